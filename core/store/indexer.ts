@@ -6,7 +6,8 @@ import type { Hasher } from "./hash.ts";
 import { parseFiles } from "./parse-files.ts";
 import { SegmentSet } from "./segment-set.ts";
 import { type IndexedFile, Snapshot, type SnapshotServices } from "./snapshot.ts";
-import { retire, Storage } from "./storage.ts";
+import { Storage } from "./storage.ts";
+import { retire } from "./sweep.ts";
 import { type RefreshOptions, type Update, update } from "./update.ts";
 
 export type { RefreshOptions };
@@ -111,7 +112,10 @@ export class Indexer {
     const wasUnsaved = this.#baseline.unsaved;
     try {
       const { changed, ...done } = await update(this.#baseline, this.#services, options, { text, structure });
-      return { ...done, ...(await this.#save(done.snapshot, changed || wasUnsaved)) };
+      const saved = await this.#save(done.snapshot, changed || wasUnsaved);
+      // Whoever forces a rebuild may want the words of former contents off the disk.
+      if (options.check === "all" && saved.storage === "saved") await this.storage.purge();
+      return { ...done, ...saved };
     } finally {
       text.release();
       structure.release();

@@ -16,22 +16,19 @@ import type { Run } from "./run.ts";
 import { type LayerName, Segment } from "./segment.ts";
 import { writeDatabase } from "./segment-format.ts";
 import { loadSqlite } from "./sqlite.ts";
+import {
+  type Listing,
+  litterIn,
+  MAX_ORPHANS,
+  namesIn,
+  tablesOfFormerRepositories,
+  unusedIn,
+} from "./sweep.ts";
 
 export const MANIFEST = "manifest";
-/** The only names that are ever deleted, since the cache folder may be one that the user named. */
-const OUR_FILES = new RegExp(
-  `^\\.?(${MANIFEST}|text-|structure-|${TABLE_PREFIX}[0-9a-f]{16}|${DERIVED_PREFIX})|\\.tmp$`,
-);
 const SETTLED_FILES = new RegExp(`^(${MANIFEST}|${DERIVED_PREFIX}[a-z0-9-]+)$`);
 const SEGMENT_NAME = /^(text|structure)-[0-9a-f]{16}\.db$/;
 const TABLE_NAME = new RegExp(`^${TABLE_PREFIX}[0-9a-f]{16}$`);
-
-/** How long a replaced segment stays for a writer that started from the previous manifest. */
-const RETIRED_GRACE_MS = 60_000;
-/** Only the latest are given that time, or a burst of edits would leave more behind than the index holds. */
-const MAX_RETIRED = 24;
-/** How long a file that no manifest names stays, in case its writer is still at work. */
-const ORPHAN_GRACE_MS = 10 * 60_000;
 
 /**
  * Moves segments and manifests to and from the cache. It takes no lock, and a cache that fails only
@@ -42,6 +39,9 @@ export class Storage {
   readonly #cache: CachePort | undefined;
   readonly #hasher: Hasher;
   readonly #unsaved = new WeakSet<Segment>();
+  /** The manifest that was last read or written. */
+  #seen: { id?: string; manifest?: Manifest } = {};
+  #hasMadeRoom = false;
 
   constructor(ports: Ports, hasher: Hasher) {
     this.#ports = ports;
@@ -54,6 +54,14 @@ export class Storage {
     knownId?: string,
     knownTable?: FileTable,
   ): Promise<{ id?: string; found?: Manifest | ManifestFault }> {
+    const { id, found } = await this.#readManifest(knownId, knownTable);
+    if (found || id === undefined)
+      this.#seen = { id, manifest: typeof found === "object" ? found : undefined };
+    this.#hasMadeRoom = false;
+    return { id, found };
+  }
+
+  async #readManifest(knownId?: string, knownTable?: FileTable): ReturnType<Storage["readManifest"]> {
     const blob = await this.#open(MANIFEST);
     if (!blob || !this.#cache) return {};
     try {
@@ -97,6 +105,7 @@ export class Storage {
     const sqlite = await loadSqlite(this.#ports.wasm);
     const { bytes, hash } = addChecksums(writeDatabase(sqlite, run), this.#hasher);
     const name = `${layer}-${hash}.db`;
+    await this.#makeRoom().catch(() => undefined);
     // Reopening what was stored lets the bytes go, so memory does not grow with the workspace.
     const stored = await this.#cache?.write(name, bytes).then(
       () => this.openSegment(name),
@@ -131,11 +140,20 @@ export class Storage {
       }
       const bytes = encodeManifest(manifest, cache.owner, this.#hasher);
       await cache.write(MANIFEST, bytes);
-      await sweep(cache, listed, manifest).catch(() => undefined);
-      return { id: manifestId(bytes) };
+      const id = manifestId(bytes);
+      this.#seen = { id, manifest };
+      const outlived = tablesOfFormerRepositories(listed, manifest, this.#hasher);
+      await this.#remove([...litterIn(listed, manifest), ...outlived]);
+      return { id };
     } catch (error) {
       return { error: messageOf(error) };
     }
+  }
+
+  /** Deletes every piece that the stored manifest does not use, with no period of grace. */
+  async purge(): Promise<void> {
+    const listed = await this.#listUnlessOvertaken().catch(() => []);
+    await this.#remove(unusedIn(listed, this.#seen.manifest).map(({ name }) => name));
   }
 
   /** The size of the manifest, its segments and the derived tables. */
@@ -145,6 +163,23 @@ export class Storage {
     return entries
       .filter(({ name }) => named.has(name) || SETTLED_FILES.test(name))
       .reduce((sum, entry) => sum + entry.size, 0);
+  }
+
+  /** Sweeps before a refresh's first write too, since a run that is killed or finds the disk full never publishes. */
+  async #makeRoom(): Promise<void> {
+    if (this.#hasMadeRoom) return;
+    this.#hasMadeRoom = true;
+    await this.#remove(litterIn(await this.#listUnlessOvertaken(), this.#seen.manifest, MAX_ORPHANS));
+  }
+
+  /** Nothing if another writer has published meanwhile, since its pieces would pass for orphans. */
+  async #listUnlessOvertaken(): Promise<Listing> {
+    const listed = (await this.#cache?.list()) ?? [];
+    return (await this.readManifestId()) === this.#seen.id ? listed : [];
+  }
+
+  async #remove(names: readonly string[]): Promise<void> {
+    for (const name of names) await this.#cache?.remove(name).catch(() => undefined);
   }
 
   async #readTable(name: string): Promise<FileTable> {
@@ -164,36 +199,4 @@ export class Storage {
 
 function idOf(blob: OpenBlob): string {
   return manifestId(blob.read(0, Math.min(blob.size, MANIFEST_ID_LENGTH)));
-}
-
-type Pieces = Pick<Manifest, "segments" | "table">;
-
-function namesIn({ segments, table }: Pieces): string[] {
-  return [...segments, ...(table ? [table] : [])].map(({ name }) => name);
-}
-
-/** The pieces that were in use, retired or `written` and that `next` leaves out, each with when it fell out of use. */
-export function retire(
-  previous: Manifest | undefined,
-  written: readonly string[],
-  next: Pieces,
-): Manifest["retired"] {
-  const now = Date.now();
-  const inUse = new Set(namesIn(next));
-  const earlier = previous?.retired.slice(-MAX_RETIRED).filter(({ at }) => now - at < ORPHAN_GRACE_MS) ?? [];
-  const justNow = [...(previous ? namesIn(previous) : []), ...written].map((name) => ({ name, at: now }));
-  return [...earlier, ...justNow].filter(({ name }) => !inUse.has(name));
-}
-
-async function sweep(cache: CachePort, listed: Awaited<ReturnType<CachePort["list"]>>, manifest: Manifest) {
-  const now = Date.now();
-  const inUse = new Set(namesIn(manifest));
-  const surplus = manifest.retired.length - MAX_RETIRED;
-  const retiredAt = new Map(manifest.retired.map(({ name, at }, index) => [name, index < surplus ? 0 : at]));
-  for (const { name, writtenAt } of listed) {
-    if (inUse.has(name) || SETTLED_FILES.test(name) || !OUR_FILES.test(name)) continue;
-    const retired = retiredAt.get(name);
-    const expiresAt = retired === undefined ? writtenAt + ORPHAN_GRACE_MS : retired + RETIRED_GRACE_MS;
-    if (now > expiresAt) await cache.remove(name);
-  }
 }

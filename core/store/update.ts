@@ -15,7 +15,7 @@ import {
 import { type Progress, type ScanResult, scan } from "./scan.ts";
 import type { SegmentSet } from "./segment-set.ts";
 import type { Snapshot, SnapshotServices } from "./snapshot.ts";
-import { retire } from "./storage.ts";
+import { retire } from "./sweep.ts";
 
 export interface RefreshOptions {
   /** `stamps` trusts size and times, `contents` hashes every file, `all` also rebuilds every file. */

@@ -1,7 +1,7 @@
-import { closeSync, fstatSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { CachePort, OpenBlob } from "../../core/ports.ts";
+import { removeAbandonedDrafts, writeAtomically } from "./drafts.ts";
 import { entryAt, hasErrorCode } from "./entries.ts";
 import { READ_PLAIN_FILE, readRange } from "./files.ts";
 
@@ -16,10 +16,11 @@ export interface BlobFolder {
 }
 
 const BLOB_NAME = /^\w[\w.-]*$/;
-const RENAME_ATTEMPTS = 6;
 
 /** Keeps each blob as a file that only the user can read. */
 export function blobStore(folder: BlobFolder): CachePort {
+  let isTidy = false;
+
   function pathOf(name: string): string {
     if (!BLOB_NAME.test(name)) throw new Error(`${JSON.stringify(name)} is not a valid blob name`);
     folder.check();
@@ -37,6 +38,8 @@ export function blobStore(folder: BlobFolder): CachePort {
     async write(name, bytes) {
       folder.check();
       folder.create();
+      if (!isTidy) removeAbandonedDrafts(folder.path);
+      isTidy = true;
       await writeAtomically(pathOf(name), bytes);
       folder.used();
     },
@@ -81,29 +84,4 @@ function openBlob(path: string): OpenBlob | undefined {
       isOpen = false;
     },
   };
-}
-
-/** Not flushed to disk: an index that a power cut damages fails its checksums and is rebuilt. */
-export async function writeAtomically(path: string, bytes: Uint8Array): Promise<void> {
-  const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
-  try {
-    writeFileSync(temporary, bytes, { flag: "wx", mode: 0o600 });
-    await replace(temporary, path);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-
-/** Windows refuses to replace a file while a reader or a virus scanner has it open. */
-async function replace(from: string, to: string): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return renameSync(from, to);
-    } catch (error) {
-      const isBusy = process.platform === "win32" && hasErrorCode(error, "EPERM", "EACCES", "EBUSY");
-      if (!isBusy || attempt === RENAME_ATTEMPTS) throw error;
-      await sleep(10 * 2 ** attempt);
-    }
-  }
 }

@@ -1,9 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf, RepociteError } from "../../core/errors.ts";
 import type { ExportFolder } from "../../core/operations/host.ts";
 import { EXPORT_LISTING, EXPORTED_OBJECT, isListing } from "../../core/store/export-format.ts";
-import { writeAtomically } from "./blob-folder.ts";
+import { isDraft, removeAbandonedDrafts, writeAtomically } from "./drafts.ts";
 import { entryAt } from "./entries.ts";
 import { isInside, resolveExisting } from "./paths.ts";
 
@@ -26,30 +26,42 @@ export function openExportFolder(root: string, typed: string): ExportFolder {
       `${typed} holds something that is not an export. Name a new or empty folder.`,
     );
   }
+  let isPrepared = false;
   return {
     path,
     write: (name, bytes) =>
-      guarded(() => {
-        mkdirSync(path, { recursive: true, mode: 0o700 });
-        if (!entryAt(join(path, IGNORE_FILE))) writeFileSync(join(path, IGNORE_FILE), IGNORE_ALL);
-        return writeAtomically(join(path, name), bytes);
+      guarded(async () => {
+        if (!isPrepared) await prepare(path);
+        isPrepared = true;
+        await writeAtomically(join(path, name), bytes);
       }),
-    keepOnly: (objects) =>
-      guarded(() => {
-        for (const name of readdirSync(path)) {
-          const isOurs = EXPORTED_OBJECT.test(name.replace(/\.\d+-\w+\.tmp$/, ""));
-          if (isOurs && !objects.includes(name)) rmSync(join(path, name));
-        }
-      }),
+    keepOnly: (objects) => guarded(() => removeObjects(path, (name) => !objects.includes(name))),
   };
+}
+
+/** Also removes what interrupted exports left, which is whatever the last whole one does not list. */
+async function prepare(path: string): Promise<void> {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  removeAbandonedDrafts(path);
+  if (!entryAt(join(path, IGNORE_FILE))) await writeAtomically(join(path, IGNORE_FILE), IGNORE_ALL);
+  const listing = textOf(path, EXPORT_LISTING);
+  removeObjects(path, (name) => !listing.includes(name));
+}
+
+function removeObjects(path: string, isUnwanted: (name: string) => boolean): void {
+  for (const name of readdirSync(path)) {
+    if (EXPORTED_OBJECT.test(name) && isUnwanted(name)) rmSync(join(path, name));
+  }
+}
+
+function textOf(path: string, name: string): string {
+  return entryAt(join(path, name))?.isFile() ? readFileSync(join(path, name), "utf8") : "";
 }
 
 function isFreeOrExport(path: string): boolean {
   const entry = entryAt(path);
   if (!entry?.isDirectory()) return entry === undefined;
-  const textOf = (name: string) =>
-    entryAt(join(path, name))?.isFile() ? readFileSync(join(path, name), "utf8") : "";
   const names = readdirSync(path);
-  if (names.includes(EXPORT_LISTING)) return isListing(textOf(EXPORT_LISTING));
-  return names.length === 0 || textOf(IGNORE_FILE) === IGNORE_ALL;
+  if (names.includes(EXPORT_LISTING)) return isListing(textOf(path, EXPORT_LISTING));
+  return names.every(isDraft) || textOf(path, IGNORE_FILE) === IGNORE_ALL;
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AgentName } from "../../core/api/receipt.ts";
@@ -25,8 +25,11 @@ export function initWorkspace(root: string): { created: boolean } {
   try {
     const created = unlessPresent(() => mkdirSync(folder));
     if (!entryAt(folder)?.isDirectory()) throw new Error("a file or symlink has that name; remove it first");
+    const ignoreFile = join(folder, ".gitignore");
+    // A full disk or a kill leaves it empty, and then git would offer the index for committing.
+    if (entryAt(ignoreFile)?.size === 0) rmSync(ignoreFile, { force: true });
     // The exclusive flag also refuses to write through a symlink.
-    unlessPresent(() => writeFileSync(join(folder, ".gitignore"), "*\n", { flag: "wx" }));
+    unlessPresent(() => writeFileSync(ignoreFile, "*\n", { flag: "wx" }));
     return { created };
   } catch (error) {
     throw new RepociteError("write-failed", `Cannot create ${folder}: ${messageOf(error)}.`, {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   existsSync,
   mkdirSync,
@@ -14,6 +13,7 @@ import type { WikiPage } from "../../core/api/wiki.ts";
 import { OWN_FOLDER } from "../../core/discover/scan.ts";
 import { messageOf, RepociteError } from "../../core/errors.ts";
 import type { PageFolder } from "../../core/operations/host.ts";
+import { draftOf, removeAbandonedDrafts } from "./drafts.ts";
 import { entryAt } from "./entries.ts";
 
 /** The first line of a page, by which it is known to be ours. */
@@ -50,6 +50,7 @@ function withoutSymlinks(root: string, folder: string, isLast = true): string {
 
 function replacePages(folder: string, pages: readonly WikiPage[]): string[] {
   mkdirSync(folder, { recursive: true });
+  removeAbandonedDrafts(folder);
   const isOurs = (name: string) =>
     entryAt(join(folder, name))?.isFile() === true &&
     readFileSync(join(folder, name), "utf8").startsWith(MARK);
@@ -67,7 +68,7 @@ function replacePages(folder: string, pages: readonly WikiPage[]): string[] {
   for (const name of outdated) rmSync(join(folder, name));
   for (const { name, markdown } of pages) {
     // A rename replaces the name itself, so it cannot write through a link that appears meanwhile.
-    const draft = join(folder, `.${randomUUID()}.tmp`);
+    const draft = draftOf(join(folder, ".page"));
     try {
       writeFileSync(draft, `${MARK}\n\n${markdown}`, { flag: "wx" });
       renameSync(draft, join(folder, name));
