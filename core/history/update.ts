@@ -1,9 +1,14 @@
 import type { FilesPort } from "../ports.ts";
+import type { Hasher } from "../store/hash.ts";
 import type { SnapshotServices } from "../store/snapshot.ts";
 import { CommitTable, encodeCommits } from "./table.ts";
 
 /** Matches no later state, so git is asked again each time. */
 const UNSETTLED = "";
+
+export function tableName(repo: string, hasher: Hasher): string {
+  return `history-${hasher.hex(repo)}`;
+}
 
 /** One repository's commits up to `head`. Git runs only if the stored table was made for another state. */
 export async function currentTable(
@@ -11,7 +16,7 @@ export async function currentTable(
   repo: string,
   head: string,
 ): Promise<CommitTable | undefined> {
-  const name = `history-${hasher.hex(repo)}`;
+  const name = tableName(repo, hasher);
   const [bytes, depth] = await Promise.all([derived.read(name), shallowStamp(ports.files, repo)]);
   const stored = bytes && CommitTable.decode(bytes);
   const state = `${head} ${depth ?? ""}`;

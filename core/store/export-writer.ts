@@ -9,7 +9,8 @@ import {
   SOURCE_TABLE,
   type SourceTable,
 } from "./export-format.ts";
-import { encodeManifest } from "./manifest.ts";
+import { presentSegments } from "./export-segments.ts";
+import { encodeManifest, type Manifest } from "./manifest.ts";
 import { Snapshot } from "./snapshot.ts";
 import { MANIFEST } from "./storage.ts";
 
@@ -17,12 +18,15 @@ const PACK_BYTES = 16 * 1024 * 1024;
 
 type Write = (name: string, bytes: Uint8Array) => Promise<void>;
 
-/** `derive` works out the tables that go along. Only those do, so nothing left over in the cache is given away. */
+/**
+ * `derive` works out the tables that go along. Only those do, so nothing left over in the cache is given away.
+ * It returns those that are to go in another form than they are stored in.
+ */
 export async function writeExport(
   snapshot: Snapshot,
   workspaceName: string | undefined,
   write: Write,
-  derive: (snapshot: Snapshot) => Promise<unknown>,
+  derive: (snapshot: Snapshot) => Promise<Map<string, Uint8Array>>,
 ): Promise<ExportListing & { sourceBytes: number }> {
   const { manifest, segments, services } = snapshot;
   const { hasher } = services;
@@ -37,17 +41,24 @@ export async function writeExport(
   };
 
   const derived = new RecordedTables(snapshot);
-  await derive(new Snapshot(manifest, segments, { ...services, derived }));
+  const reworked = await derive(
+    new Snapshot(manifest, segments, { ...services, derived }, snapshot.outdated),
+  );
   const { table, packs, sourceBytes } = await packSources(snapshot, (bytes) => put("sources", bytes));
+
+  const exported: Manifest["segments"] = [];
+  for await (const { name, bytes } of presentSegments(snapshot)) {
+    await addBlob(name, bytes);
+    exported.push({ name, size: bytes.length });
+  }
 
   // Stamps, former contents and retired segments tell of this machine, and would make equal exports differ.
   const files = manifest.files.map((file) => ({ ...file, stamp: "" }));
-  const portable = { ...manifest, files, table: undefined, former: [], retired: [] };
+  const portable = { ...manifest, files, segments: exported, table: undefined, former: [], retired: [] };
   await addBlob(MANIFEST, encodeManifest(portable, EXPORT_OWNER, hasher));
   await addBlob(SOURCE_TABLE, new TextEncoder().encode(JSON.stringify(table)));
-  for (const segment of segments) await addBlob(segment.name, segment.bytes());
   for (const name of [...derived.used.keys()].sort()) {
-    const value = derived.used.get(name);
+    const value = reworked.get(name) ?? derived.used.get(name);
     if (value) await addBlob(DERIVED_PREFIX + name, withChecksum(value, EXPORT_OWNER, hasher));
   }
   const listing = { name: workspaceName, fingerprint: manifest.fingerprint, blobs, packs };

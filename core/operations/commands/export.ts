@@ -51,9 +51,9 @@ export const exportIndex = defineOperation({
 });
 
 /** History cannot be worked out without git. The others could, but then every worker would. */
-async function deriveTables(snapshot: Snapshot): Promise<void> {
-  await (await import("../../history/index.ts")).loadHistory(snapshot);
+async function deriveTables(snapshot: Snapshot): Promise<Map<string, Uint8Array>> {
   await (await import("../../link/import-table.ts")).importTableOf(snapshot);
   await (await import("../../graph/endpoints/index.ts")).endpointsOf(snapshot);
   await (await import("../../graph/packages/manifests.ts")).manifestsOf(snapshot);
+  return (await import("../../history/exported.ts")).historyOfPresentFiles(snapshot);
 }
