@@ -1,15 +1,14 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { fixturesIn, readMarks } from "../support/samples.ts";
 import { inMemory, lines } from "../support/workspace.ts";
-import { outlineOf, readSample } from "./outlines.ts";
+import { outlineOf } from "./outlines.ts";
 
-const FOLDER = new URL("../fixtures/outlines/", import.meta.url);
-const SAMPLES = readdirSync(FOLDER).map((file) => ({
-  path: file.replace(/\.txt$/, ""),
-  ...readSample(readFileSync(new URL(file, FOLDER), "utf8")),
+const SAMPLES = fixturesIn("outlines").map(({ name, text }) => ({
+  path: name.replace(/\.txt$/, ""),
+  ...readMarks(text),
 }));
 
-describe.each(SAMPLES)("$path", ({ path, text, outline }) => {
+describe.each(SAMPLES)("$path", ({ path, text, marks: outline }) => {
   test("has the declarations marked in it", async () => {
     expect(await outlineOf(path, text)).toEqual({ outline, problem: undefined });
   });

@@ -19,11 +19,3 @@ export async function outlineOf(path: string, text: string) {
   });
   return { outline, problem };
 }
-
-const EXPECTATION = /[ \t]*«(.*)»$/gm;
-
-/** Splits a sample into its source and the declarations expected of it, which stand in «» at line ends. */
-export function readSample(sample: string) {
-  const outline = [...sample.matchAll(EXPECTATION)].flatMap(([, expected = ""]) => expected.split("; "));
-  return { text: sample.replace(EXPECTATION, ""), outline };
-}

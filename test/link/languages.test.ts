@@ -1,39 +1,16 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readSample } from "../extract/outlines.ts";
+import { fixturesIn, readMarkedFiles } from "../support/samples.ts";
 import { inMemory } from "../support/workspace.ts";
+import { describeEdges } from "./samples.ts";
 
-const FOLDER = new URL("../fixtures/links/", import.meta.url);
-
-/** A sample is files under `=== path` lines. Each line lists in «» all that it provably calls or inherits from. */
-function readWorkspace(name: string) {
-  const files: Record<string, string> = {};
-  const expected: string[] = [];
-  for (const section of readFileSync(new URL(name, FOLDER), "utf8").split(/^=== /m).slice(1)) {
-    const [path = "", ...lines] = section.split("\n");
-    const samples = lines.map(readSample);
-    files[path] = samples.map(({ text }) => text).join("\n");
-    for (const [at, { outline }] of samples.entries()) {
-      expected.push(...outline.map((target) => `${path}:${at + 1} ${target}`));
-    }
-  }
-  return { files, expected: expected.sort() };
-}
-
-const RELATIONS = ["calls", "extends", "implements"];
-
+/** These samples mark only what is proven, and name a target's file without its folder. */
 function proven(edges) {
-  const described = edges
-    .filter(({ basis, relation }) => basis === "proven" && RELATIONS.includes(relation))
-    .map(({ path, line, relation, to }) => {
-      const target = to.replace(/^\w+:(?:.*\/)?/, "");
-      return `${path}:${line} ${relation === "calls" ? target : `${relation} ${target}`}`;
-    });
-  return [...new Set(described)].sort();
+  const certain = edges.filter(({ basis }) => basis === "proven");
+  return describeEdges(certain.map((edge) => ({ ...edge, to: edge.to.replace(/:.*\//, ":") })));
 }
 
-describe.each(readdirSync(FOLDER))("%s", (name) => {
-  const { files, expected } = readWorkspace(name);
+describe.each(fixturesIn("links"))("$name", ({ text }) => {
+  const { files, marks: expected } = readMarkedFiles(text);
 
   test("has exactly the marked edges, and none to a decoy", async () => {
     const workspace = await inMemory(files);

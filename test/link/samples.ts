@@ -1,31 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Session } from "../../core/operations/session.ts";
 import type { Snapshot } from "../../core/store/snapshot.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { packagedWasm } from "../../runtimes/node/index.ts";
-import { readSample } from "../extract/outlines.ts";
+import { fixturesIn, readMarkedFiles } from "../support/samples.ts";
 import { inMemory } from "../support/workspace.ts";
 
 const RELATIONS = ["calls", "extends", "implements"];
-
-/**
- * A sample is files under `=== path` lines. Each line lists in «» all that it calls or inherits from, with `?`
- * before what is only possible. So a decoy, which nothing lists, must have no edge.
- */
-function readWorkspace(url: URL) {
-  const files: Record<string, string> = {};
-  const expected: string[] = [];
-  for (const section of readFileSync(url, "utf8").split(/^=== /m).slice(1)) {
-    const [path = "", ...lines] = section.split("\n");
-    const samples = lines.map(readSample);
-    files[path] = samples.map(({ text }) => text).join("\n");
-    expected.push(
-      ...samples.flatMap(({ outline }, at) => outline.map((edge) => `${path}:${at + 1} ${edge}`)),
-    );
-  }
-  return { files, expected: expected.sort() };
-}
 
 export function describeEdges(edges) {
   const described = edges
@@ -37,10 +18,13 @@ export function describeEdges(edges) {
   return [...new Set(described)].sort();
 }
 
+/**
+ * Each line of a sample lists all that it calls or inherits from, with `?` before what is only possible. So a decoy,
+ * which nothing lists, must have no edge.
+ */
 export function testSamples(language: string) {
-  const folder = new URL(`../fixtures/bindings/${language}/`, import.meta.url);
-  describe.each(readdirSync(folder))("%s", (name) => {
-    const { files, expected } = readWorkspace(new URL(name, folder));
+  describe.each(fixturesIn(`bindings/${language}`))("$name", ({ text }) => {
+    const { files, marks: expected } = readMarkedFiles(text);
 
     test("has exactly the marked edges", async () => {
       const workspace = await inMemory(files);

@@ -1,9 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { filesIn, fixturesIn } from "../../support/samples.ts";
 import { inMemory } from "../../support/workspace.ts";
-import { filesIn, mapOf } from "./support.ts";
-
-const FIXTURES = new URL("../../fixtures/endpoints/", import.meta.url);
+import { mapOf } from "./support.ts";
 
 /**
  * A line of a fixture that ends in `=> GET /path handler; ...` registers those endpoints, and one that ends in
@@ -22,9 +20,9 @@ function marked(files, arrow) {
   );
 }
 
-describe.each(readdirSync(FIXTURES))("%s", (name) => {
+describe.each(fixturesIn("endpoints"))("$name", ({ text }) => {
   test("has exactly the marked endpoints and requests, the same from both ends", async () => {
-    const files = filesIn(readFileSync(new URL(name, FIXTURES), "utf8"));
+    const files = filesIn(text);
     const workspace = await inMemory(files);
     const { endpoints, requests } = await mapOf(workspace);
     const { edges } = await workspace.graph({ export: true });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { makeFolder, writeFiles } from "../../support/folder.ts";
+import { filesIn } from "../../support/samples.ts";
 import { inMemory, onDisk } from "../../support/workspace.ts";
-import { edgesOf, filesIn, mapOf } from "./support.ts";
+import { edgesOf, mapOf } from "./support.ts";
 
 const FILES = filesIn(`
 --- billing/app.ts

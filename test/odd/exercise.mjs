@@ -1,0 +1,36 @@
+// Runs every query on one folder, in a process of its own, and prints what each cost in CPU seconds.
+// Usage: node exercise.mjs ROOT PATH NAME, where PATH is a file of the folder and NAME something that it declares.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { openWorkspace } from "../../dist/js/index.js";
+
+const [root, path, name] = process.argv.slice(2);
+const workspace = await openWorkspace({ root, cache: false });
+
+/** The file as if every line of it had just been added. */
+function diffOfWholeFile() {
+  const lines = readFileSync(join(root, path), "utf8").replace(/\n$/, "").split("\n");
+  const added = lines.map((line) => `+${line}\n`).join("");
+  return `--- a/${path}\n+++ b/${path}\n@@ -0,0 +1,${lines.length} @@\n${added}`;
+}
+
+const COMMANDS = {
+  index: () => workspace.index(),
+  ask: () => workspace.ask(name),
+  graph: () => workspace.graph(name, { depth: 3 }),
+  export: () => workspace.graph({ export: true }),
+  context: () => workspace.context(`${name} fails in ${path}`),
+  impact: () => workspace.impact({ paths: [path] }),
+  diff: () => workspace.impact({ diff: diffOfWholeFile() }),
+  map: () => workspace.map(),
+  wiki: () => workspace.wiki({ write: false }),
+};
+
+for (const [command, run] of Object.entries(COMMANDS)) {
+  const before = process.cpuUsage();
+  await run();
+  const { user, system } = process.cpuUsage(before);
+  const megabytes = Math.round(process.resourceUsage().maxRSS / 1024);
+  console.log(JSON.stringify({ command, seconds: (user + system) / 1e6, megabytes }));
+}
+await workspace.close();

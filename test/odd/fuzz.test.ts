@@ -1,0 +1,3 @@
+import { testOddInput } from "./properties.ts";
+
+testOddInput(1, 1);

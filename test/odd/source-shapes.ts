@@ -1,0 +1,109 @@
+import { DEEP, filling, nested, type Shapes, times, WIDE } from "./shapes.ts";
+
+/** How a language writes the few things that the shapes are made of. */
+interface Syntax {
+  start?: string;
+  func(name: string, body: string): string;
+  method(name: string, body: string): string;
+  type(name: string, base: string, members: string): string;
+  load(name: string): string;
+  /** Ends a statement. */
+  end: string;
+}
+
+const braces = (head: string, body: string) => `${head} {\n${body}\n}`;
+const indented = (head: string, body: string) => `${head}:\n ${body.replaceAll("\n", "\n ") || "pass"}`;
+const ended = (head: string, body: string) => `${head}\n${body}\nend`;
+
+function braced(func: string, method: string, type: string, load: string, end = ";"): Syntax {
+  return {
+    func: (name, body) => braces(func.replace("%", name), body),
+    method: (name, body) => braces(method.replace("%", name), body),
+    type: (name, base, members) => braces(type.replace("%", name).replace("^", base), members),
+    load: (name) => load.replaceAll("%", name),
+    end,
+  };
+}
+
+/** For languages whose functions must lie in a class. */
+function classBound(syntax: Syntax): Syntax {
+  return { ...syntax, func: (name, body) => braces(`class Of_${name}`, syntax.method(name, body)) };
+}
+
+const script = braced("export function %()", "%()", "export class % extends ^", 'import { % } from "./%";');
+const cpp = braced("void %()", "void %()", "struct % : ^", '#include "%.h"');
+
+const SYNTAXES: Record<string, Syntax> = {
+  ts: script,
+  js: script,
+  py: {
+    func: (name, body) => indented(`def ${name}()`, body),
+    method: (name, body) => indented(`def ${name}(self)`, body),
+    type: (name, base, members) => indented(`class ${name}(${base})`, members),
+    load: (name) => `from ${name} import *`,
+    end: "",
+  },
+  go: {
+    ...braced("func %()", "", "", 'import "example.com/%"', ""),
+    start: "package a\n",
+    method: (name, body) => braces(`func (self Target) ${name}()`, body),
+    type: (name, base, members) => `type ${name} struct { ${base} }\n${members}`,
+  },
+  rs: braced("pub fn %()", "fn %(&self)", "trait %: ^", "use crate::%::*;"),
+  java: classBound(braced("", "void %()", "class % extends ^", "import %.*;")),
+  cs: classBound(braced("", "void %()", "class % : ^", "using %;")),
+  kt: braced("fun %()", "fun %()", "open class % : ^()", "import %.*", ""),
+  swift: braced("func %()", "func %()", "class %: ^", "import %", ""),
+  php: { ...braced("function %()", "function %()", "class % extends ^", "use A\\%;"), start: "<?php\n" },
+  rb: {
+    func: (name, body) => ended(`def ${name}`, body),
+    method: (name, body) => ended(`def ${name}`, body),
+    type: (name, base, members) => ended(`class ${name} < ${base}`, members),
+    load: (name) => `require "${name}"`,
+    end: "",
+  },
+  cpp: { ...cpp, type: (...parts) => `${cpp.type(...parts)};` },
+  c: { ...cpp, type: (name, base) => `struct ${name} { struct ${base} *base; };`, method: () => "" },
+};
+
+function sourcesIn({ func, method, type, load, end }: Syntax): Record<string, () => string> {
+  const inTarget = (statement: string) => func("target", statement + end);
+  const call = (name: string) => `${name}()${end}`;
+  return {
+    "a 2 MB name": () => inTarget(`${filling("a")}()`),
+    "2 MB of spaces": () => inTarget(`f(${filling(" ")})`),
+    "a 2 MB string": () => inTarget(`f("${filling("select a, ")}")`),
+    "nested calls": () => inTarget(nested("f(", "1", ")")),
+    "nested brackets": () => inTarget(`f(${nested("[", "1", "]")})`),
+    "nested braces": () => inTarget(nested("{\n", "", "}\n")),
+    "unclosed brackets": () => inTarget(`f${"([{".repeat(DEEP)}`),
+    "a long chain of calls": () => inTarget(`f()${".g()".repeat(DEEP)}`),
+    "a long sum": () => inTarget(`f("select * from a"${' + "b"'.repeat(DEEP)})`),
+    "many arguments": () => inTarget(`target(${times(10 * WIDE, () => "a", ",\n")})`),
+    "many calls": () => inTarget(times(WIDE, (index) => `${call(`f${index}`)}\n${call("target")}`)),
+    "many functions": () =>
+      times(WIDE, (index) => func(index ? `f${index}` : "target", call(`f${index + 1}`))),
+    "many functions of one name": () => times(WIDE, () => func("target", call("target"))),
+    "many methods": () =>
+      type(
+        "Target",
+        "Base",
+        times(WIDE, (index) => method(`m${index}`, call(`m${index + 1}`))),
+      ),
+    "many imports": () =>
+      `${times(WIDE, (index) => load(`m${index}`))}\n${inTarget(times(100, (index) => call(`f${index}`)))}`,
+    "a long cycle of heirs": () =>
+      times(DEEP / 2, (index) =>
+        type(`T${index}`, `T${(index + 1) % (DEEP / 2)}`, method("target", call("other"))),
+      ),
+  };
+}
+
+export const SOURCE_SHAPES: Shapes = Object.fromEntries(
+  Object.entries(SYNTAXES).flatMap(([extension, syntax]) =>
+    Object.entries(sourcesIn(syntax)).map(([shape, source]) => [
+      `${extension}: ${shape}`,
+      () => ({ [`a.${extension}`]: `${syntax.start ?? ""}${source()}\n` }),
+    ]),
+  ),
+);
