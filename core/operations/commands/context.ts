@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { RECEIPT } from "../../context/receipt.ts";
+import { maskSecrets } from "../../discover/secrets.ts";
 import { RepociteError } from "../../errors.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
@@ -36,7 +37,9 @@ export const context = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run(input, call) {
+  async run(given, call) {
+    // A pasted trace may hold a secret, and the pack names the words of the query that it does not show.
+    const input = { ...given, query: maskSecrets(given.query) };
     const { buildContext } = await import("../../context/context.ts");
     const known = receiptsIn(input.known);
     const answer = async (snapshot: Snapshot) => {
