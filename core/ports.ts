@@ -40,6 +40,11 @@ export interface FilesPort {
   stat(paths: readonly string[]): Promise<(FileStat | "missing" | "unreadable")[]>;
   /** Rejects when the file is gone or cannot be read. The caller owns the bytes. `seen` is what `stat` just gave for it. */
   read(path: string, seen?: FileStat): Promise<Uint8Array>;
+  /**
+   * A quicker look at a file of a known size, only to confirm that it is unchanged: the next call overwrites the
+   * bytes, and its folders are not checked again. Undefined if it cannot be read or has another size.
+   */
+  peek?(path: string, size: number): Uint8Array | undefined;
 }
 
 export interface GitResult {
@@ -54,6 +59,8 @@ export interface GitResult {
 export interface GitPort {
   /** Whether the root is a subfolder of a repository. Known without running git. */
   insideRepository: boolean;
+  /** The commit that a repository has checked out, if that can be told without running git. */
+  head?(directory: string): string | undefined;
   /** Runs a read-only git command in a folder, unaffected by programs or formats that any config names. */
   run(directory: string, args: readonly string[]): Promise<GitResult>;
 }

@@ -43,6 +43,8 @@ export function judgeName(path: string): NameVerdict | undefined {
   const verdict = BY_NAME.get(name) ?? (dot < 0 ? undefined : BY_ENDING.get(name.slice(dot + 1)));
   if (verdict) return verdict;
   if (MAY_BE_SECRET.test(name) && isSecretName(name, path)) return "secret";
+  // Other languages use this ending for their sources.
+  if (name.endsWith(".mo") && path.includes("LC_MESSAGES/")) return "binary";
   return MINIFIED_OR_MAP.test(name) ? "generated" : undefined;
 }
 

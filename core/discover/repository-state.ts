@@ -21,6 +21,8 @@ export async function repositoryState(git: GitPort, repoPath: string): Promise<R
 
 /** A repository without commits has no head. */
 export async function readHead(git: GitPort, repoPath: string): Promise<{ head?: string }> {
+  const head = git.head?.(repoPath);
+  if (head) return { head };
   const { exitCode, stdout } = await git.run(repoPath, ["rev-parse", "--quiet", "--verify", "HEAD"]);
   return exitCode === 0 ? { head: stdout.trim() } : {};
 }

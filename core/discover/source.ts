@@ -2,12 +2,13 @@ import { decodeText, isBinary } from "./decode.ts";
 import { isMinified } from "./minified.ts";
 import { maskSecrets } from "./secrets.ts";
 
-export type Source = { text: string } | { skip: "binary" | "generated" };
+export type Source = { text: string; isMasked: boolean } | { skip: "binary" | "generated" };
 
 /** The one way from a file's bytes to text that may be indexed or shown. */
 export function readSource(bytes: Uint8Array): Source {
   if (isBinary(bytes)) return { skip: "binary" };
   const text = decodeText(bytes);
   if (isMinified(text)) return { skip: "generated" };
-  return { text: maskSecrets(text) };
+  const masked = maskSecrets(text);
+  return { text: masked, isMasked: masked !== text };
 }

@@ -11,6 +11,8 @@ export const TERMS = {
   type: (name: string) => `t:${name}`,
   /** The file offers the name to others. */
   export: (name: string) => `e:${name}`,
+  /** The file imports the specifier. */
+  import: (specifier: string) => `i:${specifier}`,
   /** The file belongs to the package or namespace. */
   namespace: (name: string) => `s:${name}`,
 };
@@ -34,6 +36,7 @@ export function indexFacts(
   }
   for (const { name } of code.extensions) terms.add(TERMS.type(name));
   for (const name of module.exportedNames) terms.add(TERMS.export(name));
+  for (const { specifier } of module.imports) terms.add(TERMS.import(specifier));
   for (const name of module.namespaces) terms.add(TERMS.namespace(name));
   for (const name of mentioned) add(TERMS.mention(name), 1);
   for (const term of terms) add(term, 1);

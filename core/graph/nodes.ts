@@ -2,6 +2,7 @@ import type { GraphNode } from "../api/graph.ts";
 import { TOP_LEVEL } from "../extract/code.ts";
 import { type Declaration, type DeclarationKind, qualifiedName } from "../extract/facts.ts";
 import type { Site } from "../link/bind/index.ts";
+import { addTo } from "../link/folders.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 
 export const DECLARED_KINDS = ["function", "type", "variable"] as const;
@@ -39,6 +40,7 @@ export class FileNodes {
   readonly #file: IndexedFile;
   readonly #declarations: readonly Declaration[];
   readonly #byKey = new Map<string, { node: GraphNode; indexes: number[] }>();
+  #owners: Map<string, number[]> | undefined;
 
   constructor(file: IndexedFile, declarations: readonly Declaration[]) {
     this.#file = file;
@@ -76,11 +78,25 @@ export class FileNodes {
     return fileNode(this.#file);
   }
 
+  /** The declarations whose code may count as a node's, since it is the nearest node or function around them. */
+  ownersOf(key: string): readonly number[] {
+    if (!this.#owners) {
+      this.#owners = new Map();
+      for (const index of [TOP_LEVEL, ...this.#declarations.keys()]) {
+        const holders = new Set([this.around(index).key, this.around(index, isFunction).key]);
+        for (const holder of holders) addTo(this.#owners, holder, index);
+      }
+    }
+    return this.#owners.get(key) ?? [];
+  }
+
   /** The innermost node that covers a line. */
   atLine(line: number): GraphNode {
     return this.around(this.#declarations.findLastIndex(({ start, end }) => start <= line && line <= end));
   }
 }
+
+const isFunction = ({ kind }: GraphNode) => kind === "function";
 
 const nodesByFile = () => new Map<number, FileNodes>();
 
@@ -97,7 +113,7 @@ export function nodeAt(snapshot: Snapshot, { file, declaration }: Site): GraphNo
 
 /** The node that code at a site acts as: the function around it, or else its file. */
 export function callerAt(snapshot: Snapshot, { file, declaration }: Site): GraphNode {
-  return nodesIn(snapshot, file).around(declaration, ({ kind }) => kind === "function");
+  return nodesIn(snapshot, file).around(declaration, isFunction);
 }
 
 /** The declarations behind a function, type or variable node. Other nodes have none. */
@@ -106,6 +122,15 @@ export function sitesOf(snapshot: Snapshot, { key, path, declaredAs }: GraphNode
   if (!file) return [];
   return nodesIn(snapshot, file)
     .indexesOf(key)
+    .map((declaration) => ({ file, declaration }));
+}
+
+/** The declarations whose code may count as that of a file, function, type or variable node. */
+export function codeSitesOf(snapshot: Snapshot, node: GraphNode): Site[] {
+  const file = fileOf(snapshot, node) ?? sitesOf(snapshot, node)[0]?.file;
+  if (!file) return [];
+  return nodesIn(snapshot, file)
+    .ownersOf(node.key)
     .map((declaration) => ({ file, declaration }));
 }
 

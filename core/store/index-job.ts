@@ -46,7 +46,7 @@ export function createIndexJob(wasm: WasmPort): IndexJob {
         skipped.push({ hash: item.hash, reason: source.skip });
         continue;
       }
-      if (item.textKey) texts.add(item.textKey, source.text);
+      if (item.textKey) texts.add(item.textKey, source.text, source.isMasked);
       if (!item.structureKey) continue;
       if (item.fatal) {
         structure.endDocument({ key: item.structureKey, length: 0, problem: "parser-failed" });

@@ -1,6 +1,7 @@
 import type { Ports } from "../ports.ts";
 import { Baseline } from "./baseline.ts";
 import { CorruptSegment } from "./checked-file.ts";
+import { DecodedRecords } from "./decoded.ts";
 import { DerivedTables } from "./derived-tables.ts";
 import type { Hasher } from "./hash.ts";
 import { parseFiles } from "./parse-files.ts";
@@ -30,7 +31,8 @@ export class Indexer {
 
   constructor(ports: Ports, hasher: Hasher) {
     this.storage = new Storage(ports, hasher);
-    this.#services = { ports, hasher, derived: new DerivedTables(ports.cache, hasher) };
+    const derived = new DerivedTables(ports.cache, hasher);
+    this.#services = { ports, hasher, derived, decoded: new DecodedRecords() };
     this.#baseline = new Baseline(this.storage, this.#services);
   }
 
@@ -53,7 +55,10 @@ export class Indexer {
       });
       try {
         if (options.check === "contents") this.#baseline.discard((segment) => !segment.isIntact());
-        if (options.check === "all") await this.#services.derived.clear();
+        if (options.check === "all") {
+          this.#services.decoded.clear();
+          await this.#services.derived.clear();
+        }
         return await this.#update(options);
       } catch (error) {
         if (!(error instanceof CorruptSegment)) throw error;

@@ -29,6 +29,8 @@ export interface ScanRequest {
   previous: readonly FileRecord[];
   /** Whether a file with an unchanged stamp may go unread. */
   trustsStamp: (record: FileRecord) => boolean;
+  /** Whether such a file is hashed all the same. */
+  confirms: boolean;
   /** Whether some of `previous` were left unparsed. */
   wasPartial: boolean;
   /** With more source files than this to parse, none is parsed. */
@@ -53,8 +55,8 @@ export async function scan(request: ScanRequest): Promise<ScanResult> {
   const first = await new Scan(request).run();
   if (first.unparsed === 0 || first.unparsed > request.parseUpFront) return first;
   // Many files had to be read, but few turned out to be new.
-  const rest = { previous: first.files, trustsStamp: () => true, wasPartial: true, parseUpFront: Infinity };
-  return new Scan({ ...request, ...rest }).run();
+  const trusting = { previous: first.files, trustsStamp: () => true, confirms: false };
+  return new Scan({ ...request, ...trusting, wasPartial: true, parseUpFront: Infinity }).run();
 }
 
 class Scan {
@@ -78,7 +80,9 @@ class Scan {
   async run(): Promise<ScanResult> {
     const { inventory, text, structure } = this.#request;
     const records = this.#unchangedRecords();
+    if (this.#request.confirms) await this.#dropUnconfirmed(records);
     this.#planParsing(records);
+    const confirmed = this.#request.confirms ? records.filter((record) => record !== undefined) : [];
     const toRead = inventory.files.filter((_, index) => !records[index]);
     this.#progress.total = toRead.length;
     this.#bytesToCome = toRead.reduce((sum, file) => sum + file.stat.size, 0);
@@ -105,8 +109,8 @@ class Scan {
       files,
       unparsed: this.#parses ? 0 : structure.countLacking(files),
       unreadable: this.#unreadable,
-      readFiles: read.length,
-      readBytes: read.reduce((sum, record) => sum + record.size, 0),
+      readFiles: confirmed.length + read.length,
+      readBytes: confirmed.concat(read).reduce((sum, record) => sum + record.size, 0),
       rebuiltFiles: read.filter((record) => wasQueued(textKey(record)) || wasQueued(structureKey(record)))
         .length,
     };
@@ -125,6 +129,16 @@ class Scan {
     });
   }
 
+  async #dropUnconfirmed(records: (FileRecord | undefined)[]): Promise<void> {
+    const { ports, hasher } = this.#request;
+    for (let index = 0; index < records.length; index++) {
+      if (this.#isPauseDue()) await this.#pause();
+      const record = records[index];
+      const bytes = record && ports.files.peek?.(record.path, record.size);
+      if (!bytes || hasher.hex(bytes) !== record.hash) records[index] = undefined;
+    }
+  }
+
   /** Decides whether to parse. If so, it drops the records of files that were left unparsed, to have them read. */
   #planParsing(records: (FileRecord | undefined)[]): void {
     const { inventory, structure, wasPartial, parseUpFront } = this.#request;
@@ -141,10 +155,7 @@ class Scan {
 
   async #read({ path, repo, stat }: Inventory["files"][number]): Promise<FileRecord | undefined> {
     const { ports, hasher, text, structure } = this.#request;
-    if (Date.now() - this.#pausedAt > PAUSE_EVERY_MS) {
-      await new Promise((resolve) => setTimeout(resolve));
-      this.#pausedAt = Date.now();
-    }
+    if (this.#isPauseDue()) await this.#pause();
     this.#checkCancelled();
     this.#bytesToCome -= stat.size;
     const bytes = await ports.files.read(path, stat).catch(() => undefined);
@@ -199,6 +210,16 @@ class Scan {
   #advance(files: number): void {
     this.#progress.done += files;
     this.#request.onProgress?.({ ...this.#progress });
+  }
+
+  #isPauseDue(): boolean {
+    return Date.now() - this.#pausedAt > PAUSE_EVERY_MS;
+  }
+
+  async #pause(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.#pausedAt = Date.now();
+    this.#checkCancelled();
   }
 
   #checkCancelled(): void {

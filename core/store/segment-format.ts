@@ -20,7 +20,8 @@ const TERM_SEPARATOR = "\0";
 
 export const QUERIES = {
   directory: "SELECT json, keys, lengths FROM directory",
-  block: "SELECT terms, lengths, postings FROM term_blocks WHERE id = ?",
+  terms: "SELECT terms, lengths FROM term_blocks WHERE id = ?",
+  postings: "SELECT postings FROM term_blocks WHERE id = ?",
   record: "SELECT bytes FROM records WHERE id = ?",
 };
 
@@ -40,7 +41,8 @@ export interface Directory {
   parts: number;
 }
 
-export type TermBlock = Pick<Run, "terms" | "offsets"> & { postings: Uint8Array };
+/** Most look-ups end at the terms, so the postings are read only when one is found. */
+export type TermBlock = Pick<Run, "terms" | "offsets"> & { postings?: Uint8Array };
 
 /** Like parts lie together, because they are read together. */
 export function recordId(directory: Directory, document: number, part: number): number {
@@ -125,13 +127,13 @@ function insertRecords(database: Database, run: Run, directory: Directory): void
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-export function decodeTermBlock(joined: Uint8Array, lengths: Uint8Array, postings: Uint8Array): TermBlock {
+export function decodeTermBlock(joined: Uint8Array, lengths: Uint8Array): TermBlock {
   const terms = decoder.decode(joined).split(TERM_SEPARATOR);
   const reader = new ByteReader(lengths);
   const offsets = new Uint32Array(terms.length + 1);
   for (let index = 0; index < terms.length; index++)
     offsets[index + 1] = (offsets[index] ?? 0) + reader.varint();
-  return { terms, offsets, postings };
+  return { terms, offsets, postings: undefined };
 }
 
 /** A term as it can be stored: names come from source files and may hold anything. */

@@ -60,9 +60,9 @@ export class Segment {
   postings(term: string): Uint8Array | undefined {
     const id = this.#blockFor(term);
     if (id < 0) return undefined;
-    const { terms, offsets, postings } = this.#block(id);
+    const { terms, offsets } = this.#block(id);
     const index = terms.indexOf(term);
-    return index < 0 ? undefined : postings.subarray(offsets[index], offsets[index + 1]);
+    return index < 0 ? undefined : this.#postingsOf(id).subarray(offsets[index], offsets[index + 1]);
   }
 
   termsStartingWith(prefix: string): string[] {
@@ -77,6 +77,7 @@ export class Segment {
   }
 
   record(document: number, part: number): Uint8Array {
+    if (part >= this.#directory.parts) return NO_BYTES;
     return this.#blobs(QUERIES.record, recordId(this.#directory, document, part))[0] ?? NO_BYTES;
   }
 
@@ -90,7 +91,7 @@ export class Segment {
       const block = this.#block(id);
       terms.push(...block.terms);
       for (const offset of block.offsets.subarray(1)) offsets.push(writer.length + offset);
-      writer.bytes(block.postings);
+      writer.bytes(this.#postingsOf(id));
     }
     const records = documents.map((_, document) =>
       Array.from({ length: parts }, (_, part) => this.record(document, part)),
@@ -139,12 +140,19 @@ export class Segment {
   #block(id: number): TermBlock {
     let block = this.#blocks.get(id);
     if (block) return block;
-    const [terms, lengths, postings] = this.#blobs(QUERIES.block, id);
-    if (!terms || !lengths || !postings) throw new CorruptSegment(this.name);
-    block = decodeTermBlock(terms, lengths, postings);
+    const [terms, lengths] = this.#blobs(QUERIES.terms, id);
+    if (!terms || !lengths) throw new CorruptSegment(this.name);
+    block = decodeTermBlock(terms, lengths);
     if (this.#blocks.size >= CACHED_BLOCKS) this.#blocks.clear();
     this.#blocks.set(id, block);
     return block;
+  }
+
+  #postingsOf(id: number): Uint8Array {
+    const block = this.#block(id);
+    block.postings ??= this.#blobs(QUERIES.postings, id)[0];
+    if (!block.postings) throw new CorruptSegment(this.name);
+    return block.postings;
   }
 
   #blobs(query: string, id: number): Uint8Array[] {

@@ -1,8 +1,11 @@
+import { decodeText } from "../discover/decode.ts";
 import { readSource } from "../discover/source.ts";
-import { decodeDeclarations } from "../extract/encoding.ts";
+import { type CodeFacts, emptyCode } from "../extract/code.ts";
+import { decodeCode, decodeDeclarations, FACT_PARTS } from "../extract/encoding.ts";
 import type { Declaration, StructureProblem } from "../extract/facts.ts";
 import { languageRole } from "../extract/language-of.ts";
 import type { Ports } from "../ports.ts";
+import type { DecodedRecords } from "./decoded.ts";
 import { type DerivedTables, ProvisionalTables } from "./derived-tables.ts";
 import { positionOf } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
@@ -10,6 +13,7 @@ import { keysOfFiles } from "./keys.ts";
 import { Layer } from "./layer.ts";
 import type { Manifest } from "./manifest.ts";
 import type { LayerName, Segment } from "./segment.ts";
+import { MASKED_PART } from "./text-indexer.ts";
 
 export interface IndexedFile {
   /** Its position in `Snapshot.files`. It means nothing in another snapshot. */
@@ -26,6 +30,7 @@ export interface SnapshotServices {
   hasher: Hasher;
   /** Where to keep what is worked out from the whole workspace. */
   derived: DerivedTables;
+  decoded: DecodedRecords;
 }
 
 /** A map of all paths pays for itself only after about one look-up for this many files. */
@@ -93,13 +98,14 @@ export class Snapshot {
   }
 
   declarations(file: IndexedFile): readonly Declaration[] {
-    let declarations = this.#declarations[file.id];
-    if (!declarations) {
-      const record = this.structure.record(file.id, 0);
-      declarations = record?.length ? decodeDeclarations(record) : [];
-      this.#declarations[file.id] = declarations;
-    }
+    const declarations =
+      this.#declarations[file.id] ?? this.#facts(file, FACT_PARTS.declarations, decodeDeclarations) ?? [];
+    this.#declarations[file.id] = declarations;
     return declarations;
+  }
+
+  code(file: IndexedFile): CodeFacts {
+    return this.#facts(file, FACT_PARTS.code, decodeCode) ?? emptyCode();
   }
 
   /** Why a file's structure is missing or incomplete, if it is. */
@@ -113,6 +119,8 @@ export class Snapshot {
     const { sources } = this.services.ports;
     if (sources) return sources.read(file.hash);
     const bytes = await this.bytes(file);
+    // The bytes are those that were indexed, so the search for secrets would find what it found then.
+    if (bytes && this.text.record(file.id, MASKED_PART)?.length === 0) return decodeText(bytes);
     const source = bytes && readSource(bytes);
     if (source && "text" in source) return source.text;
     this.outdated.add(file.path);
@@ -146,6 +154,15 @@ export class Snapshot {
 
   release(): void {
     for (const segment of this.segments) segment.release();
+  }
+
+  #facts<T>(file: IndexedFile, part: number, decode: (record: Uint8Array) => T): T | undefined {
+    if (!this.structure.has(file.id)) return undefined;
+    return this.services.decoded.get(
+      `${file.hash} ${file.language} ${part}`,
+      () => this.structure.record(file.id, part) ?? new Uint8Array(),
+      (record) => (record.length > 0 ? decode(record) : undefined),
+    );
   }
 }
 

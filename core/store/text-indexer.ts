@@ -1,6 +1,9 @@
 import { isRunCode, termsOfRun } from "../terms.ts";
 import type { RunBuilder } from "./run.ts";
 
+/** A text's record has one part, which is empty unless a secret was masked in it. */
+export const MASKED_PART = 0;
+
 /** A slot holds a run's hash, and where its entry starts. */
 const SLOT = 2;
 const EMPTY = 0;
@@ -23,7 +26,7 @@ export class TextIndexer {
     this.#builder = builder;
   }
 
-  add(key: string, text: string): void {
+  add(key: string, text: string, isMasked = false): void {
     let length = 0;
     let line = 1;
     for (let at = 0; at < text.length; at++) {
@@ -40,7 +43,7 @@ export class TextIndexer {
       }
       if (code === 10) line++;
     }
-    this.#builder.endDocument({ key, length });
+    this.#builder.endDocument({ key, length }, isMasked ? [Uint8Array.of(1)] : []);
   }
 
   /** Returns how many terms the run has. */

@@ -59,7 +59,8 @@ export async function update(
     hasher,
     inventory,
     previous: earlier?.files ?? [],
-    trustsStamp: ({ path }: FileRecord) => options.check === "stamps" && !fault && !outdated?.has(path),
+    trustsStamp: ({ path }: FileRecord) => !rebuildReason && !outdated?.has(path),
+    confirms: options.check === "contents",
     wasPartial: before?.isPartial ?? false,
     parseUpFront: options.mayDefer ? settings.parseUpFront : Infinity,
   });

@@ -3,11 +3,13 @@ import { type Operation, plainView } from "../../core/operations/operation.ts";
 import { perform } from "../../core/operations/perform.ts";
 import { Session } from "../../core/operations/session.ts";
 import { validate } from "../../core/operations/validate.ts";
+import type { WasmPort } from "../../core/ports.ts";
 import { printable } from "../../core/printable.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { nodeHost } from "../node/host.ts";
 import { isInside, resolveExisting, toWorkspacePath } from "../node/paths.ts";
 import { findRoot, samePlaceInWorktree } from "../node/root.ts";
+import { packagedWasm } from "../node/wasm.ts";
 import { type CommandLine, parseCommandLine } from "./arguments.ts";
 import type { Service } from "./commands.ts";
 import { commandHelp, generalHelp } from "./help.ts";
@@ -16,8 +18,11 @@ import { progressBar, viewFor } from "./terminal.ts";
 
 const { stdout, stderr } = process;
 
-/** Runs one command line, and returns the exit code. */
-export async function runCommandLine(args: readonly string[]): Promise<number> {
+/** Runs one command line, and returns the exit code. `tune` may change how WebAssembly is compiled. */
+export async function runCommandLine(
+  args: readonly string[],
+  tune = (wasm: WasmPort) => wasm,
+): Promise<number> {
   try {
     if (args[0] === "--version" || args[0] === "-V") {
       stdout.write(`${manifest.version}\n`);
@@ -28,7 +33,7 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     if (options.help)
       stdout.write(operation ? commandHelp(operation, viewFor(stdout)) : generalHelp(viewFor(stdout)));
     else if (operation && "start" in operation) await runService(operation, commandLine);
-    else if (operation) await runOperation(operation, commandLine);
+    else if (operation) await runOperation(operation, commandLine, tune(packagedWasm));
     else throw new RepociteError("usage", `Name a command.\n\n${generalHelp(plainView()).trimEnd()}`);
     return 0;
   } catch (error) {
@@ -50,6 +55,7 @@ async function runService(service: Service, { input, options, label }: CommandLi
 async function runOperation(
   operation: Operation,
   { input, file, options, label }: CommandLine,
+  wasm: WasmPort,
 ): Promise<void> {
   const { positional, fileFlag } = operation;
   if (positional?.stdin && input[positional.name] === "-") input[positional.name] = await readStandardInput();
@@ -63,7 +69,7 @@ async function runOperation(
   const cwd = resolveExisting(process.cwd());
   const root = findRoot(cwd, options.root);
   const from = isInside(cwd, root) ? toWorkspacePath(root, cwd, ".") : ".";
-  const session = new Session(nodeHost(root), options.discovery);
+  const session = new Session(nodeHost(root, undefined, wasm), options.discovery);
   const bar = progressBar(stderr);
   const result = await perform(session, operation, input, { from, label, onProgress: bar.update }).finally(
     bar.clear,

@@ -1,4 +1,4 @@
-import { lstatSync, type Stats } from "node:fs";
+import { lstatSync, readFileSync, type Stats } from "node:fs";
 
 /** What is at a path, not following a final symlink. Nothing if it is absent or cannot be seen. */
 export function entryAt(path: string): Stats | undefined {
@@ -7,6 +7,12 @@ export function entryAt(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Empty unless it is a regular file of a few lines. */
+export function readSmallFile(path: string): string {
+  const stats = entryAt(path);
+  return stats?.isFile() && stats.size <= 8192 ? readFileSync(path, "utf8") : "";
 }
 
 export function hasErrorCode(error: unknown, ...codes: string[]): boolean {

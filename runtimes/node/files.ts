@@ -23,6 +23,7 @@ type Absence = "missing" | "unreadable";
 
 /** The system calls are synchronous, because the asynchronous ones cost six times as much. */
 export function nodeFiles(root: string): FilesPort {
+  let buffer = new Uint8Array(0);
   return {
     async list(directory) {
       const entries = readdirSync(new Lookup(root).locate(directory, "directory"), { withFileTypes: true });
@@ -46,7 +47,25 @@ export function nodeFiles(root: string): FilesPort {
         closeSync(descriptor);
       }
     },
+    peek(path, size) {
+      if (buffer.length <= size) buffer = new Uint8Array(2 * size + 1);
+      // Asking for a byte more shows a file that has grown.
+      return readInto(buffer, root + sep + path, size + 1) === size ? buffer.subarray(0, size) : undefined;
+    },
   };
+}
+
+/** Returns how many bytes one read gave. */
+function readInto(buffer: Uint8Array, path: string, most: number): number | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, READ_PLAIN_FILE);
+    return readSync(descriptor, buffer, 0, most, 0);
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
 }
 
 /** The very file that `stat` reached through real folders needs no second look at them. */

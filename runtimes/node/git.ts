@@ -5,6 +5,7 @@ import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { GitPort, GitResult } from "../../core/ports.ts";
 import { Lookup } from "./files.ts";
+import { plainHead } from "./git-head.ts";
 import { COMMANDS, disableFilter, FORBIDDEN_OPTION, gitEnvironment, SETTINGS } from "./git-policy.ts";
 import { isInside, resolveExisting } from "./paths.ts";
 import { enclosingRepository } from "./root.ts";
@@ -24,6 +25,7 @@ export function nodeGit(root: string): GitPort {
   let program: string | undefined;
   return {
     insideRepository: repository !== undefined && repository !== root,
+    head: (directory) => plainHead(directory === "." ? (repository ?? root) : join(root, directory)),
     async run(directory, args) {
       try {
         program ??= findGit(repository ?? root);

@@ -18,7 +18,7 @@ const embeddings: EmbeddingsPort = {
 };
 
 /** A folder on disk, for Node, Bun and Deno. `root` must be a real, absolute path. */
-export function nodeHost(root: string, cacheChoice?: string | false): Host {
+export function nodeHost(root: string, cacheChoice?: string | false, wasm = packagedWasm): Host {
   return {
     root,
     name: basename(root),
@@ -27,7 +27,7 @@ export function nodeHost(root: string, cacheChoice?: string | false): Host {
       const ports = {
         files: nodeFiles(root),
         git: nodeGit(root),
-        wasm: packagedWasm,
+        wasm,
         workers: nodeWorkers(),
         embeddings,
         cache,

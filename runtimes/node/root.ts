@@ -1,8 +1,8 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { OWN_FOLDER } from "../../core/discover/scan.ts";
 import { messageOf, RepociteError } from "../../core/errors.ts";
-import { entryAt, hasErrorCode } from "./entries.ts";
+import { entryAt, hasErrorCode, readSmallFile } from "./entries.ts";
 import { ancestors, resolveExisting } from "./paths.ts";
 
 /**
@@ -44,11 +44,6 @@ function sharedGitFolder(folder: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function readSmallFile(path: string): string {
-  const stats = entryAt(path);
-  return stats?.isFile() && stats.size <= 8192 ? readFileSync(path, "utf8") : "";
 }
 
 function realFolder(path: string): string {

@@ -1,10 +1,10 @@
 import type { GraphNode } from "../../api/graph.ts";
-import { moduleFactsOf } from "../../link/context.ts";
+import { TERMS } from "../../extract/terms.ts";
 import { fileImports } from "../../link/file-imports.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import { type Modules, openModules } from "../../link/modules.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { termsOf } from "../../terms.ts";
+import { filesWithAny } from "../mentions.ts";
 import { fileNode, fileOf } from "../nodes.ts";
 import { afterKind, type Link, type Source } from "../source.ts";
 import { isCode } from "./files.ts";
@@ -17,8 +17,12 @@ export const imports: Source = {
     const modules = await openModules(snapshot);
     const moduleNodes = (files: readonly IndexedFile[]) =>
       files.flatMap((file) => linksOf(modules, file).flatMap(({ to }) => (to.kind === "module" ? [to] : [])));
-    const withSpecifier = (test: (specifier: string) => boolean) =>
-      snapshot.files.filter((file) => isCode(file) && hasImport(snapshot, file, test));
+    const withSpecifier = (test: (specifier: string) => boolean) => {
+      const prefix = TERMS.import("");
+      const terms = snapshot.structure.termsStartingWith(prefix);
+      const wanted = terms.filter((term) => test(term.slice(prefix.length)));
+      return filesWithAny(snapshot, "structure", wanted).filter(isCode);
+    };
 
     return {
       all: () => moduleNodes(snapshot.files.filter(isCode)),
@@ -91,16 +95,6 @@ function linksOf(modules: Modules, file: IndexedFile): Link[] {
   });
 }
 
-function hasImport(snapshot: Snapshot, file: IndexedFile, test: (specifier: string) => boolean): boolean {
-  return moduleFactsOf(snapshot, file).imports.some(({ specifier }) => test(specifier));
-}
-
-/** Specifiers are not indexed, but their words are, so only the files that hold the rarest are read. */
 function filesImporting(snapshot: Snapshot, specifier: string): IndexedFile[] {
-  const holders = [...new Set(termsOf(specifier))].map((term) => snapshot.text.postings(term).files);
-  const [rarest] = holders.sort((a, b) => a.length - b.length);
-  const candidates = rarest?.toSorted((a, b) => a - b).map((id) => snapshot.file(id)) ?? snapshot.files;
-  return candidates.filter(
-    (file) => isCode(file) && hasImport(snapshot, file, (other) => other === specifier),
-  );
+  return filesWithAny(snapshot, "structure", [TERMS.import(specifier)]).filter(isCode);
 }

@@ -1,8 +1,7 @@
 import { REFERENCE_RELATIONS } from "../../extract/code.ts";
 import { type Binding, binderOf } from "../../link/bind/index.ts";
-import { addTo } from "../../link/folders.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { callerAt, fileOf, nodeAt, sitesOf } from "../nodes.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { callerAt, codeSitesOf, nodeAt, sitesOf } from "../nodes.ts";
 import type { Link, Source } from "../source.ts";
 
 /** Calls, references and inheritance, bound when they are asked for. */
@@ -11,21 +10,11 @@ export const references: Source = {
 
   async edges(snapshot) {
     const binder = await binderOf(snapshot);
-    const known = new Map<IndexedFile, Map<string, Link[]>>();
-    const linksFrom = (file: IndexedFile) => {
-      let byUser = known.get(file);
-      if (!byUser) {
-        byUser = new Map();
-        for (const link of linksOf(snapshot, binder.outgoing(file))) addTo(byUser, link.from.key, link);
-        known.set(file, byUser);
-      }
-      return byUser;
-    };
     return {
-      outgoing(node) {
-        const file = fileOf(snapshot, node) ?? sitesOf(snapshot, node)[0]?.file;
-        return (file && linksFrom(file).get(node.key)) ?? [];
-      },
+      outgoing: (node) =>
+        codeSitesOf(snapshot, node)
+          .flatMap(({ file, declaration }) => linksOf(snapshot, binder.outgoing(file, declaration)))
+          .filter(({ from }) => from.key === node.key),
       incoming: (node) =>
         sitesOf(snapshot, node).flatMap(({ file, declaration }) =>
           linksOf(snapshot, binder.incoming(file, declaration)),

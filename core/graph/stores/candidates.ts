@@ -1,4 +1,5 @@
 import type { MentionKind } from "../../extract/mentions/mention.ts";
+import { cached } from "../../link/bind/world.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { wordsOf } from "../../terms.ts";
@@ -6,7 +7,6 @@ import { filesWithAny, mentionsOf } from "../mentions.ts";
 import { claimsIn } from "./claims.ts";
 import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
 import { classNamesBehind } from "./naming.ts";
-import { codeOf } from "./syntax.ts";
 import type { StoreKind } from "./types.ts";
 
 export const SQL_KINDS: readonly MentionKind[] = ["defines", "alters", "reads", "writes"];
@@ -57,6 +57,15 @@ export function filesClaiming(snapshot: Snapshot, kind: StoreKind, storeName: st
       }
     }
   }
-  const claims = (file: IndexedFile) => claimsIn(snapshot, file, codeOf(snapshot, file));
-  return [...likely].filter((file) => claims(file).some((claim) => claim.name.toLowerCase() === name));
+  return [...likely].filter((file) => namesClaimedIn(snapshot, file).has(name));
+}
+
+const claimedByFile = () => new Map<IndexedFile, Set<string>>();
+
+/** In lower case. The same few files are likely for most names, so they are read once. */
+function namesClaimedIn(snapshot: Snapshot, file: IndexedFile): Set<string> {
+  return cached(snapshot.memo(claimedByFile), file, () => {
+    const claims = claimsIn(snapshot, file, snapshot.code(file));
+    return new Set(claims.map(({ name }) => name.toLowerCase()));
+  });
 }

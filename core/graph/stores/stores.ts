@@ -1,6 +1,7 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { isType } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
+import type { Site } from "../../link/bind/index.ts";
 import { cached } from "../../link/bind/world.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
@@ -62,12 +63,21 @@ export class Stores {
 
   /** All that the code of one file does to stores. */
   sightingsFrom(file: IndexedFile): Sighting[] {
+    return [...this.namedIn(file), ...this.#usesIn(file)];
+  }
+
+  /** The uses of models that stand directly in one declaration. */
+  usesAt({ file, declaration }: Site): Sighting[] {
+    return usesIn(this.#models, file, declaration);
+  }
+
+  /** The models and the SQL of one file. */
+  namedIn(file: IndexedFile): Sighting[] {
     this.#sqlByFile ??= groupBy(mentionsOf(this.#snapshot, SQL_KINDS), (mention) => mention.file);
     return [
       ...this.#models.in(file).map((model) => this.#ofModel(model)),
       ...(this.#sqlByFile.get(file) ?? []).map((mention) => this.#ofSql(mention)),
       ...this.#mapped.filter(({ from }) => from.path === file.path),
-      ...this.#usesIn(file),
     ];
   }
 

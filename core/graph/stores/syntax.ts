@@ -1,14 +1,6 @@
-import { type CodeFacts, type Expr, type Expression, emptyCode, UNKNOWN } from "../../extract/code.ts";
-import { decodeCode, FACT_PARTS } from "../../extract/encoding.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { type CodeFacts, type Expr, type Expression, UNKNOWN } from "../../extract/code.ts";
 
 const MAX_ALIASES = 8;
-
-/** A file's code without the binder, which is costly to open. */
-export function codeOf(snapshot: Snapshot, file: IndexedFile): CodeFacts {
-  const record = snapshot.structure.record(file.id, FACT_PARTS.code);
-  return record?.length ? decodeCode(record) : emptyCode();
-}
 
 export function at(code: CodeFacts, expr: Expr | undefined): Expression {
   return code.expressions[expr ?? UNKNOWN] ?? { kind: "unknown" };

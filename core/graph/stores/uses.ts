@@ -9,12 +9,15 @@ import type { Mapper, Sighting } from "./types.ts";
 
 const ACTS = ["writes", "reads"] as const;
 
-/** Where a file reads and writes through models. */
-export function usesIn(models: Models, file: IndexedFile): Sighting[] {
+/** Where a file, or one declaration of it, reads and writes through models. */
+export function usesIn(models: Models, file: IndexedFile, declaration?: number): Sighting[] {
   const mappers = mappersFor(models.snapshot, file);
   if (mappers.length === 0) return [];
   const found: Sighting[] = [];
-  for (const { relation, target, line, owner } of models.binder.code(file).references) {
+  const { binder } = models;
+  const references =
+    declaration === undefined ? binder.code(file).references : binder.references(file, declaration);
+  for (const { relation, target, line, owner } of references) {
     if (relation !== "calls") continue;
     for (const mapper of mappers) {
       for (const act of ACTS) {
@@ -35,7 +38,7 @@ export function usesIn(models: Models, file: IndexedFile): Sighting[] {
     }
   }
   // In `filter(...).delete()`, the filter is part of the write.
-  const place = ({ name, line }: Sighting) => `${line} ${name}`;
+  const place = ({ name, line, from }: Sighting) => `${line} ${name} ${from.key}`;
   const written = new Set(found.filter(({ act }) => act === "writes").map(place));
   return found.filter((use) => use.act === "writes" || !written.has(place(use)));
 }

@@ -31,6 +31,7 @@ export async function openBinder(snapshot: Snapshot): Promise<Binder> {
   return {
     code: (file) => world.unit(file).code,
     module: (file) => world.modules.factsOf(file),
+    references: (file, declaration) => world.unit(file).referencesOf(declaration),
     outgoing: (file, declaration) => outgoing(world.unit(file), declaration),
     incoming: (file, declaration) => about({ file, declaration }, incoming),
     evaluate: (file, expr) => denotations(world.unit(file), evaluate(world.unit(file), expr)),

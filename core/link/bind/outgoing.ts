@@ -7,11 +7,7 @@ import type { Unit } from "./unit.ts";
 import { NONE } from "./values.ts";
 
 export function outgoing(unit: Unit, owner?: number): Binding[] {
-  const { references } = unit.code;
-  const bindings = bindingsOf(
-    unit,
-    owner === undefined ? references : references.filter((use) => use.owner === owner),
-  );
+  const bindings = bindingsOf(unit, owner === undefined ? unit.code.references : unit.referencesOf(owner));
   if (unit.dialect.structural === "signatures") {
     for (const index of owner === undefined ? unit.declarations.keys() : [owner]) {
       const type = unit.entity(index);

@@ -1,4 +1,4 @@
-import type { CodeFacts, Expr, ReferenceRelation } from "../../extract/code.ts";
+import type { CodeFacts, Expr, Reference, ReferenceRelation } from "../../extract/code.ts";
 import type { ModuleFacts } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 
@@ -96,6 +96,8 @@ export interface Binder {
   code(file: IndexedFile): CodeFacts;
   module(file: IndexedFile): ModuleFacts;
 
+  /** The references that stand directly in a declaration, unbound. */
+  references(file: IndexedFile, declaration: number): readonly Reference[];
   /** What a file uses, in source order; or only what one declaration uses, without those inside it. */
   outgoing(file: IndexedFile, declaration?: number): Binding[];
   /** The bindings of `outgoing` that lead to a declaration, by file and line. Reads only likely files. */

@@ -3,10 +3,9 @@ import {
   type Expr,
   type Expression,
   type Extension,
-  emptyCode,
+  type Reference,
   TOP_LEVEL,
 } from "../../extract/code.ts";
-import { decodeCode, FACT_PARTS } from "../../extract/encoding.ts";
 import type { Declaration, Import } from "../../extract/facts.ts";
 import { roleOf } from "../../file-role.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
@@ -36,6 +35,7 @@ export class Unit {
   #isTest: boolean | undefined;
   #byName: Map<string, number[]> | undefined;
   #extensionOf: Map<number, Extension> | undefined;
+  #byOwner: Map<number, Reference[]> | undefined;
   #typeNames: Set<Expr> | undefined;
   readonly #entities = new Map<number, Entity>();
 
@@ -48,10 +48,7 @@ export class Unit {
   }
 
   get code(): CodeFacts {
-    if (!this.#code) {
-      const record = this.world.snapshot.structure.record(this.file.id, FACT_PARTS.code);
-      this.#code = record?.length ? decodeCode(record) : emptyCode();
-    }
+    this.#code ??= this.world.snapshot.code(this.file);
     return this.#code;
   }
 
@@ -102,6 +99,15 @@ export class Unit {
     return indexes
       ? indexes.map((index) => this.entity(index)).filter((entity) => entity !== undefined)
       : NONE;
+  }
+
+  /** The references that stand directly in a declaration. */
+  referencesOf(owner: number): readonly Reference[] {
+    if (!this.#byOwner) {
+      this.#byOwner = new Map();
+      for (const reference of this.code.references) addTo(this.#byOwner, reference.owner, reference);
+    }
+    return this.#byOwner.get(owner) ?? NONE;
   }
 
   /** Whether a name stands where only a type can, so that no field or method hides it. */
