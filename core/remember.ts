@@ -11,3 +11,18 @@ export function remembering<T extends string | object>(most: number, compute: (k
     return result;
   };
 }
+
+interface Known<Key, Value> {
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+/** What a map or weak map holds for a key. It is worked out and put there if need be. */
+export function cached<Key, Value>(known: Known<Key, Value>, key: Key, compute: () => Value): Value {
+  let value = known.get(key);
+  if (value === undefined) {
+    value = compute();
+    known.set(key, value);
+  }
+  return value;
+}

@@ -76,6 +76,9 @@ const SPELLINGS: Record<LanguageRole, Record<string, string>> = {
   },
 };
 
+/** The languages whose code is JavaScript, or is compiled to it. */
+export const JAVASCRIPT: readonly string[] = ["javascript", "typescript", "tsx", "vue", "svelte"];
+
 const NICKNAMES: Record<string, string[]> = {
   typescript: ["typescript", "tsx"],
   ts: ["typescript", "tsx"],

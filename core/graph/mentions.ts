@@ -1,11 +1,14 @@
 import { type Mention, type MentionKind, mentionTerm } from "../extract/mentions/mention.ts";
+import { cached } from "../remember.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import { groupBy } from "./groups.ts";
 
 export interface FileMention extends Mention {
   file: IndexedFile;
 }
 
-const termsByKind = () => new Map<MentionKind, string[]>();
+const namesByKind = () => new Map<MentionKind, string[]>();
+const spellingsByKind = () => new Map<MentionKind, Map<string, string[]>>();
 
 /** The mentions of some kinds whose name is `wanted`, by file and line. They come from the index's terms alone. */
 export function mentionsOf(
@@ -13,17 +16,40 @@ export function mentionsOf(
   kinds: readonly MentionKind[],
   wanted: (name: string) => boolean = () => true,
 ): FileMention[] {
-  const { structure, files } = snapshot;
-  const known = snapshot.memo(termsByKind);
+  return collect(snapshot, kinds, (kind) => namesOf(snapshot, kind).filter(wanted));
+}
+
+/** The same for a few names, whatever their case, without a look at all the others. */
+export function mentionsNamed(
+  snapshot: Snapshot,
+  kinds: readonly MentionKind[],
+  names: readonly string[],
+): FileMention[] {
+  const lowered = [...new Set(names.map((name) => name.toLowerCase()))];
+  return collect(snapshot, kinds, (kind) => {
+    const spellings = cached(snapshot.memo(spellingsByKind), kind, () =>
+      groupBy(namesOf(snapshot, kind), (name) => name.toLowerCase()),
+    );
+    return lowered.flatMap((name) => spellings.get(name) ?? []);
+  });
+}
+
+function namesOf(snapshot: Snapshot, kind: MentionKind): string[] {
+  return cached(snapshot.memo(namesByKind), kind, () => {
+    const prefix = mentionTerm(kind, "");
+    return snapshot.structure.termsStartingWith(prefix).map((term) => term.slice(prefix.length));
+  });
+}
+
+function collect(
+  { structure, files }: Snapshot,
+  kinds: readonly MentionKind[],
+  namesFor: (kind: MentionKind) => string[],
+): FileMention[] {
   const found: FileMention[] = [];
   for (const kind of kinds) {
-    const prefix = mentionTerm(kind, "");
-    const terms = known.get(kind) ?? structure.termsStartingWith(prefix);
-    known.set(kind, terms);
-    for (const term of terms) {
-      const name = term.slice(prefix.length);
-      if (!wanted(name)) continue;
-      const postings = structure.postings(term);
+    for (const name of namesFor(kind)) {
+      const postings = structure.postings(mentionTerm(kind, name));
       for (const [entry, id] of postings.files.entries()) {
         const file = files[id];
         if (file) for (const line of new Set(postings.linesAt(entry))) found.push({ kind, name, file, line });

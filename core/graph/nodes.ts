@@ -3,6 +3,8 @@ import { TOP_LEVEL } from "../extract/code.ts";
 import { type Declaration, type DeclarationKind, qualifiedName } from "../extract/facts.ts";
 import type { Site } from "../link/bind/index.ts";
 import { addTo } from "../link/folders.ts";
+import { lastCovering } from "../ranges.ts";
+import { cached } from "../remember.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 
 export const DECLARED_KINDS = ["function", "type", "variable"] as const;
@@ -41,6 +43,8 @@ export class FileNodes {
   readonly #declarations: readonly Declaration[];
   readonly #byKey = new Map<string, { node: GraphNode; indexes: number[] }>();
   #owners: Map<string, number[]> | undefined;
+
+  #covering: ((line: number) => number) | undefined;
 
   constructor(file: IndexedFile, declarations: readonly Declaration[]) {
     this.#file = file;
@@ -92,7 +96,13 @@ export class FileNodes {
 
   /** The innermost node that covers a line. */
   atLine(line: number): GraphNode {
-    return this.around(this.#declarations.findLastIndex(({ start, end }) => start <= line && line <= end));
+    return this.around(this.declarationAt(line));
+  }
+
+  /** The index of the innermost declaration that covers a line, or `TOP_LEVEL`. */
+  declarationAt(line: number): number {
+    this.#covering ??= lastCovering(this.#declarations);
+    return this.#covering(line);
   }
 }
 
@@ -101,10 +111,7 @@ const isFunction = ({ kind }: GraphNode) => kind === "function";
 const nodesByFile = () => new Map<number, FileNodes>();
 
 export function nodesIn(snapshot: Snapshot, file: IndexedFile): FileNodes {
-  const known = snapshot.memo(nodesByFile);
-  const nodes = known.get(file.id) ?? new FileNodes(file, snapshot.declarations(file));
-  known.set(file.id, nodes);
-  return nodes;
+  return cached(snapshot.memo(nodesByFile), file.id, () => new FileNodes(file, snapshot.declarations(file)));
 }
 
 export function nodeAt(snapshot: Snapshot, { file, declaration }: Site): GraphNode {

@@ -35,13 +35,3 @@ export interface Source {
 export function afterKind(kind: string, key: string): string | undefined {
   return key.startsWith(`${kind}:`) ? key.slice(kind.length + 1) : undefined;
 }
-
-/** Lookups for nodes that are few or cheap enough to list. A node's name is its key without the kind. */
-export function listedNodes(list: () => Iterable<GraphNode>): NodeSource {
-  return {
-    all: list,
-    containing: list,
-    withKey: (key) => [...list()].find((node) => node.key === key),
-    named: (name) => [...list()].filter(({ kind, key }) => afterKind(kind, key) === name),
-  };
-}

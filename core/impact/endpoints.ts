@@ -2,6 +2,7 @@ import type { ImpactEndpoint, ImpactPath, ImpactStep } from "../api/index.ts";
 import type { Endpoint, EndpointMap, Handler } from "../graph/endpoints/index.ts";
 import { addTo } from "../link/folders.ts";
 import type { Found } from "./changes/found.ts";
+import { linesIn } from "./edits/edit.ts";
 import { evidenceOf } from "./reach/evidence.ts";
 import type { Arrival } from "./reach/walk.ts";
 import type { Scene } from "./scene.ts";
@@ -16,15 +17,7 @@ const WHOLE_FILE = /^(?:imports|loads|runs-under)$/;
 
 /** The application's routes whose handler, middleware or registration a path ends in. */
 export function reachedEndpoints(map: EndpointMap, arrivals: readonly Arrival[]): Map<Endpoint, Arrival> {
-  const byFile = new Map<string, Arrival[]>();
-  for (const arrival of map.endpoints.length > 0 ? arrivals : []) {
-    if (!WHOLE_FILE.test(arrival.use.relation) && !arrival.use.isHolder)
-      addTo(byFile, arrival.use.user.file.path, arrival);
-  }
-  const within = ({ file, declaration, start, end }: Handler) =>
-    (byFile.get(file) ?? []).filter(({ use: { user, line } }) =>
-      declaration === undefined ? start <= line && line <= end : user.declaration === declaration,
-    );
+  const within = arrivalsByHandler(map.endpoints.length > 0 ? arrivals : []);
   const reached = new Map<Endpoint, Arrival>();
   for (const endpoint of map.endpoints) {
     if (endpoint.inTest) continue;
@@ -42,6 +35,24 @@ export function reachedEndpoints(map: EndpointMap, arrivals: readonly Arrival[])
     if (best) reached.set(endpoint, best);
   }
   return reached;
+}
+
+/** Gives the arrivals in a declaration, or on some lines, in their own order. */
+function arrivalsByHandler(arrivals: readonly Arrival[]): (handler: Handler) => Arrival[] {
+  const positions = new Map<string, number[]>();
+  for (const [position, { use }] of arrivals.entries()) {
+    if (WHOLE_FILE.test(use.relation) || use.isHolder) continue;
+    addTo(positions, `line ${use.line} ${use.user.file.path}`, position);
+    addTo(positions, `declaration ${use.user.declaration} ${use.user.file.path}`, position);
+  }
+  return ({ file, declaration, start, end }) => {
+    const places =
+      declaration === undefined
+        ? Array.from(linesIn([{ start, end }]), (line) => `line ${line}`)
+        : [`declaration ${declaration}`];
+    const found = places.flatMap((place) => positions.get(`${place} ${file}`) ?? []);
+    return found.sort((a, b) => a - b).flatMap((position) => arrivals[position] ?? []);
+  };
 }
 
 export function affectedEndpoints(
@@ -62,9 +73,11 @@ export function affectedEndpoints(
     const evidence = [...evidenceOf(scene, arrival), last];
     return { endpoint: { key, path: file, line, basis }, path: { to: key, basis, evidence } };
   });
+  const listed = new Set(affected.map(({ endpoint }) => endpoint.key));
   for (const { change, operation } of found.operations) {
     const { key, file: path, line } = operation;
-    if (affected.some(({ endpoint }) => endpoint.key === key)) continue;
+    if (listed.has(key)) continue;
+    listed.add(key);
     const evidence = [{ path, line, symbol: change.symbol ?? key, relation: "changed" }];
     affected.push({
       endpoint: { key, path, line, basis: "proven" },

@@ -1,15 +1,20 @@
 import type { Endpoint, EndpointMap } from "../graph/endpoints/index.ts";
+import { groupBy } from "../graph/groups.ts";
 import { settle } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";
-import { type Scene, topOf } from "./scene.ts";
+import { remembered, type Scene, topOf } from "./scene.ts";
 import { CHANCE } from "./weights.ts";
 
+const requestsByKey = remembered((_, { requests }: EndpointMap) => {
+  const matched = requests.flatMap((request) => request.matches.map((match) => ({ ...request, match })));
+  return groupBy(matched, ({ match }) => match.key);
+});
+
 /** The code that calls an endpoint through an HTTP client. */
-export function requestersOf(scene: Scene, { requests }: EndpointMap, key: string): Use[] {
-  return requests.flatMap(({ file: path, line, owner, matches }) => {
-    const match = matches.find((candidate) => candidate.key === key);
-    const file = match && scene.snapshot.fileAt(path);
+export function requestersOf(scene: Scene, map: EndpointMap, key: string): Use[] {
+  return (requestsByKey(scene, map).get(key) ?? []).flatMap(({ file: path, line, owner, match }) => {
+    const file = scene.snapshot.fileAt(path);
     if (!file) return [];
     const doubt = match.basis === "possible" ? "url-match" : undefined;
     const user = { file, declaration: owner };

@@ -1,6 +1,7 @@
 import { type Expr, TOP_LEVEL } from "../extract/code.ts";
 import type { Declaration } from "../extract/facts.ts";
 import { TERMS } from "../extract/terms.ts";
+import { nodesIn } from "../graph/nodes.ts";
 import { type Binder, binderOf, type Site } from "../link/bind/index.ts";
 import { type ImportTable, importTableOf } from "../link/import-table.ts";
 import { type Modules, openModules } from "../link/modules.ts";
@@ -72,10 +73,7 @@ export function lastName({ binder }: Scene, file: IndexedFile, expr: Expr): stri
 
 /** The innermost declaration around a line. */
 export function siteAtLine({ snapshot }: Scene, file: IndexedFile, line: number): Site {
-  const declaration = snapshot
-    .declarations(file)
-    .findLastIndex(({ start, end }) => start <= line && line <= end);
-  return { file, declaration };
+  return { file, declaration: nodesIn(snapshot, file).declarationAt(line) };
 }
 
 /** The files whose text has a word, whatever their language. */

@@ -29,6 +29,8 @@ export const CHANCE = {
 export const LIMITS = {
   /** Bounds the search for users, as the bytes of source that it has to look through. */
   searchedBytes: 120e6,
+  /** Turning to a file costs about as much as looking through this much. */
+  leastFileBytes: 1000,
   steps: 400_000,
   boundariesPerReason: 10,
   casesPerTest: 20,

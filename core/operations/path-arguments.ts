@@ -1,7 +1,8 @@
 import type { ExpandRequest } from "../context/expand.ts";
 import { RepociteError } from "../errors.ts";
+import { GLOB_SYNTAX } from "../glob.ts";
 import { isAbsolute, join, normalize } from "../paths.ts";
-import { type Filters, findRepo, GLOB_SYNTAX, type Scope, scopeOf } from "../search/scope.ts";
+import { type Filters, findRepo, type Scope, scopeOf } from "../search/scope.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Call } from "./operation.ts";
 

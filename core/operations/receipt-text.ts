@@ -4,7 +4,7 @@ import type { View } from "./operation.ts";
 
 const SHORT_COMMIT = 8;
 
-export function countsByReason(entries: readonly { reason: string }[]): Record<string, number> {
+function countsByReason(entries: readonly { reason: string }[]): Record<string, number> {
   const counts: Record<string, number> = {};
   for (const reason of entries.map((entry) => entry.reason).sort())
     counts[reason] = (counts[reason] ?? 0) + 1;

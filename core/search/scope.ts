@@ -1,5 +1,6 @@
 import { RepociteError } from "../errors.ts";
 import { languagesNamed } from "../extract/language-of.ts";
+import { GLOB_LIMITS, GLOB_SYNTAX, globMatcher } from "../glob.ts";
 import { basename, isWithin } from "../paths.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { didYouMean } from "../suggest.ts";
@@ -18,14 +19,10 @@ export interface Scope {
   has(file: number): boolean;
 }
 
-export const GLOB_SYNTAX = /[*?[\]{}]/;
-/** Matching backtracks once per star, so their number is what bounds the time. */
-const MAX_STARS = 8;
-
 export async function scopeOf(snapshot: Snapshot, { repo, path, lang }: Filters): Promise<Scope> {
   const tests: ((file: IndexedFile) => boolean)[] = [];
   if (repo !== undefined) tests.push((file) => file.repo === repo);
-  if (path !== undefined) tests.push(await pathTest(path));
+  if (path !== undefined) tests.push(pathTest(path));
   if (lang !== undefined) tests.push(languageTest(snapshot, lang));
   if (tests.length === 0) return { size: snapshot.files.length, has: () => true };
 
@@ -57,15 +54,11 @@ export function findRepo(
   throw new RepociteError("usage", `This workspace has no repository ${name}.${hint}`);
 }
 
-async function pathTest(pattern: string): Promise<(file: IndexedFile) => boolean> {
+function pathTest(pattern: string): (file: IndexedFile) => boolean {
   // A literal match comes first, because real folders have names like `[id]`.
   if (!GLOB_SYNTAX.test(pattern)) return (file) => isWithin(file.path, pattern);
-  if ((pattern.match(/\*+/g)?.length ?? 0) > MAX_STARS) {
-    throw new RepociteError("usage", `A path pattern can have at most ${MAX_STARS} wildcards.`);
-  }
-  const { default: picomatch } = await import("picomatch/posix.js");
-  const anywhere = pattern.includes("/") ? pattern : `**/${pattern}`;
-  const matches = picomatch([anywhere, `${anywhere}/**`], { dot: true, noextglob: true, windows: false });
+  const matches = globMatcher(`${pattern.includes("/") ? "" : "**/"}${pattern}/**`);
+  if (!matches) throw new RepociteError("usage", `A path pattern can have at most ${GLOB_LIMITS}.`);
   return (file) => isWithin(file.path, pattern) || matches(file.path);
 }
 

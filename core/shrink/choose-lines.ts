@@ -85,7 +85,7 @@ function isNoise(log: Log, at: number): boolean {
 }
 
 /** An earlier line says the same, apart from numbers. */
-export function isRepeat(log: Log, at: number): boolean {
+function isRepeat(log: Log, at: number): boolean {
   const first = log.shapes[at] ?? at;
   return first !== at && (log.shapeCounts[first] ?? 0) >= FEWEST_TO_FOLD;
 }

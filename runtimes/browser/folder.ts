@@ -8,7 +8,7 @@ export interface Folder {
   open(paths: readonly string[]): Promise<Opened[]>;
 }
 
-export function whyNotOpened(error: unknown): Opened {
+function whyNotOpened(error: unknown): Opened {
   const name = error instanceof DOMException ? error.name : "";
   if (name === "TypeMismatchError") return "directory";
   return name === "NotFoundError" ? "missing" : "unreadable";

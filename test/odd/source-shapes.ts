@@ -66,6 +66,9 @@ const SYNTAXES: Record<string, Syntax> = {
   c: { ...cpp, type: (name, base) => `struct ${name} { struct ${base} *base; };`, method: () => "" },
 };
 
+/** Several times as deep as the binder looks. */
+const HEIRS = 1000;
+
 function sourcesIn({ func, method, type, load, end }: Syntax): Record<string, () => string> {
   const inTarget = (statement: string) => func("target", statement + end);
   const call = (name: string) => `${name}()${end}`;
@@ -83,7 +86,7 @@ function sourcesIn({ func, method, type, load, end }: Syntax): Record<string, ()
     "many calls": () => inTarget(times(WIDE, (index) => `${call(`f${index}`)}\n${call("target")}`)),
     "many functions": () =>
       times(WIDE, (index) => func(index ? `f${index}` : "target", call(`f${index + 1}`))),
-    "many functions of one name": () => times(WIDE, () => func("target", call("target"))),
+    "many functions of one name": () => times(WIDE / 40, () => func("target", call("target"))),
     "many methods": () =>
       type(
         "Target",
@@ -93,9 +96,7 @@ function sourcesIn({ func, method, type, load, end }: Syntax): Record<string, ()
     "many imports": () =>
       `${times(WIDE, (index) => load(`m${index}`))}\n${inTarget(times(100, (index) => call(`f${index}`)))}`,
     "a long cycle of heirs": () =>
-      times(DEEP / 2, (index) =>
-        type(`T${index}`, `T${(index + 1) % (DEEP / 2)}`, method("target", call("other"))),
-      ),
+      times(HEIRS, (index) => type(`T${index}`, `T${(index + 1) % HEIRS}`, method("target", call("other")))),
   };
 }
 

@@ -6,7 +6,7 @@ import { hostFolder, launch } from "./browser.ts";
 
 const PATIENCE_MS = 60_000;
 
-export const site = makeFolder();
+const site = makeFolder();
 let browser: BrowserContext;
 const hosts = [];
 /** Uncaught errors and breaches of the Content-Security-Policy. No test may leave any. */

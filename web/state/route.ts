@@ -1,6 +1,6 @@
 import { Cell } from "./cell.ts";
 
-export const VIEWS = ["search", "context", "graph", "impact", "overview", "file"] as const;
+const VIEWS = ["search", "context", "graph", "impact", "overview", "file"] as const;
 
 export type ViewName = (typeof VIEWS)[number];
 export type Parameters = Record<string, string | number | readonly string[] | undefined>;

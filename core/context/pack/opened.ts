@@ -36,8 +36,18 @@ function firstLineOf(
   if (first <= start || first > end) return start;
   while (first > start && !isBlank(lines, first - 1)) first--;
   if (!trimmed(lines, { start, end: first - 1 })) return first;
-  const isAbove = (line: number) => line >= start && line < first;
-  return candidate.matches.some((match) => match?.lines.some(isAbove)) ? start : first;
+  return candidate.matches.some((match) => firstFrom(match?.lines ?? [], start) < first) ? start : first;
+}
+
+/** The first of some ascending lines that is not before `start`. */
+function firstFrom(lines: readonly number[], start: number): number {
+  let [low, high] = [0, lines.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((lines[middle] ?? 0) < start) low = middle + 1;
+    else high = middle;
+  }
+  return lines[low] ?? Number.POSITIVE_INFINITY;
 }
 
 function isBlank(lines: readonly string[], line: number): boolean {

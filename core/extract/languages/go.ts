@@ -4,10 +4,9 @@ import type { SyntaxNode } from "../syntax/node.ts";
 import type { ParsedLanguage, Rule } from "../walk/language.ts";
 import { block, branchBlock, builtin, each, name, skip, transparent } from "../walk/rules.ts";
 import type { Walker } from "../walk/walker.ts";
+import { isCapitalised } from "./common.ts";
 
 const TYPE_KINDS: Record<string, DeclarationKind> = { struct_type: "struct", interface_type: "interface" };
-
-const isCapitalised = ({ text }: SyntaxNode) => /^\p{Lu}/u.test(text);
 
 /** The bare name in `*pkg.Name[T]`. */
 function typeName(type: SyntaxNode | undefined): SyntaxNode | undefined {
@@ -63,7 +62,7 @@ function callable(node: SyntaxNode, walk: Walker): Expr {
 const functionDeclaration: Rule = (node, walk) => {
   const name = node.field("name");
   if (!name) return;
-  const declared = { name, node, body: node.field("body"), exported: isCapitalised(name) };
+  const declared = { name, node, body: node.field("body"), exported: isCapitalised(name.text) };
   walk.declare({ ...declared, kind: "function" }, (definition) => {
     definition.value = callable(node, walk);
   });
@@ -79,7 +78,7 @@ const typeSpec: Rule = (node, walk) => {
   const type = node.field("type");
   if (!name || !type) return;
   const kind = TYPE_KINDS[type.type] ?? "type";
-  walk.declare({ name, kind, node, exported: isCapitalised(name) }, (definition) => {
+  walk.declare({ name, kind, node, exported: isCapitalised(name.text) }, (definition) => {
     typeParameters(node, walk, definition);
     if (kind === "type") {
       definition.value = walk.visit(type);
@@ -99,7 +98,7 @@ function typeMember(node: SyntaxNode, walk: Walker, owner: Definition): void {
   }
   const names = node.fields("name");
   for (const name of names) {
-    walk.declare({ name, kind: "field", node, exported: isCapitalised(name) }, (definition) => {
+    walk.declare({ name, kind: "field", node, exported: isCapitalised(name.text) }, (definition) => {
       definition.value = walk.visit(node.field("type"));
     });
   }
@@ -143,7 +142,7 @@ function valueSpec(kind: DeclarationKind): Rule {
         walk.local(name.text, visitOnce()[position] ?? UNKNOWN, type);
         continue;
       }
-      walk.declare({ name, kind, node, exported: isCapitalised(name) }, (definition) => {
+      walk.declare({ name, kind, node, exported: isCapitalised(name.text) }, (definition) => {
         const value = visitOnce()[position] ?? UNKNOWN;
         definition.value = type === UNKNOWN ? value : type;
       });

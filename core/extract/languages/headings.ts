@@ -104,13 +104,8 @@ export const restructuredText: ScannedLanguage = {
     for (const [at, line] of lines.entries()) {
       const name = line.trim();
       const underline = ruleOf(lines[at + 1]);
-      if (
-        !name ||
-        !underline ||
-        ruleOf(name) ||
-        (lines[at + 1]?.trimEnd().length ?? 0) < Math.min(name.length, 4)
-      )
-        continue;
+      const isLongEnough = (lines[at + 1]?.trimEnd().length ?? 0) >= Math.min(name.length, 4);
+      if (!name || !underline || !isLongEnough || ruleOf(name)) continue;
       const overlined = ruleOf(lines[at - 1]) === underline && !lines[at - 2]?.trim();
       if (!overlined && /^\s/.test(line)) continue;
       const style = overlined ? underline + underline : underline;

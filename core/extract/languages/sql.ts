@@ -25,6 +25,8 @@ const MODIFIERS = new Set(
     " ",
   ),
 );
+/** Server, database, schema and name. */
+const MAX_NAME_PARTS = 4;
 const EXISTENCE_CHECK = new Set(["if", "not", "exists"]);
 const CONSTRAINTS = new Set(
   "constraint primary foreign unique check key index exclude like fulltext spatial".split(" "),
@@ -44,7 +46,7 @@ function created(
   while (MODIFIERS.has(keyword(tokens[at]))) at++;
   const kind = KINDS.get(keyword(tokens[at++]));
   while (EXISTENCE_CHECK.has(keyword(tokens[at]))) at++;
-  while (tokens[at + 1]?.text === ".") at += 2;
+  for (let part = 1; part < MAX_NAME_PARTS && tokens[at + 1]?.text === "."; part++) at += 2;
   const name = tokens[at];
   return kind && name && isName(name) ? { kind, name: unquoted(name), at } : undefined;
 }

@@ -28,7 +28,12 @@ export interface SqlToken extends Token {
 export function sqlTokens(text: string): SqlToken[] {
   // The body of a routine is SQL like any other, so its quotes only separate statements.
   const unquoted = text.replace(/\$(?:[A-Za-z_]\w{0,60})?\$/g, ";");
-  return tokenize(unquoted, LEXICON).map((token) => ({ ...token, word: token.text.toLowerCase() }));
+  return tokenize(unquoted, LEXICON).map(({ text, line, depth }) => ({
+    text,
+    line,
+    depth,
+    word: text.toLowerCase(),
+  }));
 }
 
 export function isKeyword(token: SqlToken | undefined): boolean {

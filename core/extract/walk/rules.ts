@@ -1,10 +1,7 @@
 /** Rules that many languages share. */
 
-import { BUILTIN, type Expr } from "../code.ts";
-import { type DeclarationKind, isType } from "../facts.ts";
-import type { SyntaxNode } from "../syntax/node.ts";
+import { BUILTIN } from "../code.ts";
 import type { Rule, Rules } from "./language.ts";
-import type { Declared, Walker } from "./walker.ts";
 
 /** One rule for several node types, which are separated by spaces. */
 export function each(types: string, rule: Rule): Rules {
@@ -39,39 +36,6 @@ export const returns: Rule = (node, walk) => {
 export const list: Rule = (node, walk) => walk.make.list(walk.visitAll(node.children));
 
 export const either: Rule = (node, walk) => walk.make.either(walk.visitAll(node.children));
-
-/** Declares `node`, and visits its body and its other children as its kind requires. */
-export function declareNode(walk: Walker, declared: Declared): Expr {
-  const { node, name, kind, body } = declared;
-  const visitRest = () => walk.visitAll(node.children.filter((child) => child !== name && child !== body));
-  return walk.declare(declared, (definition) => {
-    if (kind === "function" || kind === "method") {
-      definition.value = walk.function(node, () => {
-        visitRest();
-        walk.visit(body);
-      });
-      return;
-    }
-    visitRest();
-    if (isType(kind)) walk.members(body);
-    else walk.scopes.within(kind === "module" ? "module" : "function", () => walk.visitChildren(body));
-  });
-}
-
-/** For a declaration with a `name` field and perhaps a `body` field. */
-export function declares(kind: DeclarationKind, isExported?: (node: SyntaxNode) => boolean): Rule {
-  return (node, walk) => {
-    const name = node.field("name");
-    if (!name) return walk.visitChildren(node);
-    return declareNode(walk, {
-      name,
-      kind,
-      node,
-      body: node.field("body"),
-      exported: isExported?.(node) ?? true,
-    });
-  };
-}
 
 /** Replaces all but line breaks with spaces. */
 export function blank(text: string): string {

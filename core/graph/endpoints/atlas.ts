@@ -1,3 +1,4 @@
+import { JAVASCRIPT } from "../../extract/language-of.ts";
 import { type Binder, openBinder } from "../../link/bind/index.ts";
 import { type ImportTable, importTableOf } from "../../link/import-table.ts";
 import { compareText } from "../../paths.ts";
@@ -7,7 +8,6 @@ import { readRequests } from "./clients/requests.ts";
 import { CLIENT_CLUES } from "./clients/table.ts";
 import type { Request } from "./clients/wrappers.ts";
 import { type Documents, documentsOf, joinOperations } from "./documents.ts";
-import { JAVASCRIPT } from "./framework.ts";
 import { READERS } from "./frameworks/index.ts";
 import { likelyFiles } from "./likely-files.ts";
 import { RouteTree } from "./route-tree.ts";
@@ -79,7 +79,8 @@ export class Atlas {
       .map((it) => ({ ...it, inTest: false }));
     const match = requests.length > 0 ? matcher([...endpoints, ...alone]) : () => [];
     const matched = requests.map((request) => ({ ...request, matches: match(request) }));
-    this.#map = { endpoints, operations, requests: matched, malformed: this.documents.malformed };
+    const { components, malformed } = this.documents;
+    this.#map = { endpoints, operations, components, requests: matched, malformed };
     return this.#map;
   }
 

@@ -1,5 +1,7 @@
+import { messageOf } from "../../errors.ts";
 import { addTo } from "../../link/folders.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { filesWithAny } from "../mentions.ts";
 import { ANY } from "./names.ts";
 import { shapeOf } from "./paths.ts";
 import { readTable, writeTable } from "./stored.ts";
@@ -9,7 +11,7 @@ const TABLE_NAME = "openapi";
 const DOCUMENT = /\.(json|ya?ml)$/i;
 const DECLARES_VERSION = /(^|[{,])[ \t]{0,8}["']?(openapi|swagger)["']? ?: ?["']?\d/m;
 
-export type Documents = Pick<EndpointMap, "operations" | "malformed">;
+export type Documents = Pick<EndpointMap, "operations" | "components" | "malformed">;
 
 /** What the workspace's OpenAPI documents say, not yet joined to any endpoint. */
 export function documentsOf(snapshot: Snapshot): Promise<Documents> {
@@ -21,10 +23,8 @@ export async function peekDocuments(snapshot: Snapshot): Promise<Documents> {
   return (await snapshot.memo(load)).documents;
 }
 
-export function likelyDocuments(snapshot: Snapshot): IndexedFile[] {
-  const ids = new Set(["openapi", "swagger"].flatMap((word) => snapshot.text.postings(word).files));
-  const files = [...ids].sort((a, b) => a - b).map((id) => snapshot.file(id));
-  return files.filter(({ path }) => DOCUMENT.test(path));
+function likelyDocuments(snapshot: Snapshot): IndexedFile[] {
+  return filesWithAny(snapshot, "text", ["openapi", "swagger"]).filter(({ path }) => DOCUMENT.test(path));
 }
 
 async function loadAndStore(snapshot: Snapshot): Promise<Documents> {
@@ -36,7 +36,7 @@ async function loadAndStore(snapshot: Snapshot): Promise<Documents> {
 
 async function load(snapshot: Snapshot): Promise<{ documents: Documents; newKey?: string }> {
   const files = snapshot.memo(likelyDocuments);
-  const documents: Documents = { operations: [], malformed: [] };
+  const documents: Documents = { operations: [], components: [], malformed: [] };
   if (files.length === 0) return { documents };
   const key = snapshot.services.hasher.hex(files.map(({ path, hash }) => `${path}\0${hash}`).join("\0"));
   const stored = (await readTable<Documents & { key: string }>(snapshot, TABLE_NAME))();
@@ -45,13 +45,15 @@ async function load(snapshot: Snapshot): Promise<{ documents: Documents; newKey?
   for (const file of files) {
     const text = await snapshot.read(file);
     if (text === undefined || !DECLARES_VERSION.test(text)) continue;
-    const { readOperations } = await import("./openapi.ts");
+    const { readOpenApi } = await import("./openapi.ts");
     try {
-      for (const operation of readOperations(file.path, text)) documents.operations.push(operation);
+      const { operations, components } = readOpenApi(file.path, text);
+      for (const operation of operations) documents.operations.push(operation);
+      for (const component of components) documents.components.push(component);
     } catch (error) {
       documents.malformed.push({
         path: file.path,
-        reason: `malformed-document: ${(error as Error).message}`,
+        reason: `malformed-document: ${messageOf(error)}`,
       });
     }
   }

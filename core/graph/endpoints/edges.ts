@@ -1,18 +1,18 @@
 import type { GraphNode, Relation } from "../../api/graph.ts";
-import { roleOf } from "../../file-role.ts";
+import { cached } from "../../remember.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { groupBy } from "../groups.ts";
 import { callerAt, nodesIn } from "../nodes.ts";
 import type { Link } from "../source.ts";
-import { type Atlas, atlasOf } from "./atlas.ts";
+import { atlasOf } from "./atlas.ts";
 import { type Body, EndpointLinks, INLINE } from "./links.ts";
+import { Nearness } from "./nearness.ts";
 
 type LinksAt = (node: GraphNode, side: "in" | "out") => Link[];
 
 /** What the code of a handler does, as against what its file or variable declares. */
 const ACTIONS: ReadonlySet<Relation> = new Set(["calls", "references", "reads", "writes"]);
 const OWN_RELATIONS: ReadonlySet<Relation> = new Set(["handles", "requests", "defines", "references"]);
-/** Rails and Laravel find a controller by its name, so nothing refers to it. */
-const NAMED_CONTROLLER = /controller\.(rb|php)$/i;
 
 export const endpointLinksOf = async (snapshot: Snapshot) => {
   const atlas = await atlasOf(snapshot);
@@ -43,6 +43,7 @@ export async function withEndpoints(
     // A function that is declared inside a handler keeps its own edges.
     return body && (link.from.kind !== "function" || (link.from.line ?? 0) <= body.start) ? body : undefined;
   };
+  const linksByBody = new Map<string, Map<Body | undefined, Link[]>>();
   const fromBody = (body: Body): Link[] => {
     const file = snapshot.fileAt(body.file);
     if (!file) return [];
@@ -50,7 +51,9 @@ export async function withEndpoints(
     const innermost = declarations.findLastIndex(({ start, end }) => start <= body.start && body.end <= end);
     const holder = callerAt(snapshot, { file, declaration: innermost });
     const holders = new Set([holder, nodesIn(snapshot, file).around(innermost)]);
-    const inside = [...holders].flatMap((it) => others(it, "out")).filter((link) => bodyOf(link) === body);
+    const inside = [...holders].flatMap(
+      (it) => cached(linksByBody, it.key, () => groupBy(others(it, "out"), bodyOf)).get(body) ?? [],
+    );
     return inside.flatMap((link) => (link.from.key === body.node.key ? [] : { ...link, from: body.node }));
   };
 
@@ -76,61 +79,4 @@ export async function withEndpoints(
     });
     return [...kept, ...moved, ...own];
   };
-}
-
-/** Tells from the index alone whether the endpoint map may have something to say of a node. */
-class Nearness {
-  readonly #snapshot: Snapshot;
-  readonly #atlas: Atlas;
-  #registering: Set<number> | undefined;
-  #requesting: Set<number> | undefined;
-
-  constructor(snapshot: Snapshot, atlas: Atlas) {
-    this.#snapshot = snapshot;
-    this.#atlas = atlas;
-  }
-
-  /** Whether it may be a handler, or be used by an inline one. */
-  isUsed({ path, kind }: GraphNode, uses: readonly Link[]): boolean {
-    if (kind === "file" || kind === "module" || kind === "repo") return false;
-    if (path !== undefined && (NAMED_CONTROLLER.test(path) || this.#registers(path))) return true;
-    return uses.some((use) => {
-      // A class view's methods are reached through the class, and a wrapped handler through its variable.
-      if (use.relation === "defines") return use.from.kind === "type" && this.#isImportedForRoutes(use.path);
-      if (roleOf(use.path) === "test") return use.relation === "references" && this.#registers(use.path);
-      return (
-        this.#registers(use.path) || (use.from.kind !== "function" && this.#isImportedForRoutes(use.path))
-      );
-    });
-  }
-
-  /** Whether it may register a route, hold a handler or send a request. */
-  acts({ path, kind }: GraphNode): boolean {
-    const file = path === undefined ? undefined : this.#snapshot.fileAt(path);
-    if (!file) return false;
-    if (this.#registers(file.path) || (kind !== "function" && this.#isImportedForRoutes(file.path)))
-      return true;
-    if (this.#atlas.documents.operations.some((operation) => operation.file === path)) return true;
-    const clients = this.#atlas.clientFiles.map(({ id }) => id);
-    this.#requesting ??= new Set([...clients, ...this.#atlas.imports.dependentsOf(clients)]);
-    return this.#requesting.has(file.id);
-  }
-
-  get #routeFiles(): Set<number> {
-    this.#registering ??= new Set(this.#atlas.routeFiles.flat().map(({ id }) => id));
-    return this.#registering;
-  }
-
-  #registers(path: string): boolean {
-    return this.#routeFiles.has(this.#snapshot.fileAt(path)?.id ?? -1);
-  }
-
-  /** Directly, or through one file that passes its names on. */
-  #isImportedForRoutes(path: string): boolean {
-    const importers = (id: number) => [...this.#atlas.imports.importersOf(id)];
-    const isBarrel = (id: number) => /(^|\/)(index\.\w+|__init__\.py)$/.test(this.#snapshot.file(id).path);
-    const file = this.#snapshot.fileAt(path);
-    const direct = file ? importers(file.id) : [];
-    return [...direct, ...direct.filter(isBarrel).flatMap(importers)].some((id) => this.#routeFiles.has(id));
-  }
 }

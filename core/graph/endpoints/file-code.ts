@@ -8,8 +8,8 @@ import {
   UNKNOWN,
 } from "../../extract/code.ts";
 import type { Origin } from "../../link/bind/index.ts";
-import { addTo } from "../../link/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { groupBy } from "../groups.ts";
 import type { Parameter } from "./tracer.ts";
 
 /** The position of a parameter that a call gives before the dot. */
@@ -36,7 +36,10 @@ export class FileCode {
   readonly file: IndexedFile;
   readonly facts: CodeFacts;
   #calls: Map<Expr, Call> | undefined;
+  #callList: readonly Call[] | undefined;
   #callsByLine: Map<number, Call[]> | undefined;
+  #callsByReceiver: Map<Expr | undefined, Call[]> | undefined;
+  #owners: Set<number> | undefined;
   #functions: Map<number, Expr> | undefined;
   #declarations: Map<Expr, number> | undefined;
   #parameters: Map<Expr, Parameter> | undefined;
@@ -63,8 +66,9 @@ export class FileCode {
     );
   }
 
-  get calls(): Call[] {
-    return [...this.#allCalls.values()];
+  get calls(): readonly Call[] {
+    this.#callList ??= [...this.#allCalls.values()];
+    return this.#callList;
   }
 
   callAt(expr: Expr): Call | undefined {
@@ -73,11 +77,19 @@ export class FileCode {
   }
 
   callsOn(line: number): Call[] {
-    if (!this.#callsByLine) {
-      this.#callsByLine = new Map();
-      for (const call of this.calls) addTo(this.#callsByLine, call.line, call);
-    }
+    this.#callsByLine ??= groupBy(this.calls, (call) => call.line);
     return this.#callsByLine.get(line) ?? [];
+  }
+
+  /** The calls of methods of what an expression gives. */
+  chainedTo(expr: Expr): Call[] {
+    this.#callsByReceiver ??= groupBy(this.calls, ({ receiver }) => receiver?.expr);
+    return this.#callsByReceiver.get(expr) ?? [];
+  }
+
+  callsAnything(declaration: number): boolean {
+    this.#owners ??= new Set(this.calls.map(({ owner }) => owner));
+    return this.#owners.has(declaration);
   }
 
   entry(items: readonly Expr[], name: string): Origin | undefined {

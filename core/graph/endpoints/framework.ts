@@ -2,8 +2,6 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import type { RouteTree } from "./route-tree.ts";
 import type { Tracer } from "./tracer.ts";
 
-export const JAVASCRIPT = ["javascript", "typescript", "tsx", "vue", "svelte"];
-
 /** How to find the few files worth reading, from the index alone. */
 export interface Clues {
   languages: readonly string[];

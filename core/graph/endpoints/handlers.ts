@@ -1,5 +1,5 @@
 import { isType } from "../../extract/facts.ts";
-import type { Denotation, Origin, Site } from "../../link/bind/index.ts";
+import type { Origin, Site } from "../../link/bind/index.ts";
 import type { Tracer } from "./tracer.ts";
 import type { Handler } from "./types.ts";
 
@@ -53,12 +53,18 @@ export function typesOf(tracer: Tracer, { file, expr }: Origin): Site[] {
 
 /** A method that a class declares, or inherits from one of the workspace. */
 export function methodOf(tracer: Tracer, type: Site, name: string): Site | undefined {
-  const siteOf = (base: Denotation) => (base.kind === "instance" ? base.site : []);
-  for (const { file, declaration } of [type, ...tracer.binder.ancestors(type).flatMap(siteOf)]) {
-    const index = tracer.snapshot
-      .declarations(file)
-      .findIndex((it) => it.parent === declaration && it.name === name && !isType(it.kind));
-    if (index >= 0) return { file, declaration: index };
+  const isIt = (member: Site) => {
+    const declaration = tracer.declarationAt(member);
+    return declaration?.name === name && !isType(declaration.kind);
+  };
+  for (const owner of [type, ...basesOf(tracer, type)]) {
+    const found = tracer.membersOf(owner).find(isIt);
+    if (found) return found;
   }
   return undefined;
+}
+
+/** The workspace classes that a class inherits from, nearest first. */
+export function basesOf(tracer: Tracer, type: Site): Site[] {
+  return tracer.binder.ancestors(type).flatMap((base) => (base.kind === "instance" ? base.site : []));
 }

@@ -2,7 +2,6 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import { atlasOf } from "./atlas.ts";
 import type { EndpointMap } from "./types.ts";
 
-export { documentsOf } from "./documents.ts";
 export type * from "./types.ts";
 
 /** The workspace's endpoints, the documents that describe them and the clients that call them. */

@@ -46,3 +46,11 @@ export function nearestTo<T extends { file: IndexedFile }>(file: IndexedFile, ot
   const most = inRepository.reduce((best, other) => Math.max(best, shared(other)), 0);
   return inRepository.filter((other) => shared(other) === most);
 }
+
+/** The same for bare files, and only the first. */
+export function nearestFile(from: IndexedFile, files: readonly IndexedFile[]): IndexedFile | undefined {
+  return nearestTo(
+    from,
+    files.map((file) => ({ file })),
+  )[0]?.file;
+}

@@ -1,5 +1,7 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { addTo } from "../../link/folders.ts";
+import { lastCovering } from "../../ranges.ts";
+import { cached } from "../../remember.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { callerAt, fileNode, nodeAt, nodesIn } from "../nodes.ts";
 import type { Link } from "../source.ts";
@@ -20,6 +22,7 @@ export class EndpointLinks {
   /** Of the application's handlers only, by the key of their node. */
   readonly bodies = new Map<string, Body>();
   readonly #bodiesByFile = new Map<string, Body[]>();
+  readonly #bodyFinders = new Map<string, (line: number) => Body | undefined>();
   readonly #snapshot: Snapshot;
 
   constructor(snapshot: Snapshot, { endpoints, operations, requests }: EndpointMap) {
@@ -58,10 +61,14 @@ export class EndpointLinks {
 
   /** The innermost. */
   bodyAt(path: string, line: number): Body | undefined {
-    const around = (this.#bodiesByFile.get(path) ?? []).filter(
-      ({ start, end }) => start <= line && line <= end,
-    );
-    return around.sort((a, b) => b.start - a.start || a.end - b.end)[0];
+    const find = cached(this.#bodyFinders, path, () => {
+      const bodies = (this.#bodiesByFile.get(path) ?? [])
+        .toReversed()
+        .sort((a, b) => a.start - b.start || b.end - a.end);
+      const covering = lastCovering(bodies);
+      return (at: number) => bodies[covering(at)];
+    });
+    return find(line);
   }
 
   #define(key: string, { file: path, line }: Place, basis: Link["basis"]): GraphNode {

@@ -27,8 +27,13 @@ export function namesOf(tracer: Tracer, { file, expr }: Origin): string[] {
 /** The methods that `["GET", "POST"]`, `RequestMethod.GET` or `http.MethodGet` name. */
 export function methodsIn(tracer: Tracer, value: Origin | undefined): string[] {
   return tracer.items(value).flatMap((item) => {
-    const spellings = [...listedTexts(tracer, item), tracer.code(item.file).nameAt(item.expr)];
+    const spellings = [...listedTexts(tracer, item), tracer.nameAt(item)];
     const methods = spellings.map((text) => text.toUpperCase().replace(/^METHOD/, ""));
     return [...new Set(methods)].filter((method) => METHODS.includes(method));
   });
+}
+
+/** The items, or the fallback if there are none. */
+export function orElse<T>(items: T[], fallback: T[]): T[] {
+  return items.length > 0 ? items : fallback;
 }

@@ -1,122 +1,59 @@
-import {
-  type Document,
-  isMap,
-  isScalar,
-  LineCounter,
-  type Node,
-  type Pair,
-  parseDocument,
-  type Scalar,
-  visit,
-} from "yaml";
 import { METHODS } from "./names.ts";
+import { type Part, PartedDocument, referencesIn } from "./openapi-document.ts";
 import { joinPath, keyOf } from "./paths.ts";
-import type { Operation } from "./types.ts";
+import type { EndpointMap, Operation } from "./types.ts";
 
-/** A keyed part of a document. JSON is YAML too, so one parser gives both with their lines. */
-interface Part {
-  name: string;
-  pointer: string;
-  start: number;
-  end: number;
-  value: unknown;
-}
+const SERVER_ORIGIN = /^(?:[\w{}]+:)?\/\/[^/]*|^\{\w+\}/;
 
-const escaped = (name: string) => name.replaceAll("~", "~0").replaceAll("/", "~1");
+/** What a document describes, which is nothing if it is not OpenAPI. Throws if it cannot be parsed. */
+export function readOpenApi(file: string, text: string): Pick<EndpointMap, "operations" | "components"> {
+  const document = new PartedDocument(text);
+  const { root, parsed } = document;
+  if (!document.child(root, "openapi") && !document.child(root, "swagger"))
+    return { operations: [], components: [] };
+  const server = String(parsed.getIn(["servers", 0, "url"]) ?? parsed.get("basePath") ?? "");
+  const base = server.replace(SERVER_ORIGIN, "");
 
-/** The operations of a document, or none if it is not OpenAPI. Throws if it cannot be parsed. */
-export function readOperations(file: string, text: string): Operation[] {
-  const lines = new LineCounter();
-  const document: Document = parseDocument(text, {
-    lineCounter: lines,
-    uniqueKeys: false,
-    prettyErrors: false,
-  });
-  const [error] = document.errors;
-  if (error) throw new Error(`line ${lines.linePos(error.pos[0]).line}: ${error.message}`);
-
-  const children = new Map<Part, Map<string, Part>>();
-  const partsOf = (parent: Part | undefined): Map<string, Part> => {
-    if (!parent || !isMap(parent.value)) return new Map();
-    const parts =
-      children.get(parent) ??
-      new Map(
-        (parent.value.items as Pair<Scalar, Node | null>[]).map(({ key, value }) => {
-          const name = String(key?.value);
-          const start = lines.linePos(key?.range?.[0] ?? 0).line;
-          const end = Math.max(start, lines.linePos((value?.range?.[1] ?? 1) - 1).line);
-          return [name, { name, pointer: `${parent.pointer}/${escaped(name)}`, start, end, value }];
-        }),
-      );
-    children.set(parent, parts);
-    return parts;
+  const used = new Set<Part>();
+  const noteReferences = (part: Part) => {
+    const targets = new Set(referencesIn(part).flatMap((pointer) => document.at(pointer) ?? []));
+    for (const target of targets) used.add(target);
+    return Array.from(targets, ({ pointer }) => pointer);
   };
-  const root: Part = { name: "", pointer: "#", start: 1, end: 1, value: document.contents };
-  const resolve = (pointer: string) => {
-    const names = pointer
-      .split("/")
-      .slice(1)
-      .map((it) => it.replaceAll("~1", "/").replaceAll("~0", "~"));
-    return pointer.startsWith("#/")
-      ? names.reduce((part: Part | undefined, name) => partsOf(part).get(name), root)
-      : undefined;
-  };
-  const textIn = (part: Part | undefined) => (isScalar(part?.value) ? String(part.value.value) : undefined);
-  if (!partsOf(root).has("openapi") && !partsOf(root).has("swagger")) return [];
 
-  const known = new Map<Part, string[]>();
-  const referencesOf = (part: Part) => known.get(part) ?? known.set(part, referencesIn(part)).get(part) ?? [];
-  const server = String(document.getIn(["servers", 0, "url"]) ?? document.get("basePath") ?? "");
-  const base = server.replace(/^(?:[\w{}]+:)?\/\/[^/]*|^\{\w+\}/, "");
-
-  return [...partsOf(partsOf(root).get("paths")).values()].flatMap((item) => {
-    const target = resolve(textIn(partsOf(item).get("$ref")) ?? "") ?? item;
-    return [...partsOf(target).values()].flatMap((operation): Operation[] => {
-      const method = operation.name.toUpperCase();
-      if (!METHODS.includes(method) || !item.name.startsWith("/")) return [];
-      const used = new Set([operation]);
-      for (const part of used)
-        for (const pointer of referencesOf(part)) used.add(resolve(pointer) ?? operation);
-      used.delete(operation);
-      const responses = Array.from(partsOf(partsOf(operation).get("responses")).values(), (response) => {
-        const [schema] = referencesOf(response);
-        return {
-          status: response.name,
-          pointer: response.pointer,
-          line: response.start,
-          ...(schema && { schema }),
-        };
+  const operations: Operation[] = [];
+  for (const item of document.children(document.child(root, "paths"))) {
+    if (!item.name.startsWith("/")) continue;
+    const path = joinPath(base, item.name);
+    for (const part of document.children(document.at(document.text(item, "$ref") ?? "") ?? item)) {
+      const method = part.name.toUpperCase();
+      if (!METHODS.includes(method)) continue;
+      const operationId = document.text(part, "operationId");
+      operations.push({
+        key: keyOf(method, path),
+        method,
+        path,
+        ownPath: item.name,
+        file,
+        line: part.start,
+        end: part.end,
+        ...(operationId && { operationId }),
+        pointer: part.pointer,
+        responses: document.children(document.child(part, "responses")).map(responseOf),
+        refers: noteReferences(part),
+        endpoints: [],
       });
-      const path = joinPath(base, item.name);
-      const operationId = textIn(partsOf(operation).get("operationId"));
-      const { start: line, end, pointer } = operation;
-      const components = Array.from(used, ({ pointer, start, end }) => ({ pointer, start, end }));
-      return [
-        {
-          key: keyOf(method, path),
-          method,
-          path,
-          ownPath: item.name,
-          file,
-          line,
-          end,
-          ...(operationId && { operationId }),
-          pointer,
-          responses,
-          components,
-          endpoints: [],
-        },
-      ];
-    });
+    }
+  }
+  // The set grows while it is read, and so takes in what the components refer to in turn.
+  const components = Array.from(used, (part) => {
+    const { pointer, start, end } = part;
+    return { file, pointer, start, end, refers: noteReferences(part) };
   });
+  return { operations, components };
 }
 
-function referencesIn({ value }: Part): string[] {
-  const found: string[] = [];
-  visit(value as Node | null, {
-    Pair(_, { key, value }) {
-      if (isScalar(key) && key.value === "$ref" && isScalar(value)) found.push(String(value.value));
-    },
-  });
-  return found;
+function responseOf(part: Part): Operation["responses"][number] {
+  const [schema] = referencesIn(part);
+  return { status: part.name, pointer: part.pointer, line: part.start, ...(schema && { schema }) };
 }

@@ -6,6 +6,8 @@ import type { Endpoint, Handler, Place } from "./types.ts";
 
 const MAX_DEPTH = 24;
 const MAX_CHAINS = 32;
+/** Each of a router's routes lists its middleware. */
+const MAX_MIDDLEWARE = 100;
 
 interface At {
   file: IndexedFile;
@@ -91,7 +93,9 @@ function mountsOf(router: Router, { file }: At, below: readonly Router[]): Mount
 }
 
 function chainsTo(router: Router, from: At, below: readonly Router[], budget = { steps: 2000 }): Chain[] {
-  const used = router.middleware.filter(({ file, line }) => file !== from.file || line <= from.line);
+  const used = router.middleware
+    .slice(0, MAX_MIDDLEWARE)
+    .filter(({ file, line }) => file !== from.file || line <= from.line);
   const own = used.flatMap(({ handlers }) => handlers);
   const path = [...below, router];
   const mounts = below.length < MAX_DEPTH && budget.steps-- > 0 ? mountsOf(router, from, path) : [];

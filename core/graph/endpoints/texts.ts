@@ -68,7 +68,7 @@ function givenMember(
   member: { of: number; name: string },
 ): Origin | undefined {
   const [holder] = tracer.origins({ file, expr: member.of });
-  const call = holder && tracer.code(holder.file).callAt(holder.expr);
+  const call = tracer.callAt(holder);
   if (call?.name !== "assign") return call && tracer.code(call.file).entry(call.items, member.name);
   return call.positional.map((part) => tracer.entry(part, member.name)).findLast(Boolean);
 }

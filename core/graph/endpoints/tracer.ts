@@ -1,8 +1,12 @@
 import { type Expr, type Expression, SPREAD, TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
+import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { Binder, Denotation, Origin, Site } from "../../link/bind/index.ts";
 import type { ImportTable } from "../../link/import-table.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { groupBy } from "../groups.ts";
+import { filesWithAny } from "../mentions.ts";
 import { type Call, FileCode, RECEIVER } from "./file-code.ts";
 import type { Settings } from "./settings.ts";
 
@@ -27,6 +31,7 @@ export class Tracer {
   readonly settings: Settings;
   readonly #imports: ImportTable;
   readonly #files = new Map<IndexedFile, FileCode>();
+  readonly #members = new Map<IndexedFile, Map<number | undefined, Site[]>>();
   readonly #origins = new Map<string, Origin[]>();
   readonly #callers = new Map<string, Call[]>();
 
@@ -38,13 +43,37 @@ export class Tracer {
   }
 
   code(file: IndexedFile): FileCode {
-    const code = this.#files.get(file) ?? new FileCode(file, this.binder.code(file));
-    this.#files.set(file, code);
-    return code;
+    return cached(this.#files, file, () => new FileCode(file, this.binder.code(file)));
   }
 
   at({ file, expr }: Origin): Expression {
     return this.code(file).at(expr);
+  }
+
+  nameAt({ file, expr }: Origin): string {
+    return this.code(file).nameAt(expr);
+  }
+
+  callAt(value: Origin | undefined): Call | undefined {
+    return value && this.code(value.file).callAt(value.expr);
+  }
+
+  /** The call that a value comes from, if its first origin is one. */
+  madeBy(value: Origin | undefined): Call | undefined {
+    return this.callAt(this.origins(value)[0]);
+  }
+
+  declarationAt({ file, declaration }: Site): Declaration | undefined {
+    return this.snapshot.declarations(file)[declaration];
+  }
+
+  /** The declarations directly inside a type. */
+  membersOf({ file, declaration }: Site): Site[] {
+    const byParent = cached(this.#members, file, () => {
+      const sites = this.snapshot.declarations(file).map((_, index) => ({ file, declaration: index }));
+      return groupBy(sites, (site) => this.declarationAt(site)?.parent);
+    });
+    return byParent.get(declaration) ?? [];
   }
 
   /** The literals, calls, functions, classes and parameters that a value comes from, through every name. */
@@ -137,9 +166,7 @@ export class Tracer {
   namesakeCalls({ file, callable }: Parameter): Call[] {
     const name =
       this.snapshot.declarations(file)[this.code(file).declarationOf(callable) ?? TOP_LEVEL]?.name ?? "";
-    const ids = this.snapshot.structure.postings(TERMS.mention(name)).files.toSorted((a, b) => a - b);
-    return ids
-      .map((id) => this.snapshot.file(id))
+    return filesWithAny(this.snapshot, "structure", [TERMS.mention(name)])
       .filter(({ repo, language }) => repo === file.repo && language === file.language)
       .flatMap((user) => this.code(user).calls.filter((call) => call.name === name));
   }

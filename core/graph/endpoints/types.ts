@@ -52,10 +52,19 @@ export interface Operation extends Place {
   /** JSON pointers into the document, such as `#/paths/~1bills/get`. */
   pointer: string;
   responses: { status: string; pointer: string; line: number; schema?: string }[];
-  /** The lines of the components that it refers to, at any remove. */
-  components: { pointer: string; start: number; end: number }[];
+  /** The pointers of the components that it refers to itself. */
+  refers: string[];
   /** The keys of the endpoints that it describes. */
   endpoints: string[];
+}
+
+/** A part of an OpenAPI document that an operation refers to, at any remove. */
+export interface Component {
+  file: string;
+  pointer: string;
+  start: number;
+  end: number;
+  refers: string[];
 }
 
 /** A call through an HTTP client. */
@@ -75,6 +84,7 @@ export interface EndpointMap {
   /** The application's before those of tests, then by file and line. */
   endpoints: Endpoint[];
   operations: Operation[];
+  components: Component[];
   requests: ClientRequest[];
   /** OpenAPI documents that could not be read. */
   malformed: { path: string; reason: string }[];

@@ -1,4 +1,5 @@
 import type { GraphNode } from "../../api/graph.ts";
+import { cached } from "../../remember.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { groupBy, isProduct } from "../groups.ts";
 import { type FileMention, mentionsOf } from "../mentions.ts";
@@ -40,15 +41,22 @@ export const environment: Source = {
   },
 
   edges(snapshot) {
+    const linksByPath = new Map<string | undefined, Map<string, Link[]>>();
     const link = (to: GraphNode, { file, line }: FileMention): Link => {
       const from = nodesIn(snapshot, file).atLine(line);
       return { from, to, relation: "reads", path: file.path, line, basis: "proven" };
     };
     return {
-      outgoing: ({ key, path }) =>
-        (snapshot.memo(readsByPath).get(path) ?? [])
-          .map(({ node, read }) => link(node, read))
-          .filter(({ from }) => from.key === key),
+      outgoing({ key, path }) {
+        const byReader = cached(linksByPath, path, () => {
+          const reads = snapshot.memo(readsByPath).get(path) ?? [];
+          return groupBy(
+            reads.map(({ node, read }) => link(node, read)),
+            ({ from }) => from.key,
+          );
+        });
+        return byReader.get(key) ?? [];
+      },
 
       incoming({ key }) {
         const wanted = afterKind("env", key);

@@ -5,6 +5,7 @@ import { addTo } from "../../link/folders.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { fold } from "../../terms.ts";
+import { filesWithAny } from "../mentions.ts";
 import { DECLARED_KINDS, fileOf, nameOfNode, nodesIn, sitesOf } from "../nodes.ts";
 import type { Link, Source } from "../source.ts";
 import { isCode } from "./files.ts";
@@ -35,7 +36,9 @@ export const declarations: Source = {
 
       named(written) {
         const name = written.replaceAll("::", ".").replace(/\(\)$/, "");
-        const files = filesWith(snapshot, [declaresTerm(name.slice(name.lastIndexOf(".") + 1))]);
+        const files = filesWithAny(snapshot, "structure", [
+          declaresTerm(name.slice(name.lastIndexOf(".") + 1)),
+        ]);
         const found = [...declaredIn(files)].filter((node) => `.${nameOfNode(node)}`.endsWith(`.${name}`));
         const isField = ({ declaredAs }: GraphNode) => declaredAs === "field";
         return found.every(isField) ? found : found.filter((node) => !isField(node));
@@ -94,10 +97,5 @@ function filesWithPart(snapshot: Snapshot, text: string): IndexedFile[] {
   const types = structure.termsStartingWith(TERMS.type("")).filter(holdsWord);
   const starts = name === undefined ? [""] : [word, `#${word}`];
   const names = starts.flatMap((start) => structure.termsStartingWith(declaresTerm(start))).filter(holdsWord);
-  return filesWith(snapshot, [...names, ...types]);
-}
-
-function filesWith(snapshot: Snapshot, terms: readonly string[]): IndexedFile[] {
-  const ids = new Set(terms.flatMap((term) => snapshot.structure.postings(term).files));
-  return [...ids].sort((a, b) => a - b).map((id) => snapshot.file(id));
+  return filesWithAny(snapshot, "structure", [...names, ...types]);
 }

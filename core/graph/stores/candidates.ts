@@ -1,13 +1,13 @@
 import type { MentionKind } from "../../extract/mentions/mention.ts";
-import { cached } from "../../link/bind/world.ts";
+import { cached } from "../../remember.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { wordsOf } from "../../terms.ts";
-import { filesWithAny, mentionsOf } from "../mentions.ts";
+import { filesWithAny, mentionsNamed } from "../mentions.ts";
 import { claimsIn } from "./claims.ts";
 import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
 import { classNamesBehind } from "./naming.ts";
-import type { StoreKind } from "./types.ts";
+import type { ClassRule, StoreKind } from "./types.ts";
 
 export const SQL_KINDS: readonly MentionKind[] = ["defines", "alters", "reads", "writes"];
 
@@ -17,8 +17,7 @@ const squeezed = (name: string) => name.replaceAll("_", "");
 /** A quick test that opens no binder. It misses only a collection that is named by another file's constant. */
 export function mayBeStore(snapshot: Snapshot, kind: StoreKind, name: string): boolean {
   if (!/^[\w\u0080-\uffff.-]+$/.test(name)) return false;
-  const isIt = (other: string) => other.toLowerCase() === name.toLowerCase();
-  if (kind === "table" && mentionsOf(snapshot, SQL_KINDS, isIt).length > 0) return true;
+  if (kind === "table" && mentionsNamed(snapshot, SQL_KINDS, [name]).length > 0) return true;
   return filesClaiming(snapshot, kind, name).length > 0;
 }
 
@@ -43,28 +42,31 @@ export function filesClaiming(snapshot: Snapshot, kind: StoreKind, storeName: st
     // A setting such as Django's `app_label` may change the default name, so those files are read as well.
     const adjusted = new Set(filesWithAny(snapshot, "structure", (classes.adjusts ?? []).map(declaresTerm)));
     for (const file of declaring.filter((other) => appliesTo(snapshot, mapper, other))) {
-      const gives = (className: string) => classes.defaultName(className, file.path, noSettings) === name;
       const isAdjusted = adjusted.has(file) && name.includes("_");
       // Case decides only where underscores go, so most files can be turned away unread.
       const mayGive = (className: string) =>
         squeezed(classes.defaultName(className, file.path, noSettings)) === squeezed(name);
-      if (!isAdjusted && !classNames.some(mayGive)) continue;
-      if (
-        isAdjusted ||
-        snapshot.declarations(file).some((type) => type.kind !== "method" && gives(type.name))
-      ) {
+      if (isAdjusted || (classNames.some(mayGive) && defaultNames(snapshot, classes, file).has(name)))
         likely.add(file);
-      }
     }
   }
-  return [...likely].filter((file) => namesClaimedIn(snapshot, file).has(name));
+  return [...likely].filter((file) => claimedNames(snapshot, file).has(name));
 }
 
-const claimedByFile = () => new Map<IndexedFile, Set<string>>();
+const defaultNamesByRule = () => new Map<ClassRule, Map<IndexedFile, Set<string>>>();
+const claimedNamesByFile = () => new Map<IndexedFile, Set<string>>();
 
-/** In lower case. The same few files are likely for most names, so they are read once. */
-function namesClaimedIn(snapshot: Snapshot, file: IndexedFile): Set<string> {
-  return cached(snapshot.memo(claimedByFile), file, () => {
+/** The tables that a file's declarations would have if each were a model. */
+function defaultNames(snapshot: Snapshot, rule: ClassRule, file: IndexedFile): Set<string> {
+  const byFile = cached(snapshot.memo(defaultNamesByRule), rule, () => new Map<IndexedFile, Set<string>>());
+  return cached(byFile, file, () => {
+    const types = snapshot.declarations(file).filter(({ kind }) => kind !== "method");
+    return new Set(types.map(({ name }) => rule.defaultName(name, file.path, noSettings)));
+  });
+}
+
+function claimedNames(snapshot: Snapshot, file: IndexedFile): Set<string> {
+  return cached(snapshot.memo(claimedNamesByFile), file, () => {
     const claims = claimsIn(snapshot, file, snapshot.code(file));
     return new Set(claims.map(({ name }) => name.toLowerCase()));
   });

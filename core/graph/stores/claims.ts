@@ -1,5 +1,6 @@
 import { type CodeFacts, type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
+import { overlapsAny } from "../../ranges.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { mentionsOf } from "../mentions.ts";
 import { mappersFor } from "./mappers.ts";
@@ -54,12 +55,15 @@ function classes(reading: Reading, { classes: rule }: Mapper): Claim[] {
   if (!rule) return [];
   const linesWith = (word: string) => reading.snapshot.text.postings(word).linesIn(reading.file.id);
   const [present = [], absent = []] = rule.words?.map(linesWith) ?? [];
-  const marked = present.filter((line) => !absent.includes(line));
+  const unmarked = new Set(absent);
+  const holdsMark = overlapsAny(
+    present.flatMap((line) => (unmarked.has(line) ? [] : { start: line, end: line })),
+  );
   return [...reading.settings].flatMap(([index, settings]) => {
     const has = (name: string) => settings.has(name);
     const hasBases = Boolean(rule.base && reading.code.definitions[index]?.bases.length);
     const { name: className = "", start = 0, end = 0 } = reading.declarations[index] ?? {};
-    const isMarked = rule.marks?.some(has) || marked.some((line) => start <= line && line <= end);
+    const isMarked = rule.marks?.some(has) || holdsMark({ start, end });
     const isMixin = rule.needsFields && [...settings.keys()].every((name) => name.endsWith("()"));
     if (rule.abstract?.some(has) || isMixin || !(hasBases || isMarked)) return [];
     const setting = (name: string) => reading.textOf(settings.get(name));
@@ -107,15 +111,10 @@ function properties(reading: Reading, { property }: Mapper): Claim[] {
 
 function schemas(reading: Reading, { schema }: Mapper): Claim[] {
   if (reading.file.language !== schema) return [];
+  const byLine = new Map(reading.declarations.map(({ line }, index) => [line, index] as const).reverse());
   return mentionsOf(reading.snapshot, ["defines"])
     .filter(({ file }) => file === reading.file)
-    .map(({ name, line }) =>
-      declared(
-        reading,
-        reading.declarations.findIndex((model) => model.line === line),
-        name,
-      ),
-    );
+    .map(({ name, line }) => declared(reading, byLine.get(line) ?? TOP_LEVEL, name));
 }
 
 /** An object has no place of its own in the facts. It lies in the declaration that was made last before it. */

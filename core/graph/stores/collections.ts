@@ -1,5 +1,6 @@
+import { JAVASCRIPT } from "../../extract/language-of.ts";
 import { plural } from "./naming.ts";
-import { anyOf, JAVASCRIPT } from "./tables.ts";
+import { anyOf } from "./tables.ts";
 import type { Mapper } from "./types.ts";
 
 /** A Firestore path alternates collections and documents, so this is the last of its collections. */

@@ -1,7 +1,7 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { binderOf } from "../../link/bind/index.ts";
-import { cached } from "../../link/bind/world.ts";
 import { importTableOf } from "../../link/import-table.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { groupBy } from "../groups.ts";
 import { mentionsOf } from "../mentions.ts";
@@ -13,9 +13,7 @@ import { Models } from "./models.ts";
 import { Stores } from "./stores.ts";
 import type { Sighting } from "./types.ts";
 
-export type { Sighting } from "./types.ts";
-
-export const STORE_KINDS = ["table", "collection"] as const;
+const STORE_KINDS = ["table", "collection"] as const;
 
 export function storesOf(snapshot: Snapshot): Promise<Stores> {
   return snapshot.memo(open);
@@ -35,9 +33,10 @@ export const stores: Source = {
     return {
       all: () => found.all(),
       withKey: (key) =>
-        STORE_KINDS.flatMap(
-          (kind) => (key.startsWith(`${kind}:`) && found.node(kind, key.slice(kind.length + 1))) || [],
-        )[0],
+        STORE_KINDS.flatMap((kind) => {
+          const name = afterKind(kind, key);
+          return name === undefined ? [] : (found.node(kind, name) ?? []);
+        })[0],
       named: (name) =>
         STORE_KINDS.flatMap((kind) => (mayBeStore(snapshot, kind, name) && found.node(kind, name)) || []),
       containing(text) {
@@ -57,17 +56,8 @@ export const stores: Source = {
       const to = found.node(kind, name);
       if (!to || act === "opens") return [];
       const relation = act === "alters" ? "defines" : act;
-      return [
-        {
-          from,
-          to,
-          relation,
-          path: file.path,
-          line,
-          basis,
-          ...(basis === "possible" && { reason: "name-only" }),
-        },
-      ];
+      const doubt = basis === "possible" && { reason: "name-only" };
+      return [{ from, to, relation, path: file.path, line, basis, ...doubt }];
     };
     return {
       outgoing(node: GraphNode) {

@@ -1,5 +1,6 @@
 import { TERMS } from "../../extract/terms.ts";
 import { roleOf } from "../../file-role.ts";
+import { cached } from "../../remember.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../mentions.ts";
@@ -47,10 +48,7 @@ const namingFilesByMapper = () => new Map<Mapper, readonly IndexedFile[]>();
 
 /** The files that may spell out a store's name for a mapper. */
 export function namingFiles(snapshot: Snapshot, mapper: Mapper): readonly IndexedFile[] {
-  const known = snapshot.memo(namingFilesByMapper);
-  const files = known.get(mapper) ?? findNamingFiles(snapshot, mapper);
-  known.set(mapper, files);
-  return files;
+  return cached(snapshot.memo(namingFilesByMapper), mapper, () => findNamingFiles(snapshot, mapper));
 }
 
 function findNamingFiles(snapshot: Snapshot, mapper: Mapper): IndexedFile[] {

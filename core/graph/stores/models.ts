@@ -1,6 +1,6 @@
 import type { Expr } from "../../extract/code.ts";
 import type { Binder, Denotation, Site } from "../../link/bind/index.ts";
-import { cached } from "../../link/bind/world.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { groupBy } from "../groups.ts";
 import { filesClaiming } from "./candidates.ts";
@@ -10,6 +10,15 @@ import { type ClassSettings, settingsIn } from "./settings.ts";
 import { at } from "./syntax.ts";
 import type { ClassRule, Mapper, Model, StoreKind } from "./types.ts";
 
+interface Lookups {
+  byName: Map<string, Model[]>;
+  byExpr: Map<Expr | undefined, Model[]>;
+  /** Only those that are the declaration itself. */
+  byDeclaration: Map<number, Model[]>;
+}
+
+const lowerName = ({ name }: Model) => name.toLowerCase();
+
 /** The models of a snapshot: the claims that the binder confirms. Each file is read when it is first asked for. */
 export class Models {
   readonly snapshot: Snapshot;
@@ -17,6 +26,8 @@ export class Models {
   readonly #claims = new Map<IndexedFile, Model[]>();
   readonly #claiming = new Map<string, IndexedFile[]>();
   readonly #confirmed = new Map<IndexedFile, Model[]>();
+  readonly #lookups = new Map<IndexedFile, Lookups>();
+  #collections: Map<string, Model[]> | undefined;
   readonly #settings = new Map<IndexedFile, Map<number, ClassSettings>>();
   readonly #ofMapper = new Map<Mapper, Model[]>();
   readonly #byMember = new Map<Mapper, Map<string | undefined, Model[]>>();
@@ -30,6 +41,18 @@ export class Models {
     return cached(this.#confirmed, file, () =>
       this.#claimsIn(file).flatMap((claim) => this.#confirm(claim) ?? []),
     );
+  }
+
+  /** The models that an expression is. */
+  atExpression(mapper: Mapper, file: IndexedFile, expr: Expr): Model[] {
+    return (this.#lookupsIn(file).byExpr.get(expr) ?? []).filter((model) => model.mapper === mapper);
+  }
+
+  /** The model that a declaration is. */
+  atDeclaration(mapper: Mapper, { file, declaration }: Site): Model | undefined {
+    return this.#lookupsIn(file)
+      .byDeclaration.get(declaration)
+      ?.find((model) => model.mapper === mapper);
   }
 
   of(mapper: Mapper): Model[] {
@@ -48,15 +71,14 @@ export class Models {
 
   /** Collections are listed whole, since a constant of another file may name one. */
   named(kind: StoreKind, name: string): Model[] {
-    const likely =
-      kind === "collection"
-        ? this.all(kind)
-        : cached(this.#claiming, name.toLowerCase(), () => filesClaiming(this.snapshot, kind, name)).flatMap(
-            (file) => this.in(file),
-          );
-    return likely.filter(
-      (model) => model.mapper.kind === kind && model.name.toLowerCase() === name.toLowerCase(),
-    );
+    const lowered = name.toLowerCase();
+    if (kind === "collection") {
+      this.#collections ??= groupBy(this.all(kind), lowerName);
+      return this.#collections.get(lowered) ?? [];
+    }
+    return cached(this.#claiming, lowered, () => filesClaiming(this.snapshot, kind, name))
+      .flatMap((file) => this.#lookupsIn(file).byName.get(lowered) ?? [])
+      .filter(({ mapper }) => mapper.kind === kind);
   }
 
   /** The model that a member's name stands for. One of the user's own repository comes first. */
@@ -66,6 +88,14 @@ export class Models {
     );
     const models = byName.get(name) ?? [];
     return models.find(({ file }) => file.repo === user.repo) ?? (mapper.schema ? models[0] : undefined);
+  }
+
+  #lookupsIn(file: IndexedFile): Lookups {
+    return cached(this.#lookups, file, () => {
+      const byExpr = groupBy(this.in(file), ({ expr }) => expr);
+      const byDeclaration = groupBy(byExpr.get(undefined) ?? [], ({ declaration }) => declaration);
+      return { byName: groupBy(this.in(file), lowerName), byExpr, byDeclaration };
+    });
   }
 
   #claimsIn(file: IndexedFile): Model[] {

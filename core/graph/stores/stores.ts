@@ -2,12 +2,12 @@ import type { GraphNode } from "../../api/graph.ts";
 import { isType } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { cached } from "../../link/bind/world.ts";
 import type { ImportTable } from "../../link/import-table.ts";
+import { cached } from "../../remember.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { groupBy, isProduct } from "../groups.ts";
-import { type FileMention, filesWithAny, mentionsOf } from "../mentions.ts";
+import { type FileMention, filesWithAny, mentionsNamed, mentionsOf } from "../mentions.ts";
 import { nodeAt, nodesIn } from "../nodes.ts";
 import { SQL_KINDS } from "./candidates.ts";
 import { mappersFor } from "./mappers.ts";
@@ -95,11 +95,7 @@ export class Stores {
   /** The sightings that spell the store's name, or derive it. */
   #naming(kind: StoreKind, name: string, models: readonly Model[]): Sighting[] {
     const classes = models.flatMap(({ mapper, symbol }) => (mapper.queriesClasses && symbol) || []);
-    const spellings = new Set([name, ...classes].map((spelling) => spelling.toLowerCase()));
-    const sql =
-      kind === "table"
-        ? mentionsOf(this.#snapshot, SQL_KINDS, (other) => spellings.has(other.toLowerCase()))
-        : [];
+    const sql = kind === "table" ? mentionsNamed(this.#snapshot, SQL_KINDS, [name, ...classes]) : [];
     return [
       ...models.map((model) => this.#ofModel(model)),
       ...sql.map((mention) => this.#ofSql(mention)),

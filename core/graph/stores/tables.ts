@@ -1,8 +1,7 @@
+import { JAVASCRIPT } from "../../extract/language-of.ts";
 import { folderOf, nameOf } from "../../link/folders.ts";
 import { lowerFirst, pluralSnakeCase, snakeCase } from "./naming.ts";
 import type { Mapper } from "./types.ts";
-
-export const JAVASCRIPT = ["typescript", "tsx", "javascript", "vue", "svelte"];
 
 /** Matches any of the names whole. A `*` stands for the rest of a name. */
 export function anyOf(names: string): RegExp {
@@ -91,7 +90,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     languages: ["python"],
     signs: ["django"],
     classes: {
-      base: /^(?:django|model_utils|mptt|polymorphic).*(?:Model|Abstract\w*User)$|django\/db\/models\/base\.py#Model$/,
+      base: /^(?:django|model_utils|mptt|polymorphic).*(?:Model|Abstract\w{0,40}User)$|django\/db\/models\/base\.py#Model$/,
       names: ["Meta.db_table"],
       abstract: ["Meta.abstract"],
       shares: ["Meta.proxy"],
@@ -178,7 +177,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     languages: ["php"],
     signs: ["eloquent"],
     classes: {
-      base: /Illuminate.*(?:Eloquent.Model|Auth.User)$/,
+      base: /Illuminate.{0,200}(?:Eloquent.Model|Auth.User)$/,
       names: ["table", "$table"],
       shares: true,
       defaultName: pluralSnakeCase,

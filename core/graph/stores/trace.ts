@@ -31,7 +31,7 @@ export class Trace {
 
   of(file: IndexedFile, expr: Expr | undefined): Subject | undefined {
     if (expr === undefined || ++this.#steps > MAX_STEPS) return undefined;
-    const model = this.#modelIn(file, (other) => other.expr === expr);
+    const [model] = this.#models.atExpression(this.#mapper, file, expr);
     if (model) return { model, form: "query", basis: "proven" };
     const code = this.#models.binder.code(file);
     const expression = at(code, expr);
@@ -72,10 +72,6 @@ export class Trace {
     }
   }
 
-  #modelIn(file: IndexedFile, test: (model: Model) => boolean): Model | undefined {
-    return this.#models.in(file).find((model) => model.mapper === this.#mapper && test(model));
-  }
-
   #first(file: IndexedFile, exprs: readonly Expr[]): Subject | undefined {
     for (const expr of exprs) {
       const subject = this.of(file, expr);
@@ -98,17 +94,14 @@ export class Trace {
       const origin = value.kind === "external" ? value.origin : undefined;
       const isElsewhere = origin && (origin.file !== file || origin.expr !== expr);
       if (value.kind === "instance") return instanceOf(this.#declared(value.site));
-      const model = isElsewhere && this.#modelIn(origin.file, (other) => other.expr === origin.expr);
+      const [model] = isElsewhere ? this.#models.atExpression(this.#mapper, origin.file, origin.expr) : [];
       if (model) return { model, form: "query", basis: "proven" };
     }
     return undefined;
   }
 
   #declared({ file, declaration }: Site): Subject | undefined {
-    const model = this.#modelIn(
-      file,
-      (other) => other.declaration === declaration && other.expr === undefined,
-    );
+    const model = this.#models.atDeclaration(this.#mapper, { file, declaration });
     if (model) return { model, form: this.#mapper.classes ? "class" : "query", basis: "proven" };
     const { value, bases = [] } = this.#models.binder.code(file).definitions[declaration] ?? {};
     const inherited = this.#mapper.repositories && this.#first(file, bases);

@@ -48,7 +48,7 @@ export interface CallRule {
 export interface Mapper {
   name: string;
   kind: StoreKind;
-  languages: string[];
+  languages: readonly string[];
   /** It applies in the repositories whose code or manifests hold one of these words. */
   signs: string[];
 

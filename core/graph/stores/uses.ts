@@ -59,9 +59,7 @@ function subjectOf(
 
   const method = at(code, call.of);
   if (method.kind !== "member" || !mapper[act]?.test(lastName(code, call.of))) return undefined;
-  const own = models
-    .in(file)
-    .find((model) => model.mapper === mapper && model.expr === target && !model.defines);
+  const own = models.atExpression(mapper, file, target).find(({ defines }) => !defines);
   if (own) return { model: own, form: "query", basis: "proven" };
   const subject = trace(method.of);
   return (act === "writes" && !mapper.plainRows) || subject?.form !== "row" ? subject : undefined;

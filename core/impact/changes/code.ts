@@ -4,7 +4,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Edit, splitLines } from "../edits/edit.ts";
 import { settle } from "../reach/top-level.ts";
 import { type Scene, topOf } from "../scene.ts";
-import { caseAt, testsIn } from "../tests/recognise.ts";
+import { testsIn } from "../tests/recognise.ts";
 import { addDeclarations } from "./declarations.ts";
 import { importersOfMissing } from "./former-users.ts";
 import { changedAt, type Found } from "./found.ts";
@@ -66,7 +66,7 @@ function addModuleCode(
   let change: ImpactChange | undefined;
   let previous = Number.NEGATIVE_INFINITY;
   for (const line of lines) {
-    const symbol = caseAt(tests, line)?.name;
+    const symbol = tests.caseAt(line)?.name;
     const isNear = line - previous <= 3 || edit.lines === undefined;
     if (!change || !isNear || (symbol !== undefined && symbol !== change.symbol)) {
       change = { path: file.path, ...(symbol && { symbol }), line, status, kind: "module-code" };

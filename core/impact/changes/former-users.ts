@@ -9,8 +9,9 @@ import type { Use } from "../reach/use.ts";
 import { declarationAt, filesMentioning, type Scene, topOf } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { meantPath } from "./missing-modules.ts";
-import { spelling, takersOf, usesOf, usesOfImports, usesOfNames } from "./name-users.ts";
+import { takersOf, usesOfImports, usesOfNames } from "./name-users.ts";
 import type { Side } from "./side.ts";
+import { spelling, usesOf } from "./spelling.ts";
 
 /** The code that still uses a declaration that is gone. */
 export function usersOfMissing(
@@ -50,9 +51,8 @@ function unboundUses(scene: Scene, language: string, name: string): Use[] {
     const { expressions } = scene.binder.code(file);
     const isUnbound = (use: Expression, expr: number) =>
       (use.kind === "free" || (use.kind === "member" && expressions[use.of]?.kind !== "self")) &&
-      use.name === name &&
       scene.binder.named(file, expr).length === 0;
-    return usesOf(scene, file, spelling(scene, file, isUnbound), { doubt: "name-only" });
+    return usesOf(scene, file, spelling(scene, file, name, isUnbound), { doubt: "name-only" });
   });
 }
 
@@ -76,13 +76,13 @@ function usersOfMember(
 
   const uses = filesOfFamily(scene, language, name).flatMap((file) => {
     const receivers = (use: Expression) =>
-      use.kind === "member" && use.name === name ? binder.evaluate(file, use.of) : undefined;
+      use.kind === "member" ? binder.evaluate(file, use.of) : undefined;
     const isSure = (use: Expression) =>
-      receivers(use)?.some(inherits) ?? (file === home && use.kind === "free" && use.name === name);
+      receivers(use)?.some(inherits) ?? (file === home && use.kind === "free");
     const isUnknown = (use: Expression) => receivers(use)?.every(({ kind }) => kind === "parameter") ?? false;
-    const guesses = usesOf(scene, file, spelling(scene, file, isUnknown), { doubt: "name-only" });
+    const guesses = usesOf(scene, file, spelling(scene, file, name, isUnknown), { doubt: "name-only" });
     return [
-      ...usesOf(scene, file, spelling(scene, file, isSure)),
+      ...usesOf(scene, file, spelling(scene, file, name, isSure)),
       ...guesses.map((use) => ({ ...use, needs: home })),
     ];
   });

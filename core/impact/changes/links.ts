@@ -1,5 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
 import type { Expr } from "../../extract/code.ts";
+import type { Import } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Edit } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
@@ -26,14 +27,12 @@ export function addLinkChanges(
 
   const { imports } = today.facts.module;
   const statements = new Set(today.linkLines.map((changed) => today.statementOf[changed]));
-  const isRewritten = (index: number) => {
-    const { specifier, kind, line = 0 } = imports[index] ?? {};
-    const isKept = other?.facts.module.imports.some(
-      (old) => old.specifier === specifier && old.kind === kind,
-    );
-    return !isKept && statements.has(today.statementOf[line]);
-  };
-  found.seed(change, usesOfImports(scene, file, [...imports.keys()].filter(isRewritten)));
+  const spell = ({ specifier, kind }: Import) => `${kind} ${specifier}`;
+  const kept = new Set(other?.facts.module.imports.map(spell));
+  const rewritten = imports.flatMap((imported, index) =>
+    !kept.has(spell(imported)) && statements.has(today.statementOf[imported.line]) ? index : [],
+  );
+  found.seed(change, usesOfImports(scene, file, rewritten));
 
   if (other) {
     const rebound = differing(importedNames(today), importedNames(other));

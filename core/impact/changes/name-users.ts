@@ -1,74 +1,47 @@
 import type { Expr, Expression } from "../../extract/code.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Hop } from "../../link/bind/index.ts";
-import { addTo, folderOf } from "../../link/folders.ts";
+import { folderOf } from "../../link/folders.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
-import { filesMentioning, importersOf, type Scene, topOf } from "../scene.ts";
+import { filesMentioning, importersOf, remembered, type Scene, topOf } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { meantPath } from "./missing-modules.ts";
+import { exportedAs, spelling, usesOf, withLocalNames } from "./spelling.ts";
 
 // Finds users by what they spell, for what the binder cannot lead to: a name that is gone, or an import itself.
 
-type Detail = Pick<Use, "doubt" | "via">;
-
-/** The expressions that pass the test, and the local names for them. */
-export function spelling(scene: Scene, file: IndexedFile, test: (use: Expression, expr: Expr) => boolean) {
-  const { expressions } = scene.binder.code(file);
-  const marked = new Set(
-    [...expressions.keys()].filter((expr) => test(expressions[expr] as Expression, expr)),
-  );
-  const namesFor = new Map<Expr, Expr[]>();
-  for (const [expr, use] of marked.size > 0 ? expressions.entries() : []) {
-    const parts = use.kind === "bound" ? [use.of] : use.kind === "either" ? use.items : [];
-    for (const part of parts) addTo(namesFor, part, expr);
-  }
-  for (const expr of marked) for (const name of namesFor.get(expr) ?? []) marked.add(name);
-  return marked;
-}
-
-export function usesOf(
-  scene: Scene,
-  file: IndexedFile,
-  marked: ReadonlySet<Expr>,
-  detail: Detail = {},
-): Use[] {
-  const { expressions, references } = scene.binder.code(file);
-  return (marked.size > 0 ? references : []).flatMap(({ relation, target, line, owner }) => {
-    const call = expressions[target];
-    const isCall = relation === "calls" && (call?.kind === "call" || call?.kind === "new");
-    if (!marked.has(isCall ? call.of : target)) return [];
-    const chance = detail.doubt ? CHANCE.nameOnly : CHANCE.call;
-    return settle(scene, { user: { file, declaration: owner }, line, relation, chance, ...detail });
-  });
-}
-
 export function usesOfNames(scene: Scene, file: IndexedFile, names: ReadonlySet<string>): Use[] {
-  const isNamed = (use: Expression) => (use.kind === "bound" || use.kind === "free") && names.has(use.name);
-  return usesOf(scene, file, spelling(scene, file, isNamed));
+  const isBare = ({ kind }: Expression) => kind !== "member";
+  const marked = [...names].flatMap((name) => [...spelling(scene, file, name, isBare)]);
+  return usesOf(scene, file, new Set(marked));
 }
 
 /** The code that uses what some imports of a file bring, there and wherever the file passes it on. */
 export function usesOfImports(scene: Scene, file: IndexedFile, indexes: readonly number[]): Use[] {
   if (indexes.length === 0) return [];
-  const { expressions, exports, forwarded, opened } = scene.binder.code(file);
+  const { expressions, forwarded, opened } = scene.binder.code(file);
   const { imports } = scene.binder.module(file);
-  const isImport = (use?: Expression) => use?.kind === "import" && indexes.includes(use.index);
+  const changed = new Set(indexes);
+  const importAt = (expr: Expr) => {
+    const use = expressions[expr];
+    return use?.kind === "import" ? use.index : -1;
+  };
   const packages = new Set(indexes.map((index) => imports[index]?.specifier.split(/[/.:\\]/).at(-1)));
-  const marked = spelling(scene, file, (use) => {
-    if (use.kind === "free") return packages.has(use.name);
-    return isImport(use) || (use.kind === "member" && isImport(expressions[use.of]));
+  const brought = expressions.flatMap((use, expr) => {
+    if (use.kind === "free") return packages.has(use.name) ? expr : [];
+    return changed.has(importAt(use.kind === "member" ? use.of : expr)) ? expr : [];
   });
-  const uses = usesOf(scene, file, marked);
-  for (const [name, expr] of exports) {
-    if (marked.has(expr)) uses.push(...takersOf(scene, file.path, file.language, { name }));
-  }
-  const isWhole = (index: number) =>
-    imports[index]?.kind === "side-effect" ||
-    [...forwarded, ...opened].some(
-      (expr) => expressions[expr]?.kind === "import" && expressions[expr].index === index,
-    );
+  const marked = withLocalNames(scene, file, brought);
+  const passedOn = exportedAs(scene, file, marked);
+  const uses = [
+    ...usesOf(scene, file, marked),
+    ...passedOn.flatMap((name) => takersOf(scene, file.path, file.language, { name })),
+  ];
+  const starred = new Set([...forwarded, ...opened].map(importAt));
+  const isWhole = (index: number) => imports[index]?.kind === "side-effect" || starred.has(index);
   for (const index of indexes.filter(isWhole)) {
     uses.push({
       user: topOf(file),
@@ -80,20 +53,24 @@ export function usesOfImports(scene: Scene, file: IndexedFile, indexes: readonly
   return uses;
 }
 
+const forwardersByModule = remembered((_scene, _language: string) => new Map<string, Set<string>>());
+
 /** The code that takes a name from a module, at any remove. The module itself may be gone. */
 export function takersOf(scene: Scene, path: string, language: string, wanted: { name: string } | "missing") {
   if (wanted === "missing") return takersOfMissing(scene, path);
   const uses: Use[] = [];
   const offers = new Map([[`${path}#${wanted.name}`, { path, name: wanted.name, via: [] as Hop[] }]]);
   for (const offer of offers.values()) {
-    const offering = withForwarders(scene, offer.path, language);
+    const offering = cached(forwardersByModule(scene, language), offer.path, () =>
+      withForwarders(scene, offer.path, language),
+    );
     for (const file of filesMentioning(scene, offer.name)) {
-      const takes = (use: Expression) => takesFrom(scene, file, use, offer.name, offering);
-      const marked = spelling(scene, file, takes);
-      uses.push(...usesOf(scene, file, marked, { via: offer.via }));
-      for (const [name, expr] of marked.size > 0 ? scene.binder.code(file).exports : []) {
+      const takes = (use: Expression) => takesFrom(scene, file, use, offering);
+      const marked = spelling(scene, file, offer.name, takes);
+      for (const use of usesOf(scene, file, marked, { via: offer.via })) uses.push(use);
+      for (const name of exportedAs(scene, file, marked)) {
         const key = `${file.path}#${name}`;
-        if (!marked.has(expr) || offers.has(key)) continue;
+        if (offers.has(key)) continue;
         const line =
           scene.binder.module(file).imports.find(({ names }) => names.includes(offer.name))?.line ?? 1;
         offers.set(key, { path: file.path, name, via: [{ file, line }, ...offer.via] });
@@ -103,8 +80,8 @@ export function takersOf(scene: Scene, path: string, language: string, wanted: {
   return uses;
 }
 
-function takesFrom(scene: Scene, file: IndexedFile, use: Expression, name: string, offering: Set<string>) {
-  if ((use.kind !== "member" && use.kind !== "free") || use.name !== name) return false;
+function takesFrom(scene: Scene, file: IndexedFile, use: Expression, offering: Set<string>) {
+  if (use.kind === "bound") return false;
   if (use.kind === "member") return isModule(scene, file, use.of, offering);
   const isInPackage = dialectOf(file.language).sharesPackage && offering.has(`${folderOf(file.path)}/`);
   return isInPackage || scene.binder.code(file).opened.some((expr) => isModule(scene, file, expr, offering));

@@ -1,5 +1,8 @@
-import type { ImpactChange, LineRange } from "../../api/index.ts";
-import { type Endpoint, endpointsOf, type Operation } from "../../graph/endpoints/index.ts";
+import type { ImpactChange } from "../../api/index.ts";
+import { type Endpoint, type EndpointMap, endpointsOf, type Operation } from "../../graph/endpoints/index.ts";
+import { groupBy } from "../../graph/groups.ts";
+import { addTo } from "../../link/folders.ts";
+import { overlapsAny } from "../../ranges.ts";
 import type { Edit } from "../edits/edit.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
@@ -12,9 +15,8 @@ import type { Found } from "./found.ts";
 export async function addOperationChanges(scene: Scene, edit: Edit, found: Found): Promise<boolean> {
   if (!/\.(?:json|ya?ml)$/i.test(edit.path)) return false;
   const map = await endpointsOf(scene.snapshot);
-  const { operations, endpoints } = map;
-  const lines = edit.lines && [...edit.lines, ...(edit.cuts ?? [])];
-  const touched = operations.filter((operation) => operation.file === edit.path && touches(operation, lines));
+  const touched = touchedOperations(map, edit);
+  const byKey = groupBy(map.endpoints, ({ key }) => key);
   for (const operation of touched) {
     const { file: path, line, method } = operation;
     const status = edit.status === "added" ? "added" : "modified";
@@ -25,7 +27,7 @@ export async function addOperationChanges(scene: Scene, edit: Edit, found: Found
       status,
       kind: "operation",
     };
-    const described = endpoints.filter(({ key }) => operation.endpoints.includes(key));
+    const described = operation.endpoints.flatMap((key) => byKey.get(key) ?? []);
     found.add(
       change,
       described.flatMap((endpoint) => handlersOf(scene, endpoint)),
@@ -36,10 +38,18 @@ export async function addOperationChanges(scene: Scene, edit: Edit, found: Found
   return touched.length > 0;
 }
 
-function touches({ line, end, components }: Operation, lines: readonly LineRange[] | undefined): boolean {
-  const parts = [{ start: line, end }, ...components];
-  return (
-    !lines || parts.some((part) => lines.some(({ start, end }) => start <= part.end && part.start <= end))
+/** Those with a changed line of their own, or in a component that they refer to at any remove. */
+function touchedOperations(map: EndpointMap, { path, lines, cuts = [] }: Edit): Operation[] {
+  const isTouched = lines ? overlapsAny([...lines, ...cuts]) : () => true;
+  const components = map.components.filter(({ file }) => file === path);
+  const referrers = new Map<string, string[]>();
+  for (const { pointer, refers } of components)
+    for (const target of refers) addTo(referrers, target, pointer);
+  const changed = new Set(components.filter(isTouched).map(({ pointer }) => pointer));
+  for (const pointer of changed) for (const referrer of referrers.get(pointer) ?? []) changed.add(referrer);
+  return map.operations.filter(
+    ({ file, line, end, refers }) =>
+      file === path && (isTouched({ start: line, end }) || refers.some((pointer) => changed.has(pointer))),
   );
 }
 

@@ -4,7 +4,7 @@ import { openEdges } from "../../graph/edges.ts";
 import { nodeSourcesOf } from "../../graph/select.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
-import { type Scene, siteAtLine } from "../scene.ts";
+import { remembered, type Scene, siteAtLine } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 
 /** The code that reads or writes the table that a declaration makes, or is a column of. */
@@ -14,7 +14,10 @@ export async function usersOfTable(
   beside: readonly Declaration[],
 ): Promise<Use[]> {
   const { kind, name } = (declaration.kind === "field" && beside[declaration.parent ?? -1]) || declaration;
-  if (kind !== "table" && kind !== "model") return [];
+  return kind === "table" || kind === "model" ? usersByName(scene, name) : [];
+}
+
+const usersByName = remembered(async (scene, name: string) => {
   const { snapshot } = scene;
   const named = (await nodeSourcesOf(snapshot)).flatMap((source) => [...source.named(name)]);
   const known = named.filter((node) => node.kind === "table" || node.kind === "collection");
@@ -32,4 +35,4 @@ export async function usersOfTable(
     }
   }
   return uses;
-}
+});

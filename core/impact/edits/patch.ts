@@ -85,7 +85,7 @@ function statusOf({ oldPath, newPath }: FilePatch): Edit["status"] {
 }
 
 /** Not masked, since a diff is not. These lines are only compared, and masked before they go further. */
-export async function rawLines(snapshot: Snapshot, file: IndexedFile): Promise<string[]> {
+async function rawLines(snapshot: Snapshot, file: IndexedFile): Promise<string[]> {
   const { ports, hasher } = snapshot.services;
   const bytes = await ports.files.read(file.path).catch(() => undefined);
   if (bytes && hasher.hex(bytes) === file.hash) return splitLines(decodeText(bytes));

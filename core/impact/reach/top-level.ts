@@ -62,8 +62,13 @@ export function settle(scene: Scene, use: Use): Use[] {
 
 /** The receivers of the top-level calls that span a line: `app` for a line of `app.get("/", () => {})`. */
 function statementsAt(scene: Scene, file: IndexedFile, line: number): Expr[] {
-  const spanning = topLevelCalls(scene, file).filter(({ start, end }) => start <= line && line <= end);
-  return [...new Set(spanning.map(({ receiver }) => receiver))];
+  return [
+    ...new Set(
+      topLevelCallsByLine(scene, file)
+        .get(line)
+        ?.map(({ receiver }) => receiver),
+    ),
+  ];
 }
 
 /** Whether a use is the receiver of a decorator, or of a top-level call outside tests. */
@@ -73,12 +78,19 @@ export function isRegistration(scene: Scene, { from, to, line }: Binding): boole
   if (user) return line < user.line;
   const isReceiver = (receiver: Expr) =>
     scene.binder.named(from.file, receiver).some((site) => siteKey(site) === siteKey(to));
-  return topLevelCalls(scene, from.file).some(
-    ({ start, receiver }) => start === line && isReceiver(receiver),
-  );
+  const calls = topLevelCallsByLine(scene, from.file).get(line) ?? [];
+  return calls.some(({ start, receiver }) => start === line && isReceiver(receiver));
 }
 
-const topLevelCalls = remembered(({ binder }, file: IndexedFile) => {
+const topLevelCallsByLine = remembered((scene, file: IndexedFile) => {
+  const byLine = new Map<number, ReturnType<typeof topLevelCalls>>();
+  for (const call of topLevelCalls(scene, file)) {
+    for (let line = call.start; line <= call.end; line++) addTo(byLine, line, call);
+  }
+  return byLine;
+});
+
+function topLevelCalls({ binder }: Scene, file: IndexedFile) {
   const { expressions, references, callables } = binder.code(file);
   const lines = new Map(references.map(({ target, line }) => [target, line]));
   return references.flatMap(({ relation, owner, target, line }) => {
@@ -96,7 +108,7 @@ const topLevelCalls = remembered(({ binder }, file: IndexedFile) => {
     });
     return { receiver, start: line, end: ends.reduce((last, end) => Math.max(last, end), line) };
   });
-});
+}
 
 /** What loads a file: its importers, its package, and the runner of the tests that it sets up. */
 export function usersOfLoad(scene: Scene, file: IndexedFile): Use[] {
@@ -120,7 +132,7 @@ function modulesOfPackage({ snapshot }: Scene, file: IndexedFile): IndexedFile[]
 }
 
 /** The line on which a file first imports each other one. */
-export const importLines = remembered(({ modules }, file: IndexedFile) => {
+const importLines = remembered(({ modules }, file: IndexedFile) => {
   const pairs = fileImports(modules, file).flatMap(({ imported, files }) =>
     files.map((target) => [target, imported.line] as const),
   );

@@ -30,7 +30,7 @@ function findUsers(scene: Scene, site: Site): Use[] {
   const tests = testsIn(scene, file);
   const parent = parentOf(scene, site);
   const { line, kind } = declaration;
-  const isCase = tests.cases.some((test) => test.declaration === site.declaration);
+  const isCase = tests.isCase(site.declaration);
   if (isCase || (tests.isTestCode && isHook(scene, site))) {
     // A runner calls it, for every class that inherits it.
     if (parent.declaration !== TOP_LEVEL) return [{ user: parent, line, relation: "runs", chance: 1 }];

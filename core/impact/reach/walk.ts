@@ -119,5 +119,5 @@ function onward(
 function searchCost(scene: Scene, site: Site): number {
   const name = declarationAt(scene, site)?.name;
   const files = name === undefined ? [] : filesMentioning(scene, name);
-  return files.reduce((sum, { size }) => sum + size, site.file.size);
+  return files.reduce((sum, { size }) => sum + Math.max(size, LIMITS.leastFileBytes), site.file.size);
 }

@@ -7,7 +7,7 @@ import { bitOf } from "../reach/audience.ts";
 import type { Arrival } from "../reach/walk.ts";
 import { type Scene, siteKey } from "../scene.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
-import { caseAt, type TestCase, testsIn } from "./recognise.ts";
+import { type TestCase, testsIn } from "./recognise.ts";
 import { isSuite } from "./set-up.ts";
 
 export interface AffectedTest {
@@ -44,7 +44,7 @@ function endsInTest(scene: Scene, { use: { user, line }, audience }: Arrival): b
   const tests = testsIn(scene, user.file);
   if (!tests.isRunnable || (audience & bitOf(scene, user.file)) === 0n) return false;
   if (user.declaration === TOP_LEVEL) return tests.isTestCode;
-  return caseAt(tests, line) !== undefined || isSuite(scene, user);
+  return tests.caseAt(line) !== undefined || isSuite(scene, user);
 }
 
 function scoreOf(ways: readonly Arrival[]): number {
@@ -78,7 +78,7 @@ function casesOf(
   const tests = testsIn(scene, file);
   const cases = new Set<TestCase>();
   for (const { use } of ways) {
-    const test = caseAt(tests, use.line);
+    const test = tests.caseAt(use.line);
     if (test) cases.add(test);
   }
   const listed = [...cases].slice(0, LIMITS.casesPerTest).map(({ name, line }) => ({ name, line }));

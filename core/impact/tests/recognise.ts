@@ -2,6 +2,7 @@ import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { roleOf } from "../../file-role.ts";
 import { nameOf } from "../../link/folders.ts";
+import { lastCovering } from "../../ranges.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { lastName, remembered, type Scene } from "../scene.ts";
 
@@ -20,6 +21,10 @@ export interface TestFile {
   /** Whether all its code serves tests. A Rust file with inline tests is runnable, but more than that. */
   isTestCode: boolean;
   cases: TestCase[];
+  /** The innermost case that covers a line. */
+  caseAt(line: number): TestCase | undefined;
+  /** Whether a declaration, by its index, is a case. */
+  isCase(declaration: number): boolean;
 }
 
 const RUNNER_NAME =
@@ -39,7 +44,15 @@ export const testsIn = remembered((scene, file: IndexedFile): TestFile => {
   const isNamed = isGo ? name.endsWith("_test.go") : RUNNER_NAME.test(name) || RUNNER_CLASS.test(name);
   const isTestCode = isGo ? isNamed : roleOf(file.path) === "test";
   const cases = [...declaredCases(scene, file, isTestCode), ...(isTestCode ? calledCases(scene, file) : [])];
-  return { isRunnable: isRunnable(scene, file, isNamed && isTestCode, cases), isTestCode, cases };
+  const covering = lastCovering(cases);
+  const declared = new Set(cases.map(({ declaration }) => declaration));
+  return {
+    isRunnable: isRunnable(scene, file, isNamed && isTestCode, cases),
+    isTestCode,
+    cases,
+    caseAt: (line) => cases[covering(line)],
+    isCase: (declaration) => declared.has(declaration),
+  };
 });
 
 function isRunnable(scene: Scene, file: IndexedFile, isNamed: boolean, cases: readonly TestCase[]): boolean {
@@ -102,8 +115,4 @@ function calledCases(scene: Scene, file: IndexedFile): TestCase[] {
     const name = items[0]?.kind === "string" ? items[0].name : `line ${line}`;
     return { name, line, start: line, end: body.end, declaration: TOP_LEVEL };
   });
-}
-
-export function caseAt({ cases }: TestFile, line: number): TestCase | undefined {
-  return cases.findLast(({ start, end }) => start <= line && line <= end);
 }

@@ -1,19 +1,10 @@
 import { type Expr, SPREAD, UNKNOWN } from "../../extract/code.ts";
-import { callables, resultOf } from "./calls.ts";
+import { callables, madeBy, resultOf } from "./calls.ts";
 import { elementOf, itemOf } from "./collections.ts";
 import { evaluate } from "./evaluate.ts";
 import { constrained, substituteAll } from "./substitute.ts";
 import type { Unit } from "./unit.ts";
-import {
-  each,
-  instance,
-  merge,
-  NONE,
-  type Substitution,
-  type Value,
-  type ValueOf,
-  type Values,
-} from "./values.ts";
+import { each, merge, NONE, type Substitution, type Value, type ValueOf, type Values } from "./values.ts";
 
 export interface Call {
   unit: Unit;
@@ -107,9 +98,4 @@ function match(declared: Values, given: () => Values, name: string, depth: numbe
         return NONE;
     }
   });
-}
-
-function madeBy(maker: Value): Values {
-  if (maker.kind === "type") return [instance(maker.entity)];
-  return maker.kind === "function" ? resultOf(maker) : NONE;
 }

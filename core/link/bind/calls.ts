@@ -103,3 +103,9 @@ export function parameterValue(unit: Unit, callable: number, position: number): 
   });
   return demanded.length > 0 ? demanded : [{ kind: "parameter", unit, callable, position }];
 }
+
+/** What calling or constructing something gives, whatever it is given. */
+export function madeBy(maker: Value): Values {
+  if (maker.kind === "type") return [instance(maker.entity)];
+  return maker.kind === "function" ? resultOf(maker) : NONE;
+}

@@ -1,10 +1,12 @@
 import { WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Resolution } from "../resolver.ts";
-import { denote, evaluate } from "./evaluate.ts";
+import { denote } from "./evaluate.ts";
 import { memberOf } from "./members.ts";
 import { unlessRivals } from "./parts.ts";
+import { starsOffering } from "./stars.ts";
 import type { Hop } from "./types.ts";
 import type { Unit } from "./unit.ts";
 import { doubted, merge, NONE, named, type Value, type ValueOf, type Values } from "./values.ts";
@@ -63,8 +65,7 @@ export function exportedBy(world: World, files: readonly IndexedFile[], name: st
 
 function likelyExporters(world: World, files: readonly IndexedFile[], name: string): readonly IndexedFile[] {
   if (files.length <= 2) return files;
-  const members = fileSets.get(files) ?? new Set(files);
-  fileSets.set(files, members);
+  const members = cached(fileSets, files, () => new Set(files));
   return world.filesWith(TERMS.export(name)).filter((file) => members.has(file));
 }
 
@@ -73,7 +74,7 @@ function exportOf(unit: Unit, name: string): Values {
   if (expr !== undefined) return denote(unit, expr);
   if (unit.code.forwarded.length === 0 || name === WHOLE_MODULE) return NONE;
   return unit.world.memo.keyed(unit.exportCells, name, () => {
-    const forwarded = unit.code.forwarded.map((module) => evaluate(unit, module));
+    const forwarded = starsOffering(unit, unit.code.forwarded, name);
     const found = throughStars(unit, forwarded, name);
     if (found.length > 0 || !unit.dialect.hasDefaults || name === "default") return found;
     // An external module seems to have every name, so it comes last.

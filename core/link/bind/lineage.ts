@@ -46,17 +46,21 @@ export function ancestorsOf(type: Entity): Values {
   return type.remember("ancestors", () => {
     const bases = basesOf(type);
     const lines = bases.map((base) => [base, ...inheritedThrough(base)]);
-    const all = type.unit.dialect.embeds
-      ? [...bases, ...lines.flatMap((line) => line.slice(1))]
-      : lines.flat();
-    // A base that two lines share comes after both, as in Python's method resolution order.
-    const place = type.unit.dialect.embeds ? "findIndex" : "findLastIndex";
-    const isInPlace = (value: Value, at: number) =>
-      value.kind !== "instance" ||
-      (value.entity !== type &&
-        all[place]((other) => other.kind === "instance" && other.entity === value.entity) === at);
-    return all.filter(isInPlace).slice(0, MAX_ANCESTORS);
+    // An embedded type comes before all that it embeds. Elsewhere a base that two lines share comes after both, as
+    // in Python's method resolution order.
+    const ordered = type.unit.dialect.embeds
+      ? firstOfEach([...bases, ...lines.flatMap((line) => line.slice(1))], type)
+      : firstOfEach(lines.flat().reverse(), type).reverse();
+    return ordered.slice(0, MAX_ANCESTORS);
   });
+}
+
+/** Keeps one instance of each type, and none of `heir`. */
+function firstOfEach(ancestors: Values, heir: Entity): Value[] {
+  const seen = new Set([heir]);
+  return ancestors.filter(
+    (value) => value.kind !== "instance" || (!seen.has(value.entity) && seen.add(value.entity)),
+  );
 }
 
 export function inheritsFrom(type: Entity, base: Entity): boolean {

@@ -1,8 +1,8 @@
-import { evaluate } from "./evaluate.ts";
 import { exportedBy, importedModule, modulesOf, throughStars } from "./exports.ts";
 import { ownersOf } from "./lineage.ts";
 import { memberOfType } from "./members.ts";
 import { unlessRivals } from "./parts.ts";
+import { starsOffering } from "./stars.ts";
 import type { Unit } from "./unit.ts";
 import { doubted, instance, merge, NONE, type Values } from "./values.ts";
 
@@ -56,8 +56,7 @@ function moduleNamed(unit: Unit, name: string): Values {
 }
 
 function inOpened(unit: Unit, name: string): Values {
-  const opened = unit.code.opened.map((expr) => evaluate(unit, expr));
-  return throughStars(unit, opened, name);
+  return throughStars(unit, starsOffering(unit, unit.code.opened, name), name);
 }
 
 function packageNamed(unit: Unit, name: string): Values {

@@ -1,3 +1,4 @@
+import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { ancestorsOf, inheritsFrom, ownersOf } from "./lineage.ts";
 import { addedTo, declaredMembers, lookUp } from "./type-members.ts";
@@ -5,12 +6,6 @@ import type { Values } from "./values.ts";
 
 const overriddenMethods = new WeakMap<Entity, Entity[]>();
 const overridingMethods = new WeakMap<Entity, Entity[]>();
-
-function once(known: WeakMap<Entity, Entity[]>, entity: Entity, compute: () => Entity[]): Entity[] {
-  const result = known.get(entity) ?? compute();
-  known.set(entity, result);
-  return result;
-}
 
 const entitiesOf = (values: Values) =>
   values.flatMap((value) => (value.kind === "named" ? value.entity : []));
@@ -20,7 +15,7 @@ const ancestorTypes = (type: Entity) =>
 
 /** The members that a method overrides or implements. */
 export function overriddenBy(method: Entity): Entity[] {
-  return once(overriddenMethods, method, () => {
+  return cached(overriddenMethods, method, () => {
     if (method.kind !== "method") return [];
     const { embeds, structural } = method.unit.dialect;
     const found = ownersOf(method).flatMap((owner) => {
@@ -38,7 +33,7 @@ export function overriddenBy(method: Entity): Entity[] {
 
 /** The methods that override or implement a member. */
 export function overridesOf(member: Entity): Entity[] {
-  return once(overridingMethods, member, () => {
+  return cached(overridingMethods, member, () => {
     if (member.unit.dialect.embeds && member.parent?.kind !== "interface") return [];
     return namesakes(member).filter((other) => other !== member && overriddenBy(other).includes(member));
   });
@@ -61,7 +56,7 @@ export function ownMethods(type: Entity): Entity[] {
 }
 
 /** Whether a concrete type has every method of an interface, in a language where that is enough. */
-export function satisfies(type: Entity, contract: Entity): boolean {
+function satisfies(type: Entity, contract: Entity): boolean {
   const { structural } = contract.unit.dialect;
   if (!structural || contract.kind !== "interface" || type.kind === "interface") return false;
   const demands = [contract, ...ancestorTypes(contract)].flatMap(ownMethods);

@@ -1,4 +1,5 @@
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
+import { cached } from "../../remember.ts";
 import { addTo } from "../folders.ts";
 import { parameterFor } from "./arguments.ts";
 import { callables, constructorsOf } from "./calls.ts";
@@ -18,8 +19,7 @@ const indexes = new WeakMap<Unit, CallIndex>();
 
 /** The objects that calls in its own file pass for a parameter with no declared type. */
 export function argumentsPassed({ unit, callable, position }: ValueOf<"parameter">): Values {
-  const index = indexes.get(unit) ?? indexCalls(unit);
-  indexes.set(unit, index);
+  const index = cached(indexes, unit, () => indexCalls(unit));
   const calls = index.calls.get(index.names.get(callable) ?? "");
   if (!calls) return NONE;
   return unit.world.memo.keyed(unit.nameCells, `${callable}(${position})`, () =>

@@ -1,19 +1,9 @@
 /** What the binder knows of the languages' own generic types and functions. All else there is opaque. */
 
-import { callables, resultOf } from "./calls.ts";
+import { callables, madeBy } from "./calls.ts";
 import { elementOf, keyOf } from "./collections.ts";
 import type { Origin } from "./types.ts";
-import {
-  BUILTINS,
-  each,
-  instance,
-  type Lazy,
-  NONE,
-  unknown,
-  type Value,
-  type ValueOf,
-  type Values,
-} from "./values.ts";
+import { BUILTINS, each, type Lazy, NONE, unknown, type Value, type ValueOf, type Values } from "./values.ts";
 
 const words = (text: string) => new Set(text.split(" "));
 
@@ -96,8 +86,7 @@ export function externalResult(
     if (RETURN_ARGUMENT.has(name)) return argument(0);
     if (RETURN_SAME_ELEMENTS.has(name)) return collection(elements);
     if (RETURN_ELEMENT.has(name)) return elements();
-    if (name === "entries") return pairs(() => BUILTINS, elements);
-    if (name === "enumerate") return pairs(() => BUILTINS, elements);
+    if (name === "entries" || name === "enumerate") return pairs(() => BUILTINS, elements);
     if (RETURN_ANYTHING.has(name) || (constructs && name === "Promise")) return NONE;
     if (MAPS.has(name)) return collection(unknown, unknown);
   }
@@ -131,8 +120,5 @@ export function promiseMember(values: Values, name: string): Values {
 }
 
 function resultsOf(functions: Values): Values {
-  return each(callables(functions), (callee) => {
-    if (callee.kind === "type") return [instance(callee.entity)];
-    return callee.kind === "function" ? resultOf(callee) : NONE;
-  });
+  return each(callables(functions), madeBy);
 }

@@ -1,4 +1,5 @@
 import { type Expr, type Reference, type ReferenceRelation, UNKNOWN } from "../../extract/code.ts";
+import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { denote, evaluate, inValuePosition } from "./evaluate.ts";
 import { passedThrough } from "./exports.ts";
@@ -8,8 +9,7 @@ import { canRunFor, overriddenBy, overridesOf } from "./overrides.ts";
 import { lookUp } from "./type-members.ts";
 import type { Doubt, Hop } from "./types.ts";
 import type { Unit } from "./unit.ts";
-import { doubted, NONE, type Value, type ValueOf, type Values } from "./values.ts";
-import { cached } from "./world.ts";
+import { doubted, MAX_ALTERNATIVES, NONE, type Value, type ValueOf, type Values } from "./values.ts";
 
 export interface Target {
   entity: Entity;
@@ -105,7 +105,7 @@ function isFallback(unit: Unit, expr: Expr): boolean {
   const name = unit.at(expr);
   const choice = name.kind === "bound" ? unit.at(name.of) : name;
   if (choice.kind !== "either") return false;
-  return choice.items.some((item) => {
+  return choice.items.slice(0, MAX_ALTERNATIVES).some((item) => {
     const { kind } = unit.at(item);
     if (kind === "parameter" || kind === "instance" || kind === "function") return true;
     return kind === "member" && namedIn(denote(unit, item)).every(({ entity }) => entity.kind === "field");

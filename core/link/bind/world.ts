@@ -1,4 +1,5 @@
 import { TERMS } from "../../extract/terms.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { ImportTable } from "../import-table.ts";
 import type { Modules } from "../modules.ts";
@@ -53,13 +54,4 @@ export class World {
         .filter((entity) => entity.kind === "method"),
     );
   }
-}
-
-export function cached<Key, T>(known: Map<Key, T>, key: Key, compute: () => T): T {
-  let value = known.get(key);
-  if (value === undefined) {
-    value = compute();
-    known.set(key, value);
-  }
-  return value;
 }

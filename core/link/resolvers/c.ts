@@ -1,4 +1,5 @@
 import type { Import } from "../../extract/facts.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { addTo, folderOf, follow, nameOf } from "../folders.ts";
@@ -10,7 +11,7 @@ import {
   type Resolver,
   resolvedTo,
 } from "../resolver.ts";
-import { inPathOrder, narrowed, remembered } from "./shared.ts";
+import { inPathOrder, narrowed } from "./shared.ts";
 
 const LANGUAGES = ["c", "cpp"];
 const INCLUDE_FOLDER = /(?:^|\/)(?:include|inc|public)$/;
@@ -36,7 +37,7 @@ class CResolver implements Resolver {
       form === "system" ? undefined : this.#context.fileAt(follow(folderOf(from.path), specifier));
     if (beside) return resolvedTo([fileModule(beside)]);
     const key = `${from.repo}\n${form}\n${specifier}`;
-    return remembered(this.#headers, key, () => this.#search(from.repo, specifier, form === "system"));
+    return cached(this.#headers, key, () => this.#search(from.repo, specifier, form === "system"));
   }
 
   /** A namespace is the files that `file` includes and that open it. */
@@ -100,7 +101,7 @@ class CResolver implements Resolver {
 
   /** The file itself and all that it includes, however indirectly. */
   #includedBy(file: IndexedFile): ReadonlySet<IndexedFile> {
-    return remembered(this.#included, file, () => {
+    return cached(this.#included, file, () => {
       const reached = new Set([file]);
       for (const includer of reached)
         for (const header of this.#directlyIncludedBy(includer)) reached.add(header);

@@ -1,5 +1,6 @@
 import type { Import } from "../../extract/facts.ts";
 import { relativeTo } from "../../paths.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { addTo, folderOf, foldersUpFrom, follow, inFolder, nearest } from "../folders.ts";
@@ -51,9 +52,7 @@ class GoResolver implements Resolver {
     if (LOCAL_PATH.test(specifier)) return resolvedTo(this.#importable(follow(folder, specifier)));
     const own = nearest(this.#modules, folder);
     const key = `${own?.folder}\n${from.repo}\n${specifier}`;
-    const resolution = this.#resolved.get(key) ?? this.#search(own, from.repo, specifier);
-    this.#resolved.set(key, resolution);
-    return resolution;
+    return cached(this.#resolved, key, () => this.#search(own, from.repo, specifier));
   }
 
   packageOf(file: IndexedFile): readonly IndexedFile[] {

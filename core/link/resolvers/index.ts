@@ -1,4 +1,5 @@
 import type { ModuleFacts } from "../../extract/facts.ts";
+import { JAVASCRIPT } from "../../extract/language-of.ts";
 import type { Ecosystem } from "../resolver.ts";
 
 function namesAndImports({ exportedNames, imports }: ModuleFacts): string[] {
@@ -8,7 +9,7 @@ function namesAndImports({ exportedNames, imports }: ModuleFacts): string[] {
 /** One entry for each ecosystem. A resolver's code is loaded only for a workspace that needs it. */
 export const ECOSYSTEMS: readonly Ecosystem[] = [
   {
-    languages: ["typescript", "tsx", "javascript", "vue", "svelte"],
+    languages: JAVASCRIPT,
     open: async (context) => (await import("./javascript/index.ts")).openJavaScript(context),
   },
   { languages: ["python"], open: async (context) => (await import("./python/index.ts")).openPython(context) },

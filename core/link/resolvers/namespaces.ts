@@ -1,4 +1,5 @@
 import type { Import } from "../../extract/facts.ts";
+import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { addTo } from "../folders.ts";
@@ -10,7 +11,7 @@ import {
   resolvedTo,
   unresolved,
 } from "../resolver.ts";
-import { inPathOrder, narrowed, projects, remembered } from "./shared.ts";
+import { inPathOrder, narrowed, projects } from "./shared.ts";
 
 export interface Dialect {
   languages: readonly string[];
@@ -64,7 +65,7 @@ export class NamespaceResolver implements Resolver {
 
   packageOf(file: IndexedFile): readonly IndexedFile[] {
     const namespaces = this.seenFrom(file);
-    return remembered(this.#packages, [this.projectOf(file), ...namespaces].join("\n"), () => {
+    return cached(this.#packages, [this.projectOf(file), ...namespaces].join("\n"), () => {
       const layers = namespaces.map((namespace) =>
         this.#visible(file, namespace).filter(({ repo }) => repo === file.repo),
       );
@@ -93,7 +94,7 @@ export class NamespaceResolver implements Resolver {
 
   /** The files that may declare a name. A project's own hide those of its repository, and those the rest. */
   protected candidates(from: IndexedFile, namespace: string, name: string): readonly IndexedFile[] {
-    const byName = remembered(this.#declarers, namespace, () => {
+    const byName = cached(this.#declarers, namespace, () => {
       const declarers = new Map<string, IndexedFile[]>();
       for (const file of this.#files.get(namespace) ?? []) {
         for (const declared of this.#namesOf(file)) addTo(declarers, declared, file);
@@ -112,7 +113,7 @@ export class NamespaceResolver implements Resolver {
   protected namespace(from: IndexedFile, id: string): Resolution {
     if (!this.#known.has(id)) return external();
     const key = `${this.projectOf(from)}\n${id}`;
-    return resolvedTo([remembered(this.#modules, key, () => ({ id, files: this.#visible(from, id) }))]);
+    return resolvedTo([cached(this.#modules, key, () => ({ id, files: this.#visible(from, id) }))]);
   }
 
   protected namespacesOf(file: IndexedFile): readonly string[] {

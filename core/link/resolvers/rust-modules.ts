@@ -6,6 +6,9 @@ import { addTo, folderOf, follow, inFolder, nameOf } from "../folders.ts";
 /** Files whose submodules lie beside them, not in a folder of their name. */
 const OWNS_FOLDER = /(?:^|\/)(?:lib|main|mod|build|(?:tests|examples|benches|src\/bin)\/[^/]+)\.rs$/;
 
+/** `#[path]` can nest modules deeper than any folders do. */
+const MAX_DEPTH = 64;
+
 /** The tree that `mod` items make of a workspace's Rust files. */
 export class ModuleTree {
   readonly #context: ResolutionContext;
@@ -56,9 +59,12 @@ export class ModuleTree {
 
   /** The roots of the crates that a file is compiled into. */
   rootsOf(file: IndexedFile): IndexedFile[] {
-    const above = new Set([file]);
-    for (const module of above) for (const parent of this.parentsOf(module)) above.add(parent);
-    return [...above].filter((module) => this.parentsOf(module).length === 0);
+    const depths = new Map([[file, 0]]);
+    for (const [module, depth] of depths) {
+      if (depth === MAX_DEPTH) break;
+      for (const parent of this.parentsOf(module)) if (!depths.has(parent)) depths.set(parent, depth + 1);
+    }
+    return [...depths.keys()].filter((module) => this.parentsOf(module).length === 0);
   }
 
   /** For a file whose `mod` item is hidden in a macro. */

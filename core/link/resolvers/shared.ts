@@ -1,12 +1,7 @@
+import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { folderOf, nameOf, nearest } from "../folders.ts";
-
-export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  const value = known.get(key) ?? compute();
-  known.set(key, value);
-  return value;
-}
 
 /** Those of the items that pass the first test that any of them passes, or else all. */
 export function narrowed<T>(items: readonly T[], ...tests: ((item: T) => boolean)[]): readonly T[] {
@@ -24,5 +19,5 @@ export function projects(context: ResolutionContext, buildFile: RegExp): (file: 
     if (buildFile.test(nameOf(path))) folders.set(folderOf(path), folderOf(path));
   }
   const known = new Map<IndexedFile, string>();
-  return (file) => remembered(known, file, () => nearest(folders, folderOf(file.path)) ?? file.repo);
+  return (file) => cached(known, file, () => nearest(folders, folderOf(file.path)) ?? file.repo);
 }

@@ -20,18 +20,15 @@ function targetsWithPaths(text: string, { path }: IndexedFile): [folder: string,
 /** A module is a target of a Swift package. Other files count as one module for each Xcode project. */
 export async function openSwift(context: ResolutionContext): Promise<Resolver> {
   const targets = new Map((await context.readAll("Package.swift", targetsWithPaths)).flat());
-  const packages = new Map(context.filesNamed("Package.swift").map(({ path }) => [folderOf(path), true]));
+  const packages = new Set(context.filesNamed("Package.swift").map(({ path }) => folderOf(path)));
   const folders = new Map([...targets.keys()].map((folder) => [folder, folder]));
   const sources = context.files.filter(({ language }) => language === "swift");
   for (const { path, repo } of sources) {
     folders.set(repo, repo);
     const conventional = CONVENTIONAL_TARGET.exec(path)?.[0];
-    if (
-      !conventional ||
-      !packages.has(folderOf(folderOf(conventional))) ||
-      targets.has(folderOf(conventional))
-    )
-      continue;
+    if (!conventional) continue;
+    const sourcesFolder = folderOf(conventional);
+    if (!packages.has(folderOf(sourcesFolder)) || targets.has(sourcesFolder)) continue;
     folders.set(conventional, conventional);
     if (!targets.has(conventional)) targets.set(conventional, nameOf(conventional));
   }

@@ -1,3 +1,4 @@
+import { cached } from "../../../remember.ts";
 import type { Expr } from "../../code.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
 import type { Name } from "../../walk/recorder.ts";
@@ -12,9 +13,7 @@ interface Unit {
 const units = new WeakMap<Walker, Unit>();
 
 function unitOf(walk: Walker): Unit {
-  const unit = units.get(walk) ?? { announced: new Map(), defined: new Set() };
-  units.set(walk, unit);
-  return unit;
+  return cached(units, walk, () => ({ announced: new Map(), defined: new Set<string>() }));
 }
 
 /** Notes a definition outside any type or function. One that is not `isShared` stays within its file. */

@@ -2,10 +2,10 @@ import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
-import type { Name } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { typedLocal, typeOf } from "../common.ts";
+import { declaring } from "../declaring.ts";
 
 const hasModifier = (node: SyntaxNode, modifier: string) =>
   node.childrenOf("modifier").some(({ text }) => text === modifier);
@@ -30,20 +30,11 @@ export function type(node: SyntaxNode | undefined, walk: Walker): Expr {
   );
 }
 
-function declare(
-  node: SyntaxNode,
-  name: Name | undefined,
-  kind: DeclarationKind,
-  walk: Walker,
-  inside: (definition: Definition) => void,
-): Expr {
-  if (!name) return UNKNOWN;
-  const body = node.field("body") ?? node.field("accessors");
-  return walk.declare({ name, kind, node, body, exported: !hasModifier(node, "private") }, (definition) => {
-    definition.decorators = attributes(node, walk);
-    inside(definition);
-  });
-}
+const declare = declaring({
+  isPrivate: (node) => hasModifier(node, "private"),
+  decorators: attributes,
+  body: (node) => node.field("body") ?? node.field("accessors"),
+});
 
 function typeParameters(node: SyntaxNode, walk: Walker, definition?: Definition): void {
   const clauses = node.childrenOf("type_parameter_constraints_clause");

@@ -4,25 +4,16 @@ import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
 import { each } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
+import { declaring } from "../declaring.ts";
 
 const hasModifier = (node: SyntaxNode, modifier: string) => node.child("modifiers")?.has(modifier) ?? false;
 
 const annotations = (node: SyntaxNode, walk: Walker) => walk.visitAll(node.child("modifiers")?.children);
 
-function declare(
-  node: SyntaxNode,
-  name: SyntaxNode | undefined,
-  kind: DeclarationKind,
-  walk: Walker,
-  inside: (definition: Definition) => void,
-): void {
-  if (!name) return;
-  const exported = !hasModifier(node, "private");
-  walk.declare({ name, kind, node, body: node.field("body"), exported }, (definition) => {
-    definition.decorators = annotations(node, walk);
-    inside(definition);
-  });
-}
+const declare = declaring({
+  isPrivate: (node) => hasModifier(node, "private"),
+  decorators: annotations,
+});
 
 function typeParameters(node: SyntaxNode, walk: Walker, definition?: Definition): void {
   for (const parameter of node.field("type_parameters")?.children ?? []) {

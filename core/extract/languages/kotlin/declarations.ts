@@ -1,11 +1,11 @@
 import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
-import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
 import type { Name } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { anonymousClass, construct, typeOf, words } from "../common.ts";
+import { declaring } from "../declaring.ts";
 import { restored } from "./repair.ts";
 
 /** A local variable that stands for the receiver where it is not the enclosing class's. */
@@ -26,25 +26,14 @@ const bodyOf = (node: SyntaxNode) => node.children.find(({ type }) => type.endsW
 const hasModifier = (node: SyntaxNode, modifier: string) =>
   node.child("modifiers")?.children.some(({ text }) => text === modifier) ?? false;
 
-function declare(
-  node: SyntaxNode,
-  name: Name | undefined,
-  kind: DeclarationKind,
-  walk: Walker,
-  inside: (definition: Definition) => void,
-): Expr {
-  if (!name) return UNKNOWN;
-  const exported = !hasModifier(node, "private");
-  const isShared = exported && walk.scopes.current.home.kind === "file";
-  const last = node.type === "property_declaration" ? (accessorsOf(node).at(-1) ?? node) : node;
-  const declared = { name: nameOf(name), kind, node: last, start: node.line, body: bodyOf(node), exported };
-  const expr = walk.declare(declared, (definition) => {
-    definition.decorators = walk.visitAll(node.child("modifiers")?.childrenOf("annotation"));
-    inside(definition);
-  });
-  if (isShared) walk.export(nameOf(name).text, expr);
-  return expr;
-}
+const declare = declaring({
+  isPrivate: (node) => hasModifier(node, "private"),
+  decorators: (node, walk) => walk.visitAll(node.child("modifiers")?.childrenOf("annotation")),
+  body: bodyOf,
+  last: (node) => (node.type === "property_declaration" ? accessorsOf(node).at(-1) : undefined),
+  unquoted: restored,
+  exports: true,
+});
 
 /** Declares a function or property, which belongs to the type that stands before its name, if one does. */
 function onReceiver(node: SyntaxNode, name: SyntaxNode, walk: Walker, declareIt: (self: () => void) => Expr) {

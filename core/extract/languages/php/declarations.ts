@@ -5,22 +5,13 @@ import type { Rule, Rules } from "../../walk/language.ts";
 import { each } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { anonymousClass } from "../common.ts";
+import { declaring } from "../declaring.ts";
 
-function declare(
-  node: SyntaxNode,
-  name: SyntaxNode | undefined,
-  kind: DeclarationKind,
-  walk: Walker,
-  inside: (definition: Definition) => void,
-): void {
-  if (!name) return;
-  const exported = node.child("visibility_modifier")?.text !== "private";
-  walk.declare({ name, kind, node, body: node.field("body"), exported }, (definition) => {
-    const groups = node.field("attributes")?.children ?? [];
-    definition.decorators = groups.flatMap((group) => walk.visitAll(group.children));
-    inside(definition);
-  });
-}
+const declare = declaring({
+  isPrivate: (node) => node.child("visibility_modifier")?.text === "private",
+  decorators: (node, walk) =>
+    (node.field("attributes")?.children ?? []).flatMap((group) => walk.visitAll(group.children)),
+});
 
 function classBody(node: SyntaxNode, walk: Walker, definition: Definition): void {
   const body = node.field("body");

@@ -1,3 +1,4 @@
+import { cached } from "../../../remember.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
@@ -7,9 +8,7 @@ import type { Walker } from "../../walk/walker.ts";
 const prefixes = new WeakMap<Walker, Map<string, string>>();
 
 function prefixesOf(walk: Walker): Map<string, string> {
-  const known = prefixes.get(walk) ?? new Map<string, string>();
-  prefixes.set(walk, known);
-  return known;
+  return cached(prefixes, walk, () => new Map());
 }
 
 /** A name from a namespace, given in full. */
@@ -19,7 +18,7 @@ function taken(path: string, line: number, walk: Walker): Expr {
 }
 
 /** A use of the name of a class, function or constant, however it is qualified. */
-export function useName(text: string, line: number, walk: Walker): Expr {
+function useName(text: string, line: number, walk: Walker): Expr {
   if (text === "self" || text === "static") return walk.ownType;
   if (text === "parent") return walk.super;
   const [first = "", ...rest] = text.split("\\");

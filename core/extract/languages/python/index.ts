@@ -68,7 +68,8 @@ export const python: ParsedLanguage = {
     ...each("else_clause while_statement except_clause case_clause", branch),
     ...each("global_statement nonlocal_statement", (node, walk) => {
       const { home } = walk.scopes.current;
-      home.borrowed = new Set([...(home.borrowed ?? []), ...node.children.map(({ text }) => text)]);
+      home.borrowed ??= new Set();
+      for (const { text } of node.children) home.borrowed.add(text);
     }),
     return_statement: returns,
     yield(node, walk) {

@@ -3,10 +3,15 @@ import type { SyntaxNode } from "../../syntax/node.ts";
 import type { ParsedLanguage, Rule } from "../../walk/language.ts";
 import { branch, builtin, each, list, name, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
-import { conditional, stringOf, subscript, words } from "../common.ts";
+import { conditional, isLocal, stringOf, subscript, words } from "../common.ts";
 import { classMacro, constantPath, definitionRules, parameters, variableName } from "./definitions.ts";
 
 const LOADERS = words("require require_relative load autoload");
+
+/** They run their block with their receiver as `self`. */
+const EVALUATORS = words("instance_eval instance_exec class_eval class_exec module_eval module_exec");
+/** A local variable that marks such a block. */
+const OTHER_SELF = variableName("self");
 
 function load(node: SyntaxNode, loader: string, walk: Walker): void {
   const argument = node.field("arguments")?.last;
@@ -45,10 +50,22 @@ const call: Rule = (node, walk) => {
       !receiver || receiver.type === "self" ? walk.refer(walk.ownType, line) : walk.visit(receiver);
     return walk.call(type, argumentNodes, "new");
   }
-  if (!receiver) return walk.call(walk.name({ text, line }), argumentNodes);
+  if (!receiver) {
+    const callee = isLocal(OTHER_SELF, walk)
+      ? walk.member(walk.self, { text, line })
+      : walk.name({ text, line });
+    return walk.call(callee, argumentNodes);
+  }
   const of = walk.visit(receiver);
   if (/^(?:freeze|dup|clone)$/.test(text) || (text === "class" && receiver.type === "self")) return of;
-  return walk.call(walk.member(of, { text, line }), argumentNodes);
+  const callee = walk.member(of, { text, line });
+  if (!EVALUATORS.has(text) || of === walk.self) return walk.call(callee, argumentNodes);
+  const result = walk.call(callee, node.field("arguments")?.children);
+  walk.scopes.within("function", () => {
+    walk.local(OTHER_SELF, of);
+    walk.withSelf(of, undefined, () => walk.visit(node.field("block")));
+  });
+  return result;
 };
 
 function assign(target: SyntaxNode | undefined, value: Expr, walk: Walker): void {
@@ -92,7 +109,7 @@ const closure: Rule = (node, walk) =>
     walk.returns(walk.visit(node.type === "lambda" ? body?.field("body") : body));
   });
 
-const symbolText = (node: SyntaxNode | undefined) => node?.text.replace(/^[:"']+|["':]+$/g, "") ?? "";
+const symbolText = (node: SyntaxNode | undefined) => node?.text.replace(/^[:"']{1,2}|["':]{1,2}$/g, "") ?? "";
 
 export const ruby: ParsedLanguage = {
   grammar: "ruby",

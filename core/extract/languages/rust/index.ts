@@ -34,10 +34,8 @@ const genericType: Rule = (node, walk) => {
 const call: Rule = (node, walk) => {
   const written = node.field("function");
   const argumentNodes = node.field("arguments")?.children;
-  const wrapper =
-    written?.type === "scoped_identifier"
-      ? written.first?.text
-      : written?.type === "identifier" && written.text;
+  const head = written?.type === "scoped_identifier" ? written.first : written;
+  const wrapper = written?.type.endsWith("identifier") ? head?.text : undefined;
   if (wrapper === "Some" || wrapper === "Ok")
     return walk.make.collection(walk.visitAll(argumentNodes)[0] ?? UNKNOWN);
   const callee = walk.visit(written);

@@ -120,11 +120,14 @@ const fileModule: Rule = (node, walk) => {
   const inside = inlineModules(node).map((module) => module.field("name")?.text ?? "");
   const form = path ? `path=${path.text.slice(1, -1)}` : "mod";
   const module = walk.import([...inside, name].join("::"), node.line, { form });
-  item(
+  const declare = item(
     "module",
-    (_node, _walk, definition) => Object.assign(definition, { value: module }),
+    (_node, _walk, definition) => {
+      definition.value = module;
+    },
     false,
-  )(node, walk);
+  );
+  declare(node, walk);
   walk.alias(name, module);
   if (inside.length === 0) settleModule(name, module, walk);
 };

@@ -1,3 +1,4 @@
+import { cached } from "../../../remember.ts";
 import { type Definition, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
@@ -31,15 +32,13 @@ interface FileState {
 const states = new WeakMap<Walker, FileState>();
 
 function stateOf(walk: Walker): FileState {
-  const state = states.get(walk) ?? {
+  return cached(states, walk, () => ({
     roots: new Map(),
-    bound: new Set(),
+    bound: new Set<string>(),
     modules: new Map(),
     hasGlob: false,
     inline: new Map(),
-  };
-  states.set(walk, state);
-  return state;
+  }));
 }
 
 /** Notes the names that items bind, before any path uses them. */
@@ -68,10 +67,7 @@ export function settleModule(name: string, module: Expr, walk: Walker): void {
 }
 
 function root(specifier: string, line: number, walk: Walker): Expr {
-  const { roots } = stateOf(walk);
-  const module = roots.get(specifier) ?? walk.import(specifier, line, { kind: "implied" });
-  roots.set(specifier, module);
-  return module;
+  return cached(stateOf(walk).roots, specifier, () => walk.import(specifier, line, { kind: "implied" }));
 }
 
 /** Where a path starts, and the segments that are left. `specifier` is the same start, seen from the file. */

@@ -38,9 +38,15 @@ export function bind(pattern: SyntaxNode | undefined, value: Expr, walk: Walker)
       for (const part of pattern.children) bind(part, UNKNOWN, walk);
       return;
     default:
-      if (!pattern.type.endsWith("_pattern")) walk.visit(pattern);
-      else
-        for (const part of pattern.children)
-          part.role === "condition" ? walk.visit(part) : bind(part, value, walk);
+      if (pattern.type.endsWith("_pattern")) bindParts(pattern, value, walk);
+      else walk.visit(pattern);
+  }
+}
+
+/** References, alternatives and guards pass the whole value on. */
+function bindParts(pattern: SyntaxNode, value: Expr, walk: Walker): void {
+  for (const part of pattern.children) {
+    if (part.role === "condition") walk.visit(part);
+    else bind(part, value, walk);
   }
 }

@@ -1,34 +1,22 @@
 import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
-import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
-import type { Name } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { dotted, typedLocal } from "../common.ts";
+import { declaring } from "../declaring.ts";
 
 export const typeIn = (node: SyntaxNode | undefined) =>
   node?.children.findLast(({ type }) => type.endsWith("_type"));
 
-function declare(
-  node: SyntaxNode,
-  name: Name | undefined,
-  kind: DeclarationKind,
-  walk: Walker,
-  inside: (definition: Definition) => void,
-): void {
-  if (!name) return;
-  const modifiers = node.child("modifiers");
-  const exported = !/^(?:file)?private$/.test(modifiers?.child("visibility_modifier")?.text ?? "");
-  const isShared = exported && walk.scopes.current.home.kind === "file";
-  const body = node.field("body") ?? node.child("computed_property");
-  const text = name.text.replaceAll("`", "");
-  const expr = walk.declare({ name: { text, line: name.line }, kind, node, body, exported }, (definition) => {
-    definition.decorators = walk.visitAll(modifiers?.childrenOf("attribute"));
-    inside(definition);
-  });
-  if (isShared) walk.export(text, expr);
-}
+const declare = declaring({
+  isPrivate: (node) =>
+    /^(?:file)?private$/.test(node.child("modifiers")?.child("visibility_modifier")?.text ?? ""),
+  decorators: (node, walk) => walk.visitAll(node.child("modifiers")?.childrenOf("attribute")),
+  body: (node) => node.field("body") ?? node.child("computed_property"),
+  unquoted: (text) => text.replaceAll("`", ""),
+  exports: true,
+});
 
 function typeParameters(node: SyntaxNode, walk: Walker, definition?: Definition): void {
   for (const parameter of node.child("type_parameters")?.childrenOf("type_parameter") ?? []) {
@@ -97,10 +85,12 @@ const callable: Rule = (node, walk) => {
 export function bind(pattern: SyntaxNode | undefined, value: Expr, walk: Walker): void {
   const type = typeIn(pattern);
   const known = type ? walk.visit(type) : value;
-  for (const part of pattern?.children ?? []) {
-    const isAlone = pattern?.childrenOf("pattern").length === 1 && !pattern.child("simple_identifier");
+  if (!pattern) return;
+  const isAlone = pattern.childrenOf("pattern").length === 1 && !pattern.child("simple_identifier");
+  const isMember = pattern.text.includes(".");
+  for (const part of pattern.children) {
     if (part.type === "pattern") bind(part, isAlone ? known : UNKNOWN, walk);
-    else if (part.type === "simple_identifier" && !pattern?.text.includes(".")) typedLocal(part, known, walk);
+    else if (part.type === "simple_identifier" && !isMember) typedLocal(part, known, walk);
   }
 }
 

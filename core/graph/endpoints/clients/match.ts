@@ -1,5 +1,5 @@
 import { roleOf } from "../../../file-role.ts";
-import { addTo } from "../../../link/folders.ts";
+import { groupBy } from "../../groups.ts";
 import { ANY } from "../names.ts";
 import { ANY_REST, shapeOf } from "../paths.ts";
 import { HOLE } from "../texts.ts";
@@ -19,37 +19,25 @@ export interface Target {
 
 interface Shaped extends Target {
   shape: string[];
+  position: number;
 }
 
 /** Finds the endpoints that a request's URL fits best, as a router would: literal segments before parameters. */
 export function matcher(targets: readonly Target[]): (request: Request) => ClientRequest["matches"] {
-  const byLastSegment = new Map<string, Shaped[]>();
-  for (const target of targets) {
-    const shape = shapeOf(target.path);
-    addTo(byLastSegment, shape.at(-1) ?? "", { ...target, shape });
-  }
+  const candidatesFor = indexed(targets);
   return ({ url, method, file }) => {
     const [origin = "", host] = /^(?:\w+:)?\/\/([^/]*)/.exec(url) ?? [];
-    const hasUnreadBase = url.startsWith(HOLE) || host?.includes(HOLE) === true;
-    const path = url.slice(origin.length).replace(/^(\{\})+/, "");
-    // A hole that ends a segment, as in `/bills${query}`, is taken for a query string.
-    const segments = path
-      .replace(/([^/}])\{\}$/, "$1")
-      .split("/")
-      .filter(Boolean)
-      .map((it) => (it.includes(HOLE) ? HOLE : it));
-    if (segments.every((it) => it === HOLE) && (segments.length > 0 || url.includes(HOLE) || url === ""))
-      return [];
-    const isTest = roleOf(file) === "test";
+    const segments = segmentsOf(url.slice(origin.length));
+    const isRoot = segments.length === 0 && url !== "" && !url.includes(HOLE);
+    if (!isRoot && segments.every((it) => it === HOLE)) return [];
 
-    const scored = [...new Set([segments.at(-1) ?? "", HOLE, ANY_REST])]
-      .flatMap((last) => byLastSegment.get(last) ?? [])
-      .filter(
-        (it) =>
-          (!it.inTest || (isTest && it.file === file)) &&
-          (it.method === method || it.method === ANY || method === ANY),
-      )
-      .map((target) => ({ target, ...fit(segments, target.shape, hasUnreadBase || !/^(\/|\w+:)/.test(url)) }))
+    const mayLackPrefix = host?.includes(HOLE) || !/^(\/|\w+:)/.test(url);
+    const isInReach = (target: Target) => !target.inTest || (target.file === file && roleOf(file) === "test");
+    const takesMethod = (target: Target) =>
+      target.method === method || target.method === ANY || method === ANY;
+    const scored = candidatesFor(segments)
+      .filter((target) => isInReach(target) && takesMethod(target))
+      .map((target) => ({ target, ...fit(segments, target.shape, mayLackPrefix) }))
       .filter(({ score }) => score > 0);
     const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
     const fitting = scored.filter(({ score }) => score === best);
@@ -60,6 +48,27 @@ export function matcher(targets: readonly Target[]): (request: Request) => Clien
     ]);
     return Array.from(new Map(bases), ([key, basis]) => ({ key, basis }));
   };
+}
+
+function segmentsOf(path: string): string[] {
+  // A hole that ends a segment, as in `/bills${query}`, is taken for a query string.
+  const bare = path.replace(/^(\{\})+/, "").replace(/([^/}])\{\}$/, "$1");
+  return bare.split("/").flatMap((it) => (it.includes(HOLE) ? HOLE : it || []));
+}
+
+/** A target can fit only if it ends as the request does, and its last literal segment is one of the request's. */
+function indexed(targets: readonly Target[]): (segments: string[]) => Shaped[] {
+  const shaped = targets.map((target, position) => ({ ...target, position, shape: shapeOf(target.path) }));
+  const byEnding = groupBy(shaped, ({ shape }) => {
+    const literal = shape.findLast((it) => it !== HOLE && it !== ANY_REST);
+    return `${shape.at(-1) ?? ""}/${literal ?? ""}`;
+  });
+  return (segments) =>
+    [...new Set([segments.at(-1) ?? "", HOLE, ANY_REST])].flatMap((last) =>
+      [...new Set([...segments, ""])]
+        .flatMap((literal) => byEnding.get(`${last}/${literal}`) ?? [])
+        .sort((a, b) => a.position - b.position),
+    );
 }
 
 const WHOLE = 1000;

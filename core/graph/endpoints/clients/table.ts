@@ -1,4 +1,5 @@
-import { type Clues, JAVASCRIPT } from "../framework.ts";
+import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import type { Clues } from "../framework.ts";
 import { METHODS, words } from "../names.ts";
 
 interface Client {

@@ -3,11 +3,11 @@ import type { Site } from "../../../link/bind/index.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { Call } from "../file-code.ts";
 import type { Reader, Reading } from "../framework.ts";
-import { declaredHandler, handlersOf } from "../handlers.ts";
-import { ANY, METHODS, methodsIn, namesOf } from "../names.ts";
+import { basesOf, declaredHandler, handlersOf } from "../handlers.ts";
+import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
 import { joinPath } from "../paths.ts";
-import type { Router } from "../route-tree.ts";
+import type { Route, Router } from "../route-tree.ts";
 import { HOLE } from "../texts.ts";
 import type { Tracer } from "../tracer.ts";
 
@@ -81,70 +81,90 @@ function readClass(
   framework: AnnotatedFramework,
   verbs: Map<string, string>,
   type: Site,
-  { tracer, tree }: Reading,
+  reading: Reading,
 ): Controller[] {
-  const { file } = type;
-  const declarations = tracer.snapshot.declarations(file);
-  const typeName = declarations[type.declaration]?.name ?? "";
-  const setting = (name: string) => tracer.settings.valueOf(file, name);
-  const own = annotationsOn(tracer, type);
-  if (own.some(({ name }) => framework.clients?.includes(name))) return [];
-  const bases = () =>
-    tracer.binder.ancestors(type).flatMap((base) => (base.kind === "instance" ? base.site : []));
-  const prefixesOn = (site: Site) =>
-    annotationsOn(tracer, site).filter(({ name }) => name === framework.prefix);
-  const declared = prefixesOn(type);
-  if (framework.needsPrefix && declared.length === 0) return [];
-  const marks =
-    declared.length > 0
-      ? declared
-      : (bases()
-          .map(prefixesOn)
-          .find(({ length }) => length > 0) ?? []);
-  const prefixes = marks.length > 0 ? marks.flatMap((mark) => pathsIn(tracer, mark)) : [""];
-  const router = tree.router(`${file.id} type ${type.declaration}`);
+  const { tracer, tree } = reading;
+  const prefixes = prefixesOf(tracer, framework, type);
+  if (!prefixes) return [];
+  const controller = { ...type, router: tree.router(`${type.file.id} type ${type.declaration}`) };
+  for (const member of tracer.membersOf(type)) {
+    if (isType(tracer.declarationAt(member)?.kind ?? "class")) continue;
+    for (const route of routesOf(tracer, { framework, verbs, controller, prefixes }, member))
+      tree.routes.push(route);
+  }
+  return [controller];
+}
+
+/** A class's own prefixes, or those of its nearest base that has any. Undefined if it serves no routes. */
+function prefixesOf(tracer: Tracer, framework: AnnotatedFramework, type: Site): string[] | undefined {
+  if (annotationsOn(tracer, type).some(({ name }) => framework.clients?.includes(name))) return undefined;
+  const marksOn = (site: Site) => annotationsOn(tracer, site).filter(({ name }) => name === framework.prefix);
+  const own = marksOn(type);
+  if (framework.needsPrefix && own.length === 0) return undefined;
+  const inherited = () =>
+    basesOf(tracer, type)
+      .map(marksOn)
+      .find(({ length }) => length > 0);
+  const marks = own.length > 0 ? own : inherited();
+  return marks?.flatMap((mark) => pathsIn(tracer, mark)) ?? [""];
+}
+
+interface ControllerClass {
+  framework: AnnotatedFramework;
+  /** HTTP methods by the names of their annotations. */
+  verbs: Map<string, string>;
+  controller: Controller;
+  prefixes: string[];
+}
+
+function routesOf(
+  tracer: Tracer,
+  { framework, verbs, controller, prefixes }: ControllerClass,
+  member: Site,
+): Route[] {
+  const { file, router } = controller;
   const isOurs = ({ callee }: Call) =>
     !framework.from || namesOf(tracer, callee).some((name) => framework.from?.test(name));
-  const guardsIn = (annotations: Call[]) =>
-    annotations
-      .filter(({ name }) => framework.guards?.includes(name))
-      .flatMap(({ positional }) => positional.flatMap((guard) => handlersOf(tracer, guard)));
+  const annotations = annotationsOn(tracer, member).filter(isOurs);
+  const general = annotations.filter(({ name }) => name === framework.general);
+  const specific = annotations.filter(({ name }) => verbs.has(name));
+  if (general.length + specific.length === 0) return [];
 
-  for (const [declaration, { parent, name }] of declarations.entries()) {
-    if (parent !== type.declaration || isType(declarations[declaration]?.kind ?? "class")) continue;
-    const site = { file, declaration };
-    const annotations = annotationsOn(tracer, site).filter(isOurs);
-    const general = annotations.filter((it) => it.name === framework.general);
-    const specific = annotations.filter((it) => verbs.has(it.name));
-    // An interface describes the route, and the class that implements it does the work.
-    const isInterface = declarations[parent]?.kind === "interface";
-    for (const mark of specific.length > 0 ? specific : general) {
-      const verb = verbs.get(mark.name);
-      const methods = verb ? [verb] : methodsIn(tracer, tracer.option(mark, "method"));
-      const implementations = isInterface ? tracer.binder.overrides(site) : [];
-      const handlers = (implementations.length > 0 ? implementations : [site]).map((it) =>
-        declaredHandler(tracer, it),
-      );
-      const holders = mark.items.length === 0 && general.length > 0 ? general : [mark];
-      const spell = (path: string) =>
-        framework.spell?.(path, { type: typeName, method: name, setting }) ?? path;
-      for (const own of holders.flatMap((holder) => pathsIn(tracer, holder)).map(spell)) {
-        for (const prefix of prefixes) {
-          const path = own.startsWith("~") ? own.slice(1) : joinPath(spell(prefix).replace(/^~/, ""), own);
-          const middleware = guardsIn([...annotationsOn(tracer, type), ...annotations]);
-          tree.routes.push({
-            router,
-            framework: framework.name,
-            file,
-            line: mark.line,
-            path,
-            handlers,
-            middleware,
-            methods: methods.length > 0 ? methods : [ANY],
-          });
-        }
-      }
-    }
-  }
-  return [{ ...type, router }];
+  const type = tracer.declarationAt(controller);
+  // An interface describes the route, and the class that implements it does the work.
+  const implementations = type?.kind === "interface" ? tracer.binder.overrides(member) : [];
+  const handlers = orElse(implementations, [member]).map((site) => declaredHandler(tracer, site));
+  const middleware = [...annotationsOn(tracer, controller), ...annotations]
+    .filter(({ name }) => framework.guards?.includes(name))
+    .flatMap(({ positional }) => positional.flatMap((guard) => handlersOf(tracer, guard)));
+  const place = {
+    type: type?.name ?? "",
+    method: tracer.declarationAt(member)?.name ?? "",
+    setting: (name: string) => tracer.settings.valueOf(file, name),
+  };
+  const spell = (path: string) => framework.spell?.(path, place) ?? path;
+  const underPrefixes = (own: string) =>
+    prefixes.map((prefix) =>
+      own.startsWith("~") ? own.slice(1) : joinPath(spell(prefix).replace(/^~/, ""), own),
+    );
+
+  return orElse(specific, general).flatMap((mark) => {
+    const verb = verbs.get(mark.name);
+    const methods = verb ? [verb] : orElse(methodsIn(tracer, tracer.option(mark, "method")), [ANY]);
+    const holders = mark.items.length === 0 ? orElse(general, [mark]) : [mark];
+    const paths = holders
+      .flatMap((holder) => pathsIn(tracer, holder))
+      .map(spell)
+      .flatMap(underPrefixes);
+    return paths.map((path) => ({
+      router,
+      framework: framework.name,
+      file,
+      line: mark.line,
+      path,
+      handlers,
+      middleware,
+      methods,
+    }));
+  });
 }

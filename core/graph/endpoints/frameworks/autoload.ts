@@ -15,7 +15,7 @@ export function autoloaded(tracer: Tracer, call: Call): { plugin: Origin; prefix
   const [loader] = call.positional;
   if (!loader || !namesOf(tracer, loader).some((name) => AUTOLOAD.test(name))) return [];
   const [dir] = tracer.origins(tracer.option(call, "dir"));
-  const parts = dir ? (tracer.code(dir.file).callAt(dir.expr)?.positional ?? [dir]) : [];
+  const parts = dir ? (tracer.callAt(dir)?.positional ?? [dir]) : [];
   const written = parts.flatMap((part) => textOf(tracer, part)?.replace(HOLE, ".") ?? []).join("/");
   const folder = written && follow(folderOf(call.file.path), written);
   if (!folder) return [];

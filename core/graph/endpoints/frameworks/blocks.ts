@@ -3,6 +3,7 @@
 import { isType } from "../../../extract/facts.ts";
 import { declaresTerm } from "../../../store/name-terms.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
+import { filesWithAny } from "../../mentions.ts";
 import type { Call } from "../file-code.ts";
 import { declaredHandler, methodOf } from "../handlers.ts";
 import { nearestTo } from "../likely-files.ts";
@@ -18,7 +19,7 @@ export function nestedCalls(tracer: Tracer, file: IndexedFile): { call: Call; ou
   const code = tracer.code(file);
   const open: { call: Call; start: number }[] = [];
   // A call is recorded after all that its block holds, so going backwards meets it first.
-  return code.calls.reverse().map((call) => {
+  return code.calls.toReversed().map((call) => {
     while (call.line < (open.at(-1)?.start ?? 0) || endsBefore(open.at(-1)?.call, call)) open.pop();
     const outer = open.at(-1)?.call;
     const block = call.positional.map((it) => code.at(it.expr)).find((it) => it.kind === "function");
@@ -58,9 +59,7 @@ export function controllerAction(
   const { snapshot } = tracer;
   const plain = (text: string) => text.toLowerCase().replaceAll("_", "");
   const name = plain(parts.at(-1) ?? "");
-  const ids = snapshot.structure.postings(declaresTerm(name)).files.toSorted((a, b) => a - b);
-  const types = ids.flatMap((id) => {
-    const file = snapshot.file(id);
+  const types = filesWithAny(snapshot, "structure", [declaresTerm(name)]).flatMap((file) => {
     const declaration = snapshot
       .declarations(file)
       .findIndex((it) => isType(it.kind) && plain(it.name) === name);

@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../../extract/code.ts";
 import type { Origin, Site } from "../../../link/bind/index.ts";
 import type { Call } from "../file-code.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
-import { ANY, METHODS, methodsIn, namesOf } from "../names.ts";
+import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
 import { fromRegExp } from "../paths.ts";
 import type { Route } from "../route-tree.ts";
 import { textOf, textsOf } from "../texts.ts";
@@ -13,15 +13,25 @@ type Served = Pick<Route, "methods" | "handlers">;
 
 /** Django REST framework's actions, and the base classes that bring each. */
 const ACTIONS = [
-  { name: "list", method: "GET", detail: false, bases: /List\w*(APIView|ModelMixin)$|ModelViewSet$/ },
+  { name: "list", method: "GET", detail: false, bases: /List\w{0,40}(APIView|ModelMixin)$|ModelViewSet$/ },
   { name: "create", method: "POST", detail: false, bases: /Create(APIView|ModelMixin)$|[:.]ModelViewSet$/ },
-  { name: "retrieve", method: "GET", detail: true, bases: /Retrieve\w*(APIView|ModelMixin)$|ModelViewSet$/ },
-  { name: "update", method: "PUT", detail: true, bases: /Update\w*(APIView|ModelMixin)$|[:.]ModelViewSet$/ },
+  {
+    name: "retrieve",
+    method: "GET",
+    detail: true,
+    bases: /Retrieve\w{0,40}(APIView|ModelMixin)$|ModelViewSet$/,
+  },
+  {
+    name: "update",
+    method: "PUT",
+    detail: true,
+    bases: /Update\w{0,40}(APIView|ModelMixin)$|[:.]ModelViewSet$/,
+  },
   {
     name: "partial_update",
     method: "PATCH",
     detail: true,
-    bases: /Update\w*(APIView|ModelMixin)$|[:.]ModelViewSet$/,
+    bases: /Update\w{0,40}(APIView|ModelMixin)$|[:.]ModelViewSet$/,
   },
   {
     name: "destroy",
@@ -47,9 +57,9 @@ const LIMITS: Record<string, string[]> = {
 
 /** The methods that a view answers, and the code for each. */
 export function servedBy(tracer: Tracer, view: Origin): Served[] {
-  let call = tracer.origins(view).flatMap((it) => tracer.code(it.file).callAt(it.expr) ?? [])[0];
+  let call = tracer.origins(view).flatMap((it) => tracer.callAt(it) ?? [])[0];
   const inner = call?.name === "as_view" ? undefined : call?.positional[0];
-  if (inner) call = tracer.code(inner.file).callAt(inner.expr);
+  if (inner) call = tracer.callAt(inner);
   if (call?.name === "as_view" && call.receiver) {
     const [actions] = call.positional;
     const served = actions ? mappedActions(tracer, call.receiver, actions) : classView(tracer, call.receiver);
@@ -127,15 +137,13 @@ export function viewSetRoutes(tracer: Tracer, prefix: string, view: Origin): (Se
     if (!own && !bases.some((base) => action.bases.test(base))) return [];
     return [route(action.detail ? detail : prefix, [action.method], own ?? type)];
   });
-  const extra = tracer.snapshot.declarations(type.file).flatMap(({ parent }, declaration) => {
-    const site = { file: type.file, declaration };
-    return (parent === type.declaration ? annotationsOn(tracer, site) : []).flatMap((mark) => {
+  const extra = tracer.membersOf(type).flatMap((site) =>
+    annotationsOn(tracer, site).flatMap((mark) => {
       const action = actionOf(tracer, type, site, mark);
-      return action
-        ? route(`${action.isDetail ? detail : prefix}/${action.segment}`, action.methods, site)
-        : [];
-    });
-  });
+      if (!action) return [];
+      return route(`${action.isDetail ? detail : prefix}/${action.segment}`, action.methods, site);
+    }),
+  );
   return [...standard, ...extra];
 }
 
@@ -149,9 +157,9 @@ function actionOf(tracer: Tracer, type: Site, site: Site, mark: Call) {
   const action = marks.find(({ name }) => /^(action|detail_route|list_route)$/.test(name));
   if (!action || !owner) return undefined;
   const listed = methodsIn(tracer, tracer.option(action, "methods") ?? action.positional[0]);
-  const name = tracer.snapshot.declarations(owner.file)[owner.declaration]?.name ?? "";
+  const name = tracer.declarationAt(owner)?.name ?? "";
   return {
-    methods: isMapped ? [mark.name.toUpperCase()] : listed.length > 0 ? listed : ["GET"],
+    methods: isMapped ? [mark.name.toUpperCase()] : orElse(listed, ["GET"]),
     isDetail: action.name !== "list_route" && tracer.option(action, "detail")?.expr !== UNKNOWN,
     segment: fromRegExp(textOf(tracer, tracer.option(action, "url_path")) ?? name),
   };

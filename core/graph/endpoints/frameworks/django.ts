@@ -38,41 +38,44 @@ export const django: Reader = {
   ],
 
   read(files, reading) {
-    const { tracer, tree } = reading;
-    const framework = "django";
-    for (const file of files) {
-      const code = tracer.code(file);
-      const lists = new Map(
-        code.facts.expressions.flatMap((it, expr) =>
-          it.kind === "list" ? it.items.map((item) => [item, expr]) : [],
-        ),
-      );
-      for (const call of code.calls) {
-        const { line } = call;
-        const [
-          pattern = tracer.option(call, "route", "prefix"),
-          view = tracer.option(call, "view", "viewset"),
-        ] = call.positional;
-        if (!view || !(call.name === "register" || Object.hasOwn(PATTERNS, call.name))) continue;
-        for (const text of pathsOf(tracer, pattern)) {
-          if (call.name === "register") {
-            for (const router of restRouters(call.receiver, reading)) {
-              for (const route of viewSetRoutes(tracer, fromRegExp(text), view))
-                tree.routes.push({ ...route, router, framework, file, line });
-            }
-            continue;
-          }
-          const path = PATTERNS[call.name]?.(text) ?? text;
-          const router = inFile({ file, expr: lists.get(call.expr) ?? call.expr }, line, reading);
-          const children = included(view, files, reading);
-          for (const child of children ?? []) child.mounts.push({ parent: router, prefix: path, file, line });
-          for (const served of children ? [] : servedBy(tracer, view))
-            tree.routes.push({ ...served, router, framework, file, line, path });
-        }
-      }
-    }
+    for (const file of files) readFile(file, files, reading);
   },
 };
+
+function readFile(file: IndexedFile, files: readonly IndexedFile[], reading: Reading): void {
+  const { tracer, tree } = reading;
+  const code = tracer.code(file);
+  const listOf = new Map(
+    code.facts.expressions.flatMap((it, expr) =>
+      it.kind === "list" ? it.items.map((item) => [item, expr]) : [],
+    ),
+  );
+  for (const call of code.calls) {
+    const isViewSet = call.name === "register";
+    if (!isViewSet && !Object.hasOwn(PATTERNS, call.name)) continue;
+    const pattern = call.positional[0] ?? tracer.option(call, "route", "prefix");
+    const view = call.positional[1] ?? tracer.option(call, "view", "viewset");
+    if (!view) continue;
+    const { line } = call;
+    const place = { framework: "django", file, line };
+    for (const text of pathsOf(tracer, pattern)) {
+      if (isViewSet) {
+        for (const router of restRouters(call.receiver, reading)) {
+          for (const route of viewSetRoutes(tracer, fromRegExp(text), view))
+            tree.routes.push({ ...route, ...place, router });
+        }
+        continue;
+      }
+      const path = PATTERNS[call.name]?.(text) ?? text;
+      const router = inFile({ file, expr: listOf.get(call.expr) ?? call.expr }, line, reading);
+      const children = included(view, files, reading);
+      if (children)
+        for (const child of children) child.mounts.push({ parent: router, prefix: path, file, line });
+      else
+        for (const served of servedBy(tracer, view)) tree.routes.push({ ...served, ...place, router, path });
+    }
+  }
+}
 
 function inFile(origin: Origin, line: number, { tree }: Reading): Router {
   const router = tree.router(`${idOf(origin)} patterns`);
@@ -83,7 +86,7 @@ function inFile(origin: Origin, line: number, { tree }: Reading): Router {
 function restRouters(value: Origin | undefined, reading: Reading): Router[] {
   const { tracer } = reading;
   return tracer.origins(value).flatMap((origin) => {
-    const made = tracer.code(origin.file).callAt(origin.expr);
+    const made = tracer.callAt(origin);
     if (!made) return [];
     const names = namesOf(tracer, made.callee);
     if (names.some((name) => NINJA.test(name))) return reading.tree.router(idOf(made));
@@ -98,7 +101,7 @@ function restRouters(value: Origin | undefined, reading: Reading): Router[] {
 function nestedPrefix(tracer: Tracer, made: Call | undefined, depth = 0): string {
   if (!made?.name.startsWith("Nested") || depth > MAX_NESTING) return "";
   const [parent] = tracer.origins(made.positional[0]);
-  const above = nestedPrefix(tracer, parent && tracer.code(parent.file).callAt(parent.expr), depth + 1);
+  const above = nestedPrefix(tracer, tracer.callAt(parent), depth + 1);
   const lookup = textOf(tracer, tracer.option(made, "lookup")) ?? `nested_${depth + 1}`;
   return `${above}/${fromRegExp(textOf(tracer, made.positional[1]) ?? "")}/{${lookup}_pk}`;
 }
@@ -106,8 +109,8 @@ function nestedPrefix(tracer: Tracer, made: Call | undefined, depth = 0): string
 /** Undefined if the value is a view. Patterns from outside the workspace give no router. */
 function included(view: Origin, files: readonly IndexedFile[], reading: Reading): Router[] | undefined {
   const { tracer, tree } = reading;
-  const call: Call | undefined = tracer.code(view.file).callAt(view.expr);
-  const isUrls = (value: Origin) => tracer.code(value.file).nameAt(value.expr) === "urls";
+  const call: Call | undefined = tracer.callAt(view);
+  const isUrls = (value: Origin) => tracer.nameAt(value) === "urls";
   if (call?.name !== "include" && !isUrls(view) && tracer.at(view).kind !== "list") return undefined;
   const argument = call?.positional[0] ?? view;
   // In `include((patterns, "app"))` the patterns come first.

@@ -1,11 +1,12 @@
 import type { Origin } from "../../../link/bind/index.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import type { Call } from "../file-code.ts";
+import type { Call, FileCode } from "../file-code.ts";
 import type { Reader, Reading } from "../framework.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
-import { nearestTo } from "../likely-files.ts";
+import { nearestFile, nearestTo } from "../likely-files.ts";
 import { ANY, METHODS, methodsIn, words } from "../names.ts";
 import { pathOf } from "../path-texts.ts";
+import type { Route } from "../route-tree.ts";
 import { textOf } from "../texts.ts";
 import { idOf, type Tracer } from "../tracer.ts";
 import type { Handler } from "../types.ts";
@@ -23,6 +24,8 @@ const ACTIONS: readonly Action[] = [
 ];
 const RESOURCES: Record<string, readonly Action[]> = { resource: ACTIONS, apiResource: ACTIONS.slice(0, 5) };
 const FACADE = /^(Route|\$router|\$app|\$api|router)$/;
+
+const MAX_CHAIN = 32;
 
 export const laravel: Reader = {
   clues: [{ languages: ["php"], signs: ["Route", "withRouting"], path: /(^|\/)routes\/\w+\.php$/ }],
@@ -54,102 +57,112 @@ function apiPrefix(tracer: Tracer, file: IndexedFile, files: readonly IndexedFil
   return (routing && pathOf(tracer, tracer.option(routing, "apiPrefix"))) ?? "api";
 }
 
+/** What the groups around a call give it. */
+interface Group {
+  routerId: string;
+  controller?: Origin | undefined;
+}
+
+/** A setting of a call: the argument of a link in its chain, such as `->prefix("a")`, or else an option. */
+type Settings = (key: string) => Origin | undefined;
+
 function readFile(file: IndexedFile, files: readonly IndexedFile[], { tracer, tree }: Reading): void {
   const code = tracer.code(file);
-  const followers = new Map(code.calls.map((call) => [call.receiver?.expr, call]));
-  const controllers = new Map<Call | undefined, Origin | undefined>();
-  const groups = new Map<Call | undefined, string>([[undefined, file.path]]);
+  const groups = new Map<Call | undefined, Group>();
   if (/(^|\/)routes\/api\.php$/.test(file.path)) {
-    tree.router(file.path).home = {
-      parent: tree.router(`${file.path} application`),
-      prefix: apiPrefix(tracer, file, files),
-      file,
-      line: 1,
-    };
+    const parent = tree.router(`${file.path} application`);
+    tree.router(file.path).home = { parent, prefix: apiPrefix(tracer, file, files), file, line: 1 };
   }
 
   for (const { call, outer } of nestedCalls(tracer, file)) {
-    const { name, line, positional } = call;
-    const router = tree.router(groups.get(outer) ?? file.path);
-    const chain = [call];
-    for (let link = call; link.receiver && code.callAt(link.receiver.expr); chain.unshift(link))
-      link = code.callAt(link.receiver.expr) ?? link;
-    const receiver = chain[0]?.receiver;
-    groups.set(call, groups.get(outer) ?? file.path);
-    controllers.set(call, controllers.get(outer));
-    if (name === "registerDirectory")
-      tree.router(attributesOf(file)).mounts.push({ parent: router, prefix: "", file, line });
-    if (
-      !receiver ||
-      !(
-        FACADE.test(code.nameAt(receiver.expr)) ||
-        (file.path.includes("routes/") && code.at(receiver.expr).kind === "unknown")
-      )
-    )
-      continue;
-    for (let link = followers.get(call.expr); link; link = followers.get(link.expr)) chain.push(link);
-    const setting = (key: string) =>
+    const { name, line } = call;
+    const group = groups.get(outer) ?? { routerId: file.path };
+    groups.set(call, group);
+    const router = tree.router(group.routerId);
+    const mount = (id: string, prefix: string) =>
+      tree.router(id).mounts.push({ parent: router, prefix, file, line });
+    if (name === "registerDirectory") mount(attributesOf(file), "");
+
+    const chain = chainAround(code, call);
+    if (!isRouter(code, chain[0]?.receiver)) continue;
+    const setting: Settings = (key) =>
       chain.find((link) => link.name === key)?.positional[0] ?? tracer.option(call, key);
     const prefix = pathOf(tracer, setting("prefix")) ?? "";
-    const add = (methods: string[], path: string, handlers: Handler[]) =>
+    if (name === "group") {
+      groups.set(call, { routerId: idOf(call), controller: setting("controller") ?? group.controller });
+      for (const id of [idOf(call), ...loadedBy(code, call, files)]) mount(id, prefix);
+      continue;
+    }
+    const routes = Object.hasOwn(RESOURCES, name)
+      ? resourceRoutes(tracer, call, setting)
+      : plainRoutes(tracer, call, group);
+    for (const route of routes) {
       tree.routes.push({
+        ...route,
         router,
         framework: "laravel",
         file,
         line,
-        methods,
-        handlers,
-        path: `${prefix}/${path}`,
+        path: `${prefix}/${route.path}`,
       });
-
-    if (name === "group") {
-      groups.set(call, idOf(call));
-      controllers.set(call, setting("controller") ?? controllers.get(outer));
-      const loaded = loadedBy(tracer, call, files).map(({ path }) => path);
-      for (const id of [idOf(call), ...loaded])
-        tree.router(id).mounts.push({ parent: router, prefix, file, line });
-    } else if (Object.hasOwn(RESOURCES, name)) {
-      const names = textOf(tracer, positional[0])?.split(".") ?? [];
-      const parameter = (resource: string) => `{${singular(resource.split("/").at(-1) ?? "")}}`;
-      const collection = names
-        .map((it, at) => (at < names.length - 1 ? `${it}/${parameter(it)}` : it))
-        .join("/");
-      for (const [action, methods, suffix] of names.length > 0
-        ? chosenActions(tracer, RESOURCES[name] ?? [], setting("only"), setting("except"))
-        : []) {
-        add(
-          words(methods),
-          `${collection}/${suffix.replace(":", parameter(names.at(-1) ?? ""))}`,
-          actionOf(tracer, positional[1], action),
-        );
-      }
-    } else if (METHODS.includes(name.toUpperCase()) || name === "any" || name === "match") {
-      const [pathValue, target] = positional.slice(name === "match" ? 1 : 0);
-      const path = textOf(tracer, pathValue);
-      const methods =
-        name === "match" ? methodsIn(tracer, positional[0]) : [name === "any" ? ANY : name.toUpperCase()];
-      if (path !== undefined && target) add(methods, path, targetOf(tracer, target, controllers.get(outer)));
     }
   }
 }
 
-/** The route files that `group(base_path("routes/api.php"))` loads, or a `require` in its block. */
-function loadedBy(tracer: Tracer, call: Call, files: readonly IndexedFile[]): IndexedFile[] {
-  const code = tracer.code(call.file);
-  const inside = code.facts.expressions.slice(call.callee.expr, call.expr);
-  const isNested = code.calls.some(
-    (it) => it.name === "group" && it.expr > call.callee.expr && it.expr < call.expr,
-  );
-  return (isNested ? [] : inside).flatMap((it) => {
+/** All the calls of the chain that one is part of, in order. */
+function chainAround(code: FileCode, call: Call): Call[] {
+  const before = (link: Call) => link.receiver && code.callAt(link.receiver.expr);
+  const after = (link: Call) => code.chainedTo(link.expr).at(-1);
+  const chain = [call];
+  for (let link = before(call); link && chain.length < MAX_CHAIN; link = before(link)) chain.unshift(link);
+  for (let link = after(call); link && chain.length < MAX_CHAIN; link = after(link)) chain.push(link);
+  return chain;
+}
+
+function isRouter(code: FileCode, receiver: Origin | undefined): boolean {
+  if (!receiver) return false;
+  const isGivenToRouteFile = code.file.path.includes("routes/") && code.at(receiver.expr).kind === "unknown";
+  return isGivenToRouteFile || FACADE.test(code.nameAt(receiver.expr));
+}
+
+type Served = Pick<Route, "methods" | "path" | "handlers">;
+
+/** `resource("bills.lines", Controller::class)`. */
+function resourceRoutes(tracer: Tracer, { name, positional }: Call, setting: Settings): Served[] {
+  const parents = textOf(tracer, positional[0])?.split(".") ?? [];
+  const own = parents.pop();
+  if (own === undefined) return [];
+  const parameter = (resource: string) => `{${singular(resource.split("/").at(-1) ?? "")}}`;
+  const collection = [...parents.map((parent) => `${parent}/${parameter(parent)}`), own].join("/");
+  const actions = chosenActions(tracer, RESOURCES[name] ?? [], setting("only"), setting("except"));
+  return actions.map(([action, methods, suffix]) => ({
+    methods: words(methods),
+    path: `${collection}/${suffix.replace(":", parameter(own))}`,
+    handlers: actionOf(tracer, positional[1], action),
+  }));
+}
+
+/** `get(path, target)`, `any(path, target)` and `match(methods, path, target)`. */
+function plainRoutes(tracer: Tracer, { name, positional }: Call, { controller }: Group): Served[] {
+  const verb = name === "any" ? ANY : METHODS.find((method) => method === name.toUpperCase());
+  if (!verb && name !== "match") return [];
+  const [pathValue, target] = positional.slice(verb ? 0 : 1);
+  const path = textOf(tracer, pathValue);
+  if (path === undefined || !target) return [];
+  const methods = verb ? [verb] : methodsIn(tracer, positional[0]);
+  return [{ methods, path, handlers: targetOf(tracer, target, controller) }];
+}
+
+/** The paths of the route files that `group(base_path("routes/api.php"))` loads, or a `require` in its block. */
+function loadedBy(code: FileCode, call: Call, files: readonly IndexedFile[]): string[] {
+  const start = call.callee.expr;
+  const inside = code.facts.expressions.slice(start, call.expr);
+  if (inside.some((_, at) => at > 0 && code.callAt(start + at)?.name === "group")) return [];
+  return inside.flatMap((it) => {
     if (it.kind !== "string" || !it.name.endsWith(".php")) return [];
-    const tail = it.name.replace(/^(\{\}|\.\.?|\/)+/, "");
+    const tail = it.name.replace(/^(\{\}|[./])+/, "");
     const fitting = files.filter(({ path }) => `/${path}`.endsWith(`/${tail}`));
-    return (
-      nearestTo(
-        call.file,
-        fitting.map((file) => ({ file })),
-      )[0]?.file ?? []
-    );
+    return nearestFile(call.file, fitting)?.path ?? [];
   });
 }
 

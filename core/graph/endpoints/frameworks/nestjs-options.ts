@@ -11,7 +11,7 @@ import { annotationsOn } from "./annotations.ts";
 /** The segments that `enableVersioning` gives a route: for its own versions, its controller's or the default. */
 export function versionsOf(tracer: Tracer, versioning: Call, controller: Site, route: Route): string[] {
   const type = tracer.option(versioning, "type");
-  if (type && tracer.code(type.file).nameAt(type.expr) !== "URI") return [];
+  if (type && tracer.nameAt(type) !== "URI") return [];
   const declaration = route.handlers[0]?.declaration;
   const own = declaration === undefined ? [] : annotationsOn(tracer, { file: route.file, declaration });
   const mark = annotationsOn(tracer, controller).find(({ name }) => name === "Controller");

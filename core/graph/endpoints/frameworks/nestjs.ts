@@ -1,7 +1,8 @@
+import { JAVASCRIPT } from "../../../extract/language-of.ts";
 import { roleOf } from "../../../file-role.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../file-code.ts";
-import { JAVASCRIPT, type Reading } from "../framework.ts";
+import type { Reading } from "../framework.ts";
 import { typesOf } from "../handlers.ts";
 import { nearestTo } from "../likely-files.ts";
 import { pathOf } from "../path-texts.ts";
@@ -30,8 +31,7 @@ export const nestjs = annotated({
     const calls = files
       .filter(({ path }) => roleOf(path) !== "test")
       .flatMap((file) => tracer.code(file).calls);
-    const isOn = (call: Call, name: string) =>
-      !!call.receiver && tracer.code(call.file).nameAt(call.receiver.expr) === name;
+    const isOn = (call: Call, name: string) => !!call.receiver && tracer.nameAt(call.receiver) === name;
     const starts = calls.filter((call) => SET_UP.includes(call.name) || isOn(call, "NestFactory"));
     const setUpFor = ({ file }: Pick<Origin, "file">) =>
       SET_UP.map((name) => nearestTo(file, starts).find((call) => call.name === name));

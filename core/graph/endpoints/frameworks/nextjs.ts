@@ -1,5 +1,6 @@
 import type { CodeFacts } from "../../../extract/code.ts";
-import { JAVASCRIPT, type Reader } from "../framework.ts";
+import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import type { Reader } from "../framework.ts";
 import { handlersOf } from "../handlers.ts";
 import { ANY, METHODS } from "../names.ts";
 

@@ -21,9 +21,11 @@ export function isBareFactory(tracer: Tracer, call: Call): boolean {
     const code = tracer.code(callee.file);
     const body = expression.kind === "function" ? code.facts.callables[expression.index] : undefined;
     if (!body) return false;
-    const inside = code.calls.filter(({ line }) => body.start <= line && line <= body.end);
+    const inside: Call[] = [];
+    for (let line = body.start; line <= body.end && inside.length <= 1; line++)
+      inside.push(...code.callsOn(line).slice(0, 2));
     const isMadeInside = (result: Origin) => {
-      const made = tracer.code(result.file).callAt(result.expr);
+      const made = tracer.callAt(result);
       if (made) return inside.includes(made) && tracer.results(made).length === 0;
       return tracer.code(result.file).declarationAt(result.expr) === undefined;
     };
@@ -37,5 +39,5 @@ export function hasBody(tracer: Tracer, value: Denotation): boolean {
   if (value.kind !== "function") return false;
   const code = tracer.code(value.file);
   const declaration = code.declarationOf(value.callable);
-  return code.calls.some(({ owner }) => owner === declaration);
+  return declaration !== undefined && code.callsAnything(declaration);
 }

@@ -1,7 +1,7 @@
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../file-code.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
-import { ANY, METHODS, methodsIn } from "../names.ts";
+import { ANY, METHODS, methodsIn, orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
 import type { Route } from "../route-tree.ts";
 import { listedTexts } from "../texts.ts";
@@ -50,10 +50,7 @@ export function routesOf(tracer: Tracer, registration: Call, { router, framework
     const methods = named ? [named] : methodsOf(tracer, call, style);
     const parts =
       style === "handler" ? methodRouter(tracer, handler) : classView(tracer, call, handler, methods);
-    const served =
-      parts.length > 0
-        ? parts
-        : [{ methods: methods.length > 0 ? methods : [framework.usual ?? ANY], handlers }];
+    const served = orElse(parts, [{ methods: orElse(methods, [framework.usual ?? ANY]), handlers }]);
     return served.map((part) => ({
       ...part,
       router,
@@ -69,22 +66,18 @@ export function routesOf(tracer: Tracer, registration: Call, { router, framework
 function withPlainOptions(tracer: Tracer, call: Call, describers: string | undefined): Call {
   const [first, ...rest] = call.positional;
   const [origin] = describers ? tracer.origins(first) : [];
-  const made = origin && tracer.code(origin.file).callAt(origin.expr);
+  const made = tracer.callAt(origin);
   return made && lists(describers, made.name) ? { ...call, positional: [...made.positional, ...rest] } : call;
 }
 
 /** `route("/a").get(f)` and Hono's `get("/a", f).post(g)` name their path earlier in the chain. */
 function chainedPaths(tracer: Tracer, call: Call): string[] {
   const [first] = call.positional;
-  if (
-    first &&
-    /path|url|route/i.test(tracer.code(first.file).nameAt(first.expr)) &&
-    handlersOf(tracer, first).length === 0
-  )
-    return [];
+  const isUnreadPath =
+    first && /path|url|route/i.test(tracer.nameAt(first)) && handlersOf(tracer, first).length === 0;
+  if (isUnreadPath) return [];
   for (let link: Call | undefined = call, steps = 0; link && steps < METHODS.length; steps++) {
-    const [origin]: Origin[] = tracer.origins(link.receiver);
-    link = origin && tracer.code(origin.file).callAt(origin.expr);
+    link = tracer.madeBy(link.receiver);
     if (link?.name === "route" || link?.name === "basePath") return [""];
     const texts =
       link && METHODS.includes(link.name.toUpperCase()) ? listedTexts(tracer, link.positional[0]) : [];
@@ -96,8 +89,10 @@ function chainedPaths(tracer: Tracer, call: Call): string[] {
 function methodsOf(tracer: Tracer, call: Call, style: string | undefined): string[] {
   if (style === "first") return methodsIn(tracer, call.positional[0]);
   if (style === "option") return methodsIn(tracer, tracer.option(call, "methods", "method"));
-  const code = tracer.code(call.file);
-  const limit = code.calls.find((it) => it.name === "Methods" && it.receiver?.expr === call.expr);
+  const limit = tracer
+    .code(call.file)
+    .chainedTo(call.expr)
+    .find(({ name }) => name === "Methods");
   return limit?.positional.flatMap((it) => methodsIn(tracer, it)) ?? [];
 }
 
@@ -110,8 +105,7 @@ function decoratedBy(tracer: Tracer, { file, expr, owner }: Call): Handler[] {
 function methodRouter(tracer: Tracer, value: Origin | undefined): Served[] {
   const served: Served[] = [];
   for (let steps = 0; value && steps < 2 * METHODS.length; steps++) {
-    const [origin]: Origin[] = tracer.origins(value);
-    const call = origin && tracer.code(origin.file).callAt(origin.expr);
+    const call = tracer.madeBy(value);
     const method = call?.name.toUpperCase().replace(/_SERVICE$/, "") ?? "";
     if (METHODS.includes(method))
       served.unshift({ methods: [method], handlers: handlersOf(tracer, call?.positional[0]) });
@@ -123,17 +117,13 @@ function methodRouter(tracer: Tracer, value: Origin | undefined): Served[] {
 /** A class with a method for each verb, given as `View`, as `View.as_view("name")`, or under a decorator. */
 function classView(tracer: Tracer, call: Call, handler: Origin | undefined, only: string[]): Served[] {
   if (call.file.language !== "python") return [];
-  const [origin] = tracer.origins(handler);
-  const made = origin && tracer.code(origin.file).callAt(origin.expr);
+  const made = tracer.madeBy(handler);
   const view = made?.name === "as_view" ? made.receiver : handler;
   const isDecorated = !view && tracer.snapshot.declarations(call.file)[call.owner]?.kind === "class";
-  const types = isDecorated
-    ? [{ file: call.file, declaration: call.owner }]
-    : view
-      ? typesOf(tracer, view)
-      : [];
+  const given = view ? typesOf(tracer, view) : [];
+  const types = isDecorated ? [{ file: call.file, declaration: call.owner }] : given;
   return types.flatMap((type) =>
-    (only.length > 0 ? only : METHODS).flatMap((method) => {
+    orElse(only, METHODS).flatMap((method) => {
       const site = methodOf(tracer, type, method.toLowerCase());
       return site ? [{ methods: [method], handlers: [declaredHandler(tracer, site)] }] : [];
     }),

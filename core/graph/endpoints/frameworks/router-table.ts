@@ -1,5 +1,5 @@
+import { JAVASCRIPT } from "../../../extract/language-of.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import { JAVASCRIPT } from "../framework.ts";
 import { ANY, METHODS, words } from "../names.ts";
 
 /** A framework in which routes are added by calling methods of a router object. */

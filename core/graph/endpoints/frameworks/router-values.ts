@@ -64,7 +64,7 @@ export class RouterValues {
     const { tracer, tree } = this.#reading;
     const [origin = call.receiver] = tracer.origins(call.receiver);
     const { kind } = tracer.at(origin);
-    const name = tracer.code(call.file).nameAt(call.receiver.expr);
+    const name = tracer.nameAt(call.receiver);
     // Whatever mounts a router is one.
     const mayMount = frameworksOf(call.file).some(({ mounts }) => lists(mounts, call.name));
     const children = mayMount ? call.positional.flatMap((argument) => this.of(argument)) : [];
@@ -86,7 +86,7 @@ export class RouterValues {
     const { tracer, tree } = this.#reading;
     return tracer.origins(value).flatMap((origin) => {
       const expression = tracer.at(origin);
-      const call = tracer.code(origin.file).callAt(origin.expr);
+      const call = tracer.callAt(origin);
       if (call && !isWrapped) {
         return [...call.positional.slice(0, 1), ...tracer.results(call)].flatMap((it) =>
           this.adopt(it, framework, true),
@@ -109,7 +109,8 @@ export class RouterValues {
     const code = this.#reading.tracer.code(origin.file);
     const call = code.callAt(origin.expr);
     const parameter = code.parameterAt(origin.expr);
-    held = call ? this.#result(call) : parameter ? this.#passed(parameter, origin) : this.#typed(origin, id);
+    if (call) held = this.#result(call);
+    else held = parameter ? this.#passed(parameter, origin) : this.#typed(origin, id);
     this.#depth--;
     this.#known.set(id, held);
     return held;
@@ -131,7 +132,8 @@ export class RouterValues {
     const knows = (it: RouterFramework) => callsOf(it).includes(call.name) || lists(it.uses, call.name);
     const isChained = frameworksOf(call.file).some(knows);
     const isFluent = frameworksOf(call.file).some(({ fluent }) => fluent);
-    const receivers = isChained ? this.receiving(call) : isFluent ? this.of(call.receiver) : [];
+    const fluent = () => (isFluent ? this.of(call.receiver) : []);
+    const receivers = isChained ? this.receiving(call) : fluent();
     // A module that is a router has other functions too, such as `http.HandlerFunc`.
     const outer = receivers.filter(({ framework }) => !framework.global || knows(framework));
     if (outer.length > 0)
@@ -185,13 +187,10 @@ export class RouterValues {
     const id = parameterId(parameter);
     const adopted = this.#adopted.get(id);
     let framework = adopted?.framework ?? this.#typed(origin, id)[0]?.framework;
-    const isTyped = tracer.at(origin).kind !== "parameter";
-    if (
-      !framework &&
-      isTyped &&
-      tracer.binder.evaluate(origin.file, origin.expr).some((it) => it.kind === "external")
-    )
-      return [];
+    const hasForeignType = () =>
+      tracer.at(origin).kind !== "parameter" &&
+      tracer.binder.evaluate(origin.file, origin.expr).some(({ kind }) => kind === "external");
+    if (!framework && hasForeignType()) return [];
     const router = tree.router(id);
     for (const call of tracer.givers(parameter)) {
       for (const given of this.of(tracer.argumentFor(parameter, call))) {

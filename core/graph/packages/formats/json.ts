@@ -27,7 +27,7 @@ function open(text: string) {
 
 /** `"alias": "npm:real@1"` installs `real`. */
 function unaliased(dependency: Dependency): Dependency {
-  const [, name, version] = /^npm:(@?[^@]+)@?(.*)$/.exec(dependency.version ?? "") ?? [];
+  const [, name, version] = /^npm:(@?[^@]+)@?(.*)/s.exec(dependency.version ?? "") ?? [];
   return name ? { ...dependency, name, version } : dependency;
 }
 

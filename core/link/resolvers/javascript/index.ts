@@ -31,7 +31,7 @@ type Aliases = Pick<TsConfig, "paths" | "chain">;
 
 export async function openJavaScript(context: ResolutionContext): Promise<Resolver> {
   const packages = await readNpmPackages(context);
-  const memberships = await findMemberships(packages, await readNpmWorkspaces(context, packages));
+  const memberships = findMemberships(packages, await readNpmWorkspaces(context, packages));
   const projects = new Projects(await readTsConfigs(context, packages));
   return new JavaScriptResolver(context, new Providers(packages, memberships), projects);
 }

@@ -1,4 +1,5 @@
 import { roleOf } from "../../../file-role.ts";
+import { globMatcher } from "../../../glob.ts";
 import { relativeTo } from "../../../paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { addTo, folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../folders.ts";
@@ -7,8 +8,6 @@ import type { NpmPackage, NpmWorkspace } from "../../manifests/npm.ts";
 
 const LOCAL_RANGE = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.*)$/;
 const ALIAS_RANGE = /^(?:npm|workspace):(@?[^@^~*<>=\d][^@]*)/;
-/** Matching backtracks once per star. */
-const MAX_STARS = 6;
 
 /** Finds the workspace's own packages by the name that a file imports. */
 export class Providers {
@@ -69,20 +68,16 @@ export class Providers {
 }
 
 /** For each package that is a member of any workspace, those workspaces. */
-export async function findMemberships(
+export function findMemberships(
   packages: readonly NpmPackage[],
   workspaces: readonly NpmWorkspace[],
-): Promise<Map<NpmPackage, NpmWorkspace[]>> {
+): Map<NpmPackage, NpmWorkspace[]> {
   const memberships = new Map<NpmPackage, NpmWorkspace[]>();
   for (const workspace of workspaces) {
-    const { default: picomatch } = await import("picomatch/posix.js");
-    const matcher = (excluding: boolean) => {
-      const globs = workspace.patterns
-        .filter((pattern) => pattern.startsWith("!") === excluding && isCheap(pattern))
-        .flatMap((pattern) => follow(".", pattern.slice(excluding ? 1 : 0)) ?? []);
-      return picomatch(globs, { dot: true, noextglob: true, windows: false });
-    };
-    const [includes, excludes] = [matcher(false), matcher(true)];
+    const includes = anyOf(workspace.patterns.filter((pattern) => !pattern.startsWith("!")));
+    const excludes = anyOf(
+      workspace.patterns.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : [])),
+    );
     for (const entry of packages) {
       const folder = relativeTo(workspace.folder, entry.folder);
       if (!folder.startsWith("..") && includes(folder) && !excludes(folder))
@@ -92,6 +87,8 @@ export async function findMemberships(
   return memberships;
 }
 
-function isCheap(pattern: string): boolean {
-  return pattern.length < 500 && !pattern.includes("(") && (pattern.match(/\*+/g)?.length ?? 0) <= MAX_STARS;
+function anyOf(patterns: readonly string[]): (folder: string) => boolean {
+  const globs = patterns.flatMap((pattern) => follow(".", pattern) ?? []);
+  const matchers = globs.flatMap((glob) => globMatcher(glob) ?? []);
+  return (folder) => matchers.some((matches) => matches(folder));
 }

@@ -1,4 +1,5 @@
 import type { Import } from "../../../extract/facts.ts";
+import { cached } from "../../../remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
@@ -63,10 +64,7 @@ class PythonResolver implements Resolver {
   #topLevel(from: IndexedFile, name: string): Resolution {
     // A module that imports its own name means another of that name.
     if (nameOf(from.path) === `${name}.py`) return this.#searchRoots(from, name);
-    const key = `${folderOf(from.path)}/${name}`;
-    const resolution = this.#topLevels.get(key) ?? this.#searchRoots(from, name);
-    this.#topLevels.set(key, resolution);
-    return resolution;
+    return cached(this.#topLevels, `${folderOf(from.path)}/${name}`, () => this.#searchRoots(from, name));
   }
 
   #searchRoots(from: IndexedFile, name: string): Resolution {

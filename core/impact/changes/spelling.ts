@@ -1,0 +1,77 @@
+// Finds expressions by what they spell. A change may ask one file for thousands of names, so each file is indexed once.
+import type { Expr, Expression } from "../../extract/code.ts";
+import { addTo } from "../../link/folders.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
+import { settle } from "../reach/top-level.ts";
+import type { Use } from "../reach/use.ts";
+import { remembered, type Scene } from "../scene.ts";
+import { CHANCE } from "../weights.ts";
+
+const indexOf = remembered(({ binder }, file: IndexedFile) => {
+  const { expressions, references, exports } = binder.code(file);
+  const byName = new Map<string, Expr[]>();
+  const localNames = new Map<Expr, Expr[]>();
+  for (const [expr, use] of expressions.entries()) {
+    if (use.kind === "bound" || use.kind === "free" || use.kind === "member") addTo(byName, use.name, expr);
+    if (use.kind === "bound") addTo(localNames, use.of, expr);
+    if (use.kind === "either") for (const item of use.items) addTo(localNames, item, expr);
+  }
+  const referencesTo = new Map<Expr, number[]>();
+  for (const [position, { relation, target }] of references.entries()) {
+    const call = expressions[target];
+    const isCall = relation === "calls" && (call?.kind === "call" || call?.kind === "new");
+    addTo(referencesTo, isCall ? call.of : target, position);
+  }
+  const exportsOf = new Map<Expr, number[]>();
+  for (const [position, expr] of [...exports.values()].entries()) addTo(exportsOf, expr, position);
+  return { byName, localNames, referencesTo, exportsOf, exportNames: [...exports.keys()] };
+});
+
+/** The names and members that are spelt `name` and pass the test, and the local names for them. */
+export function spelling(
+  scene: Scene,
+  file: IndexedFile,
+  name: string,
+  test: (use: Expression, expr: Expr) => boolean,
+): Set<Expr> {
+  const { expressions } = scene.binder.code(file);
+  const spelt = indexOf(scene, file).byName.get(name) ?? [];
+  return withLocalNames(
+    scene,
+    file,
+    spelt.filter((expr) => test(expressions[expr] as Expression, expr)),
+  );
+}
+
+export function withLocalNames(scene: Scene, file: IndexedFile, exprs: readonly Expr[]): Set<Expr> {
+  const marked = new Set(exprs);
+  for (const expr of marked)
+    for (const name of indexOf(scene, file).localNames.get(expr) ?? []) marked.add(name);
+  return marked;
+}
+
+/** In source order. */
+export function usesOf(
+  scene: Scene,
+  file: IndexedFile,
+  marked: ReadonlySet<Expr>,
+  detail: Pick<Use, "doubt" | "via"> = {},
+): Use[] {
+  const { references } = scene.binder.code(file);
+  const chance = detail.doubt ? CHANCE.nameOnly : CHANCE.call;
+  return positionsOf(marked, indexOf(scene, file).referencesTo)
+    .flatMap((position) => references[position] ?? [])
+    .flatMap(({ relation, line, owner }) =>
+      settle(scene, { user: { file, declaration: owner }, line, relation, chance, ...detail }),
+    );
+}
+
+/** The names under which a file exports the marked expressions. */
+export function exportedAs(scene: Scene, file: IndexedFile, marked: ReadonlySet<Expr>): string[] {
+  const { exportsOf, exportNames } = indexOf(scene, file);
+  return positionsOf(marked, exportsOf).flatMap((position) => exportNames[position] ?? []);
+}
+
+function positionsOf(marked: ReadonlySet<Expr>, positions: ReadonlyMap<Expr, number[]>): number[] {
+  return [...marked].flatMap((expr) => positions.get(expr) ?? []).sort((a, b) => a - b);
+}
