@@ -19,7 +19,10 @@ function unicode() {
 const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 /** Most runs are one short word, which is its own only term. */
 const ONE_PART = /^[A-Z]?[a-z]{1,40}$/;
+const SNAKE_CASE = /^(?=.{3,80}$)[a-z]+(?:_[a-z]+)+$/;
 const NON_ASCII = /[\u0080-\uffff]/;
+/** The same in Latin, Cyrillic or Greek letters, once the accents are off. */
+const ONE_EUROPEAN_PART = /^[A-ZЀ-ЯΑ-ΡΣ-Ω]?[a-zß-öø-ÿа-џα-ωıłđ]{1,40}$/;
 const ACCENTS = /[\u0300-\u036f]/g;
 /** Letters and digits that alternate this often are a hash or an encoded blob, whose pieces mean nothing. */
 const OPAQUE = /\d[a-z]+\d+[a-z]+\d/i;
@@ -70,6 +73,7 @@ export function wordsOf(text: string): Word[] {
 /** The terms under which a run is indexed. */
 export function termsOfRun(run: string): string[] {
   if (ONE_PART.test(run)) return [run.toLowerCase()];
+  if (SNAKE_CASE.test(run)) return [run, ...run.split("_")];
   const terms: string[] = [];
   for (const word of wordsOfRun(run)) {
     for (const term of termsOfWord(word)) terms.push(term);
@@ -102,6 +106,10 @@ function wordsOfRun(run: string): Word[] {
   if (!NON_ASCII.test(run)) return [spacedWord(run, ASCII_PART)];
   const { word, part } = unicode();
   const folded = withoutAccents(run);
+  if (ONE_EUROPEAN_PART.test(folded)) {
+    const whole = folded.toLowerCase();
+    return [{ text: folded, whole, parts: [whole] }];
+  }
   const words: Word[] = [];
   // `matchAll` would copy the pattern for each run.
   for (let match = word.exec(folded); match; match = word.exec(folded)) {

@@ -8,24 +8,29 @@ export class ByteWriter {
   }
 
   varint(value: number): void {
-    this.#reserve(5);
+    if (this.length + 5 > this.#buffer.length) this.#reserve(5);
+    const buffer = this.#buffer;
+    let at = this.length;
     let rest = value;
     while (rest > 0x7f) {
-      this.#buffer[this.length++] = (rest & 0x7f) | 0x80;
+      buffer[at++] = (rest & 0x7f) | 0x80;
       rest >>>= 7;
     }
-    this.#buffer[this.length++] = rest;
+    buffer[at] = rest;
+    this.length = at + 1;
   }
 
   bytes(source: Uint8Array, from = 0, to = source.length): void {
     this.#reserve(to - from);
     // Most copies are a few bytes long, where making a view costs more than a loop.
     if (to - from < 32) {
-      for (let at = from; at < to; at++) this.#buffer[this.length++] = source[at] ?? 0;
+      const buffer = this.#buffer;
+      const shift = this.length - from;
+      for (let at = from; at < to; at++) buffer[at + shift] = source[at] ?? 0;
     } else {
       this.#buffer.set(source.subarray(from, to), this.length);
-      this.length += to - from;
     }
+    this.length += to - from;
   }
 
   /** A copy of what was written. */

@@ -20,7 +20,8 @@ export function isBinary(bytes: Uint8Array): boolean {
   if (sample.includes(0)) return true;
   const start = sample.subarray(0, 256);
   let controls = 0;
-  for (const byte of start) {
+  for (let at = 0; at < start.length; at++) {
+    const byte = start[at] ?? 0;
     if (byte < 9 || (byte > 13 && byte < 27)) controls++;
   }
   return controls > start.length / 25 && lenientUtf8.decode(start).includes("\ufffd");

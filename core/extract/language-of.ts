@@ -126,6 +126,7 @@ export function languagesNamed(userWord: string): string[] {
 
 /** The program of a `#!` line, without folder and version: "python" for `/usr/bin/env -S python3.12 -u`. */
 function interpreterOf(head: Uint8Array): string | undefined {
+  if (!head.subarray(0, 8).includes("#".charCodeAt(0))) return undefined;
   const line = new TextDecoder().decode(head.subarray(0, 200)).split("\n", 1)[0] ?? "";
   if (!line.startsWith("#!")) return undefined;
   const words = line.slice(2).trim().split(/\s+/);

@@ -17,7 +17,7 @@ export const TERMS = {
   namespace: (name: string) => `s:${name}`,
 };
 
-/** Only the file matters to the binder, so each of its terms is given once, on the first line. */
+/** Only the file matters to the binder, so each of its terms is given once, on the first line. Lines ascend. */
 export function indexFacts(
   { declarations, module, code, mentions }: Facts,
   add: (term: string, line: number) => void,
@@ -40,5 +40,7 @@ export function indexFacts(
   for (const name of module.namespaces) terms.add(TERMS.namespace(name));
   for (const name of mentioned) add(TERMS.mention(name), 1);
   for (const term of terms) add(term, 1);
-  for (const { kind, name, line } of mentions) add(mentionTerm(kind, name), line);
+  for (const { kind, name, line } of mentions.toSorted((a, b) => a.line - b.line)) {
+    add(mentionTerm(kind, name), line);
+  }
 }

@@ -2,6 +2,7 @@ import { readSource } from "../discover/source.ts";
 import { encodeFacts, indexFacts } from "../extract/encoding.ts";
 import type { Facts } from "../extract/facts.ts";
 import type { WasmPort } from "../ports.ts";
+import { remembering } from "../remember.ts";
 import { termsOf } from "../terms.ts";
 import type { ContentSkip } from "./file-table.ts";
 import { declaresTerm, nameTerm } from "./name-terms.ts";
@@ -64,18 +65,18 @@ export function createIndexJob(wasm: WasmPort): IndexJob {
   };
 }
 
+const termsOfName = remembering(10_000, (name) => termsOf(name).map(nameTerm));
+
 function addFacts(builder: RunBuilder, key: string, facts: Facts): void {
-  const occurrences: { id: number; line: number }[] = [];
-  const add = (term: string, line: number) => occurrences.push({ id: builder.termId(term), line });
+  const add = (term: string, line: number) => builder.add(builder.termId(term), line);
   let length = 0;
-  for (const { name, line } of facts.declarations) {
+  for (const { name, line } of facts.declarations.toSorted((a, b) => a.line - b.line)) {
     add(declaresTerm(name), line);
-    for (const term of termsOf(name)) {
-      add(nameTerm(term), line);
+    for (const term of termsOfName(name)) {
+      add(term, line);
       length++;
     }
   }
   indexFacts(facts, (term, line) => add(storableTerm(term), line));
-  for (const { id, line } of occurrences.sort((a, b) => a.line - b.line)) builder.add(id, line);
   builder.endDocument({ key, length, problem: facts.problem }, encodeFacts(facts));
 }

@@ -6,6 +6,8 @@ interface Source {
   run: Run;
   /** Each document's number in the merged run, or -1 if it is dropped. */
   renumbered: number[];
+  /** Whether none is dropped. */
+  isWhole: boolean;
   /** The next term to take, and its position. */
   term: string | undefined;
   position: number;
@@ -21,7 +23,7 @@ export function mergeRuns(runs: readonly Run[], keep: (key: string) => boolean =
       records.push(run.records[index] ?? []);
       return documents.push(document) - 1;
     });
-    return { run, renumbered, term: run.terms[0], position: 0 };
+    return { run, renumbered, isWhole: !renumbered.includes(-1), term: run.terms[0], position: 0 };
   });
 
   const terms: string[] = [];
@@ -57,14 +59,22 @@ function appendLists(writer: ByteWriter, sources: readonly Source[], term: strin
   for (const source of sources) {
     if (source.term !== term) continue;
     const { postings, offsets, terms } = source.run;
-    const cursor = new PostingCursor(postings, offsets[source.position], offsets[++source.position]);
-    source.term = terms[source.position];
+    const end = offsets[source.position + 1] ?? 0;
+    const cursor = new PostingCursor(postings, offsets[source.position], end);
+    source.term = terms.at(++source.position);
     while (cursor.next()) {
       const document = source.renumbered[cursor.document] ?? -1;
       if (document < 0) continue;
       writer.varint(document - previous);
-      cursor.copyBodyTo(writer);
       previous = document;
+      if (source.isWhole) {
+        // The gaps that follow stay as they are, so they are only added up.
+        writer.bytes(postings, cursor.bodyOffset, end);
+        while (cursor.next());
+        previous = source.renumbered[cursor.document] ?? 0;
+      } else {
+        cursor.copyBodyTo(writer);
+      }
     }
   }
 }

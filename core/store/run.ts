@@ -32,9 +32,11 @@ export class RunBuilder {
   readonly #documents: Document[] = [];
   readonly #records: Uint8Array[][] = [];
   readonly #termIds = new Map<string, number>();
-  /** Triples of term id, document and line. */
-  #occurrences = new Uint32Array(3 * 4096);
+  /** Pairs of term id and line. */
+  #occurrences = new Uint32Array(2 * 4096);
   #used = 0;
+  /** Where each document's occurrences end. */
+  readonly #ends: number[] = [];
 
   termId(term: string): number {
     let id = this.#termIds.get(term);
@@ -53,67 +55,78 @@ export class RunBuilder {
       this.#occurrences = grown;
     }
     this.#occurrences[this.#used++] = termId;
-    this.#occurrences[this.#used++] = this.#documents.length;
     this.#occurrences[this.#used++] = line;
   }
 
   endDocument(document: Document, records: Uint8Array[] = []): void {
     this.#documents.push(document);
     this.#records.push(records);
+    this.#ends.push(this.#used);
   }
 
   finish(): Run {
-    const { starts, documents, lines } = this.#groupByTerm();
+    const occurrences = this.#occurrences.subarray(0, this.#used);
+    const starts = startsOfTerms(occurrences, this.#termIds.size);
+    const places = placesByTerm(occurrences, this.#ends, starts);
     const terms = [...this.#termIds.keys()].sort();
     const offsets = new Uint32Array(terms.length + 1);
-    const writer = new ByteWriter(this.#used);
+    const writer = new ByteWriter(2 * this.#used);
     terms.forEach((term, index) => {
       const id = this.termId(term);
-      writeList(writer, documents, lines, starts[id] ?? 0, starts[id + 1] ?? 0);
+      writeList(writer, places, starts[id] ?? 0, starts[id + 1] ?? 0);
       offsets[index + 1] = writer.length;
     });
     return { documents: this.#documents, records: this.#records, terms, offsets, postings: writer.finish() };
   }
-
-  /** A counting sort, which keeps each term's occurrences in the order they came. */
-  #groupByTerm() {
-    const occurrences = this.#occurrences;
-    const starts = new Uint32Array(this.#termIds.size + 1);
-    for (let at = 0; at < this.#used; at += 3) {
-      const slot = (occurrences[at] ?? 0) + 1;
-      starts[slot] = (starts[slot] ?? 0) + 1;
-    }
-    for (let id = 1; id < starts.length; id++) starts[id] = (starts[id] ?? 0) + (starts[id - 1] ?? 0);
-
-    const next = starts.slice();
-    const documents = new Uint32Array(this.#used / 3);
-    const lines = new Uint32Array(this.#used / 3);
-    for (let at = 0; at < this.#used; at += 3) {
-      const id = occurrences[at] ?? 0;
-      const position = next[id] ?? 0;
-      next[id] = position + 1;
-      documents[position] = occurrences[at + 1] ?? 0;
-      lines[position] = occurrences[at + 2] ?? 0;
-    }
-    return { starts, documents, lines };
-  }
 }
 
-function writeList(writer: ByteWriter, documents: Uint32Array, lines: Uint32Array, from: number, to: number) {
+/** Where each term's pairs start, once they are grouped by term. */
+function startsOfTerms(occurrences: Uint32Array, termCount: number): Uint32Array {
+  const starts = new Uint32Array(termCount + 1);
+  for (let at = 0; at < occurrences.length; at += 2) {
+    const slot = (occurrences[at] ?? 0) + 1;
+    starts[slot] = (starts[slot] ?? 0) + 2;
+  }
+  let sum = 0;
+  return starts.map((size) => (sum += size));
+}
+
+/** Pairs of document and line. This is a counting sort, so each term's keep the order that they came in. */
+function placesByTerm(occurrences: Uint32Array, ends: readonly number[], starts: Uint32Array): Uint32Array {
+  const next = starts.slice();
+  const places = new Uint32Array(occurrences.length);
+  for (let document = 0, at = 0; document < ends.length; document++) {
+    for (const end = ends[document] ?? 0; at < end; at += 2) {
+      const id = occurrences[at] ?? 0;
+      const position = next[id] ?? 0;
+      next[id] = position + 2;
+      places[position] = document;
+      places[position + 1] = occurrences[at + 1] ?? 0;
+    }
+  }
+  return places;
+}
+
+function writeList(writer: ByteWriter, places: Uint32Array, from: number, to: number): void {
   let previousDocument = 0;
   let start = from;
   while (start < to) {
-    const document = documents[start] ?? 0;
+    const document = places[start] ?? 0;
     let end = start;
     let linesLength = 0;
-    for (let previous = 0; end < to && documents[end] === document; previous = lines[end++] ?? 0) {
-      linesLength += varintLength((lines[end] ?? 0) - previous);
+    for (let previous = 0; end < to && places[end] === document; end += 2) {
+      const line = places[end + 1] ?? 0;
+      linesLength += varintLength(line - previous);
+      previous = line;
     }
+    const count = (end - start) >> 1;
     writer.varint(document - previousDocument);
-    writer.varint(end - start);
-    if (end - start > 1) writer.varint(linesLength);
-    for (let previous = 0; start < end; previous = lines[start++] ?? 0) {
-      writer.varint((lines[start] ?? 0) - previous);
+    writer.varint(count);
+    if (count > 1) writer.varint(linesLength);
+    for (let previous = 0; start < end; start += 2) {
+      const line = places[start + 1] ?? 0;
+      writer.varint(line - previous);
+      previous = line;
     }
     previousDocument = document;
   }

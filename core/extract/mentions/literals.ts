@@ -30,8 +30,11 @@ export function readLiteral(node: SyntaxNode, mentions: Mention[]): void {
   const { parent, line } = node;
   // A string that is a statement of its own is documentation.
   if (parent?.type === "expression_statement") return;
-  const content = writtenText(node).replace(OPENING, "");
+  const written = writtenText(node);
   const before = node.textBefore(LEAD_LENGTH);
+  // A statement has at least two words.
+  if (!/env/i.test(before) && !/\s|\\n/.test(written)) return;
+  const content = written.replace(OPENING, "");
   if (STATEMENT.test(content.slice(0, HEAD_LENGTH))) {
     const text = joinedText(node);
     const tokens = text === undefined ? [] : sqlTokens(text);

@@ -12,7 +12,7 @@ import { type Declaration, type DeclarationKind, type Facts, isType, qualifiedNa
 import { environmentMembers } from "../mentions/environment.ts";
 import { LITERALS, readLiteral } from "../mentions/literals.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
-import type { ParsedLanguage } from "./language.ts";
+import type { ParsedLanguage, Rule } from "./language.ts";
 import { type Name, Recorder } from "./recorder.ts";
 
 export interface Declared {
@@ -37,9 +37,12 @@ interface Body {
   returned: Expr[];
 }
 
+const rulesByLanguage = new Map<ParsedLanguage, ReadonlyMap<string, Rule>>();
+
 /** Walks one syntax tree once, by a language's rules, and gathers the file's facts. */
 export class Walker extends Recorder {
   readonly #language: ParsedLanguage;
+  readonly #rules: ReadonlyMap<string, Rule>;
   #container: string | undefined;
   #extension: Extension | undefined;
   #body: Body | undefined;
@@ -49,12 +52,26 @@ export class Walker extends Recorder {
   constructor(language: ParsedLanguage) {
     super();
     this.#language = language;
+    this.#rules = rulesByLanguage.get(language) ?? Walker.#rulesOf(language);
+    rulesByLanguage.set(language, this.#rules);
+  }
+
+  /** The language's rules, with those of string literals made to read what they mention first. */
+  static #rulesOf(language: ParsedLanguage): ReadonlyMap<string, Rule> {
+    const rules = new Map(Object.entries(language.rules));
+    for (const type of LITERALS) {
+      const rule = rules.get(type);
+      rules.set(type, (node, walk) => {
+        readLiteral(node, walk.facts.mentions);
+        return rule ? rule(node, walk) : walk.visitChildren(node);
+      });
+    }
+    return rules;
   }
 
   visit(node: SyntaxNode | undefined): Expr {
     if (!node) return UNKNOWN;
-    if (LITERALS.has(node.type)) readLiteral(node, this.facts.mentions);
-    const rule = this.#language.rules[node.type];
+    const rule = this.#rules.get(node.type);
     if (rule) return rule(node, this) ?? UNKNOWN;
     for (const child of node.children) this.visit(child);
     return UNKNOWN;
