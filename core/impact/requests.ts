@@ -4,6 +4,7 @@ import { settle } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";
 import { remembered, type Scene, topOf } from "./scene.ts";
+import { testsSpelling } from "./spelled-paths.ts";
 import { CHANCE } from "./weights.ts";
 
 const requestsByKey = remembered((_, { requests }: EndpointMap) => {
@@ -23,18 +24,19 @@ export function requestersOf(scene: Scene, map: EndpointMap, key: string): Use[]
 }
 
 /** Goes on from an affected route to its clients, which may be tests or another service. */
-export function pastEndpoint(
+export async function pastEndpoint(
   scene: Scene,
   map: EndpointMap,
   endpoint: Endpoint,
   arrival: Arrival,
-): Arrival[] {
+): Promise<Arrival[]> {
   const file = scene.snapshot.fileAt(endpoint.file);
   if (!file) return [];
   const doubt = endpoint.basis === "possible" ? "registration-shaped" : undefined;
   const handles = { user: topOf(file), line: endpoint.line, relation: "handles", doubt, chance: 1 };
   const before = { ...arrival, use: handles, before: arrival, isProven: arrival.isProven && !doubt };
-  return requestersOf(scene, map, endpoint.key).map((use) => {
+  const clients = [...requestersOf(scene, map, endpoint.key), ...(await testsSpelling(scene, map, endpoint))];
+  return clients.map((use) => {
     const isProven = before.isProven && !use.doubt;
     return {
       ...before,

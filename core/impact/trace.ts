@@ -14,7 +14,9 @@ export async function trace(scene: Scene, seeds: readonly Seed[]) {
     const map = await endpointsOf(scene.snapshot);
     const fresh = [...reachedEndpoints(map, arrivals)].filter(([endpoint]) => !routes.has(endpoint));
     for (const [endpoint, arrival] of fresh) routes.set(endpoint, arrival);
-    starts = fresh.flatMap(([endpoint, arrival]) => pastEndpoint(scene, map, endpoint, arrival));
+    const onward: Arrival[][] = [];
+    for (const [endpoint, arrival] of fresh) onward.push(await pastEndpoint(scene, map, endpoint, arrival));
+    starts = onward.flat();
   }
   return { reach, routes };
 }

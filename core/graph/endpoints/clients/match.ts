@@ -23,7 +23,9 @@ interface Shaped extends Target {
 }
 
 /** Finds the endpoints that a request's URL fits best, as a router would: literal segments before parameters. */
-export function matcher(targets: readonly Target[]): (request: Request) => ClientRequest["matches"] {
+export function matcher(
+  targets: readonly Target[],
+): (request: Pick<Request, "url" | "method" | "file">) => ClientRequest["matches"] {
   const candidatesFor = indexed(targets);
   return ({ url, method, file }) => {
     const [origin = "", host] = /^(?:\w+:)?\/\/([^/]*)/.exec(url) ?? [];
