@@ -57,6 +57,11 @@ test.each([
   ["a.cs", "class A {\n#if X\n  void F(int a) {\n#else\n  void F() {\n#endif\n  }\n}\n", "method A.F 3-7"],
   ["a.c", "void f(void) {\n  list_for_each(item, all) {\n    g();\n  }\n}\n", "function f 1-5"],
   ["a.kt", "fun f() = when (a) {\n  is B if a.ok -> 1\n  else -> 2\n}\n", "function f 1-4"],
+  [
+    "a.go",
+    'package a\nfunc f() {\n  g(new("a"), new(h(1)), new(T), new(map[int]T))\n}\n',
+    "function f 2-4 hidden",
+  ],
   ["a.swift", "func f(a: sending A) { g(()) }\n", "function f 1"],
 ])("valid code in %s that its grammar fails on is still read", async (path, source, declaration) => {
   const { outline, problem } = await outlineOf(path, source);

@@ -196,9 +196,14 @@ function literalValue(node: SyntaxNode | undefined, type: Expr, isMap: boolean, 
   }
 }
 
+/** Since Go 1.26 `new` also takes a value, where the grammar wants a type. Under another name it is a plain call. */
+const NEW_OF_VALUE =
+  /\bnew(?=\((?:["'`\d&!-]|(?!func\b|struct\b|interface\b|chan\b)[\w.]{1,80}(?:[({]| [-+*/])))/g;
+
 export const go: ParsedLanguage = {
   grammar: "go",
   exports: "declarations",
+  repair: (text) => text.replace(NEW_OF_VALUE, "neW"),
   rules: {
     package_clause: (node, walk) => walk.namespace(node.first?.text ?? ""),
     import_spec: importSpec,

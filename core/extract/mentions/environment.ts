@@ -13,6 +13,16 @@ const READERS = [
   String.raw`processInfo\.environment\[`, // Swift
 ];
 const READER = new RegExp(String.raw`\b(?:${READERS.join("|")})\s*$`);
+
+/** A project's own reader, such as `getEnvInt`, `require_env` or `envbool`. It counts only with a name in capitals. */
+const VERB = "(?:must|required?|optional|get|read|lookup|parse|from)";
+const RESULT = "(?:bool(?:ean)?|int(?:eger)?|float|num(?:ber)?|str(?:ing)?|list|duration|secret|url|flag)";
+const SUFFIX = `(?:${RESULT}|var(?:iable)?|value|as|or|with|default|throw)`;
+const HELPER = new RegExp(
+  String.raw`\b_?((?:(?:${VERB}|${RESULT})_?){0,3})env((?:_?${SUFFIX}){0,3})\(\s*$`,
+  "i",
+);
+
 const NAME = /^[A-Za-z_]\w{0,99}$/;
 
 /** A WSGI request is called `environ` too. */
@@ -23,7 +33,13 @@ const HOLDERS = new Set(["process", "Bun", "import.meta"]);
 
 export function isEnvironmentRead(before: string, name: string): boolean {
   const isRequest = WSGI_KEY.test(name) && /(?<!os\.)environ\S{0,12}$/.test(before);
-  return NAME.test(name) && READER.test(before) && !isRequest;
+  return NAME.test(name) && (READER.test(before) ? !isRequest : isHelperCall(before, name));
+}
+
+function isHelperCall(before: string, name: string): boolean {
+  const [, prefix, suffix] = HELPER.exec(before) ?? [];
+  // A bare `.env(` is how a command's builder sets a variable.
+  return Boolean(prefix || suffix) && name === name.toUpperCase();
 }
 
 /** `process.env.NAME`, also through a local variable or destructuring. */

@@ -12,6 +12,7 @@ import { type Declaration, type DeclarationKind, type Facts, isType, qualifiedNa
 import { environmentMembers } from "../mentions/environment.ts";
 import { LITERALS, readLiteral } from "../mentions/literals.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
+import { giveBasesToExtendedTypes } from "./extension-owners.ts";
 import type { ParsedLanguage, Rule } from "./language.ts";
 import { type Name, Recorder } from "./recorder.ts";
 
@@ -239,6 +240,7 @@ export class Walker extends Recorder {
       }
     }
     if (this.#language.exports === "explicit") this.#markExported([...code.exports.values()]);
+    giveBasesToExtendedTypes(this.facts);
     module.exportedNames = [...code.exports.keys()];
     for (const mention of environmentMembers(code)) this.facts.mentions.push(mention);
     return this.facts;
