@@ -13,6 +13,7 @@ const MOST_CENTRAL = 10;
 /** Names alone choose this many files, and the binder then tells which of their uses are real. */
 const SHORTLIST = 20;
 const MOST_SYMBOLS = 4;
+const CHECKED_SYMBOLS = 2 * MOST_SYMBOLS;
 
 /** The files that most of the product builds on, each with its most used names. */
 export async function centralFiles(
@@ -40,9 +41,13 @@ export async function centralFiles(
       binder.incoming(file, index).flatMap(({ basis, from }) => (basis === "proven" ? from.file.id : []));
     const ranked = offeredBy(snapshot, file)
       .map(({ name, line, index }) => {
-        const users = isImplicit ? bound(index) : mentioning(name).filter((id) => likely.has(id));
-        return { name, line, users: others(file, users) };
+        const named = mentioning(name).filter((id) => likely.has(id));
+        return { name, line, index, users: others(file, isImplicit ? bound(index) : named) };
       })
+      .sort((a, b) => b.users.size - a.users.size)
+      // An importer may have a `logger` of its own, so the binder checks the names that would be shown.
+      .slice(0, isImplicit ? undefined : CHECKED_SYMBOLS)
+      .map((name) => (isImplicit ? name : { ...name, users: others(file, bound(name.index)) }))
       .sort((a, b) => b.users.size - a.users.size);
     const users = isImplicit ? new Set(ranked.flatMap((name) => [...name.users])) : likely;
     const used = ranked.filter((name, at) => at === 0 || name.users.size > 0).map(({ name }) => name);

@@ -62,7 +62,7 @@ function workspacePage(overview: Overview, named: (path: string) => string, link
     `# Workspace ${text(name)}`,
     `${counted(repositories.length, "repository", "repositories")}, ${counted(files, "file")}.`,
     table(headings, rows),
-    section("Who depends on whom", diagram(overview), legend, links),
+    repositories.length > 1 ? section("Who depends on whom", diagram(overview), legend, links) : "",
   ];
 }
 

@@ -11,6 +11,8 @@ const NOT_PROSE = /^(?:[-*+] |\d+\. |\||<|\.\. |:|\[!|!\[|\[[^\]]{0,99}\]:|#|[=~
 /** Past such a heading, a README no longer says what the project is. */
 const INSTRUCTIONS = /^(?:#+ )?(?:install\w*|quick ?start|getting started|usage|setup|requirements)\W{0,3}$/i;
 const NOTICE = /^(?:note|warning|important|deprecated)\b/i;
+/** Underscores around words, as against those in a name or a code span. */
+const EMPHASIS = /(?<![\p{L}\d_`])(_{1,2})(?=[^\s_])([^_]{0,200}[^\s_])\1(?![\p{L}\d_`]|\.\w)/gu;
 
 /** The first paragraph of prose in a repository's README, without its markup. */
 export async function summaryOf(
@@ -43,7 +45,8 @@ export async function summaryOf(
 function plain(markup: string): string {
   return markup
     .replace(/\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g, "$1")
-    .replace(/<[^<>]*>|`_+|[*`[\]]/g, "")
+    .replace(EMPHASIS, "$2")
+    .replace(/<[^<>]*>|`_{1,2}(?!\w)|[*`[\]]/g, "")
     .replace(/\s+/g, " ")
     .trim();
 }

@@ -82,6 +82,7 @@ export function requestsIn(
   );
   return map.requests
     .filter(({ file }) => snapshot.fileAt(file)?.repo === repo && isProduct(file))
+    .filter(({ url, matches }) => matches.length > 0 || /[\p{L}\d]/u.test(url))
     .map(({ method, url, file, line, matches }) => {
       const repos = matches
         .flatMap(({ key }) => servers.get(key) ?? [])

@@ -99,7 +99,7 @@ test("a workspace that is not on disk has no folder to name", async () => {
 test("a repository's text stays text", async () => {
   const { pages } = await (
     await inMemory({
-      "README.md": "We _love_ a < b & c | d at https://a.invalid today\n",
+      "README.md": "We _love a < b & c | d at https://a.invalid today\n",
       "package.json": JSON.stringify({ name: "a`<b>\n# c" }),
       "x|y/a.py": "",
       "z/b.py": "",
@@ -107,7 +107,20 @@ test("a repository's text stays text", async () => {
     })
   ).wiki();
   const { markdown } = pages[1];
-  expect(markdown).toContain(String.raw`We \_love\_ a \< b \& c \| d at https\://a.invalid today`);
+  expect(markdown).toContain(String.raw`We \_love a \< b \& c \| d at https\://a.invalid today`);
   expect(markdown).toContain("`` a`<b>\\n# c ``");
   expect(markdown).toContain("| `x\\|y` | 1 |");
+});
+
+test("a lone repository's pages have no diagram, markup or request that says nothing", async () => {
+  const workspace = await inMemory({
+    "README.md": "It is a _very_ small and __fast__ store, with `snake_case_names` in `__init__.py`.\n",
+    "a.js": "export const load = (url) => fetch(`$" + "{url}`);\n",
+  });
+  const { overview, pages } = await workspace.wiki();
+  expect(overview.repositories[0]).toMatchObject({
+    summary: { text: "It is a very small and fast store, with snake_case_names in __init__.py." },
+    requests: [],
+  });
+  expect(pages[0].markdown).not.toContain("mermaid");
 });
