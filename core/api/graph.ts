@@ -73,6 +73,10 @@ export interface Graph {
   edges: GraphEdge[];
   /** There are more edges or matches than these. */
   truncated: boolean;
+  /** How many `name-only` edges the whole graph leaves out, because their use fits more than ten methods. */
+  omittedGuesses?: number;
+  /** The declared name nearest to a key that matched nothing. */
+  nearest?: string;
   /** What was asked, with the defaults filled in. */
   request: Pick<GraphInput, "key" | "relation" | "limit"> &
     Required<Pick<GraphInput, "direction" | "depth" | "format">>;

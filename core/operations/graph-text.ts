@@ -47,8 +47,10 @@ class GraphText {
     const { matches, followed, truncated, edges, request } = this.#graph;
     const key = printableName(request.key ?? "");
     if (matches.length === 0) {
+      const { nearest } = this.#graph;
+      const suggestion = nearest === undefined ? "" : ` Did you mean ${printableName(nearest)}?`;
       return [
-        `No name, path or key holds ${key}. Try a shorter part, or \`repocite ask\` to search the text.`,
+        `No name, path or key holds ${key}.${suggestion} Try a shorter part, or \`repocite ask\` to search the text.`,
       ];
     }
     const hasMoreMatches = truncated && edges.length === 0;

@@ -78,6 +78,25 @@ test("an environment variable leads to the code that reads it", async () => {
   expect((await workspace.ask("database", { kind: "env" })).hits).toMatchObject([{ path: "b.ts", line: 2 }]);
 });
 
+test("a variable is read through a project's own helper, but not through one that sets it", async () => {
+  const reads = [
+    'envbool("A_1")',
+    'get_env_or_default("A_2", 1)',
+    'config.mustGetEnv("A_3")',
+    'intFromEnv("A_4")',
+  ];
+  const decoys = [
+    'setenv("B_1")',
+    'delete_env("B_2")',
+    'envelope("B_3")',
+    'command.env("B_4")',
+    'get_env("dev")',
+  ];
+  const workspace = await inMemory({ "a.py": [...reads, ...decoys].join("\n") });
+  const { edges } = await workspace.graph({ export: true, relation: "reads" });
+  expect(edges.map(({ to }) => to)).toEqual(["env:A_1", "env:A_2", "env:A_3", "env:A_4"]);
+});
+
 test("after edits, the map is the one that a fresh index gives", async () => {
   const root = makeFolder({
     ...unindented(TABLES.Django),

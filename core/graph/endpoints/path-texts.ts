@@ -3,7 +3,7 @@ import { roleOf } from "../../file-role.ts";
 import type { Origin } from "../../link/bind/index.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { nearestTo } from "./likely-files.ts";
-import { ASSUMED } from "./paths.ts";
+import { ASSUMED, joinPath } from "./paths.ts";
 import { isPathName } from "./settings.ts";
 import { HOLE, textOf, textsOf } from "./texts.ts";
 import type { Tracer } from "./tracer.ts";
@@ -25,14 +25,22 @@ export function pathsOf(tracer: Tracer, value: Origin | undefined): string[] {
     if (inCode.length > 0 && !inCode.some((text) => text.includes(HOLE)))
       return inCode.map((text) => (isAssumed ? text + ASSUMED : text));
     if (hasOptionalBase(tracer, item)) return inCode.map((text) => text.replace(HOLE, ASSUMED));
-    return textsOf(tracer, item, (origin) => {
+    const withSettings = textsOf(tracer, item, (origin) => {
       const name = settingName(tracer, origin);
       const found =
         name && (defaultOf(tracer, origin.file, name) ?? tracer.settings.valueOf(origin.file, name));
       // What follows a prefix starts a segment of its own.
       return found ? [found + ASSUMED + (found.startsWith("/") ? "/" : "")] : undefined;
     });
+    return withoutOptionalBases(withSettings);
   });
+}
+
+/** A base that is either empty or unreadable is a deployment's option. Listing both would double every route. */
+function withoutOptionalBases(paths: string[]): string[] {
+  const bare = (path: string) => joinPath(path.replace(/^\/?\{\}\/?/, ""));
+  const known = new Set(paths.filter((path) => !path.includes(HOLE)).map(bare));
+  return paths.filter((path) => !path.includes(HOLE) || !known.has(bare(path)));
 }
 
 export function pathOf(tracer: Tracer, value: Origin | undefined): string | undefined {

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../store/snapshot.ts";
 
 /** Raise this whenever the same files would give another table. */
-const VERSION = 7;
+const VERSION = 8;
 
 /** The table is decoded only if the result is called. */
 export async function readTable<T>(snapshot: Snapshot, name: string): Promise<() => T | undefined> {

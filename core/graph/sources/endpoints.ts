@@ -1,10 +1,12 @@
 import type { GraphNode } from "../../api/graph.ts";
+import { matcher } from "../endpoints/clients/match.ts";
 import { endpointLinksOf } from "../endpoints/edges.ts";
 import { INLINE } from "../endpoints/links.ts";
-import { shapeOf } from "../endpoints/paths.ts";
+import { ANY } from "../endpoints/names.ts";
+import { ANY_REST, shapeOf } from "../endpoints/paths.ts";
 import type { Source } from "../source.ts";
 
-const ROUTE = /^(?:endpoint: ?)?(?:([A-Za-z]+) )?(\/\S*)$/;
+const ROUTE = /^(?:endpoint: ?)?(?:([A-Za-z]+) )?(?:https?:\/\/[^/\s]+)?(\/\S*)$/;
 
 /** Endpoints and inline handlers. Their edges are added by `withEndpoints`, since they build on all others. */
 export const endpoints: Source = {
@@ -19,7 +21,7 @@ export const endpoints: Source = {
       withKey: (key) =>
         key.startsWith("endpoint:") || key.includes(INLINE) ? links().nodes.get(key) : undefined,
 
-      /** `GET /bills/{id}`, or a path alone, however its parameters are spelt. */
+      /** `GET /bills/{id}`, or a path alone, however its parameters are spelt. Else a URL that one serves. */
       named(name) {
         const [, method, path] = ROUTE.exec(name) ?? [];
         if (path === undefined) return [];
@@ -29,8 +31,21 @@ export const endpoints: Source = {
           const takesMethod = !method || own === method.toUpperCase() || own === "ANY";
           return ownPath !== undefined && takesMethod && shapeOf(ownPath).join("/") === shape;
         };
-        return [...all()].filter(fits);
+        const found = [...all()].filter(fits);
+        return found.length > 0 ? found : serving([...all()], method?.toUpperCase() ?? ANY, path);
       },
     };
   },
 };
+
+function serving(nodes: readonly GraphNode[], method: string, url: string): GraphNode[] {
+  const targets = nodes.flatMap(({ key, path: file = "" }) => {
+    const [, own, path] = ROUTE.exec(key) ?? [];
+    // A route that takes any path would hide the files and routes that merely hold the text.
+    return own && path && shapeOf(path)[0] !== ANY_REST
+      ? { key, method: own, path, file, inTest: false }
+      : [];
+  });
+  const matches = matcher(targets)({ method, url: url.replace(/[?#].*/, ""), file: "" });
+  return nodes.filter((node) => matches.some(({ key }) => key === node.key));
+}

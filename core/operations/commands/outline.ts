@@ -43,9 +43,11 @@ export const outline = defineOperation({
   },
 
   render({ path, declarations, problem, lines }, view) {
-    const rows = declarations.map(({ name, kind, start, end, depth }) => {
+    const rows = declarations.map(({ name, container, kind, start, end, depth }) => {
+      // A method of Go or Rust stands outside its type, so no indentation says whose it is.
+      const shown = container && depth === 0 ? `${container}.${name}` : name;
       const place = view.paint("citation", citation(view.from, path, start, end));
-      return `${"  ".repeat(depth)}${kind} ${printableName(name)} ${place}`;
+      return `${"  ".repeat(depth)}${kind} ${printableName(shown)} ${place}`;
     });
     if (problem) rows.push(view.paint("faint", `The outline may be incomplete (${problem}).`));
     if (rows.length === 0) rows.push(`${citation(view.from, path)} declares nothing.`);

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { inMemory, lines } from "../support/workspace.ts";
+
+test("a URL selects the endpoint that would serve it", async () => {
+  const workspace = await inMemory({
+    "app.js": lines(
+      'const app = require("express")();',
+      'app.get("/bills/:id", () => {});',
+      'app.delete("/bills/:id", () => {});',
+      'app.get("/bills/latest", () => {});',
+    ),
+  });
+  const matches = async (key) => (await workspace.graph(key)).matches;
+  expect(await matches("GET /bills/7")).toEqual(["endpoint:GET /bills/:id"]);
+  expect(await matches("https://shop.example/bills/latest?full=1")).toEqual(["endpoint:GET /bills/latest"]);
+  expect(await matches("/bills/7/lines")).toEqual([]);
+});
+
+test("a mistyped name is answered with the nearest one, if any is near", async () => {
+  const workspace = await inMemory({ "a.js": "export function searchPath() {}\n" });
+  expect(await workspace.graph("serchPath")).toMatchObject({ matches: [], nearest: "searchPath" });
+  expect(await workspace.graph("sendLetter")).not.toHaveProperty("nearest");
+});
+
+test("the whole graph leaves out a guess that fits very many methods, and a node's own graph does not", async () => {
+  const classes = Array.from(
+    { length: 11 },
+    (_, n) => `export class C${n} { run() {} ${n < 2 ? "stop() {}" : ""} }`,
+  );
+  const workspace = await inMemory({
+    "a.js": lines(...classes, "export function use(x) { x.run(); x.stop(); }"),
+  });
+  const { edges, omittedGuesses } = await workspace.graph({ export: true, relation: "calls" });
+  expect(edges.map(({ to }) => to)).toEqual(["function:a.js#C0.stop", "function:a.js#C1.stop"]);
+  expect(omittedGuesses).toBe(11);
+  expect((await workspace.graph("use", { direction: "out" })).edges).toHaveLength(13);
+});
+
+test("a Rust trait is implemented by the type, seen from either end", async () => {
+  const workspace = await inMemory({
+    "lib.rs": lines("trait Sink {}", "impl Sink for Json {}", "struct Json;", "impl<S> Sink for Box<S> {}"),
+  });
+  const { edges } = await workspace.graph("Sink", { direction: "in", relation: "implements" });
+  expect(edges.map(({ from }) => from)).toEqual(["type:lib.rs#Json", "file:lib.rs"]);
+  expect((await workspace.graph("Json", { direction: "out" })).edges).toEqual([edges[0]]);
+});
