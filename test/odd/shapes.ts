@@ -8,6 +8,8 @@ export const LONG = 2_000_000;
 export const DEEP = 10_000;
 export const WIDE = 20_000;
 export const FILES = 5_000;
+/** Several times as deep as the binder looks. */
+export const HEIRS = 1_000;
 
 export function times(count: number, text: (index: number) => string, separator = "\n"): string {
   return Array.from({ length: count }, (_, index) => text(index)).join(separator);

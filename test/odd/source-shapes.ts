@@ -1,4 +1,4 @@
-import { DEEP, filling, nested, type Shapes, times, WIDE } from "./shapes.ts";
+import { DEEP, filling, HEIRS, nested, type Shapes, times, WIDE } from "./shapes.ts";
 
 /** How a language writes the few things that the shapes are made of. */
 interface Syntax {
@@ -65,9 +65,6 @@ const SYNTAXES: Record<string, Syntax> = {
   cpp: { ...cpp, type: (...parts) => `${cpp.type(...parts)};` },
   c: { ...cpp, type: (name, base) => `struct ${name} { struct ${base} *base; };`, method: () => "" },
 };
-
-/** Several times as deep as the binder looks. */
-const HEIRS = 1000;
 
 function sourcesIn({ func, method, type, load, end }: Syntax): Record<string, () => string> {
   const inTarget = (statement: string) => func("target", statement + end);

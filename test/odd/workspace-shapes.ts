@@ -1,4 +1,4 @@
-import { DEEP, FILES, filesOf, filling, nested, type Shapes, times, WIDE } from "./shapes.ts";
+import { DEEP, FILES, filesOf, filling, HEIRS, nested, type Shapes, times, WIDE } from "./shapes.ts";
 
 const TARGET = "export function target() {}\n";
 const next = (index: number) => (index + 1) % FILES;
@@ -43,10 +43,13 @@ const LINKS: Shapes = {
       `#[path = "m${next(index)}.rs"]\nmod next;\npub fn target() { crate::next::target(); }\n`,
     ]),
   "a cycle of heirs across files": () =>
-    filesOf(FILES, (index) => [
-      `m${index}.py`,
-      `from m${next(index)} import T${next(index)}\nclass T${index}(T${next(index)}):\n def target(self): self.other()\n`,
-    ]),
+    filesOf(HEIRS, (index) => {
+      const base = (index + 1) % HEIRS;
+      return [
+        `m${index}.py`,
+        `from m${base} import T${base}\nclass T${index}(T${base}):\n def target(self): self.other()\n`,
+      ];
+    }),
   "a cycle of tsconfigs": () => ({
     "a.ts": `import "@/b";\n${TARGET}`,
     "tsconfig.json": '{"extends": "./tsconfig.0.json"}',
