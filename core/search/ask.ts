@@ -78,24 +78,48 @@ class Search {
     return !this.#isNearlyFull(next) && this.#best.some((found) => this.#isFull(found));
   }
 
-  /** Reads files in order of the best score that each could have, until none could enter the answer. */
+  /**
+   * Reads files in order of the best score that each could have, until none could enter the answer. Working out
+   * that score takes a file's lines and declarations, so it waits until a rougher bound no longer rules the file out.
+   */
   async #examine(candidates: readonly Candidate[]): Promise<void> {
-    const hopes = candidates.flatMap((candidate) => {
-      let hope: FoundLine | undefined;
-      for (const line of this.#linesOf(candidate)) if (!hope || this.#order(line, hope) < 0) hope = line;
-      return hope ? [{ candidate, hope }] : [];
-    });
-    for (const { candidate, hope } of hopes.sort((a, b) => this.#order(a.hope, b.hope))) {
+    const waiting = candidates.toSorted((a, b) => ceilingOf(a) - ceilingOf(b));
+    /** The best last. */
+    const hopes: { candidate: Candidate; hope: FoundLine }[] = [];
+    for (;;) {
       const last = this.#best[this.#request.limit];
-      if (last && this.#order(hope, last) > 0) return;
+      const next = waiting.at(-1);
+      const mayBeat = (line: FoundLine | undefined) =>
+        next && (!line || !this.#isFull(line) || rounded(ceilingOf(next)) >= rounded(line.score));
+      if (next && mayBeat(hopes.at(-1)?.hope) && mayBeat(last)) {
+        waiting.pop();
+        const hope = this.#hopeOf(next);
+        if (!hope) continue;
+        const place = hopes.findLastIndex((other) => this.#order(other.hope, hope) > 0) + 1;
+        hopes.splice(place, 0, { candidate: next, hope });
+        continue;
+      }
+      const best = hopes.pop();
+      if (!best || (last && this.#order(best.hope, last) > 0)) return;
       this.#capped = ++this.#filesRead > MAX_FILES_READ;
       if (this.#capped) return;
-      const text = await this.#snapshot.lines(candidate.file);
-      if (!text) continue;
-      const lines = this.#withoutSurroundings(this.#linesOf(candidate, text).sort(this.#order));
-      const spread = lines.map((line, rank) => ({ ...line, score: line.score - repeatPenalty(rank) }));
-      this.#best = [...this.#best, ...spread].sort(this.#order).slice(0, this.#request.limit + 1);
+      await this.#read(best.candidate);
     }
+  }
+
+  #hopeOf(candidate: Candidate): FoundLine | undefined {
+    let hope: FoundLine | undefined;
+    for (const line of this.#linesOf(candidate)) if (!hope || this.#order(line, hope) < 0) hope = line;
+    return hope;
+  }
+
+  async #read(candidate: Candidate): Promise<void> {
+    const text = await this.#snapshot.lines(candidate.file);
+    if (!text) return;
+    const kept = this.#request.limit + 1;
+    const lines = this.#withoutSurroundings(this.#linesOf(candidate, text).sort(this.#order)).slice(0, kept);
+    const spread = lines.map((line, rank) => ({ ...line, score: line.score - repeatPenalty(rank) }));
+    this.#best = [...this.#best, ...spread].sort(this.#order).slice(0, kept);
   }
 
   #linesOf(candidate: Candidate, text?: readonly string[]): FoundLine[] {
@@ -141,6 +165,13 @@ class Search {
     rounded(b.score) - rounded(a.score) ||
     a.file.id - b.file.id ||
     a.line - b.line;
+}
+
+/** No hit in the file can score more. */
+function ceilingOf({ score, isNamed, declaresName }: Candidate): number {
+  const { coverage, verbatim, definition, declaresWords, namesFile } = ASK_WEIGHTS;
+  const ofLine = verbatim + (declaresName ? definition : declaresWords);
+  return score + coverage + Math.max(ofLine, isNamed ? namesFile : 0);
 }
 
 /** It levels off, so that a file's tenth exact match still beats another file's loose one. */

@@ -45,16 +45,20 @@ export function findCandidates(
     const file = snapshot.file(id);
     const relativeLength = (lengths[id] ?? 0) / averageLength;
     let score = 0;
+    let held = 0;
+    let heldByPath = 0;
     for (const { counts, inPath, rarity } of matches) {
       const inText = saturate(counts.get(id) ?? 0, relativeLength) / saturate(Number.MAX_SAFE_INTEGER);
       score +=
         ((ASK_WEIGHTS.file * inText + ASK_WEIGHTS.path * (inPath.get(id) ?? 0)) * rarity) / totalRarity;
+      if (counts.has(id) || inPath.has(id)) held++;
+      if (inPath.has(id)) heldByPath++;
     }
     candidates.push({
       file,
       score: rounded(score + ASK_WEIGHTS.role[roleOf(file.path)]),
-      held: matches.filter(({ counts, inPath }) => counts.has(id) || inPath.has(id)).length,
-      heldByPath: matches.filter(({ inPath }) => inPath.has(id)).length,
+      held,
+      heldByPath,
       isNamed: named.has(id),
       declaresName: declarers.has(id),
     });

@@ -16,6 +16,8 @@ export class ClauseMatches {
   readonly rarity: number;
   /** Any of these will do for a simple clause, and all must share a line for any other. */
   readonly #postings: Postings[];
+  /** By file id: the lines that hold all the parts. */
+  readonly #shared = new Map<number, number[]>();
   /** The clause as one term, which finds `getuser` for `getUser` although it has no parts. */
   #whole: Postings | undefined;
 
@@ -33,8 +35,12 @@ export class ClauseMatches {
   /** The lines of a file that may hold the clause, each with how closely. */
   linesIn(file: number): Map<number, number> {
     if (!this.counts.has(file)) return new Map();
-    if (!isSimple(this.clause)) return new Map(this.#sharedLines(file).map((line) => [line, 1]));
     const lines = new Map<number, number>();
+    if (!isSimple(this.clause)) {
+      for (const line of this.#shared.get(file) ?? []) lines.set(line, 1);
+      for (const line of this.#whole?.linesIn(file) ?? []) lines.set(line, 1);
+      return lines;
+    }
     this.#postings.forEach((postings, index) => {
       for (const line of postings.linesIn(file)) {
         if (!lines.has(line)) lines.set(line, index === 0 ? 1 : ASK_WEIGHTS.inflection);
@@ -55,8 +61,11 @@ export class ClauseMatches {
   #countAll(snapshot: Snapshot): void {
     this.#postings.sort((a, b) => a.files.length - b.files.length);
     for (const file of this.#postings[0]?.files ?? []) {
-      const shared = this.#sharedLines(file).length;
-      if (shared > 0) this.counts.set(file, shared * ASK_WEIGHTS.partsOnly);
+      if (!this.#postings.every((postings) => postings.has(file))) continue;
+      const shared = this.#sharedLines(file);
+      if (shared.length === 0) continue;
+      this.#shared.set(file, shared);
+      this.counts.set(file, shared.length * ASK_WEIGHTS.partsOnly);
     }
     const [word, ...others] = this.clause.words;
     if (!word?.whole || others.length > 0) return;
@@ -74,23 +83,22 @@ export class ClauseMatches {
       shared = intersection(shared ?? lines, lines);
       if (shared.length === 0) break;
     }
-    return [...(shared ?? []), ...(this.#whole?.linesIn(file) ?? [])];
+    return shared ?? [];
   }
 }
 
 function pathsWithAll(snapshot: Snapshot, parts: readonly string[]): Map<number, number> {
-  let strengths: Map<number, number> | undefined;
+  const paths = snapshot.memo(pathIndex);
+  let strengths = new Map(paths.holdingAll(parts).map((file) => [file, 0]));
   for (const part of parts) {
     const next = new Map<number, number>();
-    for (const { file, nameShare, inFolder } of snapshot.memo(pathIndex).matches(part)) {
-      if (strengths && !strengths.has(file)) continue;
+    for (const { file, nameShare, inFolder } of paths.matches(part, strengths.keys())) {
       const gained = nameShare || (inFolder ? ASK_WEIGHTS.folder / parts.length : 0);
-      next.set(file, Math.min(1, (strengths?.get(file) ?? 0) + gained));
+      next.set(file, Math.min(1, (strengths.get(file) ?? 0) + gained));
     }
     strengths = next;
-    if (next.size === 0) break;
   }
-  return strengths ?? new Map();
+  return strengths;
 }
 
 /** Of two ascending lists, without repeats. */

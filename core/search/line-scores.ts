@@ -46,16 +46,17 @@ export class LineScorer {
       const lines = matches.linesIn(file);
       return text && !isSimple(matches.clause) ? confirm(matches.clause, lines, text) : lines;
     });
+    const distinct = new Set<number>();
+    for (const lines of found) for (const line of lines.keys()) distinct.add(line);
     const declared = new Map<number, { declaration: Declaration; worth: number }>();
     for (const declaration of declarations) {
       const { line } = declaration;
-      if (!found.some((lines) => lines.has(line)) && !this.#isAskedFor(declaration)) continue;
+      if (!distinct.has(line) && !this.#isAskedFor(declaration)) continue;
       const worth = this.#worthOf(declaration);
       if (worth > (declared.get(line)?.worth ?? 0)) declared.set(line, { declaration, worth });
     }
 
-    const distinct = new Set(declared.keys());
-    for (const lines of found) for (const line of lines.keys()) distinct.add(line);
+    for (const line of declared.keys()) distinct.add(line);
     const lines = [...distinct].sort((a, b) => a - b);
     const scored = lines.map((line): ScoredLine => ({ line, score: 0, held: 0 }));
     this.#matches.forEach((matches, index) => {

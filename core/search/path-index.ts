@@ -8,43 +8,69 @@ export interface PathMatch {
   inFolder: boolean;
 }
 
+const SEPARATOR = "\0";
+
 /** Files that stand for their folder. */
 const FOLDER_FILE = /^(__init__|index|mod|tests?)$/;
 
 /** Finds files by the terms in their paths. Paths are in no segment, so that a rename rebuilds nothing. */
 export class PathIndex {
-  readonly #paths: string[];
-  readonly #folded: string[];
+  readonly #files: Snapshot["files"];
+  /** Every folded path between two separators. One search of this is far quicker than a search of each. */
+  readonly #folded: string;
+  /** By file id, where its path starts. */
+  readonly #starts: Uint32Array;
   readonly #termsOfText = new Map<string, string[]>();
 
-  constructor(snapshot: Snapshot) {
-    this.#paths = snapshot.files.map((file) => file.path);
-    this.#folded = this.#paths.map(fold);
+  constructor({ files }: Snapshot) {
+    const folded = files.map(({ path }) => fold(path));
+    this.#files = files;
+    this.#folded = SEPARATOR + folded.join(SEPARATOR) + SEPARATOR;
+    this.#starts = new Uint32Array(files.length + 1).fill(1);
+    folded.forEach(({ length }, file) => {
+      this.#starts[file + 1] = (this.#starts[file] ?? 0) + length + 1;
+    });
   }
 
-  /** Splits only the paths that hold the term as a substring, which is far quicker than indexing them all. */
-  matches(term: string): PathMatch[] {
+  /** Those of some files whose path has the term. */
+  matches(term: string, among: Iterable<number>): PathMatch[] {
     const found: PathMatch[] = [];
-    this.#folded.forEach((folded, file) => {
-      if (!folded.includes(term)) return;
-      const path = this.#paths[file] ?? "";
+    for (const file of among) {
+      const folded = this.#folded.slice(this.#starts[file], (this.#starts[file + 1] ?? 0) - 1);
+      const path = this.#files[file]?.path ?? "";
       const slash = path.lastIndexOf("/");
       const nameTerms = this.#terms(stemOfName(path.slice(slash + 1)));
       const nameShare = nameTerms.includes(term) ? 1 / nameTerms.length : 0;
       const inFolder = this.#terms(path.slice(0, slash + 1)).includes(term);
       if (nameShare > 0 || inFolder || folded.endsWith(`.${term}`)) found.push({ file, nameShare, inFolder });
-    });
+    }
     return found;
+  }
+
+  /** The files whose path holds all of these as substrings. Splitting only those is far quicker than indexing all. */
+  holdingAll(terms: readonly string[]): number[] {
+    const [first = [], ...others] = terms.map((term) => this.#holding(term));
+    const sets = others.map((files) => new Set(files));
+    return first.filter((file) => sets.every((set) => set.has(file)));
   }
 
   /** The files whose path ends with these whole segments. */
   endingWith(tail: string): number[] {
-    const folded = fold(tail);
-    const suffix = `/${folded}`;
+    if (tail.includes(SEPARATOR)) return [];
+    const ending = fold(tail) + SEPARATOR;
+    return [...this.#holding(SEPARATOR + ending), ...this.#holding(`/${ending}`)];
+  }
+
+  #holding(text: string): number[] {
     const files: number[] = [];
-    this.#folded.forEach((path, file) => {
-      if (path === folded || path.endsWith(suffix)) files.push(file);
-    });
+    const starts = this.#starts;
+    let file = 0;
+    for (let at = this.#folded.indexOf(text); at >= 0 && file < this.#files.length; ) {
+      // A match that begins with the separator belongs to the path after it.
+      while ((starts[file + 1] ?? Infinity) <= at + 1) file++;
+      if (file < this.#files.length) files.push(file);
+      at = this.#folded.indexOf(text, (starts[++file] ?? Infinity) - 1);
+    }
     return files;
   }
 

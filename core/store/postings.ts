@@ -48,12 +48,14 @@ export class Postings {
   readonly counts: number[] = [];
   /** Each segment's list, and the first entry that is from it. */
   readonly #lists: { list: Uint8Array; first: number }[] = [];
+  #latestList: Uint8Array | undefined;
   readonly #offsets: number[] = [];
   /** By file id, its entry plus one. */
   #entryOfFile: Uint32Array | undefined;
 
   add(file: number, list: Uint8Array, cursor: PostingCursor): void {
-    if (this.#lists.at(-1)?.list !== list) this.#lists.push({ list, first: this.files.length });
+    if (this.#latestList !== list) this.#lists.push({ list, first: this.files.length });
+    this.#latestList = list;
     this.files.push(file);
     this.counts.push(cursor.count);
     this.#offsets.push(cursor.linesOffset);
@@ -61,7 +63,9 @@ export class Postings {
 
   /** The line of each occurrence of an entry, ascending, with repeats. */
   linesAt(entry: number): number[] {
-    const list = this.#lists.findLast(({ first }) => first <= entry)?.list;
+    let source = this.#lists.length - 1;
+    while ((this.#lists[source]?.first ?? 0) > entry) source--;
+    const list = this.#lists[source]?.list;
     if (!list) return [];
     const reader = new ByteReader(list, this.#offsets[entry]);
     const lines: number[] = [];
@@ -73,15 +77,22 @@ export class Postings {
     return lines;
   }
 
+  has(file: number): boolean {
+    return this.#entryOf(file) >= 0;
+  }
+
   linesIn(file: number): number[] {
-    if (this.files.length <= FEW_ENTRIES) return this.linesAt(this.files.indexOf(file));
+    const entry = this.#entryOf(file);
+    return entry < 0 ? [] : this.linesAt(entry);
+  }
+
+  #entryOf(file: number): number {
+    const { files } = this;
+    if (files.length <= FEW_ENTRIES) return files.indexOf(file);
     if (!this.#entryOfFile) {
-      const entries = new Uint32Array(1 + this.files.reduce((a, b) => Math.max(a, b)));
-      this.files.forEach((id, entry) => {
-        entries[id] = entry + 1;
-      });
-      this.#entryOfFile = entries;
+      this.#entryOfFile = new Uint32Array(1 + files.reduce((a, b) => Math.max(a, b)));
+      for (let entry = 0; entry < files.length; entry++) this.#entryOfFile[files[entry] ?? 0] = entry + 1;
     }
-    return this.linesAt((this.#entryOfFile[file] ?? 0) - 1);
+    return (this.#entryOfFile[file] ?? 0) - 1;
   }
 }
