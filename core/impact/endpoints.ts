@@ -1,6 +1,7 @@
 import type { ImpactEndpoint, ImpactPath, ImpactStep } from "../api/index.ts";
 import type { Endpoint, EndpointMap, Handler } from "../graph/endpoints/index.ts";
 import { addTo } from "../link/folders.ts";
+import { cached } from "../remember.ts";
 import type { Found } from "./changes/found.ts";
 import { linesIn } from "./edits/edit.ts";
 import { evidenceOf } from "./reach/evidence.ts";
@@ -17,42 +18,46 @@ const WHOLE_FILE = /^(?:imports|loads|runs-under)$/;
 
 /** The application's routes whose handler, middleware or registration a path ends in. */
 export function reachedEndpoints(map: EndpointMap, arrivals: readonly Arrival[]): Map<Endpoint, Arrival> {
-  const within = arrivalsByHandler(map.endpoints.length > 0 ? arrivals : []);
+  const relevant = map.endpoints.length > 0 ? arrivals : [];
+  const within = bestArrivals(relevant);
+  const changedWithin = bestArrivals(relevant.filter(({ use }) => use.relation === "changed"));
+
   const reached = new Map<Endpoint, Arrival>();
   for (const endpoint of map.endpoints) {
     if (endpoint.inTest) continue;
-    const { file, line, end, mounts } = endpoint;
-    const registration = within({ file, start: line, end });
-    const mounted = mounts.flatMap((mount) =>
-      within({ file: mount.file, start: mount.line, end: mount.line }),
-    );
-    const ways = [
-      ...[...endpoint.handlers, ...endpoint.middleware].flatMap(within),
-      ...registration,
-      ...mounted.filter(({ use }) => use.relation === "changed"),
-    ];
-    const best = ways.find(({ isProven }) => isProven) ?? ways[0];
+    const { file, line, end, handlers, middleware, mounts } = endpoint;
+    const best = bestOf([
+      ...[...handlers, ...middleware, { file, start: line, end }].map(within),
+      ...mounts.map((mount) => changedWithin({ file: mount.file, start: mount.line, end: mount.line })),
+    ]);
     if (best) reached.set(endpoint, best);
   }
   return reached;
 }
 
-/** Gives the arrivals in a declaration, or on some lines, in their own order. */
-function arrivalsByHandler(arrivals: readonly Arrival[]): (handler: Handler) => Arrival[] {
+function bestOf(ways: readonly (Arrival | undefined)[]): Arrival | undefined {
+  return ways.find((way) => way?.isProven) ?? ways.find(Boolean);
+}
+
+/** Gives the best arrival in a declaration, or on some lines. */
+function bestArrivals(arrivals: readonly Arrival[]): (handler: Handler) => Arrival | undefined {
   const positions = new Map<string, number[]>();
   for (const [position, { use }] of arrivals.entries()) {
     if (WHOLE_FILE.test(use.relation) || use.isHolder) continue;
     addTo(positions, `line ${use.line} ${use.user.file.path}`, position);
     addTo(positions, `declaration ${use.user.declaration} ${use.user.file.path}`, position);
   }
-  return ({ file, declaration, start, end }) => {
+  const find = ({ file, declaration, start, end }: Handler) => {
     const places =
       declaration === undefined
         ? Array.from(linesIn([{ start, end }]), (line) => `line ${line}`)
         : [`declaration ${declaration}`];
     const found = places.flatMap((place) => positions.get(`${place} ${file}`) ?? []);
-    return found.sort((a, b) => a - b).flatMap((position) => arrivals[position] ?? []);
+    return bestOf(found.sort((a, b) => a - b).map((position) => arrivals[position])) ?? null;
   };
+  // Thousands of routes may share a handler.
+  const known = new Map<string, Arrival | null>();
+  return (handler) => cached(known, JSON.stringify(handler), () => find(handler)) ?? undefined;
 }
 
 export function affectedEndpoints(

@@ -10,7 +10,7 @@ const LOCAL_HOSTS = new Map([
   ["[::]", "::1"],
   ["[::1]", "::1"],
 ]);
-const CLOUD_NAME = /:(?:.*-)?cloud$/i;
+const CLOUD_NAME = /:(?:[^:]*-)?cloud$/i;
 const BUSY = 503;
 const RETRY_DELAYS_MS = [200, 1000];
 

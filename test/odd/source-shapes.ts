@@ -7,6 +7,8 @@ interface Syntax {
   method(name: string, body: string): string;
   type(name: string, base: string, members: string): string;
   load(name: string): string;
+  /** One declaration of several variables. */
+  variables(names: string[]): string;
   /** Ends a statement. */
   end: string;
 }
@@ -15,12 +17,20 @@ const braces = (head: string, body: string) => `${head} {\n${body}\n}`;
 const indented = (head: string, body: string) => `${head}:\n ${body.replaceAll("\n", "\n ") || "pass"}`;
 const ended = (head: string, body: string) => `${head}\n${body}\nend`;
 
-function braced(func: string, method: string, type: string, load: string, end = ";"): Syntax {
+function braced(
+  func: string,
+  method: string,
+  type: string,
+  load: string,
+  variables: string,
+  end = ";",
+): Syntax {
   return {
     func: (name, body) => braces(func.replace("%", name), body),
     method: (name, body) => braces(method.replace("%", name), body),
     type: (name, base, members) => braces(type.replace("%", name).replace("^", base), members),
     load: (name) => load.replaceAll("%", name),
+    variables: (names) => variables.replace("%", names.join(",\n")),
     end,
   };
 }
@@ -30,8 +40,14 @@ function classBound(syntax: Syntax): Syntax {
   return { ...syntax, func: (name, body) => braces(`class Of_${name}`, syntax.method(name, body)) };
 }
 
-const script = braced("export function %()", "%()", "export class % extends ^", 'import { % } from "./%";');
-const cpp = braced("void %()", "void %()", "struct % : ^", '#include "%.h"');
+const script = braced(
+  "export function %()",
+  "%()",
+  "export class % extends ^",
+  'import { % } from "./%";',
+  "let %;",
+);
+const cpp = braced("void %()", "void %()", "struct % : ^", '#include "%.h"', "int %;");
 
 const SYNTAXES: Record<string, Syntax> = {
   ts: script,
@@ -41,32 +57,37 @@ const SYNTAXES: Record<string, Syntax> = {
     method: (name, body) => indented(`def ${name}(self)`, body),
     type: (name, base, members) => indented(`class ${name}(${base})`, members),
     load: (name) => `from ${name} import *`,
+    variables: (names) => `(${names.join(",\n")}) = g()`,
     end: "",
   },
   go: {
-    ...braced("func %()", "", "", 'import "example.com/%"', ""),
+    ...braced("func %()", "", "", 'import "example.com/%"', "var % int", ""),
     start: "package a\n",
     method: (name, body) => braces(`func (self Target) ${name}()`, body),
     type: (name, base, members) => `type ${name} struct { ${base} }\n${members}`,
   },
-  rs: braced("pub fn %()", "fn %(&self)", "trait %: ^", "use crate::%::*;"),
-  java: classBound(braced("", "void %()", "class % extends ^", "import %.*;")),
-  cs: classBound(braced("", "void %()", "class % : ^", "using %;")),
-  kt: braced("fun %()", "fun %()", "open class % : ^()", "import %.*", ""),
-  swift: braced("func %()", "func %()", "class %: ^", "import %", ""),
-  php: { ...braced("function %()", "function %()", "class % extends ^", "use A\\%;"), start: "<?php\n" },
+  rs: braced("pub fn %()", "fn %(&self)", "trait %: ^", "use crate::%::*;", "fn f() { let (%) = g(); }"),
+  java: classBound(braced("", "void %()", "class % extends ^", "import %.*;", "class V { int %; }")),
+  cs: classBound(braced("", "void %()", "class % : ^", "using %;", "class V { int %; }")),
+  kt: braced("fun %()", "fun %()", "open class % : ^()", "import %.*", "val (%) = g()", ""),
+  swift: braced("func %()", "func %()", "class %: ^", "import %", "var %: Int", ""),
+  php: {
+    ...braced("function %()", "function %()", "class % extends ^", "use A\\%;", "use A\\{%};"),
+    start: "<?php\n",
+  },
   rb: {
     func: (name, body) => ended(`def ${name}`, body),
     method: (name, body) => ended(`def ${name}`, body),
     type: (name, base, members) => ended(`class ${name} < ${base}`, members),
     load: (name) => `require "${name}"`,
+    variables: (names) => ended("class V", `attr_reader :${names.join(",\n:")}`),
     end: "",
   },
   cpp: { ...cpp, type: (...parts) => `${cpp.type(...parts)};` },
   c: { ...cpp, type: (name, base) => `struct ${name} { struct ${base} *base; };`, method: () => "" },
 };
 
-function sourcesIn({ func, method, type, load, end }: Syntax): Record<string, () => string> {
+function sourcesIn({ func, method, type, load, variables, end }: Syntax): Record<string, () => string> {
   const inTarget = (statement: string) => func("target", statement + end);
   const call = (name: string) => `${name}()${end}`;
   return {
@@ -80,6 +101,7 @@ function sourcesIn({ func, method, type, load, end }: Syntax): Record<string, ()
     "a long chain of calls": () => inTarget(`f()${".g()".repeat(DEEP)}`),
     "a long sum": () => inTarget(`f("select * from a"${' + "b"'.repeat(DEEP)})`),
     "many arguments": () => inTarget(`target(${times(10 * WIDE, () => "a", ",\n")})`),
+    "many variables": () => variables(times(WIDE, (index) => `v${index}`).split("\n")),
     "many calls": () => inTarget(times(WIDE, (index) => `${call(`f${index}`)}\n${call("target")}`)),
     "many functions": () =>
       times(WIDE, (index) => func(index ? `f${index}` : "target", call(`f${index + 1}`))),
