@@ -54,8 +54,14 @@ function counterOn(module: WebAssembly.Module): CountTokens {
 /** No sensible text has more characters per token, so longer text is rejected without being counted. */
 const MAX_CHARACTERS_PER_TOKEN = 24;
 
+/** The text's tokens, unless there are more than the budget. */
+export function tokensWithin(budget: number, text: string, countTokens: CountTokens): number | undefined {
+  const tokens = text.length <= budget * MAX_CHARACTERS_PER_TOKEN ? countTokens(text) : Infinity;
+  return tokens <= budget ? tokens : undefined;
+}
+
 export function fitsIn(budget: number, text: string, countTokens: CountTokens): boolean {
-  return text.length <= budget * MAX_CHARACTERS_PER_TOKEN && countTokens(text) <= budget;
+  return tokensWithin(budget, text, countTokens) !== undefined;
 }
 
 /** The largest count from 0 to `most` that `fits`, given that fewer fit whenever more do. */

@@ -1,5 +1,6 @@
+import type { LineRange } from "../../api/index.ts";
 import type { Term } from "../rank/terms.ts";
-import { type CountTokens, fitsIn, mostThatFit } from "../tokens.ts";
+import { type CountTokens, mostThatFit, tokensWithin } from "../tokens.ts";
 import { PACKING } from "../weights.ts";
 import type { Obligation } from "./obligations.ts";
 import type { Offer } from "./offers.ts";
@@ -87,16 +88,17 @@ function mostRewarding(sizeCosts: ReadonlyMap<Offer, number>, open: ReadonlySet<
 
 /** The offer whole if it fits, or else as many lines as do around its best one. */
 function fit(offer: Offer, allowed: number, mayShrink: boolean, { shelfOf, countTokens, terms }: Packing) {
-  const textOf = (pick: Pick) => shelfOf(offer.file).show([pick]).text;
-  const fits = (pick: Pick) => fitsIn(allowed, textOf(pick), countTokens);
-  const fitted = (pick: Pick) => ({ pick, tokens: countTokens(textOf(pick)) });
-  const whole = { offer, start: offer.start, end: offer.end };
-  if (fits(whole)) return fitted(whole);
-  if (!mayShrink) return undefined;
+  const fitted = (range: LineRange) => {
+    const pick = { offer, start: range.start, end: range.end };
+    const tokens = tokensWithin(allowed, shelfOf(offer.file).show([pick]).text, countTokens);
+    return tokens === undefined ? undefined : { pick, tokens };
+  };
+  const whole = fitted(offer);
+  if (whole || !mayShrink) return whole;
   for (const line of bestLines(offer, terms).slice(0, SHRINK_ATTEMPTS)) {
-    const part = (count: number) => ({ offer, ...around(offer, line, count) });
-    const count = mostThatFit(offer.end - offer.start, (lines) => fits(part(lines)));
-    if (count > 0) return fitted(part(count));
+    const part = (count: number) => fitted(around(offer, line, count));
+    const count = mostThatFit(offer.end - offer.start, (lines) => part(lines) !== undefined);
+    if (count > 0) return part(count);
   }
   return undefined;
 }

@@ -71,11 +71,13 @@ export async function pack(
   ];
   const body = bodyOf(shown);
   const withFooter = (count: number) => body + footer.slice(0, count).join("");
-  const footerLines = mostThatFit(footer.length, (count) => countTokens(withFooter(count)) <= budget);
-  const text = withFooter(footerLines);
+  const tokensWith = (count: number) => countTokens(withFooter(count));
+  const whole = tokensWith(footer.length);
+  const footerLines =
+    whole <= budget ? footer.length : mostThatFit(footer.length - 1, (count) => tokensWith(count) <= budget);
   return {
-    text,
-    tokens: countTokens(text),
+    text: withFooter(footerLines),
+    tokens: whole <= budget ? whole : tokensWith(footerLines),
     budget,
     excerpts: shown.flatMap(({ excerpts }) => excerpts),
     known: shown.flatMap(({ known }) => known),

@@ -1,4 +1,5 @@
 import type { FileRole } from "../../file-role.ts";
+import { remembering } from "../../remember.ts";
 
 interface Asking {
   role: FileRole;
@@ -21,6 +22,8 @@ const PLAIN_WORDS: readonly [FileRole, RegExp][] = [
   ["docs", /\b(?:is|are) .{1,80} (?:documented|explained|described)\b|\b(?:readme|changelog)\b|\w docs\W*$/i],
 ];
 
+const compiled = remembering(4 * ASKINGS.length, (pattern) => new RegExp(pattern, "i"));
+
 /**
  * The kinds of file that a request asks for by name. "Tests for the parser" does; "the test client drops
  * cookies" is about source code. A long request must ask in so many words, since its title names a subject.
@@ -38,7 +41,7 @@ export function wantedRoles(title: string, isShort: boolean): Set<FileRole> {
           ]
         : []),
     ];
-    if (patterns.some((pattern) => new RegExp(pattern, "i").test(title))) roles.add(role);
+    if (patterns.some((pattern) => compiled(pattern).test(title))) roles.add(role);
   }
   if (isShort) for (const [role, pattern] of PLAIN_WORDS) if (pattern.test(title)) roles.add(role);
   return roles;

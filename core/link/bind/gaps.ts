@@ -36,8 +36,16 @@ function nameOf(unit: Unit, expr: Expr): string {
   return "name" in expression ? expression.name : "";
 }
 
+/** A module that is reached in any other way was passed on first, which is a gap of its own. */
+function isDottedName(unit: Unit, expr: Expr): boolean {
+  let root = unit.at(expr);
+  while (root.kind === "member") root = unit.at(root.of);
+  return root.kind === "bound" || root.kind === "free" || root.kind === "import" || root.kind === "either";
+}
+
 function nameGap(unit: Unit, reference: Reference): Gap | undefined {
   const expr = usedExpression(unit, reference);
+  if (!isDottedName(unit, expr)) return undefined;
   const values = denote(unit, expr);
   const place = { from: unit.site(reference.owner), line: reference.line };
   const rivals = values.flatMap((value) =>
@@ -74,6 +82,7 @@ function namespaceGaps(unit: Unit): Gap[] {
   }
   return unit.code.references.flatMap(({ relation, target, line, owner }): Gap[] => {
     if (relation !== "references" || (opened.has(target) && !indexed.has(target))) return [];
+    if (!isDottedName(unit, target)) return [];
     const values = denote(unit, target);
     const isReplaced = (file: IndexedFile) =>
       unit.world.unit(file).code.exports.has(WHOLE_MODULE) && values.some(({ kind }) => kind === "named");

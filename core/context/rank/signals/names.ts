@@ -1,5 +1,6 @@
 import { isType } from "../../../extract/facts.ts";
-import { basename, dirname } from "../../../paths.ts";
+import { folderOf, nameOf } from "../../../link/folders.ts";
+import { remembering } from "../../../remember.ts";
 import { inverseFrequency } from "../../../search/bm25.ts";
 import { stemOf } from "../../../search/english.ts";
 import { moduleName } from "../../../search/path-index.ts";
@@ -38,7 +39,7 @@ export function nameSignals(evidence: Evidence) {
     ),
     definesQuery: relative(named.map((items) => Math.max(0, ...items.filter(isWholeQuery).map(substance)))),
     shortFileName: candidates.map(({ file }) => abbreviated(moduleName(file.path))),
-    shortFolder: candidates.map(({ file }) => abbreviated(basename(dirname(file.path)))),
+    shortFolder: candidates.map(({ file }) => abbreviated(nameOf(folderOf(file.path)))),
     bestName: relative(candidates.map(nameFit)),
     titleNamesake: candidates.map(({ file }) => rarityOfTitleWord.get(squeezed(moduleName(file.path))) ?? 0),
     namesake: candidates.map(({ file }) => {
@@ -76,18 +77,15 @@ function nameFitting(evidence: Evidence): (candidate: Candidate) => number {
   };
 }
 
+const partsOfName = remembering(20_000, (name) => [...new Set(wordsOf(name).flatMap((word) => word.parts))]);
+
 /** The worth of a name's parts that the request has, times the share of its parts that they are. */
 export function fitOfNames({ terms }: Evidence): (name: string) => number {
   const worthOfStem = new Map<string, number>();
   for (const { text, weight, stem } of terms.toReversed())
     worthOfStem.set(stemOf(text), weight * stem.nameRarity);
-  const worthOfPart = new Map<string, number>();
-  const worth = (part: string) => {
-    if (!worthOfPart.has(part)) worthOfPart.set(part, worthOfStem.get(stemOf(part)) ?? 0);
-    return worthOfPart.get(part) ?? 0;
-  };
   return (name) => {
-    const worths = [...new Set(wordsOf(name).flatMap((word) => word.parts))].map(worth);
+    const worths = partsOfName(name).map((part) => worthOfStem.get(stemOf(part)) ?? 0);
     return (sum(worths, (value) => value) * worths.filter(Boolean).length) / Math.max(1, worths.length);
   };
 }

@@ -34,9 +34,8 @@ export const routers: Reader = {
     };
     let pending = files.flatMap((file) => {
       const names = new Set(frameworksOf(file).flatMap((it) => [...callsOf(it), ...words(it.uses ?? "")]));
-      return tracer
-        .code(file)
-        .calls.filter((call) => call.receiver && call.items.length > 0 && names.has(call.name));
+      const isOfRouter = (call: Call) => call.receiver && call.items.length > 0 && names.has(call.name);
+      return tracer.code(file).calls.filter((call) => isOfRouter(call) && !isLookUp(tracer, call));
     });
     // A plugin's parameter is known to be a router only once its mount has been read.
     for (const evidence of EVIDENCE) {
@@ -50,6 +49,17 @@ export const routers: Reader = {
     houseStrays(reading.tree, open, values.groups);
   },
 };
+
+/**
+ * Most calls named like an HTTP method are a `get` from some map, and tracing their receivers reads much of the
+ * workspace. One that adds a route is a decorator, or outside Python is given more than a string.
+ */
+function isLookUp(tracer: Tracer, { file, name, expr, owner, items }: Call): boolean {
+  if (!frameworksOf(file).some(({ verbs }) => Object.hasOwn(verbs, name))) return false;
+  const code = tracer.code(file);
+  if (code.facts.definitions[owner]?.decorators.includes(expr)) return false;
+  return file.language === "python" || items.every((item) => code.at(item).kind === "string");
+}
 
 /** A call in a loop over a table, like `use(row.path, row.router)`, once for each row. */
 function rowsOf(tracer: Tracer, call: Call): Call[] {
