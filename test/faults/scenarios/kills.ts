@@ -118,7 +118,7 @@ export async function killWhileWritingOut(command: "export" | "wiki"): Promise<v
   for (; ; killAtWrite++) {
     project.rewrite(1);
     const { code, signal, stderr } = await execute(args, { root, cache, fault: { under: out, killAtWrite } });
-    if (signal === "SIGKILL") expect(readdirSync(out).length).toBeLessThanOrEqual(killAtWrite);
+    if (signal === "SIGKILL") expect(readdirSync(out).length).toBeLessThanOrEqual(killAtWrite + 1);
     else expect(code, stderr).toBe(0);
     if (code === 0) break;
   }

@@ -1,25 +1,20 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
-import { readSample } from "../../extract/outlines.ts";
 import { makeFolder, writeFiles } from "../../support/folder.ts";
+import { fixturesIn, readMarks } from "../../support/samples.ts";
 import { manyFiles } from "../../support/servers.ts";
 import { expectRecovery, freshAnswers, serverAnswers } from "../answers.ts";
 import { execute, launch, MCP_OPENING, outcomeOf, rpc, startServer } from "../processes.ts";
 import { Project } from "../project.ts";
 
-const SAMPLE_FOLDER = fileURLToPath(new URL("../../fixtures/outlines/", import.meta.url));
 const PARSE_REPEATEDLY = fileURLToPath(new URL("../parse-repeatedly.mjs", import.meta.url));
 
 /** A file of every language. */
 const SAMPLES = Object.fromEntries(
-  readdirSync(SAMPLE_FOLDER).map((name) => [
-    name.replace(/\.txt$/, ""),
-    readSample(readFileSync(join(SAMPLE_FOLDER, name), "utf8")).text,
-  ]),
+  fixturesIn("outlines").map(({ name, text }) => [name.replace(/\.txt$/, ""), readMarks(text).text]),
 );
 
 const EXIT_WITHIN_MS = 2000;
