@@ -9,7 +9,7 @@ import { SegmentSet } from "./segment-set.ts";
 import { type IndexedFile, Snapshot, type SnapshotServices } from "./snapshot.ts";
 import { Storage } from "./storage.ts";
 import { retire } from "./sweep.ts";
-import { type RefreshOptions, type Update, update } from "./update.ts";
+import { type RefreshOptions, type Survey, survey, type Update, update } from "./update.ts";
 
 export type { RefreshOptions };
 
@@ -49,6 +49,9 @@ export class Indexer {
 
   refresh(options: RefreshOptions): Promise<Refresh> {
     return this.#inTurn(async () => {
+      // Git lists the files while the index is being opened.
+      const surveying = survey(this.#services.ports, options.discovery);
+      surveying.catch(() => undefined);
       await this.#whileLoading(async () => {
         await this.#baseline.load();
         this.#isUpdating = true;
@@ -59,11 +62,11 @@ export class Indexer {
           this.#services.decoded.clear();
           await this.#services.derived.clear();
         }
-        return await this.#update(options);
+        return await this.#update(options, await surveying);
       } catch (error) {
         if (!(error instanceof CorruptSegment)) throw error;
         this.#baseline.discard((segment) => !segment.isIntact());
-        return await this.#update(options);
+        return await this.#update(options, await surveying);
       } finally {
         this.#isUpdating = false;
       }
@@ -110,13 +113,14 @@ export class Indexer {
     return this.#inTurn(() => this.#whileLoading(async () => work()));
   }
 
-  async #update(options: RefreshOptions): Promise<Refresh> {
+  async #update(options: RefreshOptions, found: Survey): Promise<Refresh> {
     const reusable = options.check === "all" ? undefined : this.#baseline.snapshot;
     const text = new SegmentSet("text", reusable?.segments ?? [], this.storage);
     const structure = new SegmentSet("structure", reusable?.segments ?? [], this.storage);
     const wasUnsaved = this.#baseline.unsaved;
     try {
-      const { changed, ...done } = await update(this.#baseline, this.#services, options, { text, structure });
+      const layers = { text, structure };
+      const { changed, ...done } = await update(this.#baseline, this.#services, options, found, layers);
       const saved = await this.#save(done.snapshot, changed || wasUnsaved);
       // Whoever forces a rebuild may want the words of former contents off the disk.
       if (options.check === "all" && saved.storage === "saved") await this.storage.purge();

@@ -1,5 +1,6 @@
-import { discover } from "../discover/inventory.ts";
-import { readSettings } from "../discover/settings.ts";
+import { discover, type Inventory } from "../discover/inventory.ts";
+import { readSettings, type Settings } from "../discover/settings.ts";
+import type { Ports } from "../ports.ts";
 import type { Baseline } from "./baseline.ts";
 import { differences, type FileRecord, tableFor } from "./file-table.ts";
 import { nextFormer } from "./former-contents.ts";
@@ -38,19 +39,29 @@ export interface Update extends Pick<ScanResult, "readFiles" | "readBytes" | "re
   changed: boolean;
 }
 
+/** The workspace as it is now. */
+export interface Survey {
+  settings: Settings;
+  inventory: Inventory;
+}
+
+export async function survey(ports: Ports, discovery: RefreshOptions["discovery"]): Promise<Survey> {
+  const settings = await readSettings(ports.files);
+  return { settings, inventory: await discover(ports, settings, discovery) };
+}
+
 /** Compares the files with the baseline, adds to the layers what they lack, and advances the baseline if need be. */
 export async function update(
   baseline: Baseline,
   services: SnapshotServices,
   options: RefreshOptions,
+  { settings, inventory }: Survey,
   layers: { text: SegmentSet; structure: SegmentSet },
 ): Promise<Update> {
   const { ports, hasher } = services;
   const { snapshot: before, fault } = baseline;
   const earlier = before?.manifest;
   const rebuildReason = options.check === "all" ? "forced" : fault;
-  const settings = await readSettings(ports.files);
-  const inventory = await discover(ports, settings, options.discovery);
   const outdated = before?.outdated.size ? before.outdated : undefined;
   const scanned = await scan({
     ...options,

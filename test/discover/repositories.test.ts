@@ -64,6 +64,27 @@ test("the enclosing repository's rules apply to a root inside it, unless they ig
   });
 });
 
+test("the head is git's own on a loose branch, a packed one, a detached commit and in a worktree", async () => {
+  const root = initRepo(makeFolder());
+  const worktree = join(makeFolder(), "linked");
+  const steps = [
+    ["checkout", "-b", "fix/é"],
+    ["checkout", "-b", "team/fix-1.2"],
+    ["pack-refs", "--all"],
+    ["commit", "--allow-empty", "--message=Loose again"],
+    ["checkout", "--detach", "main"],
+    ["worktree", "add", worktree, "team/fix-1.2"],
+  ];
+  for (const step of steps) {
+    git(root, "commit", "--allow-empty", "--message=Next");
+    git(root, ...step);
+    const folder = step.includes(worktree) ? worktree : root;
+    expect((await inventoryOf(folder)).repos).toEqual([
+      { path: ".", head: git(folder, "rev-parse", "HEAD") },
+    ]);
+  }
+});
+
 test("a repository has its head, or none before the first commit", async () => {
   const root = makeFolder(emptyFiles("new/a.ts"));
   const head = git(initRepo(join(root, "old")), "rev-parse", "HEAD");

@@ -148,3 +148,23 @@ test("a phrase is found behind many files that only have its words, up to a limi
   const many = await inMemory(Object.fromEntries([...decoys(1100), target]));
   expect((await many.ask('"red green"')).capped).toBe(true);
 });
+
+test("a short answer is the start of a long one, although it reads fewer files", async () => {
+  const word = fc.constantFrom("cart", "carts", "cartTotal", "total", "cart_total", "price");
+  const line = fc.oneof(
+    word.map((name) => `def ${name}(): pass`),
+    fc.array(word, { maxLength: 3 }).map((words) => `# ${words.join(" ")}`),
+  );
+  const path = fc
+    .tuple(fc.constantFrom("src", "tests", "cart"), word)
+    .map((parts) => `${parts.join("/")}.py`);
+  const text = fc.array(line, { maxLength: 6 }).map((content) => lines(...content));
+  const property = fc.asyncProperty(fc.dictionary(path, text, { minKeys: 6 }), async (files) => {
+    const workspace = await inMemory(files);
+    for (const query of ["cart", "cartTotal", "total price", "cart.py"]) {
+      const all = await cite(workspace, query, { limit: 1000 });
+      expect(await cite(workspace, query, { limit: 3 })).toEqual(all.slice(0, 3));
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
+});

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { memoryCache, memoryFiles } from "../../runtimes/memory/index.ts";
+import { nodeFiles } from "../../runtimes/node/files.ts";
 import { git, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
 import { cite, inMemory, onDisk, onPorts } from "../support/workspace.ts";
 
@@ -29,6 +30,23 @@ test("the receipt follows an index from cold to warm, incremental and rebuilt", 
     changedFiles: ["b.py", "c.py"],
   });
   expect(await reuse({ force: true })).toMatchObject({ status: "rebuilt", rebuiltFiles: 3, reusedFiles: 0 });
+});
+
+test("`index` notices an edit that no stamp shows, whether or not the size changes", async () => {
+  const root = makeFolder(FILES);
+  const files = nodeFiles(root);
+  const frozen = { stamp: "same", changedAt: 0 };
+  const stat = async (paths) =>
+    (await files.stat(paths)).map((found) => (typeof found === "string" ? found : { ...found, ...frozen }));
+  const workspace = await onPorts({ files: { ...files, stat } });
+  await workspace.index();
+  expect((await workspace.index()).reuse).toMatchObject({ readFiles: 3, changedFiles: [] });
+  writeFiles(root, { "a.ts": FILES["a.ts"].replace("alpha", "omega"), "notes.txt": "gamma\nand more\n" });
+  expect((await workspace.index({ quick: true })).reuse).toMatchObject({ readFiles: 0, changedFiles: [] });
+  expect((await workspace.index()).reuse).toMatchObject({
+    readFiles: 3,
+    changedFiles: ["a.ts", "notes.txt"],
+  });
 });
 
 test("every file is indexed or has a reason", async () => {

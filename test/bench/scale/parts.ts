@@ -75,8 +75,24 @@ export async function oneEdit({ root, scratch, paths, report }: Subject): Promis
   });
   report("The same after one edit", cost(edited));
   git(root, "checkout", "--", path);
+
+  // Only a command that needs the imports brings their table up to date.
+  const importers = () => measure(root, join(scratch, "full"), "graph", path, "--relation", "imports");
+  const added = (turn: number) => join(root, `${path}.added${turn}.ts`);
+  const after = (change: (turn: number) => void) =>
+    typical(RUNS, (turn) => {
+      change(turn);
+      return importers();
+    });
+  importers();
+  report("A file's imports", cost(after(() => {})));
+  const edit = (turn: number) => appendFileSync(join(root, path), `// Edit ${turn} of ${Date.now()}\n`);
+  report("The same after one edit", cost(after(edit)));
+  report("The same after one new file", cost(after((turn) => appendFileSync(added(turn), `// ${turn}\n`))));
+  git(root, "clean", "--force");
+  git(root, "checkout", "--", path);
   await setTimeout(SETTLE_MS);
-  check();
+  importers();
 }
 
 /** Each task meets the partial index as `firstAnswer` left it, without what the tasks before it had parsed. */
