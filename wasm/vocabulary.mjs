@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
+import { number, OP, SECTION, withLength } from "./encoding.mjs";
 
 // `core/context/vocabulary.ts` reads what is written here, and describes the layout.
 const BUCKETS = 1 << 16;
 const WORD = 4;
 const PAGE = 1 << 16;
-const SECTION = { memory: 5, export: 7, data: 11 };
-const OPCODE = { constant: 0x41, end: 0x0b };
 const EXPORTED_MEMORY = 2;
 
 /**
@@ -45,25 +44,11 @@ function bucketOf(token) {
 /** @param {Buffer} data */
 function moduleHolding(data) {
   const section = (/** @type {number} */ id, /** @type {Buffer[]} */ ...onlyItem) =>
-    Buffer.concat([Buffer.of(id), sized(Buffer.concat([Buffer.of(1), ...onlyItem]))]);
+    Buffer.concat([Buffer.of(id), withLength(Buffer.concat([Buffer.of(1), ...onlyItem]))]);
   return Buffer.concat([
     Buffer.from("\0asm\x01\0\0\0", "latin1"),
-    section(SECTION.memory, Buffer.of(0), leb128(Math.ceil(data.length / PAGE))),
-    section(SECTION.export, sized(Buffer.from("memory")), Buffer.of(EXPORTED_MEMORY, 0)),
-    section(SECTION.data, Buffer.of(0, OPCODE.constant, 0, OPCODE.end), sized(data)),
+    section(SECTION.memory, Buffer.of(0), Buffer.from(number(Math.ceil(data.length / PAGE)))),
+    section(SECTION.export, withLength(Buffer.from("memory")), Buffer.of(EXPORTED_MEMORY, 0)),
+    section(SECTION.data, Buffer.of(0, OP.i32Const, 0, OP.end), withLength(data)),
   ]);
-}
-
-/** @param {Buffer} bytes */
-function sized(bytes) {
-  return Buffer.concat([leb128(bytes.length), bytes]);
-}
-
-/**
- * @param {number} value
- * @returns {Buffer}
- */
-function leb128(value) {
-  if (value < 0x80) return Buffer.of(value);
-  return Buffer.concat([Buffer.of((value & 0x7f) | 0x80), leb128(value >>> 7)]);
 }
