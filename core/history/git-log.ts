@@ -72,8 +72,10 @@ function parseLog(result: GitResult | undefined): Map<string, Entry> {
   for (let at = 0; at + 2 < fields.length; ) {
     const entry: Entry = { message: fields[at + 2] ?? "", paths: [] };
     entries.set(fields[at + 1] ?? "", entry);
-    for (at += 3; fields[at]; at++)
-      entry.paths.push(fields[at]?.slice(entry.paths.length === 0 ? 1 : 0) ?? "");
+    for (at += 3; fields[at]; at++) {
+      const field = fields[at] ?? "";
+      entry.paths.push(entry.paths.length === 0 ? field.slice(1) : field);
+    }
   }
   return entries;
 }

@@ -148,15 +148,18 @@ function isPassing(error: unknown): boolean {
   );
 }
 
+/** It names no flag, since every front end may show it. */
+const INDEX_FIRST = "Index the workspace first, or let the query refresh it.";
+
 function noIndex({ isFixed }: Host, fault: string | undefined): RepociteError {
   const cause = fault ? `The stored index cannot be used (${fault}).` : "This workspace has no index yet.";
-  const remedy = isFixed ? "Upload the export again." : "Run `repocite index`, or leave out --no-refresh.";
+  const remedy = isFixed ? "Upload the export again." : INDEX_FIRST;
   return new RepociteError("no-index", `${cause} ${remedy}`);
 }
 
 function partlyParsed(): RepociteError {
   const cause = "The stored index is only partly parsed, and this command needs all of it.";
-  return new RepociteError("no-index", `${cause} Run \`repocite index\`, or leave out --no-refresh.`);
+  return new RepociteError("no-index", `${cause} ${INDEX_FIRST}`);
 }
 
 function warnOfState(call: Call, { cacheProblem }: Connection, lease: Lease): void {

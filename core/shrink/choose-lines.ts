@@ -33,13 +33,12 @@ function* candidates(log: Log, most: number): Generator<number> {
   const last = log.kinds.findLastIndex((kind) => kind !== Kind.blank);
   const errors = log.errors.map(({ first }) => first);
   // One of each shape comes first, so that a flood of one kind cannot push out the others.
-  const [leading, similar] = [true, false].map((wanted) =>
-    errors.filter((at) => (log.shapes[at] === at) === wanted),
-  );
+  const leading = errors.filter((at) => log.shapes[at] === at);
+  const similar = errors.filter((at) => log.shapes[at] !== at);
   yield* errors.slice(0, 1);
   yield last;
-  yield* fromBothEnds(leading ?? []);
-  yield* similar ?? [];
+  yield* fromBothEnds(leading);
+  yield* similar;
 
   const anchors = errors.slice(0, most);
   yield* surroundings(log, anchors, 1, 1);
@@ -60,9 +59,8 @@ function* candidates(log: Log, most: number): Generator<number> {
 function* surroundings(log: Log, anchors: readonly number[], from: number, to: number): Generator<number> {
   for (let distance = from; distance <= to; distance++) {
     for (const anchor of anchors) {
-      for (const at of distance <= LINES_BEFORE
-        ? [anchor + distance, anchor - distance]
-        : [anchor + distance]) {
+      const sides = distance <= LINES_BEFORE ? [anchor + distance, anchor - distance] : [anchor + distance];
+      for (const at of sides) {
         if (log.lines[at] === log.lines[at - 1]) continue;
         if (distance <= CLOSE ? !isMoreOfTheSame(log, at, anchor) : !isNoise(log, at)) yield at;
       }
@@ -92,12 +90,8 @@ function isRepeat(log: Log, at: number): boolean {
 
 function firstOfKind(log: Log, kind: Kind, most: number): number[] {
   const found: number[] = [];
-  for (
-    let at = log.kinds.indexOf(kind);
-    at >= 0 && found.length < most;
-    at = log.kinds.indexOf(kind, at + 1)
-  ) {
-    if (!isRepeat(log, at)) found.push(at);
+  for (let at = 0; at < log.kinds.length && found.length < most; at++) {
+    if (log.kinds[at] === kind && !isRepeat(log, at)) found.push(at);
   }
   return found;
 }

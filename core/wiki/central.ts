@@ -14,6 +14,7 @@ const MOST_CENTRAL = 10;
 const SHORTLIST = 20;
 const MOST_SYMBOLS = 4;
 const CHECKED_SYMBOLS = 2 * MOST_SYMBOLS;
+const COUNTED_SYMBOLS = 100;
 
 /** The files that most of the product builds on, each with its most used names. */
 export async function centralFiles(
@@ -39,24 +40,24 @@ export async function centralFiles(
     const isImplicit = IMPLICIT_IMPORTS.includes(file.language);
     const bound = (index: number) =>
       binder.incoming(file, index).flatMap(({ basis, from }) => (basis === "proven" ? from.file.id : []));
-    const ranked = offeredBy(snapshot, file)
-      .map(({ name, line, index }) => {
-        const named = mentioning(name).filter((id) => likely.has(id));
-        return { name, line, index, users: others(file, isImplicit ? bound(index) : named) };
-      })
-      .sort((a, b) => b.users.size - a.users.size)
-      // An importer may have a `logger` of its own, so the binder checks the names that would be shown.
-      .slice(0, isImplicit ? undefined : CHECKED_SYMBOLS)
-      .map((name) => (isImplicit ? name : { ...name, users: others(file, bound(name.index)) }))
-      .sort((a, b) => b.users.size - a.users.size);
-    const users = isImplicit ? new Set(ranked.flatMap((name) => [...name.users])) : likely;
-    const used = ranked.filter((name, at) => at === 0 || name.users.size > 0).map(({ name }) => name);
-    return {
-      path: file.path,
-      line: ranked[0]?.line ?? 1,
-      users: users.size,
-      symbols: [...new Set(used)].slice(0, MOST_SYMBOLS),
-    };
+    const offered = offeredBy(snapshot, file).map((symbol) => {
+      return {
+        ...symbol,
+        users: others(
+          file,
+          mentioning(symbol.name).filter((id) => likely.has(id)),
+        ),
+      };
+    });
+    // An importer may have a `logger` of its own, so the binder checks the names that would be shown. Without
+    // imports to go by, it also counts the users.
+    const ranked = mostUsed(offered, isImplicit ? COUNTED_SYMBOLS : CHECKED_SYMBOLS)
+      .map((symbol) => ({ ...symbol, users: others(file, bound(symbol.index)) }))
+      .sort((a, b) => b.users.size - a.users.size || (isImplicit ? a.index - b.index : 0));
+    const users = isImplicit ? new Set(ranked.flatMap((symbol) => [...symbol.users])) : likely;
+    const used = ranked.filter((symbol, at) => at === 0 || symbol.users.size > 0).map(({ name }) => name);
+    const symbols = [...new Set(used)].slice(0, MOST_SYMBOLS);
+    return { path: file.path, line: ranked[0]?.line ?? 1, users: users.size, symbols };
   };
 
   return sources
@@ -68,6 +69,10 @@ export async function centralFiles(
     .filter(({ users }) => users > 0)
     .sort((a, b) => b.users - a.users)
     .slice(0, MOST_CENTRAL);
+}
+
+function mostUsed<T extends { users: ReadonlySet<number> }>(symbols: T[], most: number): T[] {
+  return symbols.sort((a, b) => b.users.size - a.users.size).slice(0, most);
 }
 
 function offeredBy(snapshot: Snapshot, file: IndexedFile) {

@@ -1,10 +1,10 @@
 import { childPath, parentPath } from "../../core/discover/scan.ts";
+import { nameOf } from "../../core/link/folders.ts";
 import { type Folder, openEach } from "./folder.ts";
 
 /** A folder of the File System Access API. It touches only what it is asked for. */
 export function handleFolder(root: FileSystemDirectoryHandle): Folder {
   const listed = new Map<string, FileSystemDirectoryHandle | FileSystemFileHandle>();
-  const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
   async function directoryAt(path: string): Promise<FileSystemDirectoryHandle> {
     if (path === ".") return root;

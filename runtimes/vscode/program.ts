@@ -55,12 +55,10 @@ export class Program {
       const child = execFile(this.command, args, options, (error, stdout, stderr) => {
         listener.dispose();
         this.#running.delete(stop);
+        const cause = stderr.trim() || error?.signal || error?.code;
         if (token.isCancellationRequested) reject(new vscode.CancellationError());
         else if (stdout.endsWith("}\n")) resolve(stdout);
-        else
-          reject(
-            new Error(`repocite gave no answer in ${root}: ${stderr.trim() || error?.signal || error?.code}`),
-          );
+        else reject(new Error(`repocite gave no answer in ${root}: ${cause}`));
       });
       const stop = () => void child.kill();
       const listener = token.onCancellationRequested(stop);

@@ -1,9 +1,10 @@
 // Scores the graph's proven calls between files against those that a compiler found.
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { type GraphEdge, openWorkspace } from "../../runtimes/node/index.ts";
+import { cloneOf, fail } from "./clones.ts";
 
 interface Truth {
   repo: string;
@@ -15,19 +16,6 @@ interface Truth {
 
 const USAGE = "Usage: npm run bench -- calls DATA_FOLDER CLONES_FOLDER [--faults]";
 const KINDS = ["function", "method"];
-
-function fail(message: string): never {
-  console.error(message);
-  process.exit(2);
-}
-
-function cloneOf({ repo, commit }: Truth, clones: string): string {
-  const root = join(clones, basename(repo));
-  if (!existsSync(root)) fail(`Clone ${repo} into ${root}, and check out ${commit}.`);
-  const head = execFileSync("git", ["rev-parse", "HEAD"], { cwd: root, encoding: "utf8" }).trim();
-  if (head !== commit) fail(`${root} is at ${head}. Check out ${commit}.`);
-  return root;
-}
 
 /** The kind of each pair that the graph proves, among those that the data can judge. */
 function provenPairs(edges: GraphEdge[], truth: Truth): Map<string, string> {

@@ -1,9 +1,10 @@
 // Scores the tests that `impact` names for a changed line against those that were seen to run its function.
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openWorkspace } from "../../runtimes/node/index.ts";
+import { cloneOf, fail } from "./clones.ts";
 
 interface Truth {
   repo: string;
@@ -13,19 +14,6 @@ interface Truth {
 }
 
 const USAGE = "Usage: npm run bench -- impact DATA_FOLDER CLONES_FOLDER [--only NAME] [--faults]";
-
-function fail(message: string): never {
-  console.error(message);
-  process.exit(2);
-}
-
-function cloneOf({ repo, commit }: Truth, clones: string): string {
-  const root = join(clones, basename(repo));
-  if (!existsSync(root)) fail(`Clone ${repo} into ${root}, and check out ${commit}.`);
-  const head = execFileSync("git", ["rev-parse", "HEAD"], { cwd: root, encoding: "utf8" }).trim();
-  if (head !== commit) fail(`${root} is at ${head}. Check out ${commit}.`);
-  return root;
-}
 
 const percent = (shares: number[]) => ((100 * shares.reduce((a, b) => a + b, 0)) / shares.length).toFixed(1);
 

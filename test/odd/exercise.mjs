@@ -7,11 +7,13 @@ import { openWorkspace } from "../../dist/js/index.js";
 const [root, path, name] = process.argv.slice(2);
 const workspace = await openWorkspace({ root, cache: false });
 
-/** The file as if every line of it had just been added. */
+/** The file as if every line had just been added, and as if a file just like it had been deleted. */
 function diffOfWholeFile() {
   const lines = readFileSync(join(root, path), "utf8").replace(/\n$/, "").split("\n");
-  const added = lines.map((line) => `+${line}\n`).join("");
-  return `--- a/${path}\n+++ b/${path}\n@@ -0,0 +1,${lines.length} @@\n${added}`;
+  const all = `1,${lines.length}`;
+  const signed = (sign) => lines.map((line) => `${sign}${line}\n`).join("");
+  const added = `--- a/${path}\n+++ b/${path}\n@@ -0,0 +${all} @@\n${signed("+")}`;
+  return `${added}--- a/gone/${path}\n+++ /dev/null\n@@ -${all} +0,0 @@\n${signed("-")}`;
 }
 
 const COMMANDS = {

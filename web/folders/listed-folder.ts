@@ -1,4 +1,5 @@
 import { parentPath } from "../../core/discover/scan.ts";
+import { nameOf } from "../../core/link/folders.ts";
 import type { EntryKind } from "../../core/ports.ts";
 import type { Folder } from "../../runtimes/browser/folder.ts";
 
@@ -13,7 +14,7 @@ export function listedFolder(list: readonly File[]): Folder {
       directories.set(parent, []);
       add(parent, "directory");
     }
-    directories.get(parent)?.push({ name: path.slice(path.lastIndexOf("/") + 1), kind });
+    directories.get(parent)?.push({ name: nameOf(path), kind });
   }
 
   for (const file of list) {

@@ -12,6 +12,7 @@ const REASONS: Record<string, string> = {
   "not-parsed": "Searchable, and still waiting to be parsed.",
   "parser-failed": "Searchable, but the parser gave up on it.",
   "malformed-manifest": "Searchable, but it could not be read as a manifest, so imports may not resolve.",
+  "malformed-document": "Searchable, but it could not be read, so its endpoints or tables are missing.",
 };
 
 /** Why a file was skipped or only partly understood, as a sentence. */

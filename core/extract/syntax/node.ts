@@ -1,4 +1,15 @@
+import { cached } from "../../remember.ts";
+
 const NONE: readonly never[] = [];
+
+/** `int a, b, c` is asked for its modifiers once for each name, so a node wider than this keeps its answers. */
+const WIDE = 100;
+const searches = new WeakMap<SyntaxNode, Map<string, SyntaxNode[]>>();
+
+function searchOnce(node: SyntaxNode, by: "role" | "type", wanted: string): SyntaxNode[] {
+  const known = cached(searches, node, () => new Map<string, SyntaxNode[]>());
+  return cached(known, `${by} ${wanted}`, () => node.children.filter((child) => child[by] === wanted));
+}
 
 /** A node of a syntax tree, copied out of WebAssembly so that reading it costs no call. */
 export class SyntaxNode {
@@ -69,6 +80,7 @@ export class SyntaxNode {
   }
 
   field(role: string): SyntaxNode | undefined {
+    if (this.children.length > WIDE) return searchOnce(this, "role", role)[0];
     for (const child of this.children) if (child.role === role) return child;
     return undefined;
   }
@@ -78,11 +90,13 @@ export class SyntaxNode {
   }
 
   child(type: string): SyntaxNode | undefined {
+    if (this.children.length > WIDE) return searchOnce(this, "type", type)[0];
     for (const child of this.children) if (child.type === type) return child;
     return undefined;
   }
 
   childrenOf(type: string): SyntaxNode[] {
+    if (this.children.length > WIDE) return [...searchOnce(this, "type", type)];
     return this.children.filter((child) => child.type === type);
   }
 

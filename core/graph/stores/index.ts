@@ -24,6 +24,15 @@ async function open(snapshot: Snapshot): Promise<Stores> {
   return new Stores(models, await importTableOf(snapshot), (await snapshot.memo(readMapperFiles)).sightings);
 }
 
+/** The table and the collection that have a name. */
+export async function storesNamed(snapshot: Snapshot, name: string): Promise<GraphNode[]> {
+  return named(snapshot, await storesOf(snapshot), name);
+}
+
+function named(snapshot: Snapshot, found: Stores, name: string): GraphNode[] {
+  return STORE_KINDS.flatMap((kind) => (mayBeStore(snapshot, kind, name) && found.node(kind, name)) || []);
+}
+
 /** Tables and collections, with what defines, reads and writes them. */
 export const stores: Source = {
   relations: ["defines", "reads", "writes"],
@@ -37,8 +46,7 @@ export const stores: Source = {
           const name = afterKind(kind, key);
           return name === undefined ? [] : (found.node(kind, name) ?? []);
         })[0],
-      named: (name) =>
-        STORE_KINDS.flatMap((kind) => (mayBeStore(snapshot, kind, name) && found.node(kind, name)) || []),
+      named: (name) => named(snapshot, found, name),
       containing(text) {
         if (/^(?:table|collection):/i.test(text)) return found.all();
         // Listing every model is too slow for a search that is most likely for a symbol.

@@ -1,5 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
+import { groupBy } from "../../graph/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Edit } from "../edits/edit.ts";
 import type { Scene } from "../scene.ts";
@@ -7,6 +8,9 @@ import { usersOfMissing } from "./former-users.ts";
 import { changedAt, type Found } from "./found.ts";
 import type { Side } from "./side.ts";
 import { usersOfTable } from "./tables.ts";
+
+/** Of a longer declaration, only this many lines decide whether it was renamed. */
+const LONGEST_COMPARED = 300;
 
 /** Pairs the touched declarations of both sides by name: those with no partner were added, deleted or renamed. */
 export async function addDeclarations(
@@ -30,7 +34,7 @@ export async function addDeclarations(
   }
 
   const added = new Set<number | undefined>();
-  const unpaired = new Set(onlyThere);
+  const formerNameOf = other && renames(today, other, onlyThere);
   for (const index of [...touched].sort((a, b) => a - b)) {
     const declaration = today.facts.declarations[index];
     if (!declaration || !file) continue;
@@ -38,7 +42,7 @@ export async function addDeclarations(
     const change: ImpactChange = { path, symbol: qualifiedName(declaration), line, status: "modified", kind };
     if (edit.status === "added" || edit.status === "deleted") change.status = edit.status;
     else if (other?.counterparts(declaration).length === 0) change.status = isPending ? "deleted" : "added";
-    const twin = change.status === "added" && other && renamedFrom(declaration, today, other, unpaired);
+    const twin = change.status === "added" && formerNameOf?.(declaration);
     if (twin) Object.assign(change, { status: "renamed", from: qualifiedName(twin) });
     // The fields of a type that is all new go without saying.
     const isImplied = kind === "field" && change.status === "added" && added.has(declaration.parent);
@@ -67,21 +71,16 @@ export async function addDeclarations(
   }
 }
 
-/** The deleted declaration that differs from an added one in its name alone. */
-function renamedFrom(added: Declaration, today: Side, other: Side, unpaired: Set<Declaration>) {
-  const nameless = ({ text }: Side, { start, end, name }: Declaration) =>
-    text
-      .slice(start - 1, end)
-      .join("\n")
-      .split(name)
-      .join("");
-  let body: string | undefined;
-  for (const deleted of unpaired) {
-    if (deleted.kind !== added.kind || deleted.end - deleted.start !== added.end - added.start) continue;
-    body ??= nameless(today, added);
-    if (nameless(other, deleted) !== body) continue;
-    unpaired.delete(deleted);
-    return deleted;
-  }
-  return undefined;
+/** Gives the deleted declaration that differs from an added one in its name alone. Each is given once. */
+function renames(today: Side, other: Side, deleted: readonly Declaration[]) {
+  const nameless = ({ text }: Side, { kind, start, end, name }: Declaration) => {
+    const source = text.slice(start - 1, Math.min(end, start + LONGEST_COMPARED)).join("\n");
+    return `${kind} ${end - start} ${source.replaceAll(name, "")}`;
+  };
+  let unpaired: Map<string, Declaration[]> | undefined;
+  return (added: Declaration) => {
+    if (deleted.length === 0) return undefined;
+    unpaired ??= groupBy(deleted, (declaration) => nameless(other, declaration));
+    return unpaired.get(nameless(today, added))?.shift();
+  };
 }

@@ -2,11 +2,12 @@ import type { Expression } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Denotation } from "../../link/bind/index.ts";
+import { addTo } from "../../link/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Edit } from "../edits/edit.ts";
 import { PROTOCOL_METHOD } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
-import { declarationAt, filesMentioning, type Scene, topOf } from "../scene.ts";
+import { declarationAt, filesMentioning, remembered, type Scene, topOf } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { meantPath } from "./missing-modules.ts";
 import { takersOf, usesOfImports, usesOfNames } from "./name-users.ts";
@@ -26,11 +27,7 @@ export function usersOfMissing(
   if (parent && !isType(parent.kind) && parent.kind !== "module") return [];
   if (gone.container !== undefined) return usersOfMember(scene, file, language, gone);
 
-  const offered = [...old.code.exports].flatMap(([name, expr]) => {
-    const named = old.code.expressions[expr];
-    const value = named?.kind === "bound" ? old.code.expressions[named.of] : named;
-    return value?.kind === "declaration" && old.declarations[value.index] === gone ? name : [];
-  });
+  const offered = exportNamesIn(scene, old).get(gone) ?? [];
   // What moved elsewhere and is still offered here shows as a changed export.
   const names = new Set([gone.name, ...offered]);
   const uses = [...names].flatMap((name) => takersOf(scene, edit.path, language, { name }));
@@ -39,6 +36,16 @@ export function usersOfMissing(
     uses.push(...unboundUses(scene, language, gone.name));
   return uses;
 }
+
+const exportNamesIn = remembered((_, { code, declarations }: Side["facts"]) => {
+  const names = new Map<Declaration | undefined, string[]>();
+  for (const [name, expr] of code.exports) {
+    const named = code.expressions[expr];
+    const value = named?.kind === "bound" ? code.expressions[named.of] : named;
+    if (value?.kind === "declaration") addTo(names, declarations[value.index], name);
+  }
+  return names;
+});
 
 function filesOfFamily(scene: Scene, language: string, name: string): IndexedFile[] {
   const { family } = dialectOf(language);

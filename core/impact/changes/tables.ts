@@ -1,7 +1,7 @@
 import type { GraphNode } from "../../api/index.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { openEdges } from "../../graph/edges.ts";
-import { nodeSourcesOf } from "../../graph/select.ts";
+import { storesNamed } from "../../graph/stores/index.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { remembered, type Scene, siteAtLine } from "../scene.ts";
@@ -19,8 +19,7 @@ export async function usersOfTable(
 
 const usersByName = remembered(async (scene, name: string) => {
   const { snapshot } = scene;
-  const named = (await nodeSourcesOf(snapshot)).flatMap((source) => [...source.named(name)]);
-  const known = named.filter((node) => node.kind === "table" || node.kind === "collection");
+  const known = await storesNamed(snapshot, name);
   const tables: GraphNode[] = known.length > 0 ? known : [{ key: `table:${name}`, kind: "table" }];
   const uses: Use[] = [];
   for (const relation of ["reads", "writes"] as const) {
