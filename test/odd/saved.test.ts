@@ -18,6 +18,8 @@ const FORMS: Record<string, (text: string, path: string) => string | Uint8Array>
     path.endsWith(".json")
       ? `/* One */ ${text.trim().replace(/(\S)(\s*\})$/, "$1,$2")} // Two`
       : text.trimEnd(),
+  "spaces at the ends of lines": (text, path) =>
+    path.endsWith("ignore") ? text : text.replace(/(?<!\\)\n/g, "  \n"),
   "Windows paths in manifests": (text, path) => {
     if (/tsconfig.*json$|Cargo.toml$/.test(path))
       return text.replace(/"\.\.?\/[^"]*"/g, (written) => written.replaceAll("/", "\\\\"));
@@ -39,7 +41,7 @@ async function answersFor(files) {
   const workspace = await inMemory(files);
   const { skipped, partial, indexedFiles, limits } = await workspace.index();
   const { nodes, edges } = await workspace.graph({ export: true });
-  const { text } = await workspace.expand("web/src/server.ts");
+  const { text } = (await workspace.ask("round tax")).hits[0];
   return { skipped, partial, indexedFiles, limits, nodes, edges, text };
 }
 
@@ -73,4 +75,14 @@ test.each([
   const written = args[0] === "compact" ? text : text.replaceAll("/ci/", "D:/ci/").replaceAll("/", "\\");
   expect(clean.status).toBe(0);
   expect(repocite(root, args, { input: utf16(written) }).stdout).toBe(clean.stdout);
+});
+
+test("a diff with bare carriage returns, or with spaces pasted after it, is the same diff", async () => {
+  const workspace = await inMemory({ "a.py": "def fresh(): pass\n" });
+  const diff = "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-def old(): pass\n+def fresh(): pass\n";
+  for (const saved of [diff, diff.replaceAll("\n", "\r"), `${diff}   \n`]) {
+    expect((await workspace.impact({ diff: saved })).changes).toMatchObject([
+      { symbol: "fresh", from: "old" },
+    ]);
+  }
 });

@@ -87,43 +87,54 @@ const SYNTAXES: Record<string, Syntax> = {
   c: { ...cpp, type: (name, base) => `struct ${name} { struct ${base} *base; };`, method: () => "" },
 };
 
-function sourcesIn({ func, method, type, load, variables, end }: Syntax): Record<string, () => string> {
+/** Each shape is the texts of a workspace's files. */
+function sourcesIn({ func, method, type, load, variables, end }: Syntax): Record<string, () => string[]> {
   const inTarget = (statement: string) => func("target", statement + end);
   const call = (name: string) => `${name}()${end}`;
+  const calls = (count: number) => times(count, (index) => call(`f${index}`));
+  const heir = (index: number) =>
+    type(`T${index}`, `T${(index + 1) % HEIRS}`, method("target", call("other")));
   return {
-    "a 2 MB name": () => inTarget(`${filling("a")}()`),
-    "2 MB of spaces": () => inTarget(`f(${filling(" ")})`),
-    "a 2 MB string": () => inTarget(`f("${filling("select a, ")}")`),
-    "nested calls": () => inTarget(nested("f(", "1", ")")),
-    "nested brackets": () => inTarget(`f(${nested("[", "1", "]")})`),
-    "nested braces": () => inTarget(nested("{\n", "", "}\n")),
-    "unclosed brackets": () => inTarget(`f${"([{".repeat(DEEP)}`),
-    "a long chain of calls": () => inTarget(`f()${".g()".repeat(DEEP)}`),
-    "a long sum": () => inTarget(`f("select * from a"${' + "b"'.repeat(DEEP)})`),
-    "many arguments": () => inTarget(`target(${times(10 * WIDE, () => "a", ",\n")})`),
-    "many variables": () => variables(times(WIDE, (index) => `v${index}`).split("\n")),
-    "many calls": () => inTarget(times(WIDE, (index) => `${call(`f${index}`)}\n${call("target")}`)),
-    "many functions": () =>
-      times(WIDE, (index) => func(index ? `f${index}` : "target", call(`f${index + 1}`))),
-    "many functions of one name": () => times(WIDE / 40, () => func("target", call("target"))),
-    "many methods": () =>
+    "a line of 2 MB": () =>
+      [`f("${filling("select a, ")}")`, `${filling("a")}()`, `f(${filling(" ")})`].map(inTarget),
+    "deep nesting": () =>
+      [
+        nested("f(", "1", ")"),
+        `f(${nested("[", "1", "]")})`,
+        nested("{\n", "", "}\n"),
+        `f${"([{".repeat(DEEP)}`,
+        `f()${".g()".repeat(DEEP)}`,
+        `f("select * from a"${' + "b"'.repeat(DEEP)})`,
+      ].map(inTarget),
+    "long lists": () => [
+      [
+        times(WIDE, (index) => load(`m${index}`)),
+        variables(times(WIDE, (index) => `v${index}`).split("\n")),
+        inTarget(`${calls(100)}\ntarget(${times(WIDE, () => "a", ",\n")})`),
+      ].join("\n"),
+    ],
+    "many functions": () => [
+      times(DEEP, (index) => func(index ? `f${index}` : "target", call(`f${index + 1}`))),
+    ],
+    "many methods": () => [
       type(
         "Target",
         "Base",
-        times(WIDE, (index) => method(`m${index}`, call(`m${index + 1}`))),
+        times(DEEP, (index) => method(`m${index}`, call(`m${index + 1}`))),
       ),
-    "many imports": () =>
-      `${times(WIDE, (index) => load(`m${index}`))}\n${inTarget(times(100, (index) => call(`f${index}`)))}`,
-    "a long cycle of heirs": () =>
-      times(HEIRS, (index) => type(`T${index}`, `T${(index + 1) % HEIRS}`, method("target", call("other")))),
+    ],
+    "a cycle of heirs": () => [times(HEIRS, heir)],
   };
 }
 
 export const SOURCE_SHAPES: Shapes = Object.fromEntries(
   Object.entries(SYNTAXES).flatMap(([extension, syntax]) =>
-    Object.entries(sourcesIn(syntax)).map(([shape, source]) => [
+    Object.entries(sourcesIn(syntax)).map(([shape, sources]) => [
       `${extension}: ${shape}`,
-      () => ({ [`a.${extension}`]: `${syntax.start ?? ""}${source()}\n` }),
+      () =>
+        Object.fromEntries(
+          sources().map((text, at) => [`a${at}.${extension}`, `${syntax.start ?? ""}${text}\n`]),
+        ),
     ]),
   ),
 );

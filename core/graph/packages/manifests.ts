@@ -4,7 +4,7 @@ import type { Manifest } from "./types.ts";
 
 const TABLE_NAME = "packages";
 /** Raise this whenever the same manifests would give other data. */
-const VERSION = 1;
+const VERSION = 2;
 
 export interface Manifests {
   /** A hash of every manifest's path, repository and content. */

@@ -17,13 +17,23 @@ export interface FilePatch {
 }
 
 export function readPatch(text: string): StructuredPatch[] {
-  const plain = text.replace(/^\ufeff/, "").replace(/\r\r?\n/g, "\n");
+  const lineEnd = text.includes("\n") ? /\r\r?\n/g : /\r/g;
+  const plain = text.replace(/^\ufeff/, "").replace(lineEnd, "\n");
   try {
-    return parsePatch(plain).filter(({ newFileName }) => newFileName !== undefined);
+    return parseWithPadding(plain).filter(({ newFileName }) => newFileName !== undefined);
   } catch (error) {
     // The library's message may quote a line, and that may hold a secret.
     const cause = messageOf(error).replace(/(invalid line) .*/s, "an $1");
     throw new RepociteError("usage", `The diff cannot be read: ${cause}.`);
+  }
+}
+
+/** Spaces at the end are a blank line of context if the last hunk has room for one, and else came with the pasting. */
+function parseWithPadding(text: string): StructuredPatch[] {
+  try {
+    return parsePatch(text);
+  } catch {
+    return parsePatch(`${text.trimEnd()}\n`);
   }
 }
 

@@ -33,7 +33,8 @@ const PACKAGE_SETTINGS = ["hatch.build.packages", "hatch.build.targets.wheel.pac
 const SETUP_ROOT =
   /(?:(?:""|'') ?: ?|find_(?:namespace_)?packages\(\s{0,40}(?:where ?= ?)?)["']([\w./-]{1,200})["']/g;
 /** `where = src`, `pythonpath = src lib`, and the `= src` of `package_dir`. */
-const INI_ROOT = /^(?:where|pythonpath|package_dir ?=|[ \t]) {0,8}= {0,8}([\w./ -]{1,200})$/gm;
+const INI_ROOT =
+  /^(?:where|pythonpath|package_dir ?=|[ \t]) {0,8}= {0,8}["']?([\w./ -]{1,200})["']?(?:[#;].*)?$/gim;
 
 export async function readPythonManifests(context: ResolutionContext): Promise<PythonManifest[]> {
   const found: PythonManifest[] = [];

@@ -104,7 +104,7 @@ export const macroRules: Rules = {
   token_tree: (node, walk) => walk.scopes.within("block", () => walk.make.list(readTokens(node, walk))),
 };
 
-const MACRO_OPENING = /^([ \t]*)(?!quote|macro_rules)[\w:]+! ?\{\r?$/;
+const MACRO_OPENING = /^([ \t]*)(?!quote|macro_rules)[\w:]+! ?\{[ \t]*$/;
 const ITEM_START =
   /^\s*(?:#!?\[|\/\/[/!]|(?:pub|fn|impl|struct|enum|trait|mod|use|const|static|type|async fn|unsafe)\b)/;
 

@@ -107,10 +107,10 @@ export const setupConfig: Format = {
     for (const [index, line] of text.split("\n").entries()) {
       const setting = /^(\w+) *=(.*)/.exec(line);
       if (line.startsWith("[")) [section, key] = [line.trim(), ""];
-      else if (setting) key = setting[1] ?? "";
+      else if (setting) key = setting[1]?.toLowerCase() ?? "";
       const value = (setting?.[2] ?? line).trim();
-      if (setting && section === "[metadata]" && key === "name")
-        declared.provides = { name: value, line: index + 1 };
+      const name = setting && section === "[metadata]" && key === "name" && /[\w.-]+/.exec(value)?.[0];
+      if (name) declared.provides = { name, line: index + 1 };
       if (key === "install_requires")
         declared.dependencies.push(...requirement(value, "runtime", () => index + 1));
     }
