@@ -2,6 +2,7 @@ import { decodeModule, FACT_PARTS } from "../extract/encoding.ts";
 import type { ModuleFacts } from "../extract/facts.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { addTo, folderOf, nameOf } from "./folders.ts";
+import { Questions } from "./questions.ts";
 
 const NO_FACTS: ModuleFacts = { namespaces: [], imports: [], exportedNames: [] };
 
@@ -11,40 +12,66 @@ export function moduleFactsOf(snapshot: Snapshot, file: IndexedFile): ModuleFact
   return record?.length ? decodeModule(record) : NO_FACTS;
 }
 
+/** A file that came or went. */
+export interface PathChange extends Pick<IndexedFile, "path" | "language"> {
+  /** Another file of its language was in its folder all along. */
+  hasSibling: boolean;
+}
+
 /** All that a resolver may know of the workspace. It notes what was read, so that stored results can be checked. */
 export class ResolutionContext {
   /** Every manifest and configuration file that was read. */
   readonly manifests = new Set<string>();
   /** Those of them that could not be parsed. */
   readonly malformed = new Set<string>();
+  readonly questions: Questions;
   readonly #snapshot: Snapshot;
+  readonly #watched: ((change: PathChange) => boolean)[] = [];
   readonly #facts: (ModuleFacts | undefined)[] = [];
   readonly #namespaces = new Map<string, Map<string, IndexedFile[]>>();
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
+    this.questions = Questions.forFiles(snapshot.files.length);
   }
 
-  get files(): readonly IndexedFile[] {
-    return this.#snapshot.files;
+  get repos(): string[] {
+    return this.#snapshot.manifest.repos.map(({ path }) => path);
+  }
+
+  /** Call it while the resolver opens, so that `watches` knows the test before any import is resolved. */
+  filesWhere(test: (file: Pick<IndexedFile, "path" | "language">) => boolean): IndexedFile[] {
+    this.#watched.push(test);
+    return this.#snapshot.files.filter(test);
+  }
+
+  /** The folders with a file of this language directly in them. Call it while the resolver opens. */
+  foldersWith(language: string): Set<string> {
+    this.#watched.push((change) => change.language === language && !change.hasSibling);
+    const files = this.#snapshot.files.filter((file) => file.language === language);
+    return new Set(files.map(({ path }) => folderOf(path)));
+  }
+
+  /** Whether a file that came or went would change what `filesWhere` or `foldersWith` gave. */
+  watches(change: PathChange): boolean {
+    return this.#watched.some((test) => test(change));
   }
 
   fileAt(path: string | undefined): IndexedFile | undefined {
-    return path === undefined ? undefined : this.#snapshot.fileAt(path);
+    if (path === undefined) return undefined;
+    this.questions.add("path", path);
+    return this.#snapshot.fileAt(path);
   }
 
   /** The files directly in a folder. */
   filesIn(folder: string): readonly IndexedFile[] {
+    this.questions.add("folder", folder);
     return this.#snapshot.memo(filesByFolder).get(folder) ?? [];
-  }
-
-  /** Whether any file lies in or below it. */
-  isFolder(path: string): boolean {
-    return this.#snapshot.memo(filesByFolder).has(path);
   }
 
   /** The files with this name, such as "package.json", in any folder. */
   filesNamed(name: string): readonly IndexedFile[] {
+    this.questions.add("name", name);
     return this.#snapshot.memo(filesByName).get(name) ?? [];
   }
 
@@ -65,7 +92,7 @@ export class ResolutionContext {
     let byName = this.#namespaces.get(key);
     if (!byName) {
       byName = new Map();
-      for (const file of this.files) {
+      for (const file of this.#snapshot.files) {
         if (!languages.includes(file.language)) continue;
         for (const name of new Set(this.factsOf(file).namespaces)) addTo(byName, name, file);
       }
@@ -100,13 +127,7 @@ export class ResolutionContext {
 
 function filesByFolder({ files }: Snapshot): Map<string, IndexedFile[]> {
   const byFolder = new Map<string, IndexedFile[]>();
-  for (const file of files) {
-    const folder = folderOf(file.path);
-    const isNew = !byFolder.has(folder);
-    addTo(byFolder, folder, file);
-    if (!isNew) continue;
-    for (let above = folderOf(folder); !byFolder.has(above); above = folderOf(above)) byFolder.set(above, []);
-  }
+  for (const file of files) addTo(byFolder, folderOf(file.path), file);
   return byFolder;
 }
 

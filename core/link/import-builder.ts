@@ -1,10 +1,11 @@
 import { roleOf } from "../file-role.ts";
 import { compareText, relativeTo } from "../paths.ts";
+import { keysOfFiles } from "../store/keys.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import { type Adjacency, neighbours, pageRank, reversed } from "./adjacency.ts";
-import { moduleFactsOf } from "./context.ts";
+import { type Adjacency, pageRank, reversed } from "./adjacency.ts";
 import { fileImports } from "./file-imports.ts";
 import type { StoredImports } from "./import-format.ts";
+import { listingOf, type Reusable, reusable, writeNotes } from "./import-reuse.ts";
 import { type Modules, openModules } from "./modules.ts";
 import { ECOSYSTEMS } from "./resolvers/index.ts";
 
@@ -14,30 +15,29 @@ const SIDE_INTEREST = 0.1;
 /** From imported file id to weight, in ascending order of id. */
 type Row = [file: number, weight: number][];
 
+type Rows = Omit<StoredImports, "stateKey" | "pathsKey" | "hashes">;
+
 /** Resolves the imports of the files that changed since `earlier`, or of all if the resolution context did. */
 export async function buildImports(
   snapshot: Snapshot,
   stateKey: string,
   earlier: StoredImports | undefined,
-): Promise<StoredImports> {
-  const { files, services } = snapshot;
-  const listing = files.map(({ path, language, repo }) => `${path}\0${language}\0${repo}`).join("\0");
-  const pathsKey = services.hasher.hex(listing);
-  const hashes = hashesOf(files);
-  const keys = { stateKey, pathsKey, hashes };
-
-  const base = earlier?.pathsKey === pathsKey && hasSameManifests(snapshot, earlier) ? earlier : undefined;
-  const differs = ({ id }: IndexedFile) =>
-    hashes[2 * id] !== base?.hashes[2 * id] || hashes[2 * id + 1] !== base?.hashes[2 * id + 1];
-  const edited = base ? files.filter(differs) : [];
+): Promise<{ table: StoredImports; storeNotes(): Promise<void> }> {
+  const listing = listingOf(snapshot.files);
+  const pathsKey = snapshot.services.hasher.hex(listing);
+  const hashes = keysOfFiles(snapshot.files, "text");
   const modules = await openModules(snapshot);
-  if (base && edited.every((file) => surfaceOf(snapshot, file) === base.surfaces[file.id])) {
-    const rows = new Map(edited.map((file) => [file.id, resolveRow(modules, file)]));
-    const isSame = [...rows].every(([id, row]) => String(row) === String(storedRow(base, id)));
-    if (isSame) return { ...base, ...keys };
-    return { ...base, ...keys, ...link(files, ({ id }) => rows.get(id) ?? storedRow(base, id)) };
-  }
+  const base = earlier && (await reusable(snapshot, modules.context, earlier, pathsKey));
+  const updated = base && updateRows(snapshot, modules, base, hashes);
+  const table = { ...(updated ?? resolveRows(snapshot, modules)), stateKey, pathsKey, hashes };
+  const { questions } = modules.context;
+  const asked = updated ? base.questions?.with(questions) : questions;
+  const newListing = updated && earlier.pathsKey === pathsKey ? undefined : listing;
+  return { table, storeNotes: () => writeNotes(snapshot, table, asked, newListing) };
+}
 
+function resolveRows(snapshot: Snapshot, modules: Modules): Rows {
+  const { files } = snapshot;
   const surfaces = new Uint32Array(files.length);
   const linked = link(files, (file) =>
     modules.inPassing(file, () => {
@@ -47,7 +47,6 @@ export async function buildImports(
   );
   const { manifests, malformed } = modules.context;
   return {
-    ...keys,
     ...linked,
     surfaces,
     manifests: [...manifests].sort(compareText).map((path) => [path, snapshot.fileAt(path)?.hash ?? ""]),
@@ -55,21 +54,39 @@ export async function buildImports(
   };
 }
 
-function hasSameManifests(snapshot: Snapshot, { manifests }: StoredImports): boolean {
-  return manifests.every(([path, hash]) => snapshot.fileAt(path)?.hash === hash);
-}
-
-function hashesOf(files: readonly IndexedFile[]): Uint32Array {
-  const hashes = new Uint32Array(2 * files.length);
-  for (const { id, hash } of files) {
-    hashes[2 * id] = Number.parseInt(hash.slice(0, 8), 16);
-    hashes[2 * id + 1] = Number.parseInt(hash.slice(8), 16);
+/** Undefined if an edited, new or removed file shows others something that bears on their imports. */
+function updateRows(
+  snapshot: Snapshot,
+  modules: Modules,
+  base: Reusable,
+  hashes: Int32Array,
+): Rows | undefined {
+  const { files } = snapshot;
+  const { table, earlierIds } = base;
+  const presentIds = new Int32Array(table.surfaces.length).fill(-1);
+  const surfaces = new Uint32Array(files.length);
+  const edited: IndexedFile[] = [];
+  for (const file of files) {
+    const { id } = file;
+    const was = earlierIds[id] ?? -1;
+    if (was >= 0) presentIds[was] = id;
+    surfaces[id] = table.surfaces[was] ?? 0;
+    if (hashes[2 * id] !== table.hashes[2 * was] || hashes[2 * id + 1] !== table.hashes[2 * was + 1])
+      edited.push(file);
   }
-  return hashes;
+  const isMissed = (id: number, was: number) => id < 0 && table.surfaces[was] !== 0;
+  if (presentIds.some(isMissed)) return undefined;
+  if (edited.some((file) => surfaceOf(snapshot, file, modules) !== surfaces[file.id])) return undefined;
+
+  const rows = new Map(edited.map((file) => [file.id, resolveRow(modules, file)]));
+  const keptRow = (id: number) => storedRow(table, earlierIds[id] ?? -1, presentIds);
+  const hasSamePaths = presentIds.length === files.length && !earlierIds.includes(-1);
+  if (hasSamePaths && [...rows].every(([id, row]) => String(row) === String(keptRow(id)))) return table;
+  return { ...table, surfaces, ...link(files, ({ id }) => rows.get(id) ?? keptRow(id)) };
 }
 
-function surfaceOf(snapshot: Snapshot, file: IndexedFile, modules?: Modules): number {
-  const facts = modules?.factsOf(file) ?? moduleFactsOf(snapshot, file);
+function surfaceOf(snapshot: Snapshot, file: IndexedFile, modules: Modules): number {
+  const facts = modules.factsOf(file);
   const surface =
     ECOSYSTEMS.find(({ languages }) => languages.includes(file.language))?.surface?.(facts) ?? [];
   if (facts.namespaces.length + surface.length === 0) return 0;
@@ -88,9 +105,12 @@ function resolveRow(modules: Modules, file: IndexedFile): Row {
   return [...weights].sort(([a], [b]) => a - b);
 }
 
-function storedRow({ imports, weights }: StoredImports, file: number): Row {
-  const start = imports.starts[file] ?? 0;
-  return Array.from(neighbours(imports, file), (target, index) => [target, weights[start + index] ?? 0]);
+function storedRow({ imports, weights }: StoredImports, file: number, presentIds: Int32Array): Row {
+  const row: Row = [];
+  for (let edge = imports.starts[file] ?? 0; edge < (imports.starts[file + 1] ?? 0); edge++) {
+    row.push([presentIds[imports.targets[edge] ?? 0] ?? 0, weights[edge] ?? 0]);
+  }
+  return row;
 }
 
 function link(files: readonly IndexedFile[], rowOf: (file: IndexedFile) => Row) {

@@ -14,7 +14,7 @@ export interface StoredImports {
   manifests: [path: string, hash: string][];
   malformed: string[];
   /** Two words of content hash for each file. */
-  hashes: Uint32Array;
+  hashes: Int32Array;
   /** A hash of what each file shows to the resolution of other files' imports. */
   surfaces: Uint32Array;
   imports: Adjacency;
@@ -73,7 +73,7 @@ export function decodeImports(stored: Uint8Array): StoredImports | undefined {
   const floats = (count: number) => new Float32Array(bytes.buffer, advance(count), count);
   return {
     ...header,
-    hashes: words(2 * files),
+    hashes: new Int32Array(bytes.buffer, advance(2 * files), 2 * files),
     surfaces: words(files),
     imports: { starts: words(files + 1), targets: words(edges) },
     importers: { starts: words(files + 1), targets: words(edges) },

@@ -62,21 +62,25 @@ export async function peekImportTable(snapshot: Snapshot): Promise<ImportTable> 
 }
 
 async function loadAndStore(snapshot: Snapshot): Promise<ImportTable> {
-  const { table, isNew } = await load(snapshot);
+  const { table, storeNotes } = await load(snapshot);
   // A manifest that changed after indexing could not be read, so the table is not this snapshot's true one.
   const isSound = table.manifests.every(([path]) => !snapshot.outdated.has(path));
-  if (isNew && isSound) await snapshot.services.derived.write(TABLE_NAME, encodeImports(table));
+  if (storeNotes && isSound) {
+    await storeNotes();
+    await snapshot.services.derived.write(TABLE_NAME, encodeImports(table));
+  }
   return new ImportTable(table);
 }
 
-async function load(snapshot: Snapshot): Promise<{ table: StoredImports; isNew: boolean }> {
+/** Only a new table has notes to store. */
+async function load(snapshot: Snapshot): Promise<{ table: StoredImports; storeNotes?(): Promise<void> }> {
   const { manifest, services } = snapshot;
   const stateKey = services.hasher.hex(
     [manifest.fingerprint, ...manifest.repos.map(({ path }) => path)].join("\0"),
   );
   const bytes = await services.derived.read(TABLE_NAME);
   const stored = bytes && decodeImports(bytes);
-  if (stored?.stateKey === stateKey) return { table: stored, isNew: false };
+  if (stored?.stateKey === stateKey) return { table: stored };
   const { buildImports } = await import("./import-builder.ts");
-  return { table: await buildImports(snapshot, stateKey, stored), isNew: true };
+  return buildImports(snapshot, stateKey, stored);
 }

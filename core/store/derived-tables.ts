@@ -3,6 +3,8 @@ import type { Hasher } from "./hash.ts";
 import { INDEX_FORMAT } from "./manifest.ts";
 
 export const DERIVED_PREFIX = "derived-";
+/** Starts the name of a value that only helps to update another, and may tell of files that are gone. */
+export const NOTE_PREFIX = "note-";
 const CHECKSUM_LENGTH = 16;
 
 /**

@@ -1,6 +1,6 @@
 import { RepociteError } from "../errors.ts";
 import { ByteWriter } from "../varint.ts";
-import { DERIVED_PREFIX, DerivedTables, withChecksum } from "./derived-tables.ts";
+import { DERIVED_PREFIX, DerivedTables, NOTE_PREFIX, withChecksum } from "./derived-tables.ts";
 import {
   EXPORT_LISTING,
   EXPORT_OWNER,
@@ -57,7 +57,7 @@ export async function writeExport(
   const portable = { ...manifest, files, segments: exported, table: undefined, former: [], retired: [] };
   await addBlob(MANIFEST, encodeManifest(portable, EXPORT_OWNER, hasher));
   await addBlob(SOURCE_TABLE, new TextEncoder().encode(JSON.stringify(table)));
-  for (const name of [...derived.used.keys()].sort()) {
+  for (const name of [...derived.used.keys()].filter((used) => !used.startsWith(NOTE_PREFIX)).sort()) {
     const value = reworked.get(name) ?? derived.used.get(name);
     if (value) await addBlob(DERIVED_PREFIX + name, withChecksum(value, EXPORT_OWNER, hasher));
   }

@@ -30,6 +30,8 @@ const CHOICES = {
   "src/a/index.ts": scripts,
   "lib/a.ts": scripts,
   "lib/b.ts": scripts,
+  "src/0.ts": scripts,
+  "notes.md": ["# One\n", "# Two\n"],
   "tsconfig.json": [json({ extends: "./base.json" }), aliases("src"), "{ broken"],
   "base.json": [aliases("lib"), aliases("src")],
   "lib/package.json": ["./a.js", "./b.js", { node: "./a.js", default: "./b.js" }].map((exports) =>
@@ -38,6 +40,7 @@ const CHOICES = {
   "one/pkg/__init__.py": modules,
   "one/pkg/a.py": modules,
   "two/pkg/a.py": modules,
+  "one/pkg/z.py": modules,
   "run.py": modules,
   "pytest.ini": ["one", "two"].map((root) => `[pytest]\npythonpath = ${root}\n`),
   "p/x.go": packages,

@@ -40,7 +40,7 @@ export async function readTsConfigs(
   packages: readonly NpmPackage[],
 ): Promise<Map<string, TsConfig>> {
   const written = new Map<string, Written>();
-  const wanted = new Set(context.files.filter((file) => file.language === "json" && isTsConfig(file)));
+  const wanted = new Set(context.filesWhere((file) => file.language === "json" && isTsConfig(file)));
   for (const file of wanted) {
     const fields = await context.read(file, parseJsonTable);
     if (!fields) continue;
@@ -51,7 +51,7 @@ export async function readTsConfigs(
   return new Map([...written].map(([path, config]) => [path, merge(context, config, written)]));
 }
 
-function isTsConfig({ path }: IndexedFile): boolean {
+function isTsConfig({ path }: { path: string }): boolean {
   return CONFIG_NAME.test(nameOf(path));
 }
 

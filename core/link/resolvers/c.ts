@@ -23,12 +23,14 @@ export function openC(context: ResolutionContext): Resolver {
 /** Include paths are a matter of the build, so a header is found by how its path ends. */
 class CResolver implements Resolver {
   readonly #context: ResolutionContext;
+  readonly #sources: readonly IndexedFile[];
   readonly #included = new Map<IndexedFile, ReadonlySet<IndexedFile>>();
   readonly #headers = new Map<string, Resolution>();
   #definers: Map<string, IndexedFile[]> | undefined;
 
   constructor(context: ResolutionContext) {
     this.#context = context;
+    this.#sources = context.filesWhere(({ language }) => LANGUAGES.includes(language));
   }
 
   resolve(from: IndexedFile, { specifier, form, names }: Import): Resolution {
@@ -83,8 +85,7 @@ class CResolver implements Resolver {
   #definersOf(name: string): readonly IndexedFile[] {
     if (!this.#definers) {
       this.#definers = new Map();
-      for (const file of this.#context.files) {
-        if (!LANGUAGES.includes(file.language)) continue;
+      for (const file of this.#sources) {
         const { exportedNames, imports } = this.#context.factsOf(file);
         const announced = new Set(imports.find(({ form }) => form === "linked")?.names);
         for (const exported of exportedNames)

@@ -16,8 +16,7 @@ class CSharpResolver extends NamespaceResolver {
 
   constructor(context: ResolutionContext) {
     super(context, { languages: ["csharp"], separator: ".", buildFile: /\.csproj$/ });
-    for (const file of context.files) {
-      if (file.language !== "csharp") continue;
+    for (const file of context.filesWhere(({ language }) => language === "csharp")) {
       for (const { form, specifier } of context.factsOf(file).imports) {
         if (form === "global") addTo(this.#global, this.projectOf(file), specifier);
       }

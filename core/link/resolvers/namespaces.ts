@@ -36,8 +36,7 @@ export class NamespaceResolver implements Resolver {
     this.context = context;
     this.projectOf = projects(context, buildFile);
     this.#separator = separator;
-    for (const file of context.files) {
-      if (!languages.includes(file.language)) continue;
+    for (const file of context.filesWhere(({ language }) => languages.includes(language))) {
       for (const namespace of this.namespacesOf(file)) addTo(this.#files, namespace, file);
     }
     for (const namespace of this.#files.keys()) {

@@ -10,8 +10,9 @@ const OWN_LOAD_PATH = ["lib", "spec", "test"];
 export function openRuby(context: ResolutionContext): Resolver {
   const projectOf = projects(context, /^Gemfile$|\.gemspec$/);
   const byRepo = new Map<string, IndexedFile[]>();
-  for (const file of context.files) if (file.language === "ruby") addTo(byRepo, file.repo, file);
-  const gems = new Set(context.files.filter(({ path }) => path.endsWith(".gemspec")).map(projectOf));
+  const sources = context.filesWhere(({ language }) => language === "ruby");
+  for (const file of sources) addTo(byRepo, file.repo, file);
+  const gems = new Set(sources.filter(({ path }) => path.endsWith(".gemspec")).map(projectOf));
 
   function isOnLoadPath(from: IndexedFile, file: IndexedFile, name: string): boolean {
     const project = projectOf(file);

@@ -20,8 +20,7 @@ export class ModuleTree {
   constructor(context: ResolutionContext, roots: ReadonlySet<string>) {
     this.#context = context;
     this.#roots = roots;
-    for (const file of context.files) {
-      if (file.language !== "rust") continue;
+    for (const file of context.filesWhere(({ language }) => language === "rust")) {
       const children = new Map<string, IndexedFile[]>();
       this.#children.set(file, children);
       for (const item of context.factsOf(file).imports) {

@@ -13,11 +13,10 @@ export const inPathOrder = (files: Iterable<IndexedFile>) => [...new Set(files)]
 
 /** Gives the folder of a file's project: the nearest one in its repository with a build file, or the repository. */
 export function projects(context: ResolutionContext, buildFile: RegExp): (file: IndexedFile) => string {
-  const folders = new Map<string, string>();
-  for (const { path, repo } of context.files) {
-    folders.set(repo, repo);
-    if (buildFile.test(nameOf(path))) folders.set(folderOf(path), folderOf(path));
-  }
+  const built = context
+    .filesWhere(({ path }) => buildFile.test(nameOf(path)))
+    .map(({ path }) => folderOf(path));
+  const folders = new Map([...context.repos, ...built].map((folder) => [folder, folder]));
   const known = new Map<IndexedFile, string>();
   return (file) => cached(known, file, () => nearest(folders, folderOf(file.path)) ?? file.repo);
 }

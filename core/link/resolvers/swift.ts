@@ -22,7 +22,7 @@ export async function openSwift(context: ResolutionContext): Promise<Resolver> {
   const targets = new Map((await context.readAll("Package.swift", targetsWithPaths)).flat());
   const packages = new Set(context.filesNamed("Package.swift").map(({ path }) => folderOf(path)));
   const folders = new Map([...targets.keys()].map((folder) => [folder, folder]));
-  const sources = context.files.filter(({ language }) => language === "swift");
+  const sources = context.filesWhere(({ language }) => language === "swift");
   for (const { path, repo } of sources) {
     folders.set(repo, repo);
     const conventional = CONVENTIONAL_TARGET.exec(path)?.[0];

@@ -24,12 +24,12 @@ export class Roots {
 
   constructor(context: ResolutionContext, manifests: readonly PythonManifest[]) {
     this.#context = context;
-    for (const file of context.files) {
-      if (file.language !== "python") continue;
-      const folder = folderOf(file.path);
+    for (const folder of context.foldersWith("python")) {
       for (let at = folder; !this.#codeFolders.has(at); at = folderOf(at)) this.#codeFolders.add(at);
-      const isTop = nameOf(file.path) === "__init__.py" && !this.#isPackage(folderOf(folder));
-      if (isTop) addTo(this.#topPackages, nameOf(folder), file);
+    }
+    for (const file of context.filesNamed("__init__.py")) {
+      const folder = folderOf(file.path);
+      if (!this.#isPackage(folderOf(folder))) addTo(this.#topPackages, nameOf(folder), file);
     }
     for (const { manifest, folder, sourceRoots } of manifests) {
       // A `setup.py` inside a package is just a module of that name.

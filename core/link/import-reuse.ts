@@ -1,0 +1,98 @@
+import { NOTE_PREFIX } from "../store/derived-tables.ts";
+import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import type { PathChange, ResolutionContext } from "./context.ts";
+import { folderOf, nameOf } from "./folders.ts";
+import type { StoredImports } from "./import-format.ts";
+import { Questions } from "./questions.ts";
+
+// Two notes are kept beside the import table, and read only when the workspace has changed. Each starts with the
+// key of the table that it belongs to.
+const LISTING_NOTE = `${NOTE_PREFIX}import-paths`;
+const QUESTIONS_NOTE = `${NOTE_PREFIX}import-questions`;
+const SEPARATOR = "\0";
+const FIELDS = 3;
+
+/** A stored table whose rows still hold, but for those of edited and new files. */
+export interface Reusable {
+  table: StoredImports;
+  /** By file id, its id in the table, or -1. */
+  earlierIds: Int32Array;
+  /** What its rows were resolved from. Undefined if that note was lost. */
+  questions: Questions | undefined;
+}
+
+export function listingOf(files: readonly IndexedFile[]): string {
+  return files
+    .map(({ path, language, repo }) => path + SEPARATOR + language + SEPARATOR + repo)
+    .join(SEPARATOR);
+}
+
+/** The table, unless a manifest has changed or a file has come or gone where a resolver looked. */
+export async function reusable(
+  snapshot: Snapshot,
+  context: ResolutionContext,
+  table: StoredImports,
+  pathsKey: string,
+): Promise<Reusable | undefined> {
+  const isSame = ([path, hash]: [string, string]) =>
+    context.manifests.has(path) && snapshot.fileAt(path)?.hash === hash;
+  if (table.manifests.length !== context.manifests.size || !table.manifests.every(isSame)) return undefined;
+  const bits = await readNote(snapshot, QUESTIONS_NOTE, table.stateKey);
+  const questions = bits?.length === context.questions.bits.length ? new Questions(bits) : undefined;
+  if (table.pathsKey === pathsKey) {
+    return { table, questions, earlierIds: Int32Array.from(snapshot.files.keys()) };
+  }
+
+  const listing = questions && (await readNote(snapshot, LISTING_NOTE, table.pathsKey));
+  if (!listing) return undefined;
+  const fields = new TextDecoder("utf-8", { ignoreBOM: true }).decode(listing).split(SEPARATOR);
+  const { earlierIds, changes } = compare(snapshot, fields);
+  const matters = (change: PathChange) =>
+    questions.mayHave("path", change.path) ||
+    questions.mayHave("name", nameOf(change.path)) ||
+    questions.mayHave("folder", folderOf(change.path)) ||
+    context.watches(change);
+  return changes.some(matters) ? undefined : { table, questions, earlierIds };
+}
+
+export async function writeNotes(
+  snapshot: Snapshot,
+  { stateKey, pathsKey }: StoredImports,
+  questions: Questions | undefined,
+  newListing: string | undefined,
+): Promise<void> {
+  const { derived } = snapshot.services;
+  const encoder = new TextEncoder();
+  if (newListing !== undefined) await derived.write(LISTING_NOTE, encoder.encode(pathsKey + newListing));
+  if (!questions) return;
+  const note = new Uint8Array(stateKey.length + questions.bits.length);
+  encoder.encodeInto(stateKey, note);
+  note.set(questions.bits, stateKey.length);
+  await derived.write(QUESTIONS_NOTE, note);
+}
+
+async function readNote({ services }: Snapshot, name: string, key: string): Promise<Uint8Array | undefined> {
+  const note = await services.derived.read(name);
+  const isOurs = note && new TextDecoder().decode(note.subarray(0, key.length)) === key;
+  return isOurs ? note.subarray(key.length) : undefined;
+}
+
+/** Matches the files with those of an earlier listing. */
+function compare(snapshot: Snapshot, fields: readonly string[]) {
+  const earlierIds = new Int32Array(snapshot.files.length).fill(-1);
+  const differing: Pick<IndexedFile, "path" | "language">[] = [];
+  for (let id = 0; (id + 1) * FIELDS <= fields.length; id++) {
+    const [path = "", language = "", repo] = fields.slice(id * FIELDS, (id + 1) * FIELDS);
+    const file = snapshot.fileAt(path);
+    if (file?.language === language && file.repo === repo) earlierIds[file.id] = id;
+    else differing.push({ path, language });
+  }
+  for (const file of snapshot.files) if (earlierIds[file.id] === -1) differing.push(file);
+
+  const folders = new Set(differing.map(({ path }) => folderOf(path)));
+  const placeOf = ({ path, language }: (typeof differing)[number]) => folderOf(path) + SEPARATOR + language;
+  const isKeptNearby = ({ id, path }: IndexedFile) => earlierIds[id] !== -1 && folders.has(folderOf(path));
+  const kept = new Set(snapshot.files.filter(isKeptNearby).map(placeOf));
+  const changes = differing.map((file) => ({ ...file, hasSibling: kept.has(placeOf(file)) }));
+  return { earlierIds, changes };
+}
