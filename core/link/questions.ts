@@ -34,7 +34,10 @@ export class Questions {
 
   /** Both must be of one size. */
   with(other: Questions): Questions {
-    return new Questions(this.bits.map((byte, at) => byte | (other.bits[at] ?? 0)));
+    const bits = new Uint8Array(this.bits);
+    const more = other.bits;
+    for (let at = 0; at < bits.length; at++) bits[at] = (bits[at] ?? 0) | (more[at] ?? 0);
+    return new Questions(bits);
   }
 
   #byteOf(hash: number): number {
