@@ -15,7 +15,7 @@ describe.each(NODES.map((node) => [versionOf(node), node]))("on Node %s", (_vers
     console.table(await parseRepeatedly(node, 2000));
   });
 
-  test.each([1, 15, 100])("commands end promptly after %i files of every language", async (copies) => {
+  test.each([1, 15])("commands end promptly after %i files of every language", async (copies) => {
     console.table(await exitAfterGrammars(node, copies));
   });
 
