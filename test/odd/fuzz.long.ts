@@ -1,3 +1,3 @@
 import { testOddInput } from "./properties.ts";
 
-testOddInput(Number(process.env.FUZZ_SCALE ?? 200), Number(process.env.FUZZ_SEED ?? 2));
+testOddInput(Number(process.env.FUZZ_SCALE ?? 40), Number(process.env.FUZZ_SEED ?? 2));

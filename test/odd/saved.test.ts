@@ -83,6 +83,7 @@ test("a diff with bare carriage returns, or with spaces pasted after it, is the 
   for (const saved of [diff, diff.replaceAll("\n", "\r"), `${diff}   \n`]) {
     expect((await workspace.impact({ diff: saved })).changes).toMatchObject([
       { symbol: "fresh", from: "old" },
+      { symbol: "old" },
     ]);
   }
 });
