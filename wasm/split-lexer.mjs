@@ -54,7 +54,7 @@ export function splitLexer(binary) {
 }
 
 /** @param {Buffer} code */
-function readBodies(code) {
+export function readBodies(code) {
   const bodies = [];
   for (let at = readNumber(code, 0).end; at < code.length; ) {
     const { content, end } = readWithLength(code, at);

@@ -1,14 +1,20 @@
 // The briefest forms of some scenarios. The `.long.ts` files beside this one run all of them in full.
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MAX_ORPHANS } from "../../core/store/sweep.ts";
 import { memoryCache, memoryFiles } from "../../runtimes/memory/index.ts";
-import { onPorts } from "../support/workspace.ts";
+import { readSections, SECTION } from "../../wasm/encoding.mjs";
+import { readBodies } from "../../wasm/split-lexer.mjs";
+import { initRepo, makeFolder } from "../support/folder.ts";
+import { onDisk, onPorts } from "../support/workspace.ts";
+import { storedFiles } from "./answers.ts";
 import { damageEachPiece } from "./scenarios/damage.ts";
 import { killEveryRun } from "./scenarios/kills.ts";
 import { changeBeforeReads } from "./scenarios/races.ts";
 import { useHostileFolder } from "./scenarios/untrusted.ts";
 
-test("after kills inside writes, the next answers are a fresh index's", () => killEveryRun(2));
+test("after a kill inside a write, the next answers are a fresh index's", () => killEveryRun(1));
 
 test("runs that never get to publish leave no growing litter", async () => {
   const [files, cache] = [memoryFiles(), memoryCache()];
@@ -21,7 +27,7 @@ test("runs that never get to publish leave no growing litter", async () => {
   expect((await cache.list()).filter(({ name }) => name.endsWith(".db"))).toHaveLength(MAX_ORPHANS + 1);
 });
 
-test("files change just before they are read", () => changeBeforeReads(2));
+test("a file changes just before it is read", () => changeBeforeReads(1));
 
 test("a damaged derived table is made again", async () => {
   expect(await damageEachPiece({ only: /^derived-imports/, rounds: 1 })).toEqual({ "derived-imports": 6 });
@@ -29,4 +35,25 @@ test("a damaged derived table is made again", async () => {
 
 test("in a hostile folder, no command runs, reads or reveals what it must not", async () => {
   await useHostileFolder({ isThorough: false });
+});
+
+test("no binary has a function so large that optimising it would keep a process from ending", () => {
+  const folder = new URL("../../dist/wasm/", import.meta.url);
+  for (const name of readdirSync(folder)) {
+    const code = readSections(readFileSync(new URL(name, folder))).filter(({ id }) => id === SECTION.code);
+    const sizes = code.flatMap(({ content }) => readBodies(content)).map(({ length }) => length);
+    expect(Math.max(0, ...sizes), name).toBeLessThan(120_000);
+  }
+});
+
+test("the history of a repository goes when the repository does", async () => {
+  const [root, cache] = [makeFolder({ "notes.txt": "refund\n" }), makeFolder()];
+  const histories = () => storedFiles(cache).filter((path) => path.includes("derived-history"));
+  for (const name of ["kept", "gone"]) initRepo(join(root, name), { "a.txt": `refund ${name}\n` });
+  const workspace = await onDisk(root, { cache });
+  await workspace.context("refund");
+  expect(histories()).toHaveLength(2);
+  rmSync(join(root, "gone"), { recursive: true });
+  await workspace.ask("refund");
+  expect(histories()).toHaveLength(1);
 });
