@@ -12,3 +12,10 @@ export function isProduct(path: string): boolean {
   const role = roleOf(path);
   return role !== "test" && role !== "example" && role !== "vendored";
 }
+
+/** How often each word occurs, in the order of the alphabet. */
+export function tally(words: readonly string[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const word of words.toSorted()) counts[word] = (counts[word] ?? 0) + 1;
+  return counts;
+}

@@ -1,5 +1,6 @@
 import type { Impact, ImpactFormat, ImpactInput } from "../api/index.ts";
 import { languageRole } from "../extract/language-of.ts";
+import { tally } from "../graph/groups.ts";
 import { isWithin } from "../paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { boundariesOf, ranked } from "./boundaries.ts";
@@ -102,10 +103,4 @@ function receiptOf(snapshot: Snapshot): Impact["receipt"] {
     skipped: tally(skipped),
     partial: tally(files.flatMap((file) => snapshot.problem(file) ?? [])),
   };
-}
-
-function tally(reasons: readonly string[]): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const reason of reasons.toSorted()) counts[reason] = (counts[reason] ?? 0) + 1;
-  return counts;
 }

@@ -51,16 +51,17 @@ function gapBoundaries(scene: Scene, { offering, changed }: Touched): ImpactBoun
     seen.add(file);
     return Array.from(scene.imports.importsOf(file.id)).some((id) => offers(scene.snapshot.file(id), seen));
   };
+  const bearsOnChange = (file: IndexedFile, { reason, name, candidates }: Gap) => {
+    if (reason === "unresolved-module") return changed.has(file);
+    if (reason === "missing-export" || reason === "ambiguous-star-export") {
+      return candidates.some((candidate) => offering.get(candidate)?.has(name));
+    }
+    return candidates.some((candidate) => offers(candidate));
+  };
   return [...examined].flatMap((file) =>
-    gapsIn(scene, file).flatMap((gap) => {
-      const bears =
-        gap.reason === "unresolved-module"
-          ? changed.has(file)
-          : gap.reason === "missing-export" || gap.reason === "ambiguous-star-export"
-            ? gap.candidates.some((candidate) => offering.get(candidate)?.has(gap.name))
-            : gap.candidates.some((candidate) => offers(candidate));
-      return bears ? describe(scene, gap) : [];
-    }),
+    gapsIn(scene, file)
+      .filter((gap) => bearsOnChange(file, gap))
+      .map((gap) => describe(scene, gap)),
   );
 }
 

@@ -1,17 +1,10 @@
 import type { Impact, ImpactPath } from "../api/index.ts";
 import { citation, formatCount, printableName } from "../printable.ts";
+import { code } from "../wiki/markdown.ts";
 import { changeWords, lineNote, sourceWords, summaryWords } from "./impact-words.ts";
 
 /** Enough to review, and well within what a pull request's comment may hold. */
 const SHOWN = { rows: 40, paths: 8 };
-
-/** A code span that no content can break out of. */
-function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const fence = "`".repeat(longest + 1);
-  const pad = longest > 0 ? " " : "";
-  return `${fence}${pad}${printableName(text)}${pad}${fence}`;
-}
 
 /** Prose that may hold names from a repository. */
 function plain(text: string): string {

@@ -1,15 +1,9 @@
 import type { Receipt } from "../api/receipt.ts";
+import { tally } from "../graph/groups.ts";
 import { citation, counted, formatCount, printableName } from "../printable.ts";
 import type { View } from "./operation.ts";
 
 const SHORT_COMMIT = 8;
-
-function countsByReason(entries: readonly { reason: string }[]): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const reason of entries.map((entry) => entry.reason).sort())
-    counts[reason] = (counts[reason] ?? 0) + 1;
-  return counts;
-}
 
 /** The receipt with counts in place of its long lists. `run` describes what this command did. */
 export function renderReceipt(receipt: Receipt, view: View, run?: string): string {
@@ -48,7 +42,7 @@ export function describeRun({ reuse }: Receipt): string {
 }
 
 function listReasons(entries: readonly { reason: string }[]): string {
-  const counts = Object.entries(countsByReason(entries));
+  const counts = Object.entries(tally(entries.map(({ reason }) => reason)));
   return counts.map(([reason, count]) => `${formatCount(count)} ${reason}`).join(", ");
 }
 

@@ -39,22 +39,24 @@ export async function linksBetween(
     }),
   ]);
 
+  return joined([...reliances, ...(await importsAcross(snapshot))]);
+}
+
+/** One link for each pair of repositories, way and basis, cited at its first use. */
+function joined(reliances: readonly Reliance[]): RepositoryLink[] {
   const links = new Map<string, RepositoryLink>();
-  for (const { from, candidates, through, name, path, line } of [
-    ...reliances,
-    ...(await importsAcross(snapshot)),
-  ]) {
+  for (const { from, candidates, through, name, path, line } of reliances) {
     if (candidates.includes(from)) continue;
     // Nothing says that two repositories use one database.
     const basis = candidates.length > 1 || through === "table" ? "possible" : "proven";
     for (const to of candidates) {
       const identity = [from, to, through, basis].join("\0");
       const link = links.get(identity) ?? { from, to, through, basis, names: [], path, line };
-      if (!link.names.includes(name)) link.names.push(name);
+      link.names.push(name);
       links.set(identity, link);
     }
   }
-  return [...links.values()];
+  return [...links.values()].map((link) => ({ ...link, names: [...new Set(link.names)] }));
 }
 
 async function importsAcross(snapshot: Snapshot): Promise<Reliance[]> {

@@ -5,7 +5,6 @@ import { variablesOf } from "../graph/environment/index.ts";
 import { groupBy, isProduct } from "../graph/groups.ts";
 import { packagesOf } from "../graph/packages/index.ts";
 import { storesOf } from "../graph/stores/index.ts";
-
 import { compareText, relativeTo } from "../paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { centralFiles } from "./central.ts";
@@ -29,9 +28,8 @@ export async function overviewOf(
   const variables = variablesOf(snapshot);
   const pageNames = new Set([WORKSPACE_PAGE]);
   const repositories: RepositoryOverview[] = [];
-  for (const [path, files] of [...groupBy(snapshot.files, ({ repo }) => repo)].sort(([a], [b]) =>
-    compareText(a, b),
-  )) {
+  const groups = [...groupBy(snapshot.files, ({ repo }) => repo)].sort(([a], [b]) => compareText(a, b));
+  for (const [path, files] of groups) {
     const { head, stale = false, dirty = false } = states.find((state) => state.path === path) ?? {};
     const manifests = packages.manifests.filter(
       (manifest) => manifest.repo === path && isProduct(relativeTo(path, manifest.path)),

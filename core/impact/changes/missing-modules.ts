@@ -1,5 +1,5 @@
 import { dialectOf } from "../../link/bind/dialects.ts";
-import { folderOf, follow } from "../../link/folders.ts";
+import { folderOf, follow, nameOf } from "../../link/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { remembered, type Scene } from "../scene.ts";
 
@@ -8,12 +8,7 @@ function stemOf(path: string): string {
   return path.replace(/(?:\.d)?\.\w+$/, "").replace(/(?:^|\/)(?:index|__init__|mod)$/, "");
 }
 
-/** The last name in a specifier or in a module's path. */
-function lastSegment(stem: string): string {
-  return stem.slice(stem.lastIndexOf("/") + 1);
-}
-
-const moduleAt = remembered((_, path: string) => ({ stem: stemOf(path), name: lastSegment(stemOf(path)) }));
+const moduleAt = remembered((_, path: string) => ({ stem: stemOf(path), name: nameOf(stemOf(path)) }));
 
 /** Whether an import that now finds nothing is written as if it meant the file at `path`. */
 export function meantPath(scene: Scene, file: IndexedFile, index: number, path: string): boolean {
@@ -25,7 +20,7 @@ export function meantPath(scene: Scene, file: IndexedFile, index: number, path: 
   const written = isPath ? stemOf(specifier) : specifier.replace(/^\.+/, "").replace(/::|[.\\]/g, "/");
   const isRelative = isPath && /^\.\.?(?:\/|$)/.test(specifier);
   const isSubmodule = !isPath && names.includes(name);
-  if (!isRelative && !isSubmodule && lastSegment(written) !== name) return false;
+  if (!isRelative && !isSubmodule && nameOf(written) !== name) return false;
   if (isRelative) {
     const meant = [specifier, written].map((spelt) => follow(folderOf(file.path), spelt));
     if (!meant.includes(stem || ".")) return false;
@@ -34,7 +29,7 @@ export function meantPath(scene: Scene, file: IndexedFile, index: number, path: 
   if (isSubmodule && modules.some(({ folders }) => folders?.includes(folderOf(stem)))) {
     return !scene.snapshot.fileAt(path);
   }
-  if (!isRelative && lastSegment(written) !== name) return false;
+  if (!isRelative && nameOf(written) !== name) return false;
   if (status === "unresolved") return true;
   // With its file gone, a top-level module of the workspace looks like a library.
   return status === "external" && !isPath && `/${stem}`.endsWith(`/${written}`);
