@@ -11,7 +11,9 @@ for (let round = 0; round < Number(rounds); round++) {
   const found = [];
   for (const path of paths) found.push(await workspace.outline({ path, refresh: false }));
   outlines.add(JSON.stringify(found));
-  memory.push(process.memoryUsage.rss());
+  // V8 doubles its young generation up to a cap as a process ages, which is no leak, so the heap's free part is left out.
+  const { rss, heapTotal, heapUsed } = process.memoryUsage();
+  memory.push(rss - heapTotal + heapUsed);
 }
 await workspace.close();
 console.log(JSON.stringify({ outlines: [...outlines].map((text) => JSON.parse(text)), memory }));
