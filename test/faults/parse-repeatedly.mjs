@@ -11,9 +11,7 @@ for (let round = 0; round < Number(rounds); round++) {
   const found = [];
   for (const path of paths) found.push(await workspace.outline({ path, refresh: false }));
   outlines.add(JSON.stringify(found));
-  // V8 doubles its young generation up to a cap as a process ages, which is no leak, so the heap's free part is left out.
-  const { rss, heapTotal, heapUsed } = process.memoryUsage();
-  memory.push(rss - heapTotal + heapUsed);
+  memory.push(process.memoryUsage.rss());
 }
 await workspace.close();
 console.log(JSON.stringify({ outlines: [...outlines].map((text) => JSON.parse(text)), memory }));

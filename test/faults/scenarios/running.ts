@@ -32,7 +32,9 @@ async function lingering(child) {
 }
 
 export async function parseRepeatedly(node: string, rounds: number) {
-  const options = { node, root: makeFolder(SAMPLES), cache: "off", script: PARSE_REPEATEDLY };
+  // Node 24 lets the young generation double for a long time, up to 128 MB, which would pass for a leak.
+  const env = { NODE_OPTIONS: "--max-semi-space-size=16" };
+  const options = { node, root: makeFolder(SAMPLES), cache: "off", script: PARSE_REPEATEDLY, env };
   const { stdout, lingeredMs } = await lingering(launch([String(rounds), ...Object.keys(SAMPLES)], options));
   const { outlines, memory } = JSON.parse(stdout);
   expect(outlines).toHaveLength(1);
