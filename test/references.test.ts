@@ -164,7 +164,7 @@ describe("settings", () => {
 
   test("each variable of the environment", () => {
     const variablesIn = (texts: string[]) =>
-      sorted(new Set(texts.join().match(/\b(?:REPOCITE|OLLAMA)_[A-Z_]+/g)));
+      sorted(new Set(texts.join().match(/\b(?:REPOCITE|OLLAMA)_(?!TEST_)[A-Z_]+/g)));
     expect(variablesIn(textsIn("docs", ".md"))).toEqual(variablesIn(textsIn("runtimes", ".ts")));
   });
 });

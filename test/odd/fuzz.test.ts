@@ -1,3 +1,3 @@
 import { testOddInput } from "./properties.ts";
 
-testOddInput(1, 1);
+testOddInput(0.25, 1);

@@ -58,12 +58,12 @@ async function answersEverything({ before, changed }: { before: Texts; changed: 
   });
 }
 
-/** Each property is tried `scale` times as often as in a quick run. */
+/** One unit of `scale` is about 800 tries, shared among the properties. */
 export function testOddInput(scale: number, seed: number): void {
   const holds = <T>(runs: number, inputs: fc.Arbitrary<T>, check: (input: T) => unknown) =>
     fc.assert(
       fc.asyncProperty(inputs, async (input) => void (await check(input))),
-      { seed, numRuns: runs * scale },
+      { seed, numRuns: Math.ceil(runs * scale) },
     );
 
   describe("a mutated file", () => {

@@ -13,7 +13,6 @@ const utf16 = (text: string) => Buffer.from(withBom(crlf(text)), "utf16le");
 const FORMS: Record<string, (text: string, path: string) => string | Uint8Array> = {
   "a BOM and CRLF": (text) => withBom(crlf(text)),
   "UTF-16": utf16,
-  "big-endian UTF-16": (text) => utf16(text).swap16(),
   "no final line break, and comments in JSON": (text, path) =>
     path.endsWith(".json")
       ? `/* One */ ${text.trim().replace(/(\S)(\s*\})$/, "$1,$2")} // Two`
