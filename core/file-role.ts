@@ -42,3 +42,9 @@ export const roleOf = remembering(REMEMBERED_PATHS, (path): FileRole => {
   if (GENERATED_FILE.test(name)) return "vendored";
   return byFolder === "source" && DATA_FILE.test(name) ? "data" : byFolder;
 });
+
+/** Whether a file is part of the product, and not of its tests, examples or vendored code. */
+export function isProduct(path: string): boolean {
+  const role = roleOf(path);
+  return role !== "test" && role !== "example" && role !== "vendored";
+}

@@ -15,7 +15,7 @@ export function cutExcerpt(
   return { path: file.path, start, end, text, receipt, why };
 }
 
-export function excerptHeader({ path, start, end, why, receipt }: Excerpt, from: string): string {
+function excerptHeader({ path, start, end, why, receipt }: Excerpt, from: string): string {
   const reason = why ? ` ${printableName(why)}` : "";
   return `== ${citation(from, path, start, end)}${reason} [${receipt}]`;
 }

@@ -1,8 +1,9 @@
+import { folderOf, inFolder } from "../folders.ts";
 import type { GitPort } from "../ports.ts";
 import { reportFailure, reportUnreadableFolders, reportUtf16IgnoreFiles } from "./git-problems.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { describeFailure, readHead } from "./repository-state.ts";
-import { childPath, OWN_FOLDER, OWN_IGNORE_FILE, parentPath, type Scan } from "./scan.ts";
+import { OWN_FOLDER, OWN_IGNORE_FILE, type Scan } from "./scan.ts";
 
 /** A repository, with the `.repociteignore` rules that reach it from above. */
 export interface PendingRepository {
@@ -55,7 +56,7 @@ async function listRepository(
   await reportUtf16IgnoreFiles(scan, listed);
   const rulesIn = await readOwnRules(scan, repo, ownRules, listed);
   const judge = (path: string, isFolder: boolean) => {
-    const rules = rulesIn(parentPath(path));
+    const rules = rulesIn(folderOf(path));
     return rules ? rules.judge(path, isFolder) : "ignored";
   };
   const hasRules = ownRules !== IgnoreRules.none || listed.some(isOwnIgnoreFile);
@@ -79,7 +80,7 @@ function parseListing(output: string, repo: string): string[] {
   const paths = output
     .split("\0")
     .filter(isWorkspaceEntry)
-    .map((entry) => childPath(repo, entry.endsWith("/") ? entry.slice(0, -1) : entry))
+    .map((entry) => inFolder(repo, entry.endsWith("/") ? entry.slice(0, -1) : entry))
     .sort();
   // A file with a merge conflict is listed once per side.
   return paths.filter((path, index) => path !== paths[index - 1]);
@@ -100,13 +101,13 @@ function isOwnIgnoreFile(path: string): boolean {
 async function readOwnRules(scan: Scan, repo: string, inherited: IgnoreRules, listed: readonly string[]) {
   const patterns = new Map<string, string[]>();
   for (const path of listed.filter(isOwnIgnoreFile))
-    patterns.set(parentPath(path), await scan.readPatterns(path));
+    patterns.set(folderOf(path), await scan.readPatterns(path));
 
   const known = new Map<string, IgnoreRules | undefined>();
   known.set(repo, inherited.with(repo, patterns.get(repo) ?? []));
   return function rulesIn(folder: string): IgnoreRules | undefined {
     if (!known.has(folder)) {
-      const above = rulesIn(parentPath(folder));
+      const above = rulesIn(folderOf(folder));
       const entered = above?.judge(folder, true) === "ignored" ? undefined : above?.enter(folder);
       known.set(folder, entered?.with(folder, patterns.get(folder) ?? []));
     }

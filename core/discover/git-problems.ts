@@ -1,6 +1,7 @@
+import { inFolder } from "../folders.ts";
 import type { GitPort } from "../ports.ts";
 import { utf16Order } from "./decode.ts";
-import { childPath, type Scan } from "./scan.ts";
+import type { Scan } from "./scan.ts";
 
 export function reportFailure(scan: Scan, repo: string, error: string): void {
   const place = repo === "." ? "the workspace" : repo;
@@ -23,7 +24,7 @@ export async function reportUnreadableFolders(
   // Warnings name paths from the repository's top, which may lie above the root.
   const prefix = (await git.run(repo, ["rev-parse", "--show-prefix"])).stdout.replace(/\n$/, "");
   for (const [, folder = ""] of warnings)
-    scan.skipUnreadableFolder(childPath(repo, folder.slice(prefix.length)));
+    scan.skipUnreadableFolder(inFolder(repo, folder.slice(prefix.length)));
 }
 
 /** PowerShell's `>` writes UTF-16, in which git silently finds no pattern. */

@@ -105,16 +105,6 @@ export class Scan {
   }
 }
 
-export function childPath(folder: string, name: string): string {
-  return folder === "." ? name : `${folder}/${name}`;
-}
-
-/** Not `dirname`, which takes a backslash in a name for a separator. */
-export function parentPath(path: string): string {
-  const slash = path.lastIndexOf("/");
-  return slash < 0 ? "." : path.slice(0, slash);
-}
-
 /** How many folders lie between the root and a path. */
 export function depthOf(path: string): number {
   let depth = 0;

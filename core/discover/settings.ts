@@ -16,7 +16,7 @@ export interface Settings {
   parseUpFront: number;
 }
 
-export const SETTINGS_FILE = "repocite.json";
+const SETTINGS_FILE = "repocite.json";
 const SETTINGS_VERSION = 1;
 const MAX_SETTINGS_BYTES = 2 ** 20;
 

@@ -1,7 +1,8 @@
+import { inFolder } from "../folders.ts";
 import type { EntryKind } from "../ports.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { holdsDependencyMarker, isDependencyFolder } from "./names.ts";
-import { childPath, depthOf, OWN_FOLDER, OWN_IGNORE_FILE, type Scan } from "./scan.ts";
+import { depthOf, OWN_FOLDER, OWN_IGNORE_FILE, type Scan } from "./scan.ts";
 
 /** A folder, with the rules that reach it from above. */
 export interface Place {
@@ -45,7 +46,7 @@ export async function walk(scan: Scan, stopAtRepositories: boolean): Promise<Pla
       for (const { name, kind } of entries) {
         if (name === ".git" || name === OWN_FOLDER) continue;
         if (kind === "directory") pending.push(...enterFolder(scan, here, name, names));
-        else if (!isIgnoredFile(here, name)) paths.push(childPath(here.path, name));
+        else if (!isIgnoredFile(here, name)) paths.push(inFolder(here.path, name));
       }
     }
   }
@@ -65,7 +66,7 @@ async function listFolder(scan: Scan, path: string): Promise<Entry[]> {
 async function readRules(scan: Scan, place: Place, names: ReadonlySet<string>): Promise<Place> {
   const { path } = place;
   let { repo, gitRules, ownRules } = place;
-  const read = (file: string) => scan.readPatterns(childPath(path, file));
+  const read = (file: string) => scan.readPatterns(inFolder(path, file));
   if (names.has(".git")) {
     // A repository does not inherit the .gitignore files around it.
     repo = path;
@@ -78,14 +79,14 @@ async function readRules(scan: Scan, place: Place, names: ReadonlySet<string>): 
 }
 
 function isIgnoredFile(place: Place, name: string): boolean {
-  const path = childPath(place.path, name);
+  const path = inFolder(place.path, name);
   if (place.ownRules.judge(path, false) === "ignored") return true;
   return name !== OWN_IGNORE_FILE && place.gitRules.judge(path, false) === "ignored";
 }
 
 /** The subfolder, if it is to be walked. */
 function enterFolder(scan: Scan, parent: Place, name: string, siblings: ReadonlySet<string>): Place[] {
-  const path = childPath(parent.path, name);
+  const path = inFolder(parent.path, name);
   const verdicts = [parent.gitRules.judge(path, true), parent.ownRules.judge(path, true)];
   if (verdicts.includes("ignored")) return [];
 

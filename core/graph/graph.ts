@@ -1,7 +1,7 @@
 import type { Graph, GraphNode } from "../api/graph.ts";
+import { groupBy } from "../groups.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { byImportance, Collected, openEdges, type Side } from "./edges.ts";
-import { groupBy } from "./groups.ts";
 import { nearestName } from "./nearest-name.ts";
 import { nodeSourcesOf, select } from "./select.ts";
 import type { Link } from "./source.ts";

@@ -1,7 +1,7 @@
 import { type Mention, type MentionKind, mentionTerm } from "../extract/mentions/mention.ts";
+import { groupBy } from "../groups.ts";
 import { cached } from "../remember.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import { groupBy } from "./groups.ts";
 
 export interface FileMention extends Mention {
   file: IndexedFile;

@@ -1,8 +1,8 @@
 import type { GraphNode } from "../api/graph.ts";
 import { TOP_LEVEL } from "../extract/code.ts";
 import { type Declaration, type DeclarationKind, qualifiedName } from "../extract/facts.ts";
+import { addTo } from "../groups.ts";
 import type { Site } from "../link/bind/index.ts";
-import { addTo } from "../link/folders.ts";
 import { lastCovering } from "../ranges.ts";
 import { cached } from "../remember.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";

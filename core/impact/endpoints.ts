@@ -1,6 +1,6 @@
 import type { ImpactEndpoint, ImpactPath, ImpactStep } from "../api/index.ts";
 import type { Endpoint, EndpointMap, Handler } from "../graph/endpoints/index.ts";
-import { addTo } from "../link/folders.ts";
+import { addTo } from "../groups.ts";
 import { cached } from "../remember.ts";
 import type { Found } from "./changes/found.ts";
 import { linesIn } from "./edits/edit.ts";

@@ -1,6 +1,6 @@
 import type { Impact, ImpactFormat, ImpactInput } from "../api/index.ts";
 import { languageRole } from "../extract/language-of.ts";
-import { tally } from "../graph/groups.ts";
+import { tally } from "../groups.ts";
 import { isWithin } from "../paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { boundariesOf, ranked } from "./boundaries.ts";

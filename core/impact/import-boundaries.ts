@@ -1,8 +1,8 @@
 import type { ImpactBoundary } from "../api/index.ts";
 import type { Expression } from "../extract/code.ts";
+import { folderOf } from "../folders.ts";
 import { dialectOf } from "../link/bind/dialects.ts";
 import type { Gap } from "../link/bind/index.ts";
-import { folderOf } from "../link/folders.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import type { Touched } from "./boundaries.ts";
 import { meantPath } from "./changes/missing-modules.ts";

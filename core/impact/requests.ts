@@ -1,5 +1,5 @@
 import type { Endpoint, EndpointMap } from "../graph/endpoints/index.ts";
-import { groupBy } from "../graph/groups.ts";
+import { groupBy } from "../groups.ts";
 import { settle } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";

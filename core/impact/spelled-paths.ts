@@ -4,7 +4,7 @@ import type { Endpoint, EndpointMap } from "../graph/endpoints/index.ts";
 import { ANY } from "../graph/endpoints/names.ts";
 import { shapeOf } from "../graph/endpoints/paths.ts";
 import { HOLE } from "../graph/endpoints/texts.ts";
-import { addTo } from "../link/folders.ts";
+import { addTo } from "../groups.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { isTestPath } from "./reach/audience.ts";
 import { settle } from "./reach/top-level.ts";

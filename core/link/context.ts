@@ -1,7 +1,8 @@
 import { decodeModule, FACT_PARTS } from "../extract/encoding.ts";
 import type { ModuleFacts } from "../extract/facts.ts";
+import { folderOf, nameOf } from "../folders.ts";
+import { addTo } from "../groups.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import { addTo, folderOf, nameOf } from "./folders.ts";
 import { Questions } from "./questions.ts";
 
 const NO_FACTS: ModuleFacts = { namespaces: [], imports: [], exportedNames: [] };

@@ -1,7 +1,7 @@
+import { folderOf, nameOf } from "../folders.ts";
 import { NOTE_PREFIX } from "../store/derived-tables.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import type { PathChange, ResolutionContext } from "./context.ts";
-import { folderOf, nameOf } from "./folders.ts";
 import type { StoredImports } from "./import-format.ts";
 import { Questions } from "./questions.ts";
 

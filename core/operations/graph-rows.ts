@@ -1,6 +1,6 @@
 import type { Graph, GraphEdge } from "../api/graph.ts";
 import type { Side } from "../graph/edges.ts";
-import { addTo } from "../link/folders.ts";
+import { addTo } from "../groups.ts";
 
 /** Edges that fit on one line: they join the same two nodes, or come from one import of a whole package. */
 export interface Row {

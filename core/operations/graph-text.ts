@@ -1,6 +1,7 @@
 import type { Graph, GraphNode, Relation } from "../api/graph.ts";
+import { folderOf } from "../folders.ts";
 import { nameOfNode } from "../graph/nodes.ts";
-import { addTo, folderOf } from "../link/folders.ts";
+import { addTo } from "../groups.ts";
 import { citation, formatCount, printableName } from "../printable.ts";
 import { type Row, rowsOf } from "./graph-rows.ts";
 import type { View } from "./operation.ts";

@@ -1,5 +1,5 @@
 import type { Receipt } from "../api/receipt.ts";
-import { tally } from "../graph/groups.ts";
+import { tally } from "../groups.ts";
 import { citation, counted, formatCount, printableName } from "../printable.ts";
 import type { View } from "./operation.ts";
 

@@ -1,8 +1,8 @@
 import type { RepositoryOverview } from "../api/wiki.ts";
 import { languageRole } from "../extract/language-of.ts";
 import { roleOf } from "../file-role.ts";
-import { groupBy } from "../graph/groups.ts";
-import { folderOf } from "../link/folders.ts";
+import { folderOf } from "../folders.ts";
+import { groupBy } from "../groups.ts";
 import { compareText } from "../paths.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 

@@ -1,6 +1,5 @@
 import type { RepositoryOverview } from "../api/wiki.ts";
-import { roleOf } from "../file-role.ts";
-import { isProduct } from "../graph/groups.ts";
+import { isProduct, roleOf } from "../file-role.ts";
 import type { Manifest } from "../graph/packages/types.ts";
 import { relativeTo } from "../paths.ts";
 import { declaresTerm } from "../store/name-terms.ts";

@@ -1,10 +1,11 @@
 import type { Receipt } from "../api/receipt.ts";
 import type { Overview, RepositoryOverview } from "../api/wiki.ts";
+import { isProduct } from "../file-role.ts";
 import { endpointsOf } from "../graph/endpoints/index.ts";
 import { variablesOf } from "../graph/environment/index.ts";
-import { groupBy, isProduct } from "../graph/groups.ts";
 import { packagesOf } from "../graph/packages/index.ts";
 import { storesOf } from "../graph/stores/index.ts";
+import { groupBy } from "../groups.ts";
 import { compareText, relativeTo } from "../paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { centralFiles } from "./central.ts";

@@ -1,5 +1,5 @@
 import type { Actor, PackageOverview, RepositoryOverview, StoreOverview } from "../api/wiki.ts";
-import { groupBy } from "../graph/groups.ts";
+import { groupBy } from "../groups.ts";
 import { compareText } from "../paths.ts";
 import { counted, formatCount } from "../printable.ts";
 import { bullets, cite, code, type Location, section, some, table, text } from "./markdown.ts";

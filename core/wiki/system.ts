@@ -6,14 +6,15 @@ import type {
   StoreOverview,
 } from "../api/wiki.ts";
 import { qualifiedName } from "../extract/facts.ts";
+import { isProduct } from "../file-role.ts";
 import type { EndpointMap, Handler } from "../graph/endpoints/index.ts";
 import type { Variable } from "../graph/environment/index.ts";
-import { groupBy, isProduct } from "../graph/groups.ts";
 import { nameOfNode } from "../graph/nodes.ts";
 import type { Packages } from "../graph/packages/index.ts";
 import type { Manifest } from "../graph/packages/types.ts";
 import { byCitation, identityOf, type Stores } from "../graph/stores/stores.ts";
 import type { Sighting } from "../graph/stores/types.ts";
+import { groupBy } from "../groups.ts";
 import { compareText } from "../paths.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 

@@ -1,5 +1,4 @@
-import { childPath, parentPath } from "../../core/discover/scan.ts";
-import { nameOf } from "../../core/link/folders.ts";
+import { folderOf, inFolder, nameOf } from "../../core/folders.ts";
 import { type Folder, openEach } from "./folder.ts";
 
 /** A folder of the File System Access API. It touches only what it is asked for. */
@@ -10,14 +9,14 @@ export function handleFolder(root: FileSystemDirectoryHandle): Folder {
     if (path === ".") return root;
     const known = listed.get(path);
     if (known?.kind === "directory") return known;
-    const parent = await directoryAt(parentPath(path)).catch(asMissing);
+    const parent = await directoryAt(folderOf(path)).catch(asMissing);
     return parent.getDirectoryHandle(nameOf(path));
   }
 
   async function fileAt(path: string): Promise<File> {
     const known = listed.get(path);
     if (known?.kind === "file") return known.getFile();
-    const parent = await directoryAt(parentPath(path)).catch(asMissing);
+    const parent = await directoryAt(folderOf(path)).catch(asMissing);
     return (await parent.getFileHandle(nameOf(path))).getFile();
   }
 
@@ -25,7 +24,7 @@ export function handleFolder(root: FileSystemDirectoryHandle): Folder {
     async list(directory) {
       const entries = [];
       for await (const handle of (await directoryAt(directory)).values()) {
-        listed.set(childPath(directory, handle.name), handle);
+        listed.set(inFolder(directory, handle.name), handle);
         entries.push({ name: handle.name, kind: handle.kind });
       }
       return entries;

@@ -10,7 +10,7 @@ import {
   type Stats,
 } from "node:fs";
 import { sep } from "node:path";
-import { parentPath } from "../../core/discover/scan.ts";
+import { folderOf } from "../../core/folders.ts";
 import type { EntryKind, FileStat, FilesPort } from "../../core/ports.ts";
 
 /** Without O_NONBLOCK, opening a FIFO waits for a writer. Windows has neither flag, and no FIFOs. */
@@ -105,7 +105,7 @@ export class Lookup {
 
   lstat(path: string): Stats | Absence {
     if (path !== "." && UNSAFE_PATH.test(path)) return "missing";
-    const parent = this.#checkFolder(parentPath(path));
+    const parent = this.#checkFolder(folderOf(path));
     if (parent !== "directory") return parent;
     try {
       // A name that is not UTF-8 was decoded with replacement characters, and cannot be named again.

@@ -43,6 +43,7 @@ const FIGURES = {
   memory: ["Peak memory, MB", 0, 0.5],
   disk: ["Size on disk, MB", 1, 0.25],
   unchanged: ["Index, nothing changed", 2, 0.5],
+  quick: ["The same with `--quick`", 2, 0.5],
   edit: ["Index after one edit", 2, 0.17],
   callers: ["One-shot callers", 2, 0.9],
   context: ["One-shot context", 2, 0.55],
@@ -133,6 +134,7 @@ async function figuresOf(place: Place, { edited, addition, symbol, task }: Case,
   const { cpu: cold, wall, memory } = run(tool.cold);
   const disk = sizeOf(folder) / 1e6;
   const unchanged = typical(() => run(tool.update));
+  const quick = tool.quick ? typical(() => run(tool.quick ?? [])) : unchanged;
   const callers = typical(() => run(tool.callers(symbol), symbol));
   const words = tool.context?.(task);
   const context = words && typical(() => run(words, symbol));
@@ -140,7 +142,7 @@ async function figuresOf(place: Place, { edited, addition, symbol, task }: Case,
     appendFileSync(join(place.root, edited), addition.replaceAll("N", String(turn)));
     return run(tool.update);
   });
-  return { cold, wall, memory, disk, unchanged, edit, callers, context };
+  return { cold, wall, memory, disk, unchanged, quick, edit, callers, context };
 }
 
 async function compareServers(place: Place, { symbol }: Case): Promise<void> {

@@ -1,5 +1,4 @@
-import { parentPath } from "../../core/discover/scan.ts";
-import { nameOf } from "../../core/link/folders.ts";
+import { folderOf, nameOf } from "../../core/folders.ts";
 import type { EntryKind } from "../../core/ports.ts";
 import type { Folder } from "../../runtimes/browser/folder.ts";
 
@@ -9,7 +8,7 @@ export function listedFolder(list: readonly File[]): Folder {
   const directories = new Map<string, { name: string; kind: EntryKind }[]>([[".", []]]);
 
   function add(path: string, kind: EntryKind) {
-    const parent = parentPath(path);
+    const parent = folderOf(path);
     if (!directories.has(parent)) {
       directories.set(parent, []);
       add(parent, "directory");

@@ -31,7 +31,7 @@ const ERROR_SYMBOL = 0xffff;
 const MAX_DEPTH = 400;
 const MAX_DEPTH_WITH_HIDDEN = 2400;
 
-export const PUNCTUATION: ReadonlySet<string> = new Set("()[]{},.;:\"'`\n");
+const PUNCTUATION: ReadonlySet<string> = new Set("()[]{},.;:\"'`\n");
 
 type SymbolUse = "hidden" | "node" | "token" | "punctuation";
 

@@ -1,5 +1,5 @@
 import { messageOf } from "../../errors.ts";
-import { addTo } from "../../link/folders.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../mentions.ts";
 import { ANY } from "./names.ts";

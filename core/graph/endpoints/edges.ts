@@ -1,7 +1,7 @@
 import type { GraphNode, Relation } from "../../api/graph.ts";
+import { groupBy } from "../../groups.ts";
 import { cached } from "../../remember.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { groupBy } from "../groups.ts";
 import { callerAt, nodesIn } from "../nodes.ts";
 import type { Link } from "../source.ts";
 import { atlasOf } from "./atlas.ts";

@@ -7,9 +7,9 @@ import {
   TOP_LEVEL,
   UNKNOWN,
 } from "../../extract/code.ts";
+import { groupBy } from "../../groups.ts";
 import type { Origin } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { groupBy } from "../groups.ts";
 import type { Parameter } from "./tracer.ts";
 
 /** The position of a parameter that a call gives before the dot. */

@@ -1,5 +1,5 @@
 import type { GraphNode } from "../../api/graph.ts";
-import { addTo } from "../../link/folders.ts";
+import { addTo } from "../../groups.ts";
 import { lastCovering } from "../../ranges.ts";
 import { cached } from "../../remember.ts";
 import type { Snapshot } from "../../store/snapshot.ts";

@@ -1,11 +1,11 @@
 import { type Expr, type Expression, SPREAD, TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
+import { groupBy } from "../../groups.ts";
 import type { Binder, Denotation, Origin, Site } from "../../link/bind/index.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { groupBy } from "../groups.ts";
 import { filesWithAny } from "../mentions.ts";
 import { type Call, FileCode, RECEIVER } from "./file-code.ts";
 import type { Settings } from "./settings.ts";

@@ -1,7 +1,8 @@
 import type { GraphNode } from "../../api/graph.ts";
+import { isProduct } from "../../file-role.ts";
+import { groupBy } from "../../groups.ts";
 import { cached } from "../../remember.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { groupBy, isProduct } from "../groups.ts";
 import { type FileMention, mentionsOf } from "../mentions.ts";
 import { nodesIn } from "../nodes.ts";
 import { afterKind, type Link, type Source } from "../source.ts";

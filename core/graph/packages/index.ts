@@ -1,6 +1,7 @@
 import type { GraphNode } from "../../api/graph.ts";
+import { isProduct } from "../../file-role.ts";
+import { groupBy } from "../../groups.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { groupBy, isProduct } from "../groups.ts";
 import type { Link, Source } from "../source.ts";
 import { repoNode } from "../sources/files.ts";
 import { manifestsOf } from "./manifests.ts";

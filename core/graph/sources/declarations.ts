@@ -1,7 +1,7 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { addTo } from "../../link/folders.ts";
+import { addTo } from "../../groups.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { fold } from "../../terms.ts";

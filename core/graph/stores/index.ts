@@ -1,9 +1,9 @@
 import type { GraphNode } from "../../api/graph.ts";
+import { groupBy } from "../../groups.ts";
 import { binderOf } from "../../link/bind/index.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { groupBy } from "../groups.ts";
 import { mentionsOf } from "../mentions.ts";
 import { codeSitesOf, fileOf, sitesOf } from "../nodes.ts";
 import { afterKind, type Link, type Source } from "../source.ts";

@@ -1,8 +1,8 @@
 import type { Expr } from "../../extract/code.ts";
+import { groupBy } from "../../groups.ts";
 import type { Binder, Denotation, Site } from "../../link/bind/index.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { groupBy } from "../groups.ts";
 import { filesClaiming } from "./candidates.ts";
 import { claimsIn } from "./claims.ts";
 import { appliesTo, mappersFor, mappersOf, namingFiles } from "./mappers.ts";

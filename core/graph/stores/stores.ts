@@ -1,12 +1,13 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { isType } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
+import { isProduct } from "../../file-role.ts";
+import { groupBy } from "../../groups.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import { cached } from "../../remember.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { groupBy, isProduct } from "../groups.ts";
 import { type FileMention, filesWithAny, mentionsNamed, mentionsOf } from "../mentions.ts";
 import { nodeAt, nodesIn } from "../nodes.ts";
 import { SQL_KINDS } from "./candidates.ts";

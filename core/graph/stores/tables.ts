@@ -1,5 +1,5 @@
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { folderOf, nameOf } from "../../link/folders.ts";
+import { folderOf, nameOf } from "../../folders.ts";
 import { lowerFirst, pluralSnakeCase, snakeCase } from "./naming.ts";
 import type { Mapper } from "./types.ts";
 

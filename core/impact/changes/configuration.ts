@@ -1,6 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
+import { folderOf, nameOf } from "../../folders.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import { folderOf, nameOf } from "../../link/folders.ts";
 import { isWithin } from "../../paths.ts";
 import { type Edit, splitLines } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";

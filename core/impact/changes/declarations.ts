@@ -1,6 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
-import { groupBy } from "../../graph/groups.ts";
+import { groupBy } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Edit } from "../edits/edit.ts";
 import type { Scene } from "../scene.ts";

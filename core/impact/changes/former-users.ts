@@ -1,8 +1,8 @@
 import type { Expression } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
+import { addTo } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Denotation } from "../../link/bind/index.ts";
-import { addTo } from "../../link/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Edit } from "../edits/edit.ts";
 import { PROTOCOL_METHOD } from "../reach/implicit.ts";

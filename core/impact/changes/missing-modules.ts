@@ -1,5 +1,5 @@
+import { folderOf, follow, nameOf } from "../../folders.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import { folderOf, follow, nameOf } from "../../link/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { remembered, type Scene } from "../scene.ts";
 

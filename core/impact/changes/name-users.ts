@@ -1,7 +1,7 @@
 import type { Expr, Expression } from "../../extract/code.ts";
+import { folderOf } from "../../folders.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Hop } from "../../link/bind/index.ts";
-import { folderOf } from "../../link/folders.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { settle } from "../reach/top-level.ts";

@@ -1,7 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { type Endpoint, type EndpointMap, endpointsOf, type Operation } from "../../graph/endpoints/index.ts";
-import { groupBy } from "../../graph/groups.ts";
-import { addTo } from "../../link/folders.ts";
+import { addTo, groupBy } from "../../groups.ts";
 import { overlapsAny } from "../../ranges.ts";
 import type { Edit } from "../edits/edit.ts";
 import { settle } from "../reach/top-level.ts";

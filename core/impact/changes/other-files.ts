@@ -1,7 +1,7 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { languageRole } from "../../extract/language-of.ts";
 import { roleOf } from "../../file-role.ts";
-import { nameOf } from "../../link/folders.ts";
+import { nameOf } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Edit } from "../edits/edit.ts";
 import { settle } from "../reach/top-level.ts";

@@ -1,6 +1,6 @@
 // Finds expressions by what they spell. A change may ask one file for thousands of names, so each file is indexed once.
 import type { Expr, Expression } from "../../extract/code.ts";
-import { addTo } from "../../link/folders.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";

@@ -5,7 +5,7 @@ import { describeFailure } from "../../discover/repository-state.ts";
 import { OWN_FOLDER } from "../../discover/scan.ts";
 import { readSource } from "../../discover/source.ts";
 import { RepociteError } from "../../errors.ts";
-import { inFolder } from "../../link/folders.ts";
+import { inFolder } from "../../folders.ts";
 import type { GitPort } from "../../ports.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Edits } from "./edit.ts";

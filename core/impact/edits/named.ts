@@ -1,7 +1,7 @@
 import type { LineRange } from "../../api/index.ts";
 import { notIndexed, numberedRange, symbolRanges } from "../../context/expand.ts";
 import { RepociteError } from "../../errors.ts";
-import { addTo } from "../../link/folders.ts";
+import { addTo } from "../../groups.ts";
 import { isWithin } from "../../paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Edit, Edits } from "./edit.ts";

@@ -1,6 +1,6 @@
 import type { StructuredPatch } from "diff";
 import { RepociteError } from "../../errors.ts";
-import { folderOf, foldersUpFrom, inFolder } from "../../link/folders.ts";
+import { folderOf, foldersUpFrom, inFolder } from "../../folders.ts";
 import { normalize } from "../../paths.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { FilePatch } from "./patch.ts";

@@ -1,6 +1,6 @@
 import { languageRole } from "../../extract/language-of.ts";
 import { roleOf } from "../../file-role.ts";
-import { folderOf, nameOf } from "../../link/folders.ts";
+import { folderOf, nameOf } from "../../folders.ts";
 import { isWithin } from "../../paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { importersOf, remembered, type Scene } from "../scene.ts";

@@ -1,7 +1,8 @@
 import { BUILTIN, type Expr, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
+import { folderOf, nameOf } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
 import { fileImports } from "../../link/file-imports.ts";
-import { addTo, folderOf, nameOf } from "../../link/folders.ts";
 import { isWithin } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { declarationAt, importersOf, lastName, remembered, type Scene, siteKey, topOf } from "../scene.ts";

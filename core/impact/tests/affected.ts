@@ -1,6 +1,6 @@
 import type { ImpactTest } from "../../api/index.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
-import { addTo } from "../../link/folders.ts";
+import { addTo } from "../../groups.ts";
 import { compareText } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { bitOf } from "../reach/audience.ts";

@@ -1,7 +1,7 @@
 import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { roleOf } from "../../file-role.ts";
-import { nameOf } from "../../link/folders.ts";
+import { nameOf } from "../../folders.ts";
 import { lastCovering } from "../../ranges.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { lastName, remembered, type Scene } from "../scene.ts";

@@ -1,6 +1,6 @@
 import { isType } from "../../extract/facts.ts";
+import { folderOf, nameOf } from "../../folders.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { folderOf, nameOf } from "../../link/folders.ts";
 import { isWithin } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { isTestPath } from "../reach/audience.ts";

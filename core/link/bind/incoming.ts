@@ -1,7 +1,7 @@
 import { type Expr, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { addTo } from "../folders.ts";
 import type { Entity } from "./entity.ts";
 import { denote } from "./evaluate.ts";
 import { ancestorsOf, ownersOf } from "./lineage.ts";

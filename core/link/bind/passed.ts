@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
+import { addTo } from "../../groups.ts";
 import { cached } from "../../remember.ts";
-import { addTo } from "../folders.ts";
 import { parameterFor } from "./arguments.ts";
 import { callables, constructorsOf } from "./calls.ts";
 import { evaluate } from "./evaluate.ts";

@@ -8,8 +8,9 @@ import {
 } from "../../extract/code.ts";
 import type { Declaration, Import } from "../../extract/facts.ts";
 import { roleOf } from "../../file-role.ts";
+import { folderOf } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { addTo, folderOf } from "../folders.ts";
 import { type Dialect, dialectOf } from "./dialects.ts";
 import { Entity } from "./entity.ts";
 import type { Cell } from "./memo.ts";

@@ -1,7 +1,7 @@
 import { parse } from "smol-toml";
+import { folderOf, follow } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { folderOf, follow } from "../folders.ts";
 import { listAt, type Table, tableAt, textAt, valueAt } from "./data.ts";
 
 export interface CargoDependency {

@@ -1,6 +1,6 @@
+import { folderOf } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { folderOf } from "../folders.ts";
 
 /** A `go.mod` or a `go.work`, which share one syntax. */
 export interface GoManifest {

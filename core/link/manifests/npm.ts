@@ -1,6 +1,6 @@
+import { folderOf } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { folderOf } from "../folders.ts";
 import { parseJsonTable, type Table, tableAt, textAt, textsAt } from "./data.ts";
 
 const DEPENDENCY_FIELDS = ["peerDependencies", "optionalDependencies", "devDependencies", "dependencies"];

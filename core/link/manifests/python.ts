@@ -1,6 +1,6 @@
+import { folderOf, follow } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { folderOf, follow } from "../folders.ts";
 import { listAt, type Table, tableAt, textAt, textsAt } from "./data.ts";
 
 /** One file that marks a folder as a Python project. */

@@ -1,6 +1,6 @@
+import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { folderOf, follow, inFolder, nameOf } from "../folders.ts";
 import { listAt, parseJsonTable, type Table, tableAt, textAt, textsAt, valueAt } from "./data.ts";
 import type { NpmPackage } from "./npm.ts";
 

@@ -1,8 +1,9 @@
 import type { Import } from "../../extract/facts.ts";
+import { folderOf, follow, nameOf } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo, folderOf, follow, nameOf } from "../folders.ts";
 import {
   external,
   fileModule,

@@ -1,7 +1,7 @@
 import type { Import } from "../../extract/facts.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo } from "../folders.ts";
 import { external, type Resolution, type Resolver } from "../resolver.ts";
 import { NamespaceResolver } from "./namespaces.ts";
 

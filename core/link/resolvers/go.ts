@@ -1,9 +1,10 @@
 import type { Import } from "../../extract/facts.ts";
+import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import { relativeTo } from "../../paths.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo, folderOf, foldersUpFrom, follow, inFolder, nearest } from "../folders.ts";
 import { type GoManifest, readGoManifests } from "../manifests/go.ts";
 import {
   external,

@@ -1,8 +1,8 @@
 import type { Import } from "../../extract/facts.ts";
+import { addTo } from "../../groups.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo } from "../folders.ts";
 import {
   external,
   type Module,

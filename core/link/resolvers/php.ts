@@ -1,7 +1,7 @@
 import type { Import } from "../../extract/facts.ts";
+import { folderOf, follow } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { folderOf, follow } from "../folders.ts";
 import { parseJsonTable, tableAt, textsAt } from "../manifests/data.ts";
 import { external, fileModule, type Resolution, type Resolver, resolvedTo } from "../resolver.ts";
 import { NamespaceResolver } from "./namespaces.ts";

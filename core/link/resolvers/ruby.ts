@@ -1,6 +1,7 @@
+import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo, folderOf, follow, inFolder, nameOf } from "../folders.ts";
 import { external, fileModule, type Resolver, resolvedTo } from "../resolver.ts";
 import { narrowed, projects } from "./shared.ts";
 

@@ -1,7 +1,8 @@
 import type { Import } from "../../extract/facts.ts";
+import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo, folderOf, follow, inFolder, nameOf } from "../folders.ts";
 
 /** Files whose submodules lie beside them, not in a folder of their name. */
 const OWNS_FOLDER = /(?:^|\/)(?:lib|main|mod|build|(?:tests|examples|benches|src\/bin)\/[^/]+)\.rs$/;

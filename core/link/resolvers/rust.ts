@@ -1,6 +1,7 @@
+import { folderOf, nearest } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo, folderOf, nearest } from "../folders.ts";
 import { type CargoManifest, readCargoManifests } from "../manifests/cargo.ts";
 import { external, fileModule, type Resolution, type Resolver, resolvedTo } from "../resolver.ts";
 import { ModuleTree } from "./rust-modules.ts";

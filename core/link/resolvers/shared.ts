@@ -1,7 +1,7 @@
+import { folderOf, nameOf, nearest } from "../../folders.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { folderOf, nameOf, nearest } from "../folders.ts";
 
 /** Those of the items that pass the first test that any of them passes, or else all. */
 export function narrowed<T>(items: readonly T[], ...tests: ((item: T) => boolean)[]): readonly T[] {

@@ -1,6 +1,7 @@
+import { folderOf, follow, nameOf, nearest } from "../../folders.ts";
+import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { addTo, folderOf, follow, nameOf, nearest } from "../folders.ts";
 import { external, type Module, type Resolver, resolvedTo } from "../resolver.ts";
 import { narrowed } from "./shared.ts";
 

@@ -10,6 +10,8 @@ export interface Tool {
   folder: string;
   cold: string[];
   update: string[];
+  /** Absent if `update` already trusts sizes and times. */
+  quick?: string[];
   callers(symbol: string): string[];
   /** Absent if it takes no task in prose. */
   context?(task: string): string[];
@@ -39,6 +41,7 @@ export function ourTools(project: string): Tool[] {
     folder: "../cache",
     cold: ["index"],
     update: ["index"],
+    quick: ["index", "--quick"],
     callers: (symbol) => ["graph", symbol, "--direction", "in"],
     context: (task) => ["context", task],
   }));

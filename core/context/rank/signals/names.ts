@@ -1,5 +1,5 @@
 import { isType } from "../../../extract/facts.ts";
-import { folderOf, nameOf } from "../../../link/folders.ts";
+import { folderOf, nameOf } from "../../../folders.ts";
 import { remembering } from "../../../remember.ts";
 import { inverseFrequency } from "../../../search/bm25.ts";
 import { stemOf } from "../../../search/english.ts";

@@ -1,5 +1,5 @@
 import { roleOf } from "../../../file-role.ts";
-import { groupBy } from "../../groups.ts";
+import { groupBy } from "../../../groups.ts";
 import { ANY } from "../names.ts";
 import { ANY_REST, shapeOf } from "../paths.ts";
 import { HOLE } from "../texts.ts";

@@ -1,6 +1,6 @@
 import { WHOLE_MODULE } from "../../../extract/code.ts";
+import { folderOf, follow } from "../../../folders.ts";
 import type { Origin } from "../../../link/bind/index.ts";
-import { folderOf, follow } from "../../../link/folders.ts";
 import type { Call } from "../file-code.ts";
 import { namesOf } from "../names.ts";
 import { pathOf } from "../path-texts.ts";

@@ -1,4 +1,4 @@
-import { addTo } from "../../../link/folders.ts";
+import { addTo } from "../../../groups.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { Call } from "../file-code.ts";
 import type { Reader, Reading } from "../framework.ts";

@@ -1,6 +1,6 @@
 import { roleOf } from "../../../file-role.ts";
+import { addTo } from "../../../groups.ts";
 import type { Origin } from "../../../link/bind/index.ts";
-import { addTo } from "../../../link/folders.ts";
 import { handlersOf } from "../handlers.ts";
 import { nearestTo } from "../likely-files.ts";
 import { ASSUMED, unmarked } from "../paths.ts";

@@ -1,4 +1,4 @@
-import { folderOf, inFolder } from "../../../link/folders.ts";
+import { folderOf, inFolder } from "../../../folders.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
 import type { FormatName } from "../files.ts";
 import type { Ecosystem, Format, Manifest, Named } from "../types.ts";

@@ -1,6 +1,6 @@
 // Manifests that are programs. They are read, never run, so only what they spell out is found.
 
-import { folderOf, nameOf } from "../../../link/folders.ts";
+import { folderOf, nameOf } from "../../../folders.ts";
 import { tableAt, textAt } from "../../../link/manifests/data.ts";
 import { directives } from "../../../link/manifests/go.ts";
 import type { Declared, Dependency, Format } from "../types.ts";

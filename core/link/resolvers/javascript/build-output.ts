@@ -1,7 +1,7 @@
+import { foldersUpFrom, inFolder } from "../../../folders.ts";
 import { relativeTo } from "../../../paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { foldersUpFrom, inFolder } from "../../folders.ts";
 import type { TsConfig } from "../../manifests/tsconfig.ts";
 import { findFile, findIndex } from "./files.ts";
 import type { Projects } from "./projects.ts";

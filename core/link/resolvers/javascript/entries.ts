@@ -1,6 +1,6 @@
+import { follow, inFolder } from "../../../folders.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { follow, inFolder } from "../../folders.ts";
 import { textAt } from "../../manifests/data.ts";
 import type { NpmPackage } from "../../manifests/npm.ts";
 import { fileModule, type Resolution, resolvedTo } from "../../resolver.ts";

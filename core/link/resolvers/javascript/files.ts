@@ -1,6 +1,6 @@
+import { inFolder } from "../../../folders.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { inFolder } from "../../folders.ts";
 
 const TYPESCRIPT = [".ts", ".tsx"];
 const JAVASCRIPT = [".js", ".jsx"];

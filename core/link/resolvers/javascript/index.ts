@@ -1,8 +1,8 @@
 import type { Import } from "../../../extract/facts.ts";
+import { folderOf, follow, nearest } from "../../../folders.ts";
 import { isWithin, relativeTo } from "../../../paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { folderOf, follow, nearest } from "../../folders.ts";
 import { readNpmPackages, readNpmWorkspaces } from "../../manifests/npm.ts";
 import { readTsConfigs, type TsConfig } from "../../manifests/tsconfig.ts";
 import {

@@ -1,6 +1,7 @@
+import { folderOf, foldersUpFrom, inFolder } from "../../../folders.ts";
+import { addTo } from "../../../groups.ts";
 import { isWithin } from "../../../paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import { addTo, folderOf, foldersUpFrom, inFolder } from "../../folders.ts";
 import type { TsConfig } from "../../manifests/tsconfig.ts";
 
 /** Which TypeScript configuration governs a file, and which of them write into a folder. */

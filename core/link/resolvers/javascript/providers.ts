@@ -1,8 +1,9 @@
 import { roleOf } from "../../../file-role.ts";
+import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../folders.ts";
 import { globMatcher } from "../../../glob.ts";
+import { addTo } from "../../../groups.ts";
 import { relativeTo } from "../../../paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import { addTo, folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../folders.ts";
 import { textAt } from "../../manifests/data.ts";
 import type { NpmPackage, NpmWorkspace } from "../../manifests/npm.ts";
 

@@ -1,8 +1,8 @@
 import type { Import } from "../../../extract/facts.ts";
+import { folderOf, follow, inFolder, nameOf } from "../../../folders.ts";
 import { cached } from "../../../remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
 import { readPythonManifests } from "../../manifests/python.ts";
 import {
   external,

@@ -1,8 +1,9 @@
 import { roleOf } from "../../../file-role.ts";
+import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../../folders.ts";
+import { addTo } from "../../../groups.ts";
 import { isWithin, relativeTo } from "../../../paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { addTo, folderOf, foldersUpFrom, inFolder, nameOf } from "../../folders.ts";
 import type { PythonManifest } from "../../manifests/python.ts";
 
 /** A folder that may be on Python's path. */

@@ -1,4 +1,5 @@
-// Paths here are relative to the root, which is ".". These run for every import, so they avoid the path library.
+// Paths here are relative to the root, which is ".". These run for every file and import, so they avoid the path
+// library, which also takes a backslash in a name for a separator.
 
 export function folderOf(path: string): string {
   const slash = path.lastIndexOf("/");
@@ -43,10 +44,4 @@ export function nearest<T>(byFolder: ReadonlyMap<string, T>, folder: string): T 
     const found = byFolder.get(current);
     if (found !== undefined || current === ".") return found;
   }
-}
-
-export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
 }
