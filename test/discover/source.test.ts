@@ -23,7 +23,7 @@ test.each([
   ["a stray CR among LF", utf8("a\rb\nc"), "a b\nc"],
   ["terminal colours", utf8("\u001b[31mred\u001b[0m"), "\u001b[31mred\u001b[0m"],
 ])("decodes %s", (_, bytes, text) => {
-  expect(readSource(bytes)).toEqual({ text });
+  expect(readSource(bytes)).toEqual({ text, isMasked: false });
 });
 
 test.each([
@@ -67,7 +67,7 @@ test.each([
   ],
   ["10,000 nested brackets", `x = ${"(".repeat(10_000)}${")".repeat(10_000)};`],
 ])("%s stays searchable", (_, text) => {
-  expect(readSource(utf8(text))).toEqual({ text });
+  expect(readSource(utf8(text))).toEqual({ text, isMasked: false });
 });
 
 // Anything worse than linear would run into the test's time limit.
