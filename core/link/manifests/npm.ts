@@ -50,7 +50,9 @@ export async function readNpmWorkspaces(
   }
   for (const manifest of context.filesNamed("pnpm-workspace.yaml")) {
     const { parse } = await import("yaml");
-    const fields = await context.read(manifest, (text): unknown => parse(text, { logLevel: "error" }));
+    // Looking for a repeated key takes quadratic time.
+    const options = { logLevel: "error", uniqueKeys: false } as const;
+    const fields = await context.read(manifest, (text): unknown => parse(text, options));
     workspaces.push(workspace(manifest, textsAt(fields, "packages")));
   }
   return workspaces.filter(({ patterns }) => patterns.length > 0);
