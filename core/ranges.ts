@@ -19,3 +19,14 @@ export function overlapsAny(ranges: readonly Lines[]): (other: Lines) => boolean
     return false;
   };
 }
+
+/** The lines that two ascending lists share, without repeats. */
+export function commonLines(first: readonly number[], second: readonly number[]): number[] {
+  const shared: number[] = [];
+  let next = 0;
+  for (const line of first) {
+    while (next < second.length && (second[next] ?? 0) < line) next++;
+    if (second[next] === line && shared.at(-1) !== line) shared.push(line);
+  }
+  return shared;
+}

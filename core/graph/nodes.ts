@@ -132,9 +132,14 @@ export function sitesOf(snapshot: Snapshot, { key, path, declaredAs }: GraphNode
     .map((declaration) => ({ file, declaration }));
 }
 
+/** The file that a file, function, type or variable node is or lies in. */
+export function fileAround(snapshot: Snapshot, node: GraphNode): IndexedFile | undefined {
+  return fileOf(snapshot, node) ?? sitesOf(snapshot, node)[0]?.file;
+}
+
 /** The declarations whose code may count as that of a file, function, type or variable node. */
 export function codeSitesOf(snapshot: Snapshot, node: GraphNode): Site[] {
-  const file = fileOf(snapshot, node) ?? sitesOf(snapshot, node)[0]?.file;
+  const file = fileAround(snapshot, node);
   if (!file) return [];
   return nodesIn(snapshot, file)
     .ownersOf(node.key)

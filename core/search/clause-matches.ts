@@ -1,3 +1,4 @@
+import { commonLines } from "../ranges.ts";
 import type { Postings } from "../store/postings.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { inverseFrequency } from "./bm25.ts";
@@ -80,7 +81,7 @@ export class ClauseMatches {
     let shared: number[] | undefined;
     for (const postings of this.#postings) {
       const lines = postings.linesIn(file);
-      shared = intersection(shared ?? lines, lines);
+      shared = commonLines(shared ?? lines, lines);
       if (shared.length === 0) break;
     }
     return shared ?? [];
@@ -99,15 +100,4 @@ function pathsWithAll(snapshot: Snapshot, parts: readonly string[]): Map<number,
     strengths = next;
   }
   return strengths;
-}
-
-/** Of two ascending lists, without repeats. */
-function intersection(first: readonly number[], second: readonly number[]): number[] {
-  const shared: number[] = [];
-  let next = 0;
-  for (const value of first) {
-    while (next < second.length && (second[next] ?? 0) < value) next++;
-    if (second[next] === value && shared.at(-1) !== value) shared.push(value);
-  }
-  return shared;
 }

@@ -1,3 +1,4 @@
+import { commonLines } from "../../ranges.ts";
 import { inverseFrequency } from "../../search/bm25.ts";
 import type { Phrase } from "../request/words.ts";
 import type { Candidate } from "./candidates.ts";
@@ -48,7 +49,7 @@ export function findPairs(
     const lines = new Map<number, number[]>();
     for (const candidate of candidates) {
       const [one, other] = [candidate.matches[first], candidate.matches[second]];
-      const shared = one && other && sharedLines(one.lines, other.lines);
+      const shared = one && other && commonLines(one.lines, other.lines);
       if (shared?.length) lines.set(candidate.file.id, shared);
     }
     return { first, second, lines, rarity: inverseFrequency(lines.size, candidates.length) };
@@ -112,14 +113,4 @@ function fullestLine({ matches }: Candidate, wanted: readonly number[], rarityOf
 
 function termIndexes(terms: readonly Term[]): Map<string, number> {
   return new Map(terms.map((term, index) => [term.text, index]));
-}
-
-function sharedLines(first: readonly number[], second: readonly number[]): number[] {
-  const shared: number[] = [];
-  let at = 0;
-  for (const line of first) {
-    while (at < second.length && (second[at] ?? 0) < line) at++;
-    if (second[at] === line && shared.at(-1) !== line) shared.push(line);
-  }
-  return shared;
 }

@@ -6,7 +6,7 @@ import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { fold } from "../../terms.ts";
 import { filesWithAny } from "../mentions.ts";
-import { DECLARED_KINDS, fileOf, nameOfNode, nodesIn, sitesOf } from "../nodes.ts";
+import { DECLARED_KINDS, fileAround, nameOfNode, nodesIn } from "../nodes.ts";
 import type { Link, Source } from "../source.ts";
 import { isCode } from "./files.ts";
 
@@ -49,7 +49,7 @@ export const declarations: Source = {
   edges(snapshot) {
     const known = new Map<IndexedFile, Definitions>();
     const definitionsAround = (node: GraphNode) => {
-      const file = fileOf(snapshot, node) ?? sitesOf(snapshot, node)[0]?.file;
+      const file = fileAround(snapshot, node);
       if (file && !known.has(file)) known.set(file, definitionsIn(snapshot, file));
       return file && known.get(file);
     };

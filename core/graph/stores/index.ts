@@ -5,7 +5,7 @@ import { importTableOf } from "../../link/import-table.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { mentionsOf } from "../mentions.ts";
-import { codeSitesOf, fileOf, sitesOf } from "../nodes.ts";
+import { codeSitesOf, fileAround } from "../nodes.ts";
 import { afterKind, type Link, type Source } from "../source.ts";
 import { mayBeStore, SQL_KINDS } from "./candidates.ts";
 import { readMapperFiles } from "./mapper-files.ts";
@@ -69,12 +69,12 @@ export const stores: Source = {
     };
     return {
       outgoing(node: GraphNode) {
-        const file = fileOf(snapshot, node) ?? sitesOf(snapshot, node)[0]?.file;
+        const file = fileAround(snapshot, node);
         if (!file) return [];
-        const named = cached(byFile, file, () => groupBy(found.namedIn(file), ({ from }) => from.key));
+        const byUser = cached(byFile, file, () => groupBy(found.namedIn(file), ({ from }) => from.key));
         const uses = codeSitesOf(snapshot, node).flatMap((site) => found.usesAt(site));
         const own = uses.filter(({ from }) => from.key === node.key);
-        return [...(named.get(node.key) ?? []), ...own].flatMap(link);
+        return [...(byUser.get(node.key) ?? []), ...own].flatMap(link);
       },
       incoming: ({ key }) =>
         STORE_KINDS.flatMap((kind) => {
