@@ -1,5 +1,6 @@
 import { type GraphEdge, type GraphNode, RELATIONS, type Relation } from "../api/graph.ts";
 import { roleOf } from "../file-role.ts";
+import type { GuessLimit } from "../link/bind/index.ts";
 import { compareText } from "../paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { withEndpoints } from "./endpoints/edges.ts";
@@ -11,9 +12,9 @@ export type Side = "in" | "out";
 /** The edges of every source at a node, each once. */
 export type LinksAt = (node: GraphNode, side: Side) => Link[];
 
-export async function openEdges(snapshot: Snapshot, relation?: Relation): Promise<LinksAt> {
+export async function openEdges(snapshot: Snapshot, relation?: Relation, guessLimit?: GuessLimit): Promise<LinksAt> {
   const wanted = SOURCES.filter(({ relations }) => !relation || relations.includes(relation));
-  const sources: EdgeSource[] = await Promise.all(wanted.flatMap((source) => source.edges?.(snapshot) ?? []));
+  const sources: EdgeSource[] = await Promise.all(wanted.flatMap((source) => source.edges?.(snapshot, guessLimit) ?? []));
   const linksAt: LinksAt = (node, side) => {
     const distinct = new Map<string, Link>();
     for (const source of sources) {

@@ -1,10 +1,8 @@
 import type { Graph, GraphNode } from "../api/graph.ts";
-import { groupBy } from "../groups.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { byImportance, Collected, openEdges, type Side } from "./edges.ts";
 import { nearestName } from "./nearest-name.ts";
 import { nodeSourcesOf, select } from "./select.ts";
-import type { Link } from "./source.ts";
 
 const DEFAULT_LIMIT = 2000;
 /** A name that fits more methods than this says nothing, and its edges would grow with the square of the workspace. */
@@ -60,7 +58,12 @@ export async function neighbourhood(
 /** With a relation, only the nodes that its edges touch. */
 export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph["request"]): Promise<Found> {
   let omittedGuesses = 0;
-  const linksAt = await openEdges(snapshot, relation);
+  const linksAt = await openEdges(snapshot, relation, {
+    most: MAX_NAMESAKES,
+    onOmitted(omitted, count) {
+      if (!relation || omitted === relation) omittedGuesses += count;
+    },
+  });
   const collected = new Collected(limit ?? Number.POSITIVE_INFINITY);
   const seen = new Set<string>();
   for (const source of await nodeSourcesOf(snapshot)) {
@@ -69,23 +72,12 @@ export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph[
       if (seen.has(node.key)) continue;
       seen.add(node.key);
       if (!relation) collected.addNode(node);
-      const links = linksAt(node, "out");
-      const kept = withoutWideGuesses(links);
-      omittedGuesses += links.length - kept.length;
-      for (const link of byImportance(kept)) collected.add(link);
+      for (const link of byImportance(linksAt(node, "out"))) collected.add(link);
     }
   }
   const { nodes, edges, truncated } = collected;
   const omitted = omittedGuesses > 0 && { omittedGuesses };
   return { matches: [], followed: [], nodes: [...nodes.values()], edges, truncated, ...omitted };
-}
-
-function withoutWideGuesses(links: Link[]): Link[] {
-  const guesses = links.filter(({ reason }) => reason === "name-only");
-  if (guesses.length <= MAX_NAMESAKES) return links;
-  const byUse = groupBy(guesses, ({ line, to }) => `${line} ${to.key.slice(to.key.lastIndexOf("."))}`);
-  const wide = new Set([...byUse.values()].filter(({ length }) => length > MAX_NAMESAKES).flat());
-  return links.filter((link) => !wide.has(link));
 }
 
 function keyOf({ key }: GraphNode): string {

@@ -1,4 +1,5 @@
 import type { GraphEdge, GraphNode, Relation } from "../api/graph.ts";
+import type { GuessLimit } from "../link/bind/index.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 
 /** An edge, with the nodes at its ends. */
@@ -27,7 +28,7 @@ export interface EdgeSource {
 export interface Source {
   nodes?(snapshot: Snapshot): NodeSource | Promise<NodeSource>;
   /** Opened only when one of `relations` is wanted. */
-  edges?(snapshot: Snapshot): EdgeSource | Promise<EdgeSource>;
+  edges?(snapshot: Snapshot, guessLimit?: GuessLimit): EdgeSource | Promise<EdgeSource>;
   relations: readonly Relation[];
 }
 

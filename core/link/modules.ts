@@ -66,9 +66,9 @@ export class Modules {
     return this.#resolvers.get(file.language)?.moduleNamed?.(file, name) ?? unresolved();
   }
 
-  /** Whether types of one name in these two files are parts of one type. */
-  sharesTypes(file: IndexedFile, other: IndexedFile): boolean {
-    return this.#resolvers.get(file.language)?.sharesTypes?.(file, other) ?? false;
+  /** Types of one name in files with the same scope are parts of one type. */
+  typeScopeOf(file: IndexedFile): string {
+    return this.#resolvers.get(file.language)?.typeScopeOf?.(file) ?? file.path;
   }
 
   /** The files that an import makes an edge to, given one of the modules it resolved to. */

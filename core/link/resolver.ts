@@ -40,8 +40,8 @@ export interface Resolver {
   submodule?(parent: Module, name: string): Resolution;
   /** The package, namespace or crate that `file` can name without importing it, as in `java.util.List`. */
   moduleNamed?(file: IndexedFile, name: string): Resolution;
-  /** Whether types of one name in these two files are parts of one type. */
-  sharesTypes?(file: IndexedFile, other: IndexedFile): boolean;
+  /** Types of one name in files with the same scope are parts of one type. */
+  typeScopeOf?(file: IndexedFile): string;
   /** The files that a resolved import makes an edge to, if they are not just the module's files. */
   filesTaken?(module: Module, imported: Import): readonly IndexedFile[];
 }

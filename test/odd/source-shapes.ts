@@ -1,4 +1,4 @@
-import { DEEP, filling, HEIRS, nested, type Shapes, times, WIDE } from "./shapes.ts";
+import { DEEP, FILES, filling, HEIRS, nested, type Shapes, times, WIDE } from "./shapes.ts";
 
 /** How a language writes the few things that the shapes are made of. */
 interface Syntax {
@@ -123,7 +123,19 @@ function sourcesIn({ func, method, type, load, variables, end }: Syntax): Record
         times(DEEP, (index) => method(`m${index}`, call(`m${index + 1}`))),
       ),
     ],
+    "many overloads": () => [
+      type(
+        "Target",
+        "Base",
+        times(DEEP, () => method("target", call("target"))),
+      ),
+    ],
     "a cycle of heirs": () => [times(HEIRS, heir)],
+    "many heirs": () => [
+      times(FILES, (index) =>
+        type(index ? `T${index}` : "Base", index ? "Base" : "Root", method("target", "")),
+      ),
+    ],
   };
 }
 

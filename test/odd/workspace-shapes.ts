@@ -37,6 +37,18 @@ const LINKS: Shapes = {
       `m${index}.h`,
       `#include "m${next(index)}.h"\nvoid target();\ninline void f${index}() { f${next(index)}(); }\n`,
     ]),
+  "a chain of includes in one namespace": () =>
+    filesOf(FILES, (index) => [
+      `m${index}.hpp`,
+      `#include "m${index + 1}.hpp"\nnamespace n { inline void f${index}() { n::f${index + 1}(); n::target(); } }\n`,
+    ]),
+  "a chain of includes with definitions": () => ({
+    ...filesOf(FILES / 2, (index) => [`m${index}.h`, `#include "m${index + 1}.h"\nvoid f${index}();\n`]),
+    ...filesOf(FILES / 2, (index) => [
+      `m${index}.c`,
+      `#include "m0.h"\nvoid f${index}() { f${index + 1}(); target(); }\n`,
+    ]),
+  }),
   "a cycle of Rust modules": () =>
     filesOf(FILES, (index) => [
       `m${index}.rs`,
@@ -57,6 +69,60 @@ const LINKS: Shapes = {
       const other = `./tsconfig.${next(index)}.json`;
       return [`tsconfig.${index}.json`, JSON.stringify({ extends: other, references: [{ path: other }] })];
     }),
+  }),
+};
+
+const calls = (of: string, count = DEEP) => times(count, (index) => `${of}m${index}();`);
+
+/** One thing with thousands of members, each of which is used. Generated clients look like this. */
+const MEMBERS: Shapes = {
+  "a wide object": () => ({
+    "a.js": `${TARGET}const all = {\n${times(WIDE, (index) => `m${index}: target,`)}\n};\n${calls("all.", WIDE)}`,
+  }),
+  "a wide prototype": () => ({
+    "a.js": `function T() {}\n${times(DEEP, (index) => `T.prototype.m${index} = function () { this.m${index + 1}(); };`)}`,
+  }),
+  "many fields": () => ({
+    "a.py": `def target(): pass\nclass T:\n def __init__(self):\n${times(WIDE, (index) => `  self.m${index} = target`)}\n def run(self):\n${calls("  self.", WIDE)}`,
+  }),
+  "a wide Go interface": () => ({
+    "a.go": `package a\ntype I interface {\n${calls("", FILES)}\n}\ntype T struct{}\n${times(FILES, (index) => `func (t T) m${index}() { t.m${index + 1}() }`)}\nfunc target(i I) {\n${calls("i.", FILES)}\n}`,
+  }),
+  "many Rust impls": () => ({
+    "lib.rs": `struct T;\n${times(DEEP, (index) => `impl T { fn m${index}(&self) { self.m${index + 1}(); } }`)}`,
+  }),
+  "a wide header": () => ({
+    "a.h": times(WIDE, (index) => `static void m${index}() {}`),
+    "a.c": `#include "a.h"\nvoid target() {\n${calls("", WIDE)}\n}`,
+  }),
+  "a wide package": () =>
+    filesOf(FILES, (index) => [
+      `C${index}.java`,
+      `package a;\nclass C${index} { void target() { new C${next(index)}().target(); } }\n`,
+    ]),
+  "a class in many parts": () =>
+    filesOf(FILES, (index) => [
+      `m${index}.cs`,
+      `partial class T { void m${index}() { m${next(index)}(); target(); } }\n`,
+    ]),
+  "a module that many files open": () =>
+    filesOf(FILES, (index) => [
+      `m${index}.rb`,
+      `module Shop\nclass C${index}\ndef target\nShop::C${next(index)}.new\nend\nend\nend\n`,
+    ]),
+  "many callers of one function": () => ({
+    "a.py": `def target(a): a.run()\n${times(DEEP, (index) => `class C${index}:\n def run(self): pass\ntarget(C${index}())`)}`,
+  }),
+  "many locals of one name": () => ({
+    "a.test.js": times(DEEP, (index) => `test("t${index}", () => {\n function target() {}\n target();\n});`),
+  }),
+  "many types of one name": () =>
+    filesOf(FILES, (index) => [
+      `m${index}.rs`,
+      "pub struct Builder;\nimpl Builder { fn target(&self) { self.other(); } fn other(&self) {} }\n",
+    ]),
+  "many namesakes with many users": () => ({
+    "a.py": times(FILES, (index) => `class C${index}:\n def target(self, other): other.target()`),
   }),
 };
 
@@ -208,4 +274,10 @@ const RUN_SHAPES: Shapes = Object.fromEntries(
   ),
 );
 
-export const WORKSPACE_SHAPES: Shapes = { ...LINKS, ...MANIFEST_SHAPES, ...SYSTEM, ...RUN_SHAPES };
+export const WORKSPACE_SHAPES: Shapes = {
+  ...LINKS,
+  ...MEMBERS,
+  ...MANIFEST_SHAPES,
+  ...SYSTEM,
+  ...RUN_SHAPES,
+};

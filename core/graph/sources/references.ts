@@ -8,17 +8,19 @@ import type { Link, Source } from "../source.ts";
 export const references: Source = {
   relations: REFERENCE_RELATIONS,
 
-  async edges(snapshot) {
+  async edges(snapshot, guessLimit) {
     const binder = await binderOf(snapshot);
     return {
       outgoing: (node) =>
         codeSitesOf(snapshot, node)
-          .flatMap(({ file, declaration }) => linksOf(snapshot, binder.outgoing(file, declaration)))
+          .flatMap(({ file, declaration }) => linksOf(snapshot, binder.outgoing(file, declaration, guessLimit)))
           .filter(({ from }) => from.key === node.key),
-      incoming: (node) =>
-        sitesOf(snapshot, node).flatMap(({ file, declaration }) =>
-          linksOf(snapshot, binder.incoming(file, declaration)),
-        ),
+      incoming(node) {
+        const lists = sitesOf(snapshot, node).map(({ file, declaration }) =>
+          binder.incoming(file, declaration),
+        );
+        return [...new Set(lists)].flatMap((bindings) => linksOf(snapshot, bindings));
+      },
     };
   },
 };

@@ -66,7 +66,10 @@ export async function addDeclarations(
       continue;
     }
     const change: ImpactChange = { ...place, lineIn: "old-text", status: "deleted" };
-    found.add(change, other && usersOfMissing(scene, edit, language, declaration, other.facts));
+    found.add(
+      change,
+      other && usersOfMissing(scene, edit, language, { gone: declaration, old: other.facts }, found),
+    );
     found.seed(change, await usersOfTable(scene, declaration, other?.facts.declarations ?? []));
   }
 }

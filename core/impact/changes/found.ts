@@ -10,6 +10,14 @@ export class Found {
   readonly seeds: Seed[] = [];
   readonly operations: { change: ImpactChange; operation: Operation }[] = [];
   readonly boundaries: ImpactBoundary[] = [];
+  readonly #searches = new Set<string>();
+
+  /** Whether a search for users is made for the first time. Another change gains nothing from the same seeds. */
+  isFirst(search: string): boolean {
+    if (this.#searches.has(search)) return false;
+    this.#searches.add(search);
+    return true;
+  }
 
   add(change: ImpactChange, uses: Iterable<Use> = []): void {
     this.changes.push(change);

@@ -42,6 +42,7 @@ export class Side {
       if (here.length === 0) (this.statementOf[line] ? this.linkLines : this.codeLines).push(line);
     }
     for (const [index, declaration] of declarations.entries()) {
+      if (sharesStatement(declarations, index) && this.touched.has(index - 1)) this.touched.set(index, []);
       addTo(this.#byKey, qualifiedName(declaration), index);
     }
   }
@@ -56,10 +57,18 @@ function hasMembers(declarations: readonly Declaration[], index: number): boolea
   return declarations[index + 1]?.parent === index;
 }
 
+/** Whether it is declared along with the one before, as `b` is in `int a, b`. That one then holds the lines of both. */
+function sharesStatement(declarations: readonly Declaration[], index: number): boolean {
+  const [before, own] = [declarations[index - 1], declarations[index]];
+  if (!before || !own || own.start === own.end || hasMembers(declarations, index)) return false;
+  return before.start === own.start && before.end === own.end && before.parent === own.parent;
+}
+
 /** By line, the innermost declarations on it. A line that opens or closes one belongs to it as well. */
 function ownersByLine(declarations: readonly Declaration[], lineCount: number): (number[] | undefined)[] {
   const owners = new Array<number[] | undefined>(lineCount + 1);
   for (const [index, { start, end, parent = TOP_LEVEL }] of declarations.entries()) {
+    if (sharesStatement(declarations, index)) continue;
     const around = declarations[parent];
     for (let line = start; line <= end; line++) {
       const here = owners[line] ?? [];

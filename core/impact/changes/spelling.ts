@@ -27,7 +27,12 @@ const indexOf = remembered(({ binder }, file: IndexedFile) => {
   return { byName, localNames, referencesTo, exportsOf, exportNames: [...exports.keys()] };
 });
 
-/** The names and members that are spelt `name` and pass the test, and the local names for them. */
+/** The names and members that are spelt `name`. */
+export function spelt(scene: Scene, file: IndexedFile, name: string): readonly Expr[] {
+  return indexOf(scene, file).byName.get(name) ?? [];
+}
+
+/** Those of them that pass the test, and the local names for them. */
 export function spelling(
   scene: Scene,
   file: IndexedFile,
@@ -35,12 +40,8 @@ export function spelling(
   test: (use: Expression, expr: Expr) => boolean,
 ): Set<Expr> {
   const { expressions } = scene.binder.code(file);
-  const spelt = indexOf(scene, file).byName.get(name) ?? [];
-  return withLocalNames(
-    scene,
-    file,
-    spelt.filter((expr) => test(expressions[expr] as Expression, expr)),
-  );
+  const passing = spelt(scene, file, name).filter((expr) => test(expressions[expr] as Expression, expr));
+  return withLocalNames(scene, file, passing);
 }
 
 export function withLocalNames(scene: Scene, file: IndexedFile, exprs: readonly Expr[]): Set<Expr> {

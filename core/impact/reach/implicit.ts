@@ -19,8 +19,7 @@ export function typeOf(scene: Scene, member: Site): Site | undefined {
   const parent = parentOf(scene, member);
   const around = declarationAt(scene, parent);
   if (around && isType(around.kind)) return parent;
-  const { extensions } = scene.binder.code(member.file);
-  const extension = extensions.find(({ members }) => members.includes(member.declaration));
+  const extension = scene.binder.extensionOf(member);
   const values = extension ? scene.binder.evaluate(member.file, extension.type) : [];
   return values.flatMap((value) => (value.kind === "type" || value.kind === "instance" ? value.site : []))[0];
 }

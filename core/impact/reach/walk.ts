@@ -48,7 +48,9 @@ export function startAt({ change, use }: Seed): Arrival {
 export function walk(scene: Scene, starts: readonly Arrival[], reach: Reach): Arrival[] {
   const known = reach.arrivals.length;
   const queue: Arrival[][] = [];
+  let waiting = 0;
   const push = (arrival: Arrival) => {
+    waiting++;
     const rank = Math.round(-Math.log(Math.max(arrival.chance, 1e-40)) * RESOLUTION);
     queue[rank] ??= [];
     queue[rank].push(arrival);
@@ -58,12 +60,13 @@ export function walk(scene: Scene, starts: readonly Arrival[], reach: Reach): Ar
   const followed = new Map<number, Arrival[]>();
   for (let rank = 0; rank < queue.length; rank++) {
     for (const arrival of queue[rank] ?? []) {
+      waiting--;
       reach.arrivals.push(arrival);
       const { user, isDeferred } = arrival.use;
       const earlier = followed.get(siteKey(user));
       const audience = isDeferred ? 0n : newAudience(arrival, earlier ?? []);
       if (audience === 0n) continue;
-      if (reach.searched > LIMITS.searchedBytes || reach.arrivals.length > LIMITS.steps) {
+      if (reach.searched > LIMITS.searchedBytes || Math.max(reach.arrivals.length, waiting) > LIMITS.steps) {
         if (!earlier) reach.unfollowed.push(arrival);
         continue;
       }

@@ -34,6 +34,19 @@ export class Entity {
     return this.unit.entity(this.declaration.parent ?? TOP_LEVEL);
   }
 
+  /** What is declared directly inside it. */
+  get children(): Entity[] {
+    const { unit, index: own } = this;
+    const { declarations } = unit;
+    const children: Entity[] = [];
+    // All that lies inside a declaration follows it directly.
+    for (let index = own + 1; (declarations[index]?.parent ?? TOP_LEVEL) >= own; index++) {
+      const child = declarations[index]?.parent === own && unit.entity(index);
+      if (child) children.push(child);
+    }
+    return children;
+  }
+
   /** Whether it has members: a type or a declared namespace. */
   get isContainer(): boolean {
     return isType(this.kind) || this.kind === "module";

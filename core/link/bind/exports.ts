@@ -1,4 +1,5 @@
 import { WHOLE_MODULE } from "../../extract/code.ts";
+import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
@@ -13,6 +14,7 @@ import { doubted, merge, NONE, named, type Value, type ValueOf, type Values } fr
 import type { World } from "./world.ts";
 
 const fileSets = new WeakMap<readonly IndexedFile[], Set<IndexedFile>>();
+const exporters = new WeakMap<readonly IndexedFile[], Map<string, IndexedFile[]>>();
 
 /** What entry `index` of a file's imports stands for. */
 export function importedModule(unit: Unit, index: number): Values {
@@ -51,11 +53,12 @@ export function memberOfModule(value: ValueOf<"module">, name: string): Values {
 /** An `#include` pastes a file's text, so the includer also has what that file keeps from the linker. */
 function staticIn(unit: Unit, name: string): Values {
   if (unit.code.exports.has(name)) return NONE;
-  return unit.declarations.flatMap((declaration, index): Values => {
-    const isStatic = declaration.name === name && !declaration.exported && !declaration.container;
-    const entity = isStatic && declaration.parent === undefined && unit.entity(index);
-    return entity ? [named(entity)] : NONE;
-  });
+  const isStatic = ({ exported, container, parent }: Declaration) =>
+    !exported && !container && parent === undefined;
+  return unit
+    .entitiesNamed(name)
+    .filter(({ declaration }) => isStatic(declaration))
+    .map(named);
 }
 
 /** What the files of one module or package offer under a name. */
@@ -66,7 +69,8 @@ export function exportedBy(world: World, files: readonly IndexedFile[], name: st
 function likelyExporters(world: World, files: readonly IndexedFile[], name: string): readonly IndexedFile[] {
   if (files.length <= 2) return files;
   const members = cached(fileSets, files, () => new Set(files));
-  return world.filesWith(TERMS.export(name)).filter((file) => members.has(file));
+  const byName = cached(exporters, files, () => new Map());
+  return cached(byName, name, () => world.filesWith(TERMS.export(name)).filter((file) => members.has(file)));
 }
 
 function exportOf(unit: Unit, name: string): Values {

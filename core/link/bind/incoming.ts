@@ -1,181 +1,60 @@
-import { type Expr, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
-import { TERMS } from "../../extract/terms.ts";
-import { addTo } from "../../groups.ts";
-import type { IndexedFile } from "../../store/snapshot.ts";
+import { groupBy } from "../../groups.ts";
+import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
-import { denote } from "./evaluate.ts";
-import { ancestorsOf, ownersOf } from "./lineage.ts";
+import { ownersOf } from "./lineage.ts";
 import { bindingsOf, satisfying } from "./outgoing.ts";
-import { interfacesOf, overriddenBy, overridesOf, ownMethods } from "./overrides.ts";
-import { aliasedBy, indirectCallee, throughAliases, usedExpression } from "./targets.ts";
+import { interfacesOf, overridesOf, ownMethods } from "./overrides.ts";
+import { Search } from "./search.ts";
 import type { Binding } from "./types.ts";
 import type { Unit } from "./unit.ts";
+import { NONE } from "./values.ts";
 
-export function incoming(target: Entity): Binding[] {
-  const search = new Search(target);
-  const bindings = search.run().flatMap(([unit, spells]) => {
-    const references = unit.code.references.filter((reference) => {
-      const used = usedExpression(unit, reference);
-      return spells[used] || spells[indirectCallee(unit, used)];
-    });
-    return bindingsOf(unit, references, target);
-  });
+const usesOfCrowds = new WeakMap<readonly number[], CrowdUses>();
+
+interface CrowdUses {
+  byDeclaration: Map<number, Binding[]>;
+  /** One binding for each use, whichever member it means. */
+  ofAny: Binding[];
+}
+
+export function incoming(target: Entity): readonly Binding[] {
+  const { unit, index, kind, isFunction } = target;
+  const crowd = unit.crowdOf(index);
+  if (!crowd) return usesOf(target);
+  const { byDeclaration, ofAny } = cached(usesOfCrowds, crowd, () => usesOfCrowd(unit, crowd));
+  // Not all of so many overloads are tried, so a use of one counts for each.
+  const isOverload = kind === "method" || (isFunction && unit.dialect.overloads);
+  return isOverload ? ofAny : (byDeclaration.get(index) ?? NONE);
+}
+
+/** One search serves all its members, since they go by the same names. */
+function usesOfCrowd(unit: Unit, crowd: readonly number[]): CrowdUses {
+  const members = new Set(crowd.flatMap((index) => unit.entity(index) ?? []));
+  const sites = new Set(Array.from(members, ({ site }) => site));
+  const bindings = new Search([...members])
+    .run()
+    .flatMap(([user, references]) => bindingsOf(user, references))
+    .filter(({ to }) => sites.has(to))
+    .sort(byPlace);
+  const useOf = ({ from, line, relation, doubt }: Binding) =>
+    [from.file.id, from.declaration, line, relation, doubt].join();
+  return {
+    byDeclaration: groupBy(bindings, ({ to }) => to.declaration),
+    ofAny: [...new Map(bindings.map((binding) => [useOf(binding), binding])).values()],
+  };
+}
+
+function usesOf(target: Entity): Binding[] {
+  const candidates = new Search([target]).run();
+  const bindings = candidates.flatMap(([unit, references]) => bindingsOf(unit, references, { only: target }));
   if (target.kind === "interface" && target.unit.dialect.structural === "signatures") {
     const types = new Set(ownMethods(target).flatMap(overridesOf).flatMap(ownersOf));
     for (const type of types)
       if (interfacesOf(type).includes(target)) bindings.push(satisfying(type, target));
   }
-  return bindings.sort((a, b) => a.from.file.id - b.from.file.id || a.line - b.line);
+  return bindings.sort(byPlace);
 }
 
-/** Finds every name that a declaration goes by, and the files that use one of them. */
-class Search {
-  /** The target, and the declarations whose uses are also its uses. */
-  readonly #sought = new Set<Entity>();
-  /** The types whose construction runs the target. */
-  readonly #constructed = new Set<Entity>();
-  readonly #names = new Set<string>();
-  readonly #unread = new Set<Unit>();
-  readonly #handedOn = new Set<Unit>();
-  readonly #spellings = new Map<Unit, Uint8Array>();
-  readonly #target: Entity;
-
-  constructor(target: Entity) {
-    this.#target = target;
-    for (const entity of [target, ...overriddenBy(target)]) this.#sought.add(entity);
-    this.#seek(target);
-    for (const owner of ownersOf(target)) {
-      if (owner.unit.dialect.constructors(owner.name).includes(target.name)) this.#seekConstruction(owner);
-    }
-  }
-
-  /** Each file to check, with a mark on the expressions that may mean the target. */
-  run(): [Unit, Uint8Array][] {
-    for (const unit of this.#unread) {
-      this.#unread.delete(unit);
-      this.#read(unit);
-    }
-    return [...this.#spellings];
-  }
-
-  #seek(entity: Entity): void {
-    this.#sought.add(entity);
-    this.#unread.add(entity.unit);
-    // What a function declares can leave it only under another name.
-    if (!entity.parent?.isFunction) this.#addName(entity.name, entity.unit);
-    else if (entity.kind !== "function" && !entity.isContainer) this.#addName(entity.name, entity.unit);
-  }
-
-  #seekConstruction(type: Entity): void {
-    if (this.#constructed.has(type)) return;
-    this.#constructed.add(type);
-    this.#seek(type);
-  }
-
-  #addName(name: string, offeredBy: Unit): void {
-    const { world, dialect } = offeredBy;
-    const isDefault = dialect.hasDefaults && (name === "default" || name === WHOLE_MODULE);
-    if (isDefault ? this.#handedOn.has(offeredBy) : this.#names.has(name)) return;
-    if (isDefault) this.#handedOn.add(offeredBy);
-    for (const added of isDefault ? ["default", WHOLE_MODULE] : [name]) this.#names.add(added);
-    this.#unread.add(offeredBy);
-    for (const file of isDefault ? importersOf(offeredBy) : world.filesWith(TERMS.mention(name))) {
-      const unit = world.unit(file);
-      if (unit.dialect.family === dialect.family) this.#unread.add(unit);
-    }
-  }
-
-  #read(unit: Unit): void {
-    const spells = spellings(unit, this.#names, this.#sought);
-    this.#spellings.set(unit, spells);
-    const { exports, definitions } = unit.code;
-    const meansTarget = (expr: Expr) =>
-      spells[expr] && throughAliases(denote(unit, expr)).some(({ value }) => this.#sought.has(value.entity));
-
-    for (const [name, expr] of exports) if (meansTarget(expr)) this.#addName(name, unit);
-    for (const expr of lookupsOf(unit).entries) {
-      const entry = unit.at(expr);
-      if (entry.kind === "entry" && !this.#names.has(entry.name) && meansTarget(entry.of))
-        this.#addName(entry.name, unit);
-    }
-    for (const [index, { value, bases }] of definitions.entries()) {
-      const entity = spells[value] || bases.length > 0 ? unit.entity(index) : undefined;
-      if (!entity || this.#sought.has(entity)) continue;
-      if (meansTarget(aliasedBy(entity))) this.#seek(entity);
-      else if (this.#inheritsConstructor(entity, spells)) this.#seekConstruction(entity);
-    }
-  }
-
-  #inheritsConstructor(type: Entity, spells: Uint8Array): boolean {
-    if (this.#constructed.size === 0) return false;
-    const { unit, definition } = type;
-    const isSpelt = definition.bases.some((expr) => {
-      const base = unit.at(expr);
-      return spells[base.kind === "instance" ? base.of : UNKNOWN];
-    });
-    const hasOwn = ownMethods(type).some(({ name }) => name === this.#target.name);
-    return (
-      isSpelt &&
-      !hasOwn &&
-      ancestorsOf(type).some((base) => base.kind === "instance" && this.#constructed.has(base.entity))
-    );
-  }
-}
-
-/** What a search looks up in a file. It is kept, since a trace searches the same files for many names. */
-interface Lookups {
-  byName: Map<string, Expr[]>;
-  byDeclaration: Map<number, Expr[]>;
-  imports: Expr[];
-  /** For each expression, the local names and choices that stand for it. */
-  users: Map<Expr, Expr[]>;
-  entries: Expr[];
-}
-
-const lookups = new WeakMap<Unit, Lookups>();
-
-function lookupsOf(unit: Unit): Lookups {
-  const known = lookups.get(unit);
-  if (known) return known;
-  const found: Lookups = {
-    byName: new Map(),
-    byDeclaration: new Map(),
-    imports: [],
-    users: new Map(),
-    entries: [],
-  };
-  for (const [expr, expression] of unit.code.expressions.entries()) {
-    const { kind } = expression;
-    const parts = kind === "either" ? expression.items : kind === "bound" ? [expression.of] : undefined;
-    for (const part of parts ?? []) addTo(found.users, part, expr);
-    const isName = kind === "member" || kind === "free" || kind === "bound" || kind === "fixture";
-    if (isName) addTo(found.byName, expression.name, expr);
-    else if (kind === "import") found.imports.push(expr);
-    else if (kind === "declaration") addTo(found.byDeclaration, expression.index, expr);
-    else if (kind === "object") for (const item of expression.items) found.entries.push(item);
-  }
-  for (const { assigned } of unit.code.definitions) for (const entry of assigned) found.entries.push(entry);
-  lookups.set(unit, found);
-  return found;
-}
-
-/** Marks the expressions that end in one of the names or declarations, be it through a local name. */
-function spellings(unit: Unit, names: ReadonlySet<string>, sought: ReadonlySet<Entity>): Uint8Array {
-  const { byName, byDeclaration, imports, users } = lookupsOf(unit);
-  const marks = new Uint8Array(unit.code.expressions.length);
-  const marked = [
-    ...[...names].flatMap((name) => byName.get(name) ?? []),
-    ...[...sought].flatMap((entity) => (entity.unit === unit && byDeclaration.get(entity.index)) || []),
-    ...(names.has(WHOLE_MODULE) ? imports : []),
-  ];
-  for (const expr of marked) {
-    if (marks[expr]) continue;
-    marks[expr] = 1;
-    for (const user of users.get(expr) ?? []) marked.push(user);
-  }
-  return marks;
-}
-
-function importersOf({ world, file }: Unit): IndexedFile[] {
-  return Array.from(world.imports.importersOf(file.id), (id) => world.snapshot.file(id));
+function byPlace(a: Binding, b: Binding): number {
+  return a.from.file.id - b.from.file.id || a.line - b.line;
 }

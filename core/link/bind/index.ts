@@ -24,7 +24,7 @@ export function binderOf(snapshot: Snapshot): Promise<Binder> {
 /** A binder that has worked out nothing yet. */
 export async function openBinder(snapshot: Snapshot): Promise<Binder> {
   const world = new World(snapshot, await openModules(snapshot), await importTableOf(snapshot));
-  const about = <T>(site: Site, answer: (entity: Entity) => T[]) => {
+  const about = <T>(site: Site, answer: (entity: Entity) => readonly T[]) => {
     const entity = world.entity(site);
     return entity ? answer(entity) : [];
   };
@@ -32,7 +32,7 @@ export async function openBinder(snapshot: Snapshot): Promise<Binder> {
     code: (file) => world.unit(file).code,
     module: (file) => world.modules.factsOf(file),
     references: (file, declaration) => world.unit(file).referencesOf(declaration),
-    outgoing: (file, declaration) => outgoing(world.unit(file), declaration),
+    outgoing: (file, declaration, limit) => outgoing(world.unit(file), declaration, limit),
     incoming: (file, declaration) => about({ file, declaration }, incoming),
     evaluate: (file, expr) => denotations(world.unit(file), evaluate(world.unit(file), expr)),
     named: (file, expr) =>
@@ -41,6 +41,7 @@ export async function openBinder(snapshot: Snapshot): Promise<Binder> {
       const source = sources.get(of);
       return source ? denotations(source.unit, unfold(memberOf(source.unit, [source.value], name))) : [];
     },
+    extensionOf: ({ file, declaration }) => world.unit(file).extensionOf(declaration),
     ancestors: (site) =>
       about(site, (type) => ancestorsOf(type).flatMap((base) => denotations(type.unit, [base]))),
     overrides: (site) => about(site, overridesOf).map((method) => method.site),

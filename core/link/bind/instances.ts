@@ -1,7 +1,7 @@
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
 import type { Entity } from "./entity.ts";
 import { denote, evaluate, unfold } from "./evaluate.ts";
-import { extensionsOf } from "./lineage.ts";
+import { extensionsOf } from "./extensions.ts";
 import { standardType } from "./standard-library.ts";
 import { applied, substitute } from "./substitute.ts";
 import type { Unit } from "./unit.ts";

@@ -1,37 +1,16 @@
-import type { Extension } from "../../extract/code.ts";
-import { TERMS } from "../../extract/terms.ts";
 import type { Entity } from "./entity.ts";
 import { evaluate } from "./evaluate.ts";
+import { extensionsOf } from "./extensions.ts";
 import { typesNamed } from "./instances.ts";
-import { partsOf } from "./parts.ts";
+import { firstPartOf, partsOf } from "./parts.ts";
 import { applied, substitute } from "./substitute.ts";
-import type { Unit } from "./unit.ts";
 import { doubted, NONE, type Value, type Values } from "./values.ts";
 
 const MAX_ANCESTORS = 100;
+const MAX_GENERATIONS = 32;
 
 /** Bases that mark a class and give it no members worth knowing. */
 const MARKERS = new Set(["ABC", "Generic", "Protocol", "object"]);
-
-/** What is added to a type from outside its declaration. */
-export function extensionsOf(type: Entity): { unit: Unit; extension: Extension }[] {
-  const { world, dialect, folder } = type.unit;
-  const files = dialect.extensions === "file" ? [type.unit.file] : world.filesWith(TERMS.type(type.name));
-  const found = [];
-  for (const file of files) {
-    const unit = world.unit(file);
-    if (unit.dialect.family !== dialect.family) continue;
-    if (dialect.extensions === "folder" && unit.folder !== folder) continue;
-    for (const extension of unit.code.extensions) {
-      if (
-        extension.name === type.name &&
-        typesNamed(unit, extension.type).some((named) => partsOf(type).includes(named))
-      )
-        found.push({ unit, extension });
-    }
-  }
-  return found;
-}
 
 /** The types that a declaration is a member of. */
 export function ownersOf(member: Entity): Entity[] {
@@ -44,6 +23,8 @@ export function ownersOf(member: Entity): Entity[] {
 /** All that a type inherits from, in the order in which members are looked for. */
 export function ancestorsOf(type: Entity): Values {
   return type.remember("ancestors", () => {
+    const nearest = nearestOfLongLine(type);
+    if (nearest) return nearest;
     const bases = basesOf(type);
     const lines = bases.map((base) => [base, ...inheritedThrough(base)]);
     // An embedded type comes before all that it embeds. Elsewhere a base that two lines share comes after both, as
@@ -55,12 +36,31 @@ export function ancestorsOf(type: Entity): Values {
   });
 }
 
+/** The nearest ancestors, if there are too many generations to work out each one's own. */
+function nearestOfLongLine(type: Entity): Values | undefined {
+  const seen = new Set([type]);
+  const found: Value[] = [];
+  let generation = [type];
+  for (let count = 0; count < MAX_GENERATIONS; count++) {
+    const bases = generation.flatMap(basesOf).filter((base) => isNew(base, seen));
+    for (const base of bases) found.push(base);
+    generation = bases.flatMap((base) => (base.kind === "instance" ? base.entity : []));
+    if (generation.length === 0 || found.length > MAX_ANCESTORS) return undefined;
+  }
+  return found;
+}
+
 /** Keeps one instance of each type, and none of `heir`. */
 function firstOfEach(ancestors: Values, heir: Entity): Value[] {
   const seen = new Set([heir]);
-  return ancestors.filter(
-    (value) => value.kind !== "instance" || (!seen.has(value.entity) && seen.add(value.entity)),
-  );
+  return ancestors.filter((value) => isNew(value, seen));
+}
+
+function isNew(value: Value, seen: Set<Entity>): boolean {
+  if (value.kind !== "instance") return true;
+  if (seen.has(value.entity)) return false;
+  seen.add(value.entity);
+  return true;
 }
 
 export function inheritsFrom(type: Entity, base: Entity): boolean {
@@ -80,6 +80,10 @@ export function inheritedThrough(value: Value): Values {
 }
 
 function basesOf(type: Entity): Values {
+  return firstPartOf(type).remember("bases", () => findBases(type));
+}
+
+function findBases(type: Entity): Values {
   const own = partsOf(type).flatMap(({ unit, definition, kind }) =>
     (kind === "type" ? [definition.value] : definition.bases).flatMap((base) => evaluate(unit, base)),
   );

@@ -1,14 +1,24 @@
-import { SPREAD } from "../../extract/code.ts";
+import { type Expr, type Expression, SPREAD } from "../../extract/code.ts";
+import { groupBy } from "../../groups.ts";
+import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { denote, evaluate, inValuePosition, unfold } from "./evaluate.ts";
 import { memberOfModule } from "./exports.ts";
-import { extensionsOf, inheritedThrough } from "./lineage.ts";
+import { inheritedThrough } from "./lineage.ts";
 import { argumentsPassed } from "./passed.ts";
 import { collectionMember, externalMember, promiseMember } from "./standard-library.ts";
 import { applied, constrained, substitute, substituteAll } from "./substitute.ts";
 import { declaredMembers, lookUp } from "./type-members.ts";
 import type { Unit } from "./unit.ts";
 import { BUILTINS, each, instance, merge, NONE, type Value, type ValueOf, type Values } from "./values.ts";
+
+const entriesByName = new WeakMap<Expression, Map<string, Entry[]>>();
+
+interface Entry {
+  name: string;
+  of: Expr;
+  position: number;
+}
 
 /** What `of.name` means in the code of `unit`. */
 export function memberOf(unit: Unit, of: Values, name: string): Values {
@@ -23,9 +33,7 @@ export function memberOf(unit: Unit, of: Values, name: string): Values {
 
 /** Functions assigned to a variable or function after it was declared, as by `app.use = function () {}`. */
 function addedMembers(entity: Entity, name: string): Values {
-  if (entity.isContainer || !entity.unit.dialect.hasDefaults || entity.unit.code.extensions.length === 0)
-    return NONE;
-  return extensionsOf(entity).length > 0 ? declaredMembers(entity, name) : NONE;
+  return entity.isContainer || !entity.unit.dialect.hasDefaults ? NONE : declaredMembers(entity, name);
 }
 
 function memberOfValue(unit: Unit, value: Value, name: string): Values {
@@ -90,24 +98,27 @@ function inheritedFromOutside(unit: Unit, value: ValueOf<"instance">, name: stri
 export function memberOfObject(object: ValueOf<"object">, name: string): Values {
   const { unit, expr, pending } = object;
   const found = unit.world.memo.keyed(unit.nameCells, `${expr} ${name}`, () => {
-    const entries = entriesOf(object);
-    const last = entries.findLastIndex((entry) => entry.name === name);
-    for (const spread of entries.slice(last + 1).reverse()) {
-      if (spread.name !== SPREAD) continue;
+    const entries = cached(entriesByName, unit.at(expr), () =>
+      groupBy(entriesOf(object), ({ name }) => name),
+    );
+    const written = entries.get(name) ?? NONE;
+    const last = written.at(-1)?.position ?? -1;
+    const laterSpreads = entries.get(SPREAD)?.filter(({ position }) => position > last) ?? [];
+    for (const spread of laterSpreads.reverse()) {
       const known = evaluate(unit, spread.of).filter(({ kind }) => kind !== "external" && kind !== "builtin");
       const spreadIn = memberOf(unit, known, name);
       if (spreadIn.length > 0) return spreadIn;
     }
-    return merge(
-      entries.filter((entry) => entry.name === name),
-      (entry) => denote(unit, entry.of),
-    );
+    return merge(written, (entry) => denote(unit, entry.of));
   });
   return substituteAll(unit.world.memo, found, pending);
 }
 
-export function entriesOf({ unit, expr }: ValueOf<"object">): { name: string; of: number }[] {
+export function entriesOf({ unit, expr }: ValueOf<"object">): Entry[] {
   const object = unit.at(expr);
   if (object.kind !== "object") return [];
-  return object.items.map((item) => unit.at(item)).filter((entry) => entry.kind === "entry");
+  return object.items.flatMap((item, position) => {
+    const entry = unit.at(item);
+    return entry.kind === "entry" ? { name: entry.name, of: entry.of, position } : [];
+  });
 }

@@ -1,13 +1,14 @@
 import type { Reference } from "../../extract/code.ts";
 import type { Entity } from "./entity.ts";
 import { interfacesOf } from "./overrides.ts";
-import { targetsOf } from "./targets.ts";
-import type { Binding } from "./types.ts";
+import { type Scope, targetsOf } from "./targets.ts";
+import type { Binding, GuessLimit } from "./types.ts";
 import type { Unit } from "./unit.ts";
 import { NONE } from "./values.ts";
 
-export function outgoing(unit: Unit, owner?: number): Binding[] {
-  const bindings = bindingsOf(unit, owner === undefined ? unit.code.references : unit.referencesOf(owner));
+export function outgoing(unit: Unit, owner?: number, limit?: GuessLimit): Binding[] {
+  const references = owner === undefined ? unit.code.references : unit.referencesOf(owner);
+  const bindings = bindingsOf(unit, references, { limit });
   if (unit.dialect.structural === "signatures") {
     for (const index of owner === undefined ? unit.declarations.keys() : [owner]) {
       const type = unit.entity(index);
@@ -17,10 +18,11 @@ export function outgoing(unit: Unit, owner?: number): Binding[] {
   return bindings.sort((a, b) => a.line - b.line);
 }
 
-export function bindingsOf(unit: Unit, references: readonly Reference[], only?: Entity): Binding[] {
+export function bindingsOf(unit: Unit, references: readonly Reference[], scope: Scope = {}): Binding[] {
+  const { only } = scope;
   const bindings: Binding[] = [];
   for (const reference of references) {
-    for (const { entity, relation, doubt, via } of targetsOf(unit, reference, only)) {
+    for (const { entity, relation, doubt, via } of targetsOf(unit, reference, scope)) {
       if (only && entity !== only) continue;
       // A template may be built on another instance of itself, and a base may share its heir's name.
       if (relation === "extends" && entity === unit.entity(reference.owner)) continue;

@@ -1,11 +1,14 @@
+import { addTo } from "../../groups.ts";
 import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { ancestorsOf, inheritsFrom, ownersOf } from "./lineage.ts";
 import { addedTo, declaredMembers, lookUp } from "./type-members.ts";
-import type { Values } from "./values.ts";
+import { NONE, type Values } from "./values.ts";
 
 const overriddenMethods = new WeakMap<Entity, Entity[]>();
-const overridingMethods = new WeakMap<Entity, Entity[]>();
+const overridesByNamesakes = new WeakMap<readonly Entity[], Map<Entity, Entity[]>>();
+const demandsByNamesakes = new WeakMap<readonly Entity[], Entity[]>();
+const satisfiers = new WeakMap<Entity, Map<Entity, boolean>>();
 
 const entitiesOf = (values: Values) =>
   values.flatMap((value) => (value.kind === "named" ? value.entity : []));
@@ -23,7 +26,7 @@ export function overriddenBy(method: Entity): Entity[] {
         entitiesOf(declaredMembers(base, method.name)),
       );
       const demanded = structural
-        ? namesakes(method).filter(({ parent }) => parent && satisfies(owner, parent))
+        ? demandsNamed(method).filter(({ parent }) => parent && satisfies(owner, parent))
         : [];
       return [...inherited, ...demanded];
     });
@@ -31,12 +34,24 @@ export function overriddenBy(method: Entity): Entity[] {
   });
 }
 
+/** The methods of interfaces that have the name of `method`. */
+function demandsNamed(method: Entity): Entity[] {
+  const all = namesakes(method);
+  return cached(demandsByNamesakes, all, () => all.filter(({ parent }) => parent?.kind === "interface"));
+}
+
 /** The methods that override or implement a member. */
-export function overridesOf(member: Entity): Entity[] {
-  return cached(overridingMethods, member, () => {
-    if (member.unit.dialect.embeds && member.parent?.kind !== "interface") return [];
-    return namesakes(member).filter((other) => other !== member && overriddenBy(other).includes(member));
-  });
+export function overridesOf(member: Entity): readonly Entity[] {
+  if (member.unit.dialect.embeds && member.parent?.kind !== "interface") return NONE;
+  const methods = namesakes(member);
+  return cached(overridesByNamesakes, methods, () => byOverridden(methods)).get(member) ?? NONE;
+}
+
+function byOverridden(methods: readonly Entity[]): Map<Entity, Entity[]> {
+  const overrides = new Map<Entity, Entity[]>();
+  for (const method of methods)
+    for (const base of overriddenBy(method)) if (base !== method) addTo(overrides, base, method);
+  return overrides;
 }
 
 /** Whether `override` can be what runs when its name is called on a value of the type `receiver`. */
@@ -45,20 +60,19 @@ export function canRunFor(override: Entity, receiver: Entity): boolean {
 }
 
 export function ownMethods(type: Entity): Entity[] {
-  const { unit } = type;
-  const members = entitiesOf(addedTo(type));
-  // The declarations inside a type follow it directly.
-  for (let index = type.index + 1; (unit.declarations[index]?.parent ?? -1) >= type.index; index++) {
-    const member = unit.entity(index);
-    if (member?.parent === type) members.push(member);
-  }
-  return members.filter(({ kind }) => kind === "method");
+  return [...addedTo(type), ...type.children].filter(({ kind }) => kind === "method");
 }
 
 /** Whether a concrete type has every method of an interface, in a language where that is enough. */
 function satisfies(type: Entity, contract: Entity): boolean {
   const { structural } = contract.unit.dialect;
   if (!structural || contract.kind !== "interface" || type.kind === "interface") return false;
+  const known = cached(satisfiers, contract, () => new Map<Entity, boolean>());
+  return cached(known, type, () => meetsDemands(type, contract));
+}
+
+function meetsDemands(type: Entity, contract: Entity): boolean {
+  const { structural } = contract.unit.dialect;
   const demands = [contract, ...ancestorTypes(contract)].flatMap(ownMethods);
   const meets = (demand: Entity) =>
     entitiesOf(lookUp(type, demand.name, false)).some(

@@ -1,32 +1,35 @@
 import { qualifiedName } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
+import { groupBy } from "../../groups.ts";
+import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { doubted, type Values } from "./values.ts";
 
-const partsByType = new WeakMap<Entity, Entity[]>();
+const partsByType = new WeakMap<Entity, readonly Entity[]>();
 
-/** Every declaration of a type, itself first: C#'s partial classes and Ruby's reopened ones have several. */
-export function partsOf(type: Entity): Entity[] {
+/** Every declaration of a type, in path order: C#'s partial classes and Ruby's reopened ones have several. */
+export function partsOf(type: Entity): readonly Entity[] {
   const { world, dialect, file } = type.unit;
   if (!dialect.reopensTypes || !type.isContainer) return [type];
-  const known = partsByType.get(type);
-  if (known) return known;
-  const others = world
-    .filesWith(TERMS.type(type.name))
-    .filter((other) => other.language === file.language && world.modules.sharesTypes(file, other))
-    .flatMap((other) => world.unit(other).entitiesNamed(type.name))
-    .filter((other) => other !== type && isSameType(type, other));
-  const parts = [type, ...others];
-  partsByType.set(type, parts);
-  return parts;
+  return cached(partsByType, type, () => {
+    const namesakes = world
+      .filesWith(TERMS.type(type.name))
+      .filter(({ language }) => language === file.language)
+      .flatMap((other) => world.unit(other).entitiesNamed(type.name));
+    for (const parts of groupBy(namesakes, identityOf).values())
+      for (const part of parts) partsByType.set(part, parts);
+    return partsByType.get(type) ?? [type];
+  });
 }
 
-function isSameType(a: Entity, b: Entity): boolean {
-  return (
-    a.kind === b.kind &&
-    qualifiedName(a.declaration) === qualifiedName(b.declaration) &&
-    a.definition.typeParameters.length === b.definition.typeParameters.length
-  );
+/** The part that stands for a whole type, and keeps what is worked out for it. */
+export function firstPartOf(type: Entity): Entity {
+  return type.unit.dialect.reopensTypes ? (partsOf(type)[0] ?? type) : type;
+}
+
+function identityOf({ unit, kind, declaration, definition }: Entity): string {
+  const scope = unit.world.modules.typeScopeOf(unit.file);
+  return [scope, kind, qualifiedName(declaration), definition.typeParameters.length].join("\n");
 }
 
 /** Two files of a package may declare different types of one name, if only one of them is built. */
@@ -36,6 +39,6 @@ export function unlessRivals(values: Values): Values {
   );
   const [first] = types;
   if (first?.unit.dialect.extensions !== "workspace") return values;
-  const isRival = (type: Entity) => type.unit !== first.unit && !partsOf(first).includes(type);
+  const isRival = (type: Entity) => type.unit !== first.unit && firstPartOf(type) !== firstPartOf(first);
   return types.some(isRival) ? doubted(values, "several-targets") : values;
 }

@@ -1,4 +1,4 @@
-import { type Expr, WHOLE_MODULE } from "../../extract/code.ts";
+import { type CodeFacts, type Expr, WHOLE_MODULE } from "../../extract/code.ts";
 import { addTo } from "../../groups.ts";
 import { cached } from "../../remember.ts";
 import { evaluate } from "./evaluate.ts";
@@ -16,13 +16,34 @@ interface Offers {
 }
 
 const offersByList = new WeakMap<readonly Expr[], Offers>();
+const followedByList = new WeakMap<readonly Expr[], Expr[]>();
 
 /** The values of those `stars` that may offer a name, in order. A barrel may have thousands that cannot. */
 export function starsOffering(unit: Unit, stars: readonly Expr[], name: string): Values[] {
-  if (stars.length <= FEW_STARS || !unit.dialect.starTakes) return stars.map((star) => evaluate(unit, star));
+  if (stars.length <= FEW_STARS) return stars.map((star) => evaluate(unit, star));
+  if (!unit.dialect.starTakes)
+    return cached(followedByList, stars, () => followed(unit, stars)).map((star) => evaluate(unit, star));
   const { byName, open } = cached(offersByList, stars, () => offersOf(unit, stars));
   const positions = [...(byName.get(name) ?? []), ...open].sort((a, b) => a - b);
   return positions.map((position) => evaluate(unit, stars[position] ?? 0));
+}
+
+/** Each star whose own path comes through another has all the others searched, so only a few of those count. */
+function followed(unit: Unit, stars: readonly Expr[]): Expr[] {
+  const tooMany = new Set(stars.filter((star) => needsStars(unit, star)).slice(FEW_STARS));
+  return stars.filter((star) => !tooMany.has(star));
+}
+
+/** As in Rust's `use crate::Shape::*`, where the crate has `Shape` from a star. */
+function needsStars(unit: Unit, star: Expr): boolean {
+  let first = unit.at(star);
+  while (first.kind === "member" && unit.at(first.of).kind === "member") first = unit.at(first.of);
+  const root = first.kind === "member" ? unit.at(first.of) : first;
+  if (first.kind !== "member" || root.kind !== "import") return root.kind === "free";
+  const { name } = first;
+  const files = unit.world.modules.resolutionOf(unit.file, root.index).modules.flatMap(({ files }) => files);
+  const mayForward = ({ forwarded, exports }: CodeFacts) => forwarded.length > 0 && !exports.has(name);
+  return files.some((file) => mayForward(unit.world.unit(file).code));
 }
 
 function offersOf(unit: Unit, stars: readonly Expr[]): Offers {

@@ -7,7 +7,7 @@ import { orForeignExtensions } from "./foreign-extensions.ts";
 import { fittingCall, meantBy, withoutPrototypes } from "./overloads.ts";
 import { canRunFor, overriddenBy, overridesOf } from "./overrides.ts";
 import { lookUp } from "./type-members.ts";
-import type { Doubt, Hop } from "./types.ts";
+import type { Doubt, GuessLimit, Hop } from "./types.ts";
 import type { Unit } from "./unit.ts";
 import { doubted, MAX_ALTERNATIVES, NONE, type Value, type ValueOf, type Values } from "./values.ts";
 
@@ -16,6 +16,12 @@ export interface Target {
   relation: ReferenceRelation;
   doubt: Doubt | undefined;
   via: readonly Hop[];
+}
+
+/** Narrows the search for possible targets. */
+export interface Scope {
+  only?: Entity;
+  limit?: GuessLimit | undefined;
 }
 
 type Named = ValueOf<"named">;
@@ -37,8 +43,8 @@ export function indirectCallee(unit: Unit, expr: Expr): Expr {
   return isIndirect && unit.dialect.hasDefaults ? member.of : UNKNOWN;
 }
 
-/** Every declaration that one reference leads to. With `only`, the search for possible ones is limited to that. */
-export function targetsOf(unit: Unit, reference: Reference, only?: Entity): Target[] {
+/** Every declaration that one reference leads to. */
+export function targetsOf(unit: Unit, reference: Reference, { only, limit }: Scope): Target[] {
   const { relation } = reference;
   const expr = usedExpression(unit, reference);
   const call = unit.at(reference.target);
@@ -65,10 +71,9 @@ export function targetsOf(unit: Unit, reference: Reference, only?: Entity): Targ
     for (const override of dispatchedTo(value, only))
       add({ ...value, entity: override, doubt: "dispatch" }, relation);
   }
-  if (values.every(mayBeAnything)) {
-    for (const entity of namesakes(unit, expr, relation, only))
-      targets.push({ entity, relation, doubt: "name-only", via: NONE });
-  }
+  const guesses = values.every(mayBeAnything) ? namesakes(unit, expr, relation, only) : NONE;
+  if (limit && guesses.length > limit.most) limit.onOmitted(relation, guesses.length);
+  else for (const entity of guesses) targets.push({ entity, relation, doubt: "name-only", via: NONE });
   return targets;
 }
 

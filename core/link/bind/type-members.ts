@@ -1,13 +1,21 @@
-import { UNKNOWN } from "../../extract/code.ts";
+import { type Expr, UNKNOWN } from "../../extract/code.ts";
+import { addTo, groupBy } from "../../groups.ts";
+import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { denote, unfold } from "./evaluate.ts";
-import { ancestorsOf, extensionsOf } from "./lineage.ts";
-import { partsOf } from "./parts.ts";
+import { type Addition, extensionsOf } from "./extensions.ts";
+import { ancestorsOf } from "./lineage.ts";
+import { firstPartOf, partsOf } from "./parts.ts";
 import { applied, substitute } from "./substitute.ts";
+import type { Unit } from "./unit.ts";
 import { doubted, each, instance, merge, NONE, named, type Value, type Values } from "./values.ts";
 
 /** The expressions that only a type annotation, or a value as good as one, is made of. */
 const DECLARED_TYPES = new Set(["instance", "either", "function", "self"]);
+
+const bodies = new WeakMap<Entity, Map<string, Entity[]>>();
+const additions = new WeakMap<readonly Addition[], Map<string, Entity[]>>();
+const assignments = new WeakMap<Entity, Map<string, { unit: Unit; value: Expr }[]>>();
 
 /**
  * A member of a type or of its nearest ancestor that declares it, with what was assigned to it on the way.
@@ -27,7 +35,7 @@ export function lookUp(type: Entity, name: string, inheritedOnly: boolean): Valu
         owner === self
           ? values
           : doubted(substitute(type.unit.world.memo, values, substitution), owner.doubt);
-      assigned.push(() => inherit(merge(partsOf(owner.entity), (part) => assignedMembers(part, name))));
+      assigned.push(() => inherit(assignedMembers(owner.entity, name)));
       const declared = inherit(declaredMembers(owner.entity, name));
       if (declared.length === 0) continue;
       return declared.some(takesAnyValue) ? merge([() => declared, ...assigned], (read) => read()) : declared;
@@ -39,21 +47,22 @@ export function lookUp(type: Entity, name: string, inheritedOnly: boolean): Valu
 /** What a type declares under a name, in its body or in an extension. */
 export function declaredMembers(type: Entity, name: string): Values {
   const inBody = type.isContainer
-    ? partsOf(type).flatMap((part) =>
-        part.unit.entitiesNamed(name).filter(({ declaration }) => declaration.parent === part.index),
-      )
-    : [];
-  const added = addedTo(type).filter((value) => value.kind === "named" && value.entity.name === name);
-  return [...inBody.map(named), ...added];
+    ? cached(bodies, firstPartOf(type), () => byName(partsOf(type).flatMap(({ children }) => children)))
+    : undefined;
+  const extensions = extensionsOf(type);
+  const added =
+    extensions.length > 0 ? cached(additions, extensions, () => byName(addedTo(type))) : undefined;
+  return [...(inBody?.get(name) ?? NONE), ...(added?.get(name) ?? NONE)].map(named);
 }
 
-export function addedTo(type: Entity): Values {
-  const { dialect, code } = type.unit;
-  if (dialect.extensions === "file" && code.extensions.length === 0) return NONE;
-  return type.remember("added", () =>
-    extensionsOf(type).flatMap(({ unit, extension }) =>
-      extension.members.flatMap((index) => unit.entity(index) ?? []).map(named),
-    ),
+function byName(members: readonly Entity[]): Map<string, Entity[]> {
+  const findable = members.filter(({ unit, index }) => !unit.isSurplus(index));
+  return groupBy(findable, ({ name }) => name);
+}
+
+export function addedTo(type: Entity): Entity[] {
+  return extensionsOf(type).flatMap(({ unit, extension }) =>
+    extension.members.flatMap((index) => unit.entity(index) ?? []),
   );
 }
 
@@ -65,14 +74,21 @@ function takesAnyValue(member: Value): boolean {
 }
 
 /** A function or class stays itself when it is kept in a field. Any other name only lends its value. */
-function assignedMembers({ unit, definition }: Entity, name: string): Values {
-  const values = merge(definition.assigned, (expr) => {
-    const entry = unit.at(expr);
-    return entry.kind === "entry" && entry.name === name ? denote(unit, entry.of) : NONE;
-  });
+function assignedMembers(type: Entity, name: string): Values {
+  const assigned = cached(assignments, firstPartOf(type), () => assignmentsTo(type)).get(name) ?? NONE;
+  const values = merge(assigned, ({ unit, value }) => denote(unit, value));
   return each(values, (value) => {
     if (value.kind !== "named") return [value];
     const { entity } = value;
     return entity.isContainer || (entity.isFunction && !entity.isAccessor) ? [value] : unfold([value]);
   });
+}
+
+function assignmentsTo(type: Entity) {
+  const values = new Map<string, { unit: Unit; value: Expr }[]>();
+  for (const { unit, definition } of partsOf(type)) {
+    for (const entry of definition.assigned.map((expr) => unit.at(expr)))
+      if (entry.kind === "entry") addTo(values, entry.name, { unit, value: entry.of });
+  }
+  return values;
 }

@@ -1,4 +1,4 @@
-import type { CodeFacts, Expr, Reference, ReferenceRelation } from "../../extract/code.ts";
+import type { CodeFacts, Expr, Extension, Reference, ReferenceRelation } from "../../extract/code.ts";
 import type { ModuleFacts } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 
@@ -91,6 +91,12 @@ export type Denotation =
   | { kind: "parameter"; file: IndexedFile; callable: number; position: number }
   | { kind: "collection" | "builtin" };
 
+/** Leaves out the `name-only` bindings of a use that fits more than `most` methods. */
+export interface GuessLimit {
+  most: number;
+  onOmitted(relation: ReferenceRelation, count: number): void;
+}
+
 /** Binds names to declarations on demand. No answer depends on what was asked before. */
 export interface Binder {
   code(file: IndexedFile): CodeFacts;
@@ -99,9 +105,12 @@ export interface Binder {
   /** The references that stand directly in a declaration, unbound. */
   references(file: IndexedFile, declaration: number): readonly Reference[];
   /** What a file uses, in source order; or only what one declaration uses, without those inside it. */
-  outgoing(file: IndexedFile, declaration?: number): Binding[];
-  /** The bindings of `outgoing` that lead to a declaration, by file and line. Reads only likely files. */
-  incoming(file: IndexedFile, declaration: number): Binding[];
+  outgoing(file: IndexedFile, declaration?: number, limit?: GuessLimit): Binding[];
+  /**
+   * The bindings of `outgoing` that lead to a declaration, by file and line. Reads only likely files. Overloads
+   * that are too many to tell apart all give one and the same list.
+   */
+  incoming(file: IndexedFile, declaration: number): readonly Binding[];
 
   /** The values that an expression may have, through variables, imports and calls. Empty when unknown. */
   evaluate(file: IndexedFile, expr: Expr): readonly Denotation[];
@@ -110,6 +119,8 @@ export interface Binder {
   /** The values of a member of something that `evaluate`, `member` or `ancestors` returned. */
   member(of: Denotation, name: string): readonly Denotation[];
 
+  /** What adds a member to a type from outside the type's declaration, if anything does. */
+  extensionOf(member: Site): Extension | undefined;
   /** All that a type inherits from, nearest first, as instances. External bases are among them. */
   ancestors(type: Site): readonly Denotation[];
   /** The methods that override or implement a method. */

@@ -6,10 +6,10 @@ import {
   type Reference,
   TOP_LEVEL,
 } from "../../extract/code.ts";
-import type { Declaration, Import } from "../../extract/facts.ts";
+import { type Declaration, type Import, qualifiedName } from "../../extract/facts.ts";
 import { roleOf } from "../../file-role.ts";
 import { folderOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
+import { addTo, groupBy } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Dialect, dialectOf } from "./dialects.ts";
 import { Entity } from "./entity.ts";
@@ -19,6 +19,8 @@ import { NONE, type Value } from "./values.ts";
 import type { World } from "./world.ts";
 
 const NO_EXPRESSION: Expression = { kind: "unknown" };
+/** Past this many declarations of one qualified name, each use of the name would cost too much. */
+const MAX_NAMESAKES = 64;
 
 /** One file as the binder sees it. Each part of its facts is decoded when first needed. */
 export class Unit {
@@ -36,6 +38,8 @@ export class Unit {
   #isTest: boolean | undefined;
   #byName: Map<string, number[]> | undefined;
   #extensionOf: Map<number, Extension> | undefined;
+  #extensionsByName: Map<string, Extension[]> | undefined;
+  #crowds: Map<number, readonly number[]> | undefined;
   #byOwner: Map<number, Reference[]> | undefined;
   #typeNames: Set<Expr> | undefined;
   readonly #entities = new Map<number, Entity>();
@@ -102,6 +106,23 @@ export class Unit {
       : NONE;
   }
 
+  /** All the declarations of one's qualified name, if they are too many to bind one by one. */
+  crowdOf(index: number): readonly number[] | undefined {
+    const { declarations } = this;
+    if (declarations.length <= MAX_NAMESAKES) return undefined;
+    if (!this.#crowds) {
+      const groups = groupBy(declarations.keys(), (at) => qualifiedName(declarations[at] as Declaration));
+      const crowds = [...groups.values()].filter(({ length }) => length > MAX_NAMESAKES);
+      this.#crowds = new Map(crowds.flatMap((crowd) => crowd.map((member) => [member, crowd])));
+    }
+    return this.#crowds.get(index);
+  }
+
+  /** Whether a declaration comes so late in its crowd that no look-up of a member finds it. */
+  isSurplus(index: number): boolean {
+    return index >= (this.crowdOf(index)?.[MAX_NAMESAKES] ?? Number.POSITIVE_INFINITY);
+  }
+
   /** The references that stand directly in a declaration. */
   referencesOf(owner: number): readonly Reference[] {
     if (!this.#byOwner) {
@@ -118,6 +139,11 @@ export class Unit {
       this.code.expressions.flatMap((use) => (use.kind === "instance" || use.kind === "new" ? use.of : [])),
     );
     return this.#typeNames.has(expr);
+  }
+
+  extensionsNamed(name: string): readonly Extension[] {
+    this.#extensionsByName ??= groupBy(this.code.extensions, (extension) => extension.name);
+    return this.#extensionsByName.get(name) ?? NONE;
   }
 
   /** The extension that a declaration is a member of, if any. */

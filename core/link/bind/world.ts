@@ -4,7 +4,8 @@ import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { ImportTable } from "../import-table.ts";
 import type { Modules } from "../modules.ts";
 import type { Entity } from "./entity.ts";
-import { Memo } from "./memo.ts";
+import type { Addition } from "./extensions.ts";
+import { type Cell, Memo } from "./memo.ts";
 import type { Site } from "./types.ts";
 import { Unit } from "./unit.ts";
 
@@ -14,6 +15,7 @@ export class World {
   readonly modules: Modules;
   readonly imports: ImportTable;
   readonly memo = new Memo();
+  readonly additionCells = new Map<string, Cell<Addition>>();
   readonly #units = new Map<number, Unit>();
   readonly #postings = new Map<string, readonly IndexedFile[]>();
   readonly #methods = new Map<string, readonly Entity[]>();
@@ -51,7 +53,7 @@ export class World {
         .map((file) => this.unit(file))
         .filter((unit) => unit.dialect.family === family)
         .flatMap((unit) => unit.entitiesNamed(name))
-        .filter((entity) => entity.kind === "method"),
+        .filter(({ kind, unit, index }) => kind === "method" && !unit.isSurplus(index)),
     );
   }
 }

@@ -11,11 +11,14 @@ import {
   type Resolution,
   type Resolver,
   resolvedTo,
+  unresolved,
 } from "../resolver.ts";
 import { inPathOrder, narrowed } from "./shared.ts";
 
 const LANGUAGES = ["c", "cpp"];
 const INCLUDE_FOLDER = /(?:^|\/)(?:include|inc|public)$/;
+/** Far deeper than real headers nest. Without a bound, each header of a long chain would walk the rest of it. */
+const MAX_INCLUDE_DEPTH = 32;
 
 export function openC(context: ResolutionContext): Resolver {
   return new CResolver(context);
@@ -26,6 +29,7 @@ class CResolver implements Resolver {
   readonly #context: ResolutionContext;
   readonly #sources: readonly IndexedFile[];
   readonly #included = new Map<IndexedFile, ReadonlySet<IndexedFile>>();
+  readonly #namespaces = new Map<string, Resolution>();
   readonly #headers = new Map<string, Resolution>();
   #definers: Map<string, IndexedFile[]> | undefined;
 
@@ -50,9 +54,13 @@ class CResolver implements Resolver {
   }
 
   submodule(parent: Module, name: string): Resolution {
-    const reached = inPathOrder(parent.files.flatMap((file) => [...this.#includedBy(file)]));
-    const files = reached.filter((file) => this.#context.factsOf(file).namespaces.includes(name));
-    return resolvedTo(files.length > 0 ? [{ id: `${parent.id}::${name}`, files }] : []);
+    if (!this.#context.namespaces(LANGUAGES).has(name)) return unresolved();
+    const id = `${parent.id}::${name}`;
+    return cached(this.#namespaces, id, () => {
+      const reached = inPathOrder(parent.files.flatMap((file) => [...this.#includedBy(file)]));
+      const files = reached.filter((file) => this.#context.factsOf(file).namespaces.includes(name));
+      return resolvedTo(files.length > 0 ? [{ id, files }] : []);
+    });
   }
 
   #search(repo: string, specifier: string, isSystem: boolean): Resolution {
@@ -104,10 +112,13 @@ class CResolver implements Resolver {
   /** The file itself and all that it includes, however indirectly. */
   #includedBy(file: IndexedFile): ReadonlySet<IndexedFile> {
     return cached(this.#included, file, () => {
-      const reached = new Set([file]);
-      for (const includer of reached)
-        for (const header of this.#directlyIncludedBy(includer)) reached.add(header);
-      return reached;
+      const depths = new Map([[file, 0]]);
+      for (const [includer, depth] of depths) {
+        if (depth === MAX_INCLUDE_DEPTH) break;
+        for (const header of this.#directlyIncludedBy(includer))
+          if (!depths.has(header)) depths.set(header, depth + 1);
+      }
+      return new Set(depths.keys());
     });
   }
 }

@@ -39,9 +39,8 @@ class CSharpResolver extends NamespaceResolver {
     return found.find(({ modules }) => modules.length > 0) ?? external();
   }
 
-  sharesTypes(file: IndexedFile, other: IndexedFile): boolean {
-    const isSameNamespace = this.namespacesOf(file).at(-1) === this.namespacesOf(other).at(-1);
-    return isSameNamespace && this.projectOf(file) === this.projectOf(other);
+  typeScopeOf(file: IndexedFile): string {
+    return `${this.projectOf(file)}\n${this.namespacesOf(file).at(-1)}`;
   }
 
   protected override seenFrom(file: IndexedFile): readonly string[] {

@@ -39,7 +39,7 @@ export function openRuby(context: ResolutionContext): Resolver {
       );
       return found.length > 0 ? resolvedTo(found.map(fileModule), [], "several-providers") : external();
     },
-    sharesTypes: (file, other) => file.repo === other.repo,
+    typeScopeOf: ({ repo }) => repo,
     // Constants are global, and an autoloader finds them without any `require`.
     packageOf: (file) => byRepo.get(file.repo) ?? [file],
   };

@@ -1,0 +1,115 @@
+// Finds the code that used a member which is gone, by the types of the receivers on which its name is still spelt.
+import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
+import { type Declaration, qualifiedName } from "../../extract/facts.ts";
+import { addTo, groupBy } from "../../groups.ts";
+import { dialectOf } from "../../link/bind/dialects.ts";
+import type { Denotation, Site } from "../../link/bind/index.ts";
+import { cached } from "../../remember.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
+import { PROTOCOL_METHOD } from "../reach/implicit.ts";
+import type { Use } from "../reach/use.ts";
+import { declarationAt, filesMentioning, remembered, type Scene } from "../scene.ts";
+import { CHANCE } from "../weights.ts";
+import { spelling, spelt, usesOf, withLocalNames } from "./spelling.ts";
+
+interface Spelt {
+  file: IndexedFile;
+  expr: Expr;
+}
+
+/** Where a name is spelt as a member. */
+interface Receivers {
+  /** By the qualified name of the receiver's type, and of each that it inherits from. */
+  byType: Map<string, (Spelt & { typeFile: IndexedFile })[]>;
+  unknown: Spelt[];
+}
+
+export function filesOfFamily(scene: Scene, language: string, name: string): IndexedFile[] {
+  const { family } = dialectOf(language);
+  return filesMentioning(scene, name).filter((file) => dialectOf(file.language).family === family);
+}
+
+export function usersOfMember(
+  scene: Scene,
+  home: IndexedFile | undefined,
+  language: string,
+  gone: Declaration,
+): Use[] {
+  const { name, container = "" } = gone;
+  const onType = receiversOf(scene, language, name).byType.get(container) ?? [];
+  const sure = onType.filter(({ typeFile }) => typeFile === home || dialectOf(language).sharesPackage);
+  return [...usesAt(scene, sure), ...(home ? impliedUsers(scene, home, gone) : [])];
+}
+
+/** The uses that depend on a member's name alone: on receivers of no known type, and bare ones in its own file. */
+export function guessedUsers(
+  scene: Scene,
+  home: IndexedFile | undefined,
+  language: string,
+  name: string,
+): Use[] {
+  const guesses = usesAt(scene, receiversOf(scene, language, name).unknown, "name-only");
+  const bare = home ? usesOf(scene, home, spelling(scene, home, name, isFree)) : [];
+  return [...bare, ...guesses.map((use) => ({ ...use, needs: home }))];
+}
+
+const isFree = ({ kind }: { kind: string }) => kind === "free";
+
+function usesAt(scene: Scene, places: readonly Spelt[], doubt?: string): Use[] {
+  return [...groupBy(places, ({ file }) => file)].flatMap(([file, inFile]) => {
+    const exprs = inFile.map(({ expr }) => expr);
+    return usesOf(scene, file, withLocalNames(scene, file, exprs), doubt ? { doubt } : {});
+  });
+}
+
+const receiversByName = remembered((_scene, _language: string) => new Map<string, Receivers>());
+
+function receiversOf(scene: Scene, language: string, name: string): Receivers {
+  return cached(receiversByName(scene, language), name, () => {
+    const receivers: Receivers = { byType: new Map(), unknown: [] };
+    for (const file of filesOfFamily(scene, language, name)) {
+      const { expressions } = scene.binder.code(file);
+      for (const expr of spelt(scene, file, name)) {
+        const use = expressions[expr];
+        if (use?.kind !== "member") continue;
+        const values = scene.binder.evaluate(file, use.of);
+        if (values.every(({ kind }) => kind === "parameter")) receivers.unknown.push({ file, expr });
+        for (const site of values.flatMap((value) => typesOf(scene, value))) {
+          const type = declarationAt(scene, site);
+          if (type) addTo(receivers.byType, qualifiedName(type), { file, expr, typeFile: site.file });
+        }
+      }
+    }
+    return receivers;
+  });
+}
+
+function typesOf({ binder }: Scene, value: Denotation): Site[] {
+  const ancestors = "site" in value && value.site ? binder.ancestors(value.site) : [];
+  return [value, ...ancestors].flatMap((one) =>
+    one.kind === "instance" || one.kind === "type" ? one.site : [],
+  );
+}
+
+const declarationsByName = remembered(({ snapshot }, file: IndexedFile) => {
+  const names = snapshot
+    .declarations(file)
+    .map((declaration, index) => [qualifiedName(declaration), index] as const);
+  return new Map(names.reverse());
+});
+
+/** Its callers may now get an inherited method, or none, without any of them naming its type. */
+function impliedUsers(scene: Scene, home: IndexedFile, { kind, name, container = "" }: Declaration): Use[] {
+  const user = { file: home, declaration: declarationsByName(scene, home).get(container) ?? TOP_LEVEL };
+  const type = declarationAt(scene, user);
+  if (!type) return [];
+  const isImplicit =
+    kind !== "method" ||
+    PROTOCOL_METHOD.test(name) ||
+    dialectOf(home.language).constructors(type.name).includes(name) ||
+    scene.binder.ancestors(user).length > 0;
+  if (!isImplicit) return [];
+  return [
+    { user, line: type.line, relation: "defines", doubt: "called-implicitly", chance: CHANCE.implicit },
+  ];
+}
