@@ -12,9 +12,15 @@ export type Side = "in" | "out";
 /** The edges of every source at a node, each once. */
 export type LinksAt = (node: GraphNode, side: Side) => Link[];
 
-export async function openEdges(snapshot: Snapshot, relation?: Relation, guessLimit?: GuessLimit): Promise<LinksAt> {
+export async function openEdges(
+  snapshot: Snapshot,
+  relation?: Relation,
+  guessLimit?: GuessLimit,
+): Promise<LinksAt> {
   const wanted = SOURCES.filter(({ relations }) => !relation || relations.includes(relation));
-  const sources: EdgeSource[] = await Promise.all(wanted.flatMap((source) => source.edges?.(snapshot, guessLimit) ?? []));
+  const sources: EdgeSource[] = await Promise.all(
+    wanted.flatMap((source) => source.edges?.(snapshot, guessLimit) ?? []),
+  );
   const linksAt: LinksAt = (node, side) => {
     const distinct = new Map<string, Link>();
     for (const source of sources) {

@@ -44,3 +44,39 @@ test("a Rust trait is implemented by the type, seen from either end", async () =
   expect(edges.map(({ from }) => from)).toEqual(["type:lib.rs#Json", "file:lib.rs"]);
   expect((await workspace.graph("Json", { direction: "out" })).edges).toEqual([edges[0]]);
 });
+
+const times = (count, text) => Array.from({ length: count }, (_, n) => text(n));
+const callsOf = async (workspace, key, direction) =>
+  (await workspace.graph(key, { direction, relation: "calls" })).edges.map(
+    ({ from, to, basis }) => `${(direction === "in" ? from : to).split(":")[1]} ${basis}`,
+  );
+
+test("very many functions of one name each keep their own callers", async () => {
+  const workspace = await inMemory({
+    "a.js": lines(...times(100, () => "run(() => { function helper() {} helper(); });")),
+  });
+  const { edges } = await workspace.graph("helper", { direction: "in", relation: "calls" });
+  expect(edges.map(({ line }) => line)).toEqual(times(100, (n) => n + 1));
+});
+
+test("a very long line of heirs is followed for its nearest generations", async () => {
+  const heirs = times(200, (n) => `class T${n + 1}(T${n}):\n  def m${n + 1}(self): pass`);
+  const workspace = await inMemory({ "a.py": lines(...heirs, "def use():\n  T200().m180()\n  T200().m1()") });
+  expect(await callsOf(workspace, "use", "out")).toEqual([
+    "a.py#T180.m180 proven",
+    "a.py#T200 proven",
+    "a.py#T200 proven",
+    "a.py#T1.m1 possible",
+  ]);
+});
+
+test("among very many Rust stars, one may still supply the path of another", async () => {
+  const workspace = await inMemory({
+    "Cargo.toml": '[package]\nname = "a"\n',
+    "src/lib.rs": lines(...times(50, (n) => `mod m${n};\npub use m${n}::*;`), "pub use crate::tools::*;"),
+    ...Object.fromEntries(times(49, (n) => [`src/m${n}.rs`, `pub fn f${n}() { crate::cut(); }\n`])),
+    "src/m49.rs": "pub mod tools;\n",
+    "src/m49/tools.rs": "pub fn cut() {}\n",
+  });
+  expect(await callsOf(workspace, "f48", "out")).toEqual(["src/m49/tools.rs#cut proven"]);
+});

@@ -36,6 +36,20 @@ describe("declarations", () => {
     expect([impact.changes[0].from, testsOf(impact)]).toEqual(["add", ADD]);
   });
 
+  test("a rename is seen although the old name is part of another word", async () => {
+    const files = { "a.ts": "export function add(address) {\n  return address;\n}\n" };
+    const impact = await replacing(files, "a.ts", "function add", "function sum");
+    expect(changesOf(impact)).toEqual(["renamed sum", "deleted add"]);
+  });
+
+  test("a change to a statement is one to every variable that it declares", async () => {
+    const files = { "a.py": "(first,\n second) = pair(\n 1)\nthird = 3\n" };
+    expect(changesOf(await replacing(files, "a.py", "1", "2"))).toEqual([
+      "modified first",
+      "modified second",
+    ]);
+  });
+
   test("a function that is no longer exported reaches its importers", async () => {
     expect(testsOf(await replacing(PROJECT, "src/math.ts", "export function add", "function add"))).toEqual(
       ADD,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { lines } from "../support/workspace.ts";
 import { labelled, MATH, named, PROJECT, stepsOf, stopsOf, testOf, testsOf } from "./support.ts";
 
 test("a path lists each step, through calls and re-exports", async () => {
@@ -185,6 +186,31 @@ test.each(LANGUAGES)("the tests of %s are recognised", async (path, source, name
   const tests = ["add", "sub"].map((used) => [name.replace("%", used), body.replaceAll("%", used)]);
   const files = { "Cargo.toml": '[package]\nname = "sums"\n', [path]: source, ...Object.fromEntries(tests) };
   expect(labelled(await named(files, `${path}#add`))).toEqual([`${name.replace("%", "add")} proven`]);
+});
+
+test("a GoogleTest case has the name that its runner takes, and sees its fixture", async () => {
+  const files = {
+    "sums.hpp": "void add() {}\n",
+    "sums_test.cc": lines(
+      '#include "sums.hpp"',
+      "class Prepared : public testing::Test { void prepare() { add(); } };",
+      "TEST(Sums, Adds) { add(); }",
+      "TEST(Sums, Rests) {}",
+      "TEST_F(Prepared, AddsToo) { prepare(); }",
+    ),
+  };
+  const [{ cases }] = (await named(files, "sums.hpp#add")).tests;
+  expect(cases.map(({ name }) => name)).toEqual(["Sums.Adds", "Prepared.AddsToo"]);
+});
+
+test("of very many overloads, even the last reaches the tests that call the name", async () => {
+  const overloads = Array.from({ length: 100 }, (_, n) => `static void add(T${n} item) {}`);
+  const files = {
+    "Sums.java": lines("class Sums {", ...overloads, "}"),
+    "SumsTest.java": "class SumsTest { @Test void adds() { Sums.add(null); } }\n",
+    "OtherTest.java": "class OtherTest { @Test void rests() {} }\n",
+  };
+  expect(testsOf(await named(files, "Sums.java:101"))).toEqual(["SumsTest.java"]);
 });
 
 test("Rust's inline tests count only when they reach the change", async () => {

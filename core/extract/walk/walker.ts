@@ -28,6 +28,8 @@ export interface Declared {
   start?: number | undefined;
   /** True unless said otherwise. Never true inside a function. */
   exported?: boolean;
+  /** What qualifies its name, if not the declarations around it. */
+  container?: string;
   /** Whether its name enters the scope. By default it does, except for a member. */
   binds?: boolean;
 }
@@ -260,7 +262,15 @@ export class Walker extends Recorder {
     }
   }
 
-  #describe({ name, kind, node, body, start, exported = true }: Declared): Declaration {
+  #describe({
+    name,
+    kind,
+    node,
+    body,
+    start,
+    exported = true,
+    container = this.#container,
+  }: Declared): Declaration {
     const end = Math.max(name.line, lastLine(node));
     const declaration: Declaration = {
       name: name.text,
@@ -271,7 +281,7 @@ export class Walker extends Recorder {
       signatureEnd: Math.min(end, Math.max(name.line, body ? lineBefore(body) : name.line)),
       exported: exported && !this.inFunction,
     };
-    if (this.#container !== undefined) declaration.container = this.#container;
+    if (container !== undefined) declaration.container = container;
     if (this.owner !== TOP_LEVEL) declaration.parent = this.owner;
     return declaration;
   }

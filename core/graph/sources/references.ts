@@ -13,7 +13,9 @@ export const references: Source = {
     return {
       outgoing: (node) =>
         codeSitesOf(snapshot, node)
-          .flatMap(({ file, declaration }) => linksOf(snapshot, binder.outgoing(file, declaration, guessLimit)))
+          .flatMap(({ file, declaration }) =>
+            linksOf(snapshot, binder.outgoing(file, declaration, guessLimit)),
+          )
           .filter(({ from }) => from.key === node.key),
       incoming(node) {
         const lists = sitesOf(snapshot, node).map(({ file, declaration }) =>

@@ -11,6 +11,7 @@ import { usersOfTable } from "./tables.ts";
 
 /** Of a longer declaration, only this many lines decide whether it was renamed. */
 const LONGEST_COMPARED = 300;
+const WORD = /[\p{L}\p{N}_$]+/gu;
 
 /** Pairs the touched declarations of both sides by name: those with no partner were added, deleted or renamed. */
 export async function addDeclarations(
@@ -78,7 +79,7 @@ export async function addDeclarations(
 function renames(today: Side, other: Side, deleted: readonly Declaration[]) {
   const nameless = ({ text }: Side, { kind, start, end, name }: Declaration) => {
     const source = text.slice(start - 1, Math.min(end, start + LONGEST_COMPARED)).join("\n");
-    return `${kind} ${end - start} ${source.replaceAll(name, "")}`;
+    return `${kind} ${end - start} ${withoutName(source, name)}`;
   };
   let unpaired: Map<string, Declaration[]> | undefined;
   return (added: Declaration) => {
@@ -86,4 +87,10 @@ function renames(today: Side, other: Side, deleted: readonly Declaration[]) {
     unpaired ??= groupBy(deleted, (declaration) => nameless(other, declaration));
     return unpaired.get(nameless(today, added))?.shift();
   };
+}
+
+/** A name such as `add` must stay inside `address`. One that is no word, such as an operator, goes wherever it stands. */
+function withoutName(source: string, name: string): string {
+  const rest = source.replace(WORD, (word) => (word === name ? "" : word));
+  return rest === source ? source.replaceAll(name, "") : rest;
 }

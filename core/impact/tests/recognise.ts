@@ -33,7 +33,8 @@ const RUNNER_CLASS = /(?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift)$/;
 const TEST_ANNOTATION =
   /^(?:test|rstest|test_case|bench|(?:Parameterized|Repeated|DataTest)?Test(?:Factory|Template|Method|Case|CaseSource)?|Fact|Theory)$/;
 const CASE_CALL = /^(?:it|test|specify|scenario|example|fit|should|TEST_CASE|SCENARIO)$/;
-const CASE_MACRO = /^(?:TEST|TEST_F|TEST_P|TYPED_TEST|TEST_CASE|BOOST_AUTO_TEST_CASE|START_TEST)$/;
+const CASE_MACRO =
+  /^(?:TEST|TEST_F|TEST_P|TYPED_TEST|TYPED_TEST_P|TEST_CASE|BOOST_AUTO_TEST_CASE|START_TEST)$/;
 const GO_CASE = /^(?:Test|Example|Benchmark|Fuzz)(?![a-z])/;
 const JAVASCRIPT = /^(?:javascript|typescript|tsx)$/;
 const ANNOTATING = new Set(["java", "kotlin", "csharp", "rust", "php", "swift"]);
@@ -74,6 +75,7 @@ function declaredCases(scene: Scene, file: IndexedFile, isTestCode: boolean): Te
     const decorators = decoratorNames(scene, file, index);
     const isCase =
       (isAnnotating && decorators.some((name) => TEST_ANNOTATION.test(name))) ||
+      (isTestCode && decorators.some((name) => CASE_MACRO.test(name))) ||
       (isTestCode && !decorators.includes("fixture") && isNamedLikeCase(file, declaration, parent));
     const { line, start, end } = declaration;
     return isCase ? { name: qualifiedName(declaration), line, start, end, declaration: index } : [];

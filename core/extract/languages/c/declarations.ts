@@ -9,6 +9,9 @@ import { type Declarator, declaredType, readDeclarator } from "./declarators.ts"
 import { announce, define } from "./linkage.ts";
 
 const KEYWORDS = words("if while for switch return sizeof defined do else");
+/** Each takes a suite and a case. The others have the members of the suite, which is their fixture, in scope. */
+const PLAIN_TEST = "TEST";
+const TEST_MACROS = words("TEST TEST_F TEST_P TYPED_TEST TYPED_TEST_P");
 
 const hasStorage = (node: SyntaxNode, keyword: string) =>
   node.childrenOf("storage_class_specifier").some(({ text }) => text === keyword);
@@ -82,6 +85,24 @@ function functionDeclaration(node: SyntaxNode, { name, signature, scopes }: Decl
   else declareIt();
 }
 
+/** Declares `TEST(Suite, Case) {}` as `Suite.Case`, the name that GoogleTest runs it by. Returns whether it is one. */
+function testCase(node: SyntaxNode, { name: macro, signature }: Declarator, walk: Walker): boolean {
+  const body = node.field("body");
+  const [suite, name, ...more] = signature?.field("parameters")?.children ?? [];
+  if (!TEST_MACROS.has(macro.text) || !body || !suite || !name || more.length > 0) return false;
+  const declareIt = () =>
+    walk.declare(
+      { name, container: suite.text, kind: "function", node, body, binds: false },
+      (definition) => {
+        definition.decorators = [walk.name(macro)];
+        definition.value = callable(node, undefined, walk);
+      },
+    );
+  if (macro.text === PLAIN_TEST) declareIt();
+  else walk.extend(suite.text, walk.name(suite), declareIt);
+  return true;
+}
+
 function localVariable(node: SyntaxNode, declarator: SyntaxNode, read: Declarator, walk: Walker): void {
   const type = walk.visit(node.field("type"));
   const initial = declarator.field("value") ?? node.field("value");
@@ -120,8 +141,8 @@ const declaration: Rule = (node, walk) => {
     if (body && (!read.signature || walk.inFunction || KEYWORDS.has(read.name.text)))
       return void walk.visit(body);
     if (walk.inFunction) localVariable(node, declarator, read, walk);
-    else if (read.signature) functionDeclaration(node, read, walk);
-    else variable(node, declarator, read, walk);
+    else if (!read.signature) variable(node, declarator, read, walk);
+    else if (!testCase(node, read, walk)) functionDeclaration(node, read, walk);
   }
 };
 
