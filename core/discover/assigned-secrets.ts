@@ -1,4 +1,4 @@
-import { looksRandom } from "./randomness.ts";
+import { isNoName, looksRandom } from "./randomness.ts";
 
 const SECRET_WORD = /secret|pass(?:w|phrase|\b)|pwd|token|credential|key|auth|salt/;
 const REST_OF_NAME = /[\w-]{0,32}(?![\w-])[\\"'\]]{0,2}/;
@@ -6,8 +6,8 @@ const REST_OF_NAME = /[\w-]{0,32}(?![\w-])[\\"'\]]{0,2}/;
 const OPERATOR = /[ \t]{0,40}(?::[ \t]?[&\w' ]{1,16} =|:=|=>|[:=>,]|string =|value=)/;
 const GAP = /[ \t]{0,40}(?:\(?\n[ \t]{1,40})?/;
 const OPENING = /(?:[rbu@\\]?["'`])?(?:(?:Bearer|Basic|Token) )?/;
-/** Ahead is a string of some length, or a word with a digit. This spares looking at most code. */
-const PROMISING = /(?=(?<=["'`])[^\s"'`\\]{8}|[^\s"'`\\([]{0,64}\d)/;
+/** Ahead is a string of some length, a word with a digit, or a long one. This spares looking at most code. */
+const PROMISING = /(?=(?<=["'`])[^\s"'`\\]{8}|[^\s"'`\\([]{0,64}\d|[a-z]{12})/;
 
 const ASSIGNMENT = new RegExp(
   [SECRET_WORD, REST_OF_NAME, OPERATOR, GAP, OPENING, PROMISING].map((part) => `(?:${part.source})`).join(""),
@@ -71,7 +71,8 @@ function namesSecret(before: string, head: string): boolean {
 
 /** A name, a member access or a number. */
 function isExpression(word: string): boolean {
-  return !/\d/.test(word) || /^[A-Za-z_]\w{0,15}\.[A-Za-z_][\w.]*$|^0x[\da-f]{1,16}[ul]*$/i.test(word);
+  if (!/\d/.test(word)) return !isNoName(word);
+  return /^[A-Za-z_]\w{0,15}\.[A-Za-z_][\w.]*$|^0x[\da-f]{1,16}[ul]*$/i.test(word);
 }
 
 function isSecretValue(value: string): boolean {

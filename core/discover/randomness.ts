@@ -6,6 +6,8 @@ const FOLLOWERS = `bcdfgiklmnprstuvy aeilorsu acehiklortu abdeilorsu acdefgilmno
 const HEX = /^(?:0x)?[\da-f-]{16,}$/i;
 const MIN_SURPRISES = 4;
 const MIN_SURPRISE_RATE = 0.33;
+/** A name of many short words, such as `getByIdOrNil`, can pass the usual rate. */
+const MIN_RATE_FOR_NAME = 0.5;
 
 /**
  * Whether a value reads as generated rather than written. Character entropy cannot tell the two apart at
@@ -15,10 +17,19 @@ export function looksRandom(value: string): boolean {
   if (new Set(value).size < 6 || !/[a-z]/i.test(value) || /[^ -~]/.test(value)) return false;
   if (HEX.test(value)) return true;
   if (isAbbreviatedName(value)) return false;
+  const surprises = surprisesIn(value);
+  return surprises >= MIN_SURPRISES && surprises >= value.length * MIN_SURPRISE_RATE;
+}
 
+/** Whether a run of letters is too odd to be the name of a variable. */
+export function isNoName(word: string): boolean {
+  return /^[a-z]{12,}$/i.test(word) && surprisesIn(word) >= word.length * MIN_RATE_FOR_NAME;
+}
+
+function surprisesIn(value: string): number {
   let surprises = 0;
   for (let at = 1; at < value.length; at++) surprises += surprise(value.charAt(at - 1), value.charAt(at));
-  return surprises >= MIN_SURPRISES && surprises >= value.length * MIN_SURPRISE_RATE;
+  return surprises;
 }
 
 /** Such as `pbkdf2_sha256` or `ECDHE-RSA-AES128`: short parts, none of which reads as a word. */

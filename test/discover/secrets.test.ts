@@ -67,6 +67,10 @@ describe("values", () => {
     }
   });
 
+  test.each(["DB_PASSWORD=§", "  password: §\n"])("%j, with a value of letters alone", (place) => {
+    expect(maskSecrets(place.replace("§", "xKqPzRtWmNvBhGfL"))).toBe(place.replace("§", "REDACTED"));
+  });
+
   test("at least 99 in 100 random values of 24 characters are recognised", () => {
     const lines = Array.from({ length: 500 }, (_, seed) => `secret = "${noise(24, ALPHANUMERIC, seed)}"`);
     expect(lines.filter((line) => maskSecrets(line) === line).length).toBeLessThanOrEqual(5);
@@ -85,6 +89,7 @@ describe("values", () => {
     "password: {{ vault_db_password_2 }}",
     'token_pattern = "[A-Za-z0-9]{32}x9Qz"',
     'private_key = "/etc/ssl/x509/k8s.pk8"',
+    "const token = getByIdOrKeyOrNil;",
     "const TOKEN_MASK = 0x7f3a91c4e2b8d605;",
     `cache_key = "${noise(32, HEX)}"`,
     `commit = "${noise(40, HEX)}"`,

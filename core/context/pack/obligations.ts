@@ -3,6 +3,7 @@ import { termsOf } from "../../terms.ts";
 import type { Term } from "../rank/terms.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import type { Request } from "../request/request.ts";
+import { isReportWord } from "../request/words.ts";
 
 /** A rare word of the request, which a pack should show if it can. */
 export interface Obligation {
@@ -27,7 +28,8 @@ export function obligationsOf(request: Request, terms: readonly Term[], fileCoun
   let absent = 0;
   return terms
     .flatMap((term, index) => {
-      if (!term.word || /^\d+$/.test(term.word) || !isRare(term) || !isPointed(term)) return [];
+      if (!term.word || /^\d+$/.test(term.word) || isReportWord(term) || !isRare(term) || !isPointed(term))
+        return [];
       if (term.stem.forms.every(({ files }) => files.length === 0) && ++absent > MAX_ABSENT) return [];
       return [{ word: term.word, term: index, text: term.text }];
     })

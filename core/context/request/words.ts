@@ -66,9 +66,14 @@ export function readWords(lines: readonly RequestLine[], isShort: boolean) {
   return { terms: meaningful.length > 0 ? meaningful : [...terms.values()], phrases };
 }
 
-function stress({ text, weight: count, inTitle, inIdentifier }: RequestTerm, isShort: boolean): number {
+export function isReportWord({ text, inIdentifier }: RequestTerm): boolean {
+  return REPORT_WORDS.has(text) && !inIdentifier;
+}
+
+function stress(term: RequestTerm, isShort: boolean): number {
+  const { text, weight: count, inTitle } = term;
   const { saturation, title, filler } = TERM_WEIGHTS;
-  const isFiller = !isShort && ((REPORT_WORDS.has(text) && !inIdentifier) || NUMBER.test(text));
+  const isFiller = !isShort && (isReportWord(term) || NUMBER.test(text));
   return (
     (((saturation + 1) * count) / (count + saturation)) * (inTitle ? title : 1) * (isFiller ? filler : 1)
   );
