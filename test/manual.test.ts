@@ -20,7 +20,7 @@ cpSync(join(PROJECT, "test/fixtures/shop"), shop, { recursive: true });
 for (const repo of ["api", "web"]) initRepo(join(shop, repo));
 
 test.each(["README.md", "docs/guide.md"])("the examples in %s print what it shows", async (page) => {
-  const rerun = read(page).replace(/^```console\n\$ (.*)\n[^`]*^```$/gm, (_block, command) => {
+  const rerun = read(page).replace(/^```console\n\$ (.*)\n[\s\S]*?^```$/gm, (_block, command) => {
     const script = `repocite() { "${process.execPath}" "${CLI}" "$@"; }; ${command}`;
     const { status, stdout } = run("bash", ["-c", script], shop);
     expect(status).toBe(0);

@@ -8,7 +8,7 @@ import { Questions } from "./questions.ts";
 const NO_FACTS: ModuleFacts = { namespaces: [], imports: [], exportedNames: [] };
 
 /** A file's imports, namespaces and exported names. */
-export function moduleFactsOf(snapshot: Snapshot, file: IndexedFile): ModuleFacts {
+function moduleFactsOf(snapshot: Snapshot, file: IndexedFile): ModuleFacts {
   const record = snapshot.structure.record(file.id, FACT_PARTS.module);
   return record?.length ? decodeModule(record) : NO_FACTS;
 }

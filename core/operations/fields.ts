@@ -3,7 +3,7 @@ import { formatCount } from "../printable.ts";
 
 // The arguments that commands share. Each error message completes a sentence that starts with the argument's name.
 
-export const MAX_QUERY_BYTES = 256 * 1024;
+const MAX_QUERY_BYTES = 256 * 1024;
 export const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
 /** The largest document, with room for what JSON adds to it. */
 export const MAX_REQUEST_BYTES = 40 * 1024 * 1024;

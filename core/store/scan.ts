@@ -131,10 +131,12 @@ class Scan {
 
   async #dropUnconfirmed(records: (FileRecord | undefined)[]): Promise<void> {
     const { ports, hasher } = this.#request;
+    // Without a quick way to look at a file, each is read in full.
+    if (!ports.files.peek) return void records.fill(undefined);
     for (let index = 0; index < records.length; index++) {
       if (this.#isPauseDue()) await this.#pause();
       const record = records[index];
-      const bytes = record && ports.files.peek?.(record.path, record.size);
+      const bytes = record && ports.files.peek(record.path, record.size);
       if (!bytes || hasher.hex(bytes) !== record.hash) records[index] = undefined;
     }
   }

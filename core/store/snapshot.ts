@@ -46,6 +46,7 @@ export class Snapshot {
   /** Files that `read` found to differ from the index. */
   readonly outdated: Set<string>;
   readonly #memos = new Map<unknown, unknown>();
+  /** They are asked for at every step, and are compared by identity, so they stay when `decoded` drops them. */
   readonly #declarations: (Declaration[] | undefined)[] = [];
   #searches = 0;
 

@@ -1,12 +1,12 @@
 import { createRequire } from "node:module";
+import { PACKAGE_FOLDER } from "../node/package-folder.ts";
 
 // Importing one of Node's modules loads all that it could ever need, so they are required.
 const require = createRequire(import.meta.url);
 
 export type Program = typeof import("./run.ts");
 
-// This file and the bundle made from it both lie two folders deep, so one URL serves both.
-const BUNDLES = new URL("../../dist/js/", import.meta.url);
+const BUNDLES = new URL("dist/js/", PACKAGE_FOLDER);
 const SCRIPT = new URL("program.cjs", BUNDLES);
 /** Only a Node like the one that built the package can use it. Any other compiles the script. */
 export const BYTECODE = new URL(

@@ -40,45 +40,42 @@ export function nodeFiles(root: string): FilesPort {
       // Windows has no flag that refuses a link at opening.
       const bytes = seen && sep === "/" && readIfSame(root + sep + path, seen);
       if (bytes) return bytes;
-      const descriptor = openSync(new Lookup(root).locate(path, "file"), READ_PLAIN_FILE);
-      try {
-        return readRange(descriptor, 0, fstatSync(descriptor).size);
-      } finally {
-        closeSync(descriptor);
-      }
+      const located = new Lookup(root).locate(path, "file");
+      return withOpened(located, (descriptor) => readRange(descriptor, 0, fstatSync(descriptor).size));
     },
     peek(path, size) {
       if (buffer.length <= size) buffer = new Uint8Array(2 * size + 1);
       // Asking for a byte more shows a file that has grown.
-      return readInto(buffer, root + sep + path, size + 1) === size ? buffer.subarray(0, size) : undefined;
+      const count = ifReadable(root + sep + path, (descriptor) =>
+        readSync(descriptor, buffer, 0, size + 1, 0),
+      );
+      return count === size ? buffer.subarray(0, size) : undefined;
     },
   };
 }
 
-/** Returns how many bytes one read gave. */
-function readInto(buffer: Uint8Array, path: string, most: number): number | undefined {
-  let descriptor: number | undefined;
+/** The very file that `stat` reached through real folders needs no second look at them. */
+function readIfSame(path: string, seen: FileStat): Uint8Array | undefined {
+  return ifReadable(path, (descriptor) => {
+    const { kind, stamp, size } = toFileStat(fstatSync(descriptor));
+    return kind === "file" && stamp === seen.stamp ? readRange(descriptor, 0, size) : undefined;
+  });
+}
+
+function withOpened<T>(path: string, read: (descriptor: number) => T): T {
+  const descriptor = openSync(path, READ_PLAIN_FILE);
   try {
-    descriptor = openSync(path, READ_PLAIN_FILE);
-    return readSync(descriptor, buffer, 0, most, 0);
-  } catch {
-    return undefined;
+    return read(descriptor);
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    closeSync(descriptor);
   }
 }
 
-/** The very file that `stat` reached through real folders needs no second look at them. */
-function readIfSame(path: string, seen: FileStat): Uint8Array | undefined {
-  let descriptor: number | undefined;
+function ifReadable<T>(path: string, read: (descriptor: number) => T): T | undefined {
   try {
-    descriptor = openSync(path, READ_PLAIN_FILE);
-    const { kind, stamp, size } = toFileStat(fstatSync(descriptor));
-    return kind === "file" && stamp === seen.stamp ? readRange(descriptor, 0, size) : undefined;
+    return withOpened(path, read);
   } catch {
     return undefined;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

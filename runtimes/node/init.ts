@@ -5,6 +5,7 @@ import type { AgentName } from "../../core/api/receipt.ts";
 import { OWN_FOLDER } from "../../core/discover/scan.ts";
 import { messageOf, RepociteError } from "../../core/errors.ts";
 import { entryAt, hasErrorCode } from "./entries.ts";
+import { PACKAGE_FOLDER } from "./package-folder.ts";
 
 /** Every command loads this file, so what only agents need is loaded when one is named. */
 export async function initialise(
@@ -14,8 +15,7 @@ export async function initialise(
 ) {
   if (agents.length === 0) return { ...initWorkspace(root), files: [] };
   const { initForAgents } = await import("./agents/index.ts");
-  // This file and the bundle made from it both lie two folders deep, so one URL serves both.
-  const packageFolder = resolve(fileURLToPath(new URL("../..", import.meta.url)));
+  const packageFolder = resolve(fileURLToPath(PACKAGE_FOLDER));
   return initForAgents(root, packageFolder, agents, warn);
 }
 

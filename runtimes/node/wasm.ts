@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { WasmPort } from "../../core/ports.ts";
+import { PACKAGE_FOLDER } from "./package-folder.ts";
 
-// This file and the bundle made from it both lie two folders deep, so one URL serves both.
-const BINARIES = new URL("../../dist/wasm/", import.meta.url);
+const BINARIES = new URL("dist/wasm/", PACKAGE_FOLDER);
 
 /** The binaries that the package carries. */
 export const packagedWasm: WasmPort = {

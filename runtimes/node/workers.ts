@@ -2,9 +2,9 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import type { WorkersPort } from "../../core/ports.ts";
+import { PACKAGE_FOLDER } from "./package-folder.ts";
 
-// This file and the bundle made from it both lie two folders deep, so one URL serves both.
-const PROGRAM = new URL("../../dist/js/worker.js", import.meta.url);
+const PROGRAM = new URL("dist/js/worker.js", PACKAGE_FOLDER);
 /** The calling thread reads and merges for all of them, and cannot keep more than this busy. */
 const MAX_WORKERS = 8;
 

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { serveStatic } from "@hono/node-server/serve-static";
 import type { Hono } from "hono";
+import { PACKAGE_FOLDER } from "../node/package-folder.ts";
 
-// This file and the bundle made from it both lie two folders deep, so one URL serves both.
-const DIST = fileURLToPath(new URL("../../dist/", import.meta.url));
+const DIST = fileURLToPath(new URL("dist/", PACKAGE_FOLDER));
 
 /** Adds the web app that the package carries, and the binaries that it loads. */
 export function addWebApp(app: Hono): void {

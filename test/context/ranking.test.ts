@@ -99,7 +99,7 @@ test.each([
 );
 
 test("rare words are covered or listed as missing", async () => {
-  const { obligations, text } = await shop.context("round_cents of a Parcel for the zeppelin");
+  const { obligations, text } = await shop.context("round_cents of a Parcel for the zeppelin, please");
   expect(obligations.covered).toEqual(expect.arrayContaining(["round_cents", "Parcel"]));
   expect(obligations.missing).toEqual(["zeppelin"]);
   expect(text).toContain("Not shown: zeppelin");

@@ -13,7 +13,7 @@ const QUESTIONS = {
 
 type Place = Pick<Launch, "root" | "cache">;
 
-export async function answersFrom(answer: (command: string, question) => Promise<object>) {
+async function answersFrom(answer: (command: string, question) => Promise<object>) {
   const answers = {};
   for (const [command, question] of Object.entries(QUESTIONS))
     answers[command] = await answer(command, question);

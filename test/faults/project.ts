@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { git, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
 
 /** REPOCITE_TEST_SEED gives other edits and other moments. */
-export const SEED = Number(process.env.REPOCITE_TEST_SEED ?? 1);
+const SEED = Number(process.env.REPOCITE_TEST_SEED ?? 1);
 
 const WORDS = ["invoice", "refund", "ledger", "parcel", "tariff", "quota", "voucher", "audit"];
 

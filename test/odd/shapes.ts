@@ -4,7 +4,7 @@ import type { Files } from "../support/folder.ts";
 export type Shapes = Record<string, () => Files>;
 
 /** Just under the limit on one file. */
-export const LONG = 2_000_000;
+const LONG = 2_000_000;
 export const DEEP = 10_000;
 export const WIDE = 20_000;
 export const FILES = 5_000;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-export const SETS = ["issues-python", "issues-multilingual", "questions", "traces"];
+const SETS = ["issues-python", "issues-multilingual", "questions", "traces"];
 
 export interface Row {
   set: string;

@@ -20,7 +20,7 @@ const NEWTON_STEPS = 12;
 const SWEEPS = 60;
 const MAX_STEP = 1;
 
-export function scoresOf(values: Float64Array, weights: readonly number[]): number[] {
+function scoresOf(values: Float64Array, weights: readonly number[]): number[] {
   const width = weights.length;
   return Array.from({ length: values.length / width }, (_, row) => {
     let score = 0;

@@ -1,6 +1,6 @@
 import { capitalised, Dice, NOUNS, QUALIFIERS, VERBS } from "./words.ts";
 
-export const TASK_COUNT = 100;
+const TASK_COUNT = 100;
 const NEAR_MISSES = 20;
 export const LEAST_FILES = TASK_COUNT * (1 + NEAR_MISSES);
 const FILES_PER_FOLDER = 25;
