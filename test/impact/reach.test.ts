@@ -213,6 +213,15 @@ test("of very many overloads, even the last reaches the tests that call the name
   expect(testsOf(await named(files, "Sums.java:101"))).toEqual(["SumsTest.java"]);
 });
 
+test("what runs when a large Go package is loaded reaches each of its tests", async () => {
+  const names = Array.from({ length: 120 }, (_, n) => `m${n}`);
+  const files = Object.fromEntries(
+    names.map((name) => [`${name}_test.go`, `package a\nfunc Test_${name}() {}\n`]),
+  );
+  const impact = await named({ ...files, "z.go": "package a\nfunc init() {}\n" }, "z.go#init");
+  expect(testsOf(impact)).toHaveLength(names.length);
+});
+
 test("Rust's inline tests count only when they reach the change", async () => {
   const lib =
     "pub fn add() {}\npub fn sub() {}\n#[cfg(test)]\nmod tests {\n  use super::*;\n  #[test]\n  fn adds() { add(); }\n}\n";

@@ -6,13 +6,14 @@ import { expect, test } from "vitest";
 import { PROJECT } from "../support/cli.ts";
 import { makeFolder } from "../support/folder.ts";
 import { SOURCE_SHAPES } from "./source-shapes.ts";
+import { WIDE_SHAPES } from "./wide-shapes.ts";
 import { WORKSPACE_SHAPES } from "./workspace-shapes.ts";
 
 const MOST_CPU_SECONDS = 60;
 const MOST_MEGABYTES = 2048;
 const COMMANDS = 9;
 
-test.each(Object.entries({ ...WORKSPACE_SHAPES, ...SOURCE_SHAPES }))("%s", (_, make) => {
+test.each(Object.entries({ ...WORKSPACE_SHAPES, ...WIDE_SHAPES, ...SOURCE_SHAPES }))("%s", (_, make) => {
   const files = make();
   const args = [
     "--liftoff-only",

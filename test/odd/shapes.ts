@@ -11,6 +11,12 @@ export const FILES = 5_000;
 /** Several times as deep as the binder looks. */
 export const HEIRS = 1_000;
 
+export const TARGET = "export function target() {}\n";
+export const EXPRESS = 'import express from "express";\nconst app = express();\nfunction target() {}\n';
+
+/** The file after this one, in a cycle of them all. */
+export const next = (index: number) => (index + 1) % FILES;
+
 export function times(count: number, text: (index: number) => string, separator = "\n"): string {
   return Array.from({ length: count }, (_, index) => text(index)).join(separator);
 }

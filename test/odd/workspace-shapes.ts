@@ -1,7 +1,17 @@
-import { DEEP, FILES, filesOf, filling, HEIRS, nested, type Shapes, times, WIDE } from "./shapes.ts";
-
-const TARGET = "export function target() {}\n";
-const next = (index: number) => (index + 1) % FILES;
+import {
+  DEEP,
+  EXPRESS,
+  FILES,
+  filesOf,
+  filling,
+  HEIRS,
+  nested,
+  next,
+  type Shapes,
+  TARGET,
+  times,
+  WIDE,
+} from "./shapes.ts";
 
 const LINKS: Shapes = {
   "a barrel of stars": () => ({
@@ -72,60 +82,6 @@ const LINKS: Shapes = {
   }),
 };
 
-const calls = (of: string, count = DEEP) => times(count, (index) => `${of}m${index}();`);
-
-/** One thing with thousands of members, each of which is used. Generated clients look like this. */
-const MEMBERS: Shapes = {
-  "a wide object": () => ({
-    "a.js": `${TARGET}const all = {\n${times(WIDE, (index) => `m${index}: target,`)}\n};\n${calls("all.", WIDE)}`,
-  }),
-  "a wide prototype": () => ({
-    "a.js": `function T() {}\n${times(DEEP, (index) => `T.prototype.m${index} = function () { this.m${index + 1}(); };`)}`,
-  }),
-  "many fields": () => ({
-    "a.py": `def target(): pass\nclass T:\n def __init__(self):\n${times(WIDE, (index) => `  self.m${index} = target`)}\n def run(self):\n${calls("  self.", WIDE)}`,
-  }),
-  "a wide Go interface": () => ({
-    "a.go": `package a\ntype I interface {\n${calls("", FILES)}\n}\ntype T struct{}\n${times(FILES, (index) => `func (t T) m${index}() { t.m${index + 1}() }`)}\nfunc target(i I) {\n${calls("i.", FILES)}\n}`,
-  }),
-  "many Rust impls": () => ({
-    "lib.rs": `struct T;\n${times(DEEP, (index) => `impl T { fn m${index}(&self) { self.m${index + 1}(); } }`)}`,
-  }),
-  "a wide header": () => ({
-    "a.h": times(WIDE, (index) => `static void m${index}() {}`),
-    "a.c": `#include "a.h"\nvoid target() {\n${calls("", WIDE)}\n}`,
-  }),
-  "a wide package": () =>
-    filesOf(FILES, (index) => [
-      `C${index}.java`,
-      `package a;\nclass C${index} { void target() { new C${next(index)}().target(); } }\n`,
-    ]),
-  "a class in many parts": () =>
-    filesOf(FILES, (index) => [
-      `m${index}.cs`,
-      `partial class T { void m${index}() { m${next(index)}(); target(); } }\n`,
-    ]),
-  "a module that many files open": () =>
-    filesOf(FILES, (index) => [
-      `m${index}.rb`,
-      `module Shop\nclass C${index}\ndef target\nShop::C${next(index)}.new\nend\nend\nend\n`,
-    ]),
-  "many callers of one function": () => ({
-    "a.py": `def target(a): a.run()\n${times(DEEP, (index) => `class C${index}:\n def run(self): pass\ntarget(C${index}())`)}`,
-  }),
-  "many locals of one name": () => ({
-    "a.test.js": times(DEEP, (index) => `test("t${index}", () => {\n function target() {}\n target();\n});`),
-  }),
-  "many types of one name": () =>
-    filesOf(FILES, (index) => [
-      `m${index}.rs`,
-      "pub struct Builder;\nimpl Builder { fn target(&self) { self.other(); } fn other(&self) {} }\n",
-    ]),
-  "many namesakes with many users": () => ({
-    "a.py": times(FILES, (index) => `class C${index}:\n def target(self, other): other.target()`),
-  }),
-};
-
 const object = (count: number, entry: (index: number) => string) => `{\n${times(count, entry, ",\n")}\n}`;
 
 /** Beside a source file of its ecosystem, so that the resolver reads it too. */
@@ -189,7 +145,6 @@ const MANIFEST_SHAPES: Shapes = Object.fromEntries(
 );
 
 const openApi = (paths: string, rest = "") => ({ "api.yaml": `openapi: 3.0.0\npaths:\n${paths}\n${rest}` });
-const EXPRESS = 'import express from "express";\nconst app = express();\nfunction target() {}\n';
 
 const SYSTEM: Shapes = {
   "OpenAPI: nested": () => openApi(` /a: ${nested("{get: ", "1", "}")}`),
@@ -276,7 +231,7 @@ const RUN_SHAPES: Shapes = Object.fromEntries(
 
 export const WORKSPACE_SHAPES: Shapes = {
   ...LINKS,
-  ...MEMBERS,
+
   ...MANIFEST_SHAPES,
   ...SYSTEM,
   ...RUN_SHAPES,

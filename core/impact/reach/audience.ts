@@ -4,6 +4,7 @@ import { folderOf, nameOf } from "../../folders.ts";
 import { isWithin } from "../../paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { importersOf, remembered, type Scene } from "../scene.ts";
+import { loadedWith } from "./together.ts";
 
 /** A set of test files, one bit each. The lowest bit stands for all other files, and is in every set. */
 export type Audience = bigint;
@@ -51,16 +52,17 @@ function loading(scene: Scene, files: readonly IndexedFile[]): Audience {
 
 const loadersOf = remembered((scene, file: IndexedFile): IndexedFile[] => {
   const importers = importersOf(scene, file);
-  if (file.language === "go") return [...importers, ...scene.modules.packageOf(file), ...beside(scene, file)];
+  if (file.language === "go") {
+    const groups = [scene.modules.packageOf(file), goTestsIn(scene, folderOf(file.path))];
+    return [...importers, ...groups.flatMap((group) => loadedWith(file, group))];
+  }
   if (!/^(?:conftest|__init__)\.py$/.test(nameOf(file.path))) return importers;
   const folder = folderOf(file.path);
   return [...importers, ...scene.snapshot.files.filter(({ path }) => isWithin(path, folder))];
 });
 
-function beside(scene: Scene, file: IndexedFile): IndexedFile[] {
-  return testsInFolder(scene, folderOf(file.path));
-}
-
-const testsInFolder = remembered(({ snapshot }, folder: string) =>
-  [...snapshot.memo(testPositions).keys()].filter(({ path }) => folderOf(path) === folder),
+const goTestsIn = remembered(({ snapshot }, folder: string) =>
+  [...snapshot.memo(testPositions).keys()].filter(
+    ({ path }) => folderOf(path) === folder && path.endsWith(".go"),
+  ),
 );

@@ -10,6 +10,7 @@ import { testsIn } from "../tests/recognise.ts";
 import { testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
 import { holdersNamed } from "./implicit.ts";
+import { loadedWith } from "./together.ts";
 import type { Use } from "./use.ts";
 
 /** Marks the lines that lie in the body of some function. */
@@ -117,8 +118,12 @@ export function usersOfLoad(scene: Scene, file: IndexedFile): Use[] {
   const importers = importersOf(scene, file).map((importer) => {
     return { ...loads, user: topOf(importer), line: importLines(scene, importer).get(file) ?? 1 };
   });
-  const siblings = file.language === "go" ? scene.modules.packageOf(file) : modulesOfPackage(scene, file);
-  const neighbours = [...siblings, ...testsServedBy(scene, file)].filter((other) => other !== file);
+  const served = testsServedBy(scene, file);
+  const together =
+    file.language === "go"
+      ? [...loadedWith(file, scene.modules.packageOf(file)), ...loadedWith(file, served)]
+      : [...modulesOfPackage(scene, file), ...served];
+  const neighbours = together.filter((other) => other !== file);
   return [
     ...importers,
     ...neighbours.map((other) => ({ ...loads, user: topOf(other), line: 1, relation: "loads" })),

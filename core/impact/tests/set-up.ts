@@ -49,9 +49,12 @@ export function testsServedBy(scene: Scene, file: IndexedFile): IndexedFile[] {
   if (nameOf(file.path) === "conftest.py") {
     return testsBelow(scene, folder).filter(({ language }) => language === "python");
   }
-  if (!file.path.endsWith("_test.go")) return [];
-  return testsBelow(scene, folder).filter(({ path }) => folderOf(path) === folder && path.endsWith(".go"));
+  return file.path.endsWith("_test.go") ? runnableGoTests(scene, folder) : [];
 }
+
+const runnableGoTests = remembered((scene, folder: string) =>
+  testsBelow(scene, folder).filter(({ path }) => folderOf(path) === folder && path.endsWith(".go")),
+);
 
 /** The files in a folder that their path marks as tests, and that a runner takes. */
 export const testsBelow = remembered((scene, folder: string) =>

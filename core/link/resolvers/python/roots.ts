@@ -1,7 +1,8 @@
 import { roleOf } from "../../../file-role.ts";
 import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../../folders.ts";
-import { addTo } from "../../../groups.ts";
+import { addTo, groupBy } from "../../../groups.ts";
 import { isWithin, relativeTo } from "../../../paths.ts";
+import { cached } from "../../../remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import type { PythonManifest } from "../../manifests/python.ts";
@@ -10,6 +11,12 @@ import type { PythonManifest } from "../../manifests/python.ts";
 export interface Root {
   folder: string;
   decidedBy: readonly string[];
+}
+
+interface Published {
+  repo: string;
+  root: Root;
+  order: number;
 }
 
 /** Where a top-level module may lie. Only the running program knows its path, so this follows the usual layouts. */
@@ -21,17 +28,22 @@ export class Roots {
   readonly #projects = new Map<string, Root[]>();
   /** By name, the outermost packages. */
   readonly #topPackages = new Map<string, IndexedFile[]>();
-  readonly #published: { repo: string; root: Root }[] = [];
+  /** By folder, the roots that other projects may import from. */
+  readonly #published = new Map<string, Published[]>();
+  readonly #codeFoldersByName: Map<string, string[]>;
+  readonly #publishersByName = new Map<string, Published[]>();
 
   constructor(context: ResolutionContext, manifests: readonly PythonManifest[]) {
     this.#context = context;
     for (const folder of context.foldersWith("python")) {
       for (let at = folder; !this.#codeFolders.has(at); at = folderOf(at)) this.#codeFolders.add(at);
     }
+    this.#codeFoldersByName = groupBy(this.#codeFolders, nameOf);
     for (const file of context.filesNamed("__init__.py")) {
       const folder = folderOf(file.path);
       if (!this.#isPackage(folderOf(folder))) addTo(this.#topPackages, nameOf(folder), file);
     }
+    let order = 0;
     for (const { manifest, folder, sourceRoots } of manifests) {
       // A `setup.py` inside a package is just a module of that name.
       if (nameOf(manifest.path) === "setup.py" && folder !== manifest.repo && this.#isPackage(folder))
@@ -39,7 +51,8 @@ export class Roots {
       const declared = sourceRoots.map((root) => ({ folder: root, decidedBy: [manifest.path] }));
       for (const root of [...declared, ...this.#customary(folder)]) {
         addTo(this.#projects, folder, root);
-        if (isSource(manifest.repo, root.folder)) this.#published.push({ repo: manifest.repo, root });
+        if (isSource(manifest.repo, root.folder))
+          addTo(this.#published, root.folder, { repo: manifest.repo, root, order: order++ });
       }
     }
   }
@@ -69,13 +82,26 @@ export class Roots {
     const rootOf = ({ path }: IndexedFile) => ({ folder: folderOf(folderOf(path)), decidedBy: [] });
     const loose = packages.map(rootOf).filter(({ folder }) => !this.#isInsidePackage(folder, from.repo));
     const published = (isNear: boolean) =>
-      this.#published.filter(({ repo }) => (repo === from.repo) === isNear).map(({ root }) => root);
+      this.#publishers(name)
+        .filter(({ repo }) => (repo === from.repo) === isNear)
+        .map(({ root }) => root);
     const offers = (repo: string | undefined, { folder }: Root) =>
       isSource(repo ?? folder, inFolder(folder, name));
     yield [...published(true), ...loose].filter((root) => offers(from.repo, root));
     yield published(false).filter((root) => offers(undefined, root));
     // Tests put the folders of their own sample packages on the path.
     if (!isSource(from.repo, folderOf(from.path))) yield loose;
+  }
+
+  /** The published roots that hold a file or folder of a module's name. */
+  #publishers(name: string): readonly Published[] {
+    if (this.#published.size === 0) return [];
+    return cached(this.#publishersByName, name, () => {
+      const files = ["py", "pyi"].flatMap((ending) => this.#context.filesNamed(`${name}.${ending}`));
+      const entries = [...files.map(({ path }) => path), ...(this.#codeFoldersByName.get(name) ?? [])];
+      const folders = [...new Set(entries.map(folderOf))];
+      return folders.flatMap((folder) => this.#published.get(folder) ?? []).sort((a, b) => a.order - b.order);
+    });
   }
 
   #customary(folder: string): Root[] {
