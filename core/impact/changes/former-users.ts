@@ -8,10 +8,11 @@ import { remembered, type Scene, topOf } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { filesOfFamily, guessedUsers, usersOfMember } from "./former-members.ts";
 import type { Found } from "./found.ts";
-import { meantPath } from "./missing-modules.ts";
-import { takersOf, usesOfImports, usesOfNames } from "./name-users.ts";
+import { importsMeaning } from "./missing-modules.ts";
+import { usesOfImports, usesOfNames } from "./name-users.ts";
 import type { Side } from "./side.ts";
 import { spelling, usesOf } from "./spelling.ts";
+import { takersOf } from "./takers.ts";
 
 /** The code that still uses a declaration that is gone. `found` keeps the same uses from being given twice. */
 export function usersOfMissing(
@@ -64,11 +65,8 @@ function unboundUses(scene: Scene, language: string, name: string): Use[] {
 
 /** The files that still import a path where there is no file now. */
 export function importersOfMissing(scene: Scene, path: string, language: string): Use[] {
-  const { family } = dialectOf(language);
-  const files = scene.snapshot.files.filter((file) => dialectOf(file.language).family === family);
-  return files.flatMap((file) => {
+  return importsMeaning(scene, path, language).flatMap(([file, broken]) => {
     const { imports } = scene.modules.factsOf(file);
-    const broken = [...imports.keys()].filter((index) => meantPath(scene, file, index, path));
     const loads = broken.map((index) => {
       return { user: topOf(file), line: imports[index]?.line ?? 1, relation: "imports", chance: CHANCE.load };
     });

@@ -6,8 +6,9 @@ import type { Edit } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
 import { type Scene, topOf } from "../scene.ts";
 import { changedAt, type Found } from "./found.ts";
-import { takersOf, usesOfImports, usesOfNames } from "./name-users.ts";
+import { usesOfImports, usesOfNames } from "./name-users.ts";
 import type { Side } from "./side.ts";
+import { takersOf } from "./takers.ts";
 
 /** A changed import affects the code that uses what it brings, and a changed export the code that takes it. */
 export function addLinkChanges(

@@ -1,4 +1,6 @@
+import type { Import } from "../../extract/facts.ts";
 import { folderOf, follow, nameOf } from "../../folders.ts";
+import { addTo, groupBy } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { remembered, type Scene } from "../scene.ts";
@@ -8,7 +10,29 @@ function stemOf(path: string): string {
   return path.replace(/(?:\.d)?\.\w+$/, "").replace(/(?:^|\/)(?:index|__init__|mod)$/, "");
 }
 
-const moduleAt = remembered((_, path: string) => ({ stem: stemOf(path), name: nameOf(stemOf(path)) }));
+const moduleAt = remembered((_, path: string) => ({ stem: stemOf(path), name: nameOf(stemOf(path) || ".") }));
+
+/** The last name of the module at a path. */
+export function moduleName(scene: Scene, path: string): string {
+  return moduleAt(scene, path).name;
+}
+
+/** An import's specifier as a path, and if it is relative, the stems that it may lead to. */
+function readingOf(file: IndexedFile, specifier: string) {
+  const isPath = /^(?:javascript|c|ruby|go)$/.test(dialectOf(file.language).family);
+  const written = isPath ? stemOf(specifier) : specifier.replace(/^\.+/, "").replace(/::|[.\\]/g, "/");
+  const isRelative = isPath && /^\.\.?(?:\/|$)/.test(specifier);
+  const stems = isRelative
+    ? [specifier, written].flatMap((spelt) => follow(folderOf(file.path), spelt) ?? [])
+    : undefined;
+  return { isPath, written, stems };
+}
+
+/** The last names of all the modules that an import could mean. */
+export function namesMeant(file: IndexedFile, { specifier, names }: Import): string[] {
+  const { isPath, written, stems } = readingOf(file, specifier);
+  return stems?.map(nameOf) ?? [nameOf(written), ...(isPath ? [] : names)];
+}
 
 /** Whether an import that now finds nothing is written as if it meant the file at `path`. */
 export function meantPath(scene: Scene, file: IndexedFile, index: number, path: string): boolean {
@@ -16,21 +40,36 @@ export function meantPath(scene: Scene, file: IndexedFile, index: number, path: 
   const { stem, name } = moduleAt(scene, path);
   const mayEndInFolder = /[./]$|index/.test(specifier);
   if (!specifier.includes(name) && !names.includes(name) && !mayEndInFolder) return false;
-  const isPath = /^(?:javascript|c|ruby|go)$/.test(dialectOf(file.language).family);
-  const written = isPath ? stemOf(specifier) : specifier.replace(/^\.+/, "").replace(/::|[.\\]/g, "/");
-  const isRelative = isPath && /^\.\.?(?:\/|$)/.test(specifier);
+  const { isPath, written, stems } = readingOf(file, specifier);
+  const isWritten = stems ? stems.includes(stem || ".") : nameOf(written) === name;
   const isSubmodule = !isPath && names.includes(name);
-  if (!isRelative && !isSubmodule && nameOf(written) !== name) return false;
-  if (isRelative) {
-    const meant = [specifier, written].map((spelt) => follow(folderOf(file.path), spelt));
-    if (!meant.includes(stem || ".")) return false;
-  }
+  if (!isWritten && !isSubmodule) return false;
   const { status, modules } = scene.modules.resolutionOf(file, index);
   if (isSubmodule && modules.some(({ folders }) => folders?.includes(folderOf(stem)))) {
     return !scene.snapshot.fileAt(path);
   }
-  if (!isRelative && nameOf(written) !== name) return false;
+  if (!isWritten) return false;
   if (status === "unresolved") return true;
   // With its file gone, a top-level module of the workspace looks like a library.
   return status === "external" && !isPath && `/${stem}`.endsWith(`/${written}`);
+}
+
+/** Moving a folder asks for thousands of paths, so all imports are listed by name once. */
+const importsByName = remembered(({ snapshot, modules }, family: string) => {
+  const byName = new Map<string, { file: IndexedFile; index: number }[]>();
+  for (const file of snapshot.files.filter(({ language }) => dialectOf(language).family === family)) {
+    for (const [index, imported] of modules.factsOf(file).imports.entries())
+      for (const name of new Set(namesMeant(file, imported))) addTo(byName, name, { file, index });
+  }
+  return byName;
+});
+
+/** The files of a language's family whose imports meant a path, each with the indexes of those imports. */
+export function importsMeaning(scene: Scene, path: string, language: string): [IndexedFile, number[]][] {
+  const named = importsByName(scene, dialectOf(language).family).get(moduleName(scene, path)) ?? [];
+  const meaning = named.filter(({ file, index }) => meantPath(scene, file, index, path));
+  return Array.from(
+    groupBy(meaning, ({ file }) => file),
+    ([file, imports]) => [file, imports.map(({ index }) => index)],
+  );
 }

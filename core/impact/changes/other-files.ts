@@ -25,7 +25,8 @@ export async function addFileChange(scene: Scene, edit: Edit, found: Found): Pro
   found.add(change, file ? importsOf(scene, file) : []);
   if (!file && /\.(?:[cm]?[jt]sx?|json|css)$/.test(path))
     found.seed(change, importersOfMissing(scene, path, "javascript"));
-  if (!isProse(path)) found.seed(change, await mentionsOf(scene, otherPath ?? path));
+  const name = nameOf(otherPath ?? path);
+  if (!isProse(path) && found.isFirst(`mentions ${name}`)) found.seed(change, await mentionsOf(scene, name));
   found.seed(change, snapshotOwner(scene, path));
   return change;
 }
@@ -43,8 +44,7 @@ function importsOf(scene: Scene, file: IndexedFile): Use[] {
   });
 }
 
-async function mentionsOf(scene: Scene, path: string): Promise<Use[]> {
-  const name = nameOf(path);
+async function mentionsOf(scene: Scene, name: string): Promise<Use[]> {
   const files = filesWithWord(scene, name).filter(({ language }) => languageRole(language) === "parsed");
   const uses: Use[] = [];
   for (const file of files.length <= MAX_MENTIONING_FILES ? files : []) {

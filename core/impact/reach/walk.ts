@@ -48,7 +48,8 @@ export function startAt({ change, use }: Seed): Arrival {
 export function walk(scene: Scene, starts: readonly Arrival[], reach: Reach): Arrival[] {
   const known = reach.arrivals.length;
   const queue: Arrival[][] = [];
-  let waiting = 0;
+  // The changes themselves must not use up the limit.
+  let waiting = -starts.length;
   const push = (arrival: Arrival) => {
     waiting++;
     const rank = Math.round(-Math.log(Math.max(arrival.chance, 1e-40)) * RESOLUTION);
