@@ -57,11 +57,12 @@ export async function neighbourhood(
 
 /** With a relation, only the nodes that its edges touch. */
 export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph["request"]): Promise<Found> {
-  let omittedGuesses = 0;
+  const omittedByUse = new Map<string, number>();
   const linksAt = await openEdges(snapshot, relation, {
     most: MAX_NAMESAKES,
-    onOmitted(omitted, count) {
-      if (!relation || omitted === relation) omittedGuesses += count;
+    onOmitted(use, count) {
+      if (relation && use.relation !== relation) return;
+      omittedByUse.set(`${use.file.id} ${use.line} ${use.relation} ${use.name}`, count);
     },
   });
   const collected = new Collected(limit ?? Number.POSITIVE_INFINITY);
@@ -76,6 +77,7 @@ export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph[
     }
   }
   const { nodes, edges, truncated } = collected;
+  const omittedGuesses = [...omittedByUse.values()].reduce((sum, count) => sum + count, 0);
   const omitted = omittedGuesses > 0 && { omittedGuesses };
   return { matches: [], followed: [], nodes: [...nodes.values()], edges, truncated, ...omitted };
 }

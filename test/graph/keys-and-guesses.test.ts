@@ -28,7 +28,7 @@ test("the whole graph leaves out a guess that fits very many methods, and a node
     (_, n) => `export class C${n} { run() {} ${n < 2 ? "stop() {}" : ""} }`,
   );
   const workspace = await inMemory({
-    "a.js": lines(...classes, "export function use(x) { x.run(); x.stop(); }"),
+    "a.js": lines(...classes, "export function use(x) { x.run(); x.run(); x.stop(); }"),
   });
   const { edges, omittedGuesses } = await workspace.graph({ export: true, relation: "calls" });
   expect(edges.map(({ to }) => to)).toEqual(["function:a.js#C0.stop", "function:a.js#C1.stop"]);

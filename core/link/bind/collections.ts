@@ -60,8 +60,8 @@ function storedIn(value: Value): Values {
 
 function valuesOfObject(object: ValueOf<"object">): Values {
   const { unit, pending } = object;
-  const entries = entriesOf(object).filter(({ name }) => name !== SPREAD);
-  const values = merge(entries.slice(0, MAX_ALTERNATIVES), (entry) => evaluate(unit, entry.of));
+  const entries = entriesOf(object, MAX_ALTERNATIVES).filter(({ name }) => name !== SPREAD);
+  const values = merge(entries, (entry) => evaluate(unit, entry.of));
   return substituteAll(unit.world.memo, values, pending);
 }
 

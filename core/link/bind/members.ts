@@ -114,10 +114,10 @@ export function memberOfObject(object: ValueOf<"object">, name: string): Values 
   return substituteAll(unit.world.memo, found, pending);
 }
 
-export function entriesOf({ unit, expr }: ValueOf<"object">): Entry[] {
+export function entriesOf({ unit, expr }: ValueOf<"object">, most?: number): Entry[] {
   const object = unit.at(expr);
   if (object.kind !== "object") return [];
-  return object.items.flatMap((item, position) => {
+  return object.items.slice(0, most).flatMap((item, position) => {
     const entry = unit.at(item);
     return entry.kind === "entry" ? { name: entry.name, of: entry.of, position } : [];
   });

@@ -72,8 +72,12 @@ export function targetsOf(unit: Unit, reference: Reference, { only, limit }: Sco
       add({ ...value, entity: override, doubt: "dispatch" }, relation);
   }
   const guesses = values.every(mayBeAnything) ? namesakes(unit, expr, relation, only) : NONE;
-  if (limit && guesses.length > limit.most) limit.onOmitted(relation, guesses.length);
-  else for (const entity of guesses) targets.push({ entity, relation, doubt: "name-only", via: NONE });
+  if (limit && guesses.length > limit.most) {
+    const name = guesses[0]?.name ?? "";
+    limit.onOmitted({ file: unit.file, line: reference.line, relation, name }, guesses.length);
+  } else {
+    for (const entity of guesses) targets.push({ entity, relation, doubt: "name-only", via: NONE });
+  }
   return targets;
 }
 

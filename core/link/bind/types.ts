@@ -94,7 +94,11 @@ export type Denotation =
 /** Leaves out the `name-only` bindings of a use that fits more than `most` methods. */
 export interface GuessLimit {
   most: number;
-  onOmitted(relation: ReferenceRelation, count: number): void;
+  /** It may be told of one use several times. */
+  onOmitted(
+    use: { file: IndexedFile; line: number; relation: ReferenceRelation; name: string },
+    count: number,
+  ): void;
 }
 
 /** Binds names to declarations on demand. No answer depends on what was asked before. */

@@ -9,8 +9,6 @@ import { type Declarator, declaredType, readDeclarator } from "./declarators.ts"
 import { announce, define } from "./linkage.ts";
 
 const KEYWORDS = words("if while for switch return sizeof defined do else");
-/** Each takes a suite and a case. The others have the members of the suite, which is their fixture, in scope. */
-const PLAIN_TEST = "TEST";
 const TEST_MACROS = words("TEST TEST_F TEST_P TYPED_TEST TYPED_TEST_P");
 
 const hasStorage = (node: SyntaxNode, keyword: string) =>
@@ -98,7 +96,8 @@ function testCase(node: SyntaxNode, { name: macro, signature }: Declarator, walk
         definition.value = callable(node, undefined, walk);
       },
     );
-  if (macro.text === PLAIN_TEST) declareIt();
+  // For the other macros the suite is a fixture, whose members the case can use.
+  if (macro.text === "TEST") declareIt();
   else walk.extend(suite.text, walk.name(suite), declareIt);
   return true;
 }
