@@ -25,14 +25,14 @@ export function usersOfMissing(
   const file = scene.snapshot.fileAt(edit.path);
   const parent = old.declarations[gone.parent ?? -1];
   if (parent && !isType(parent.kind) && parent.kind !== "module") return [];
-  if (!found.isFirst(`${edit.path} ${gone.kind} ${qualifiedName(gone)}`)) return [];
+  const offered = exportNamesIn(scene, old).get(gone) ?? [];
+  if (!found.isFirst(`${edit.path} ${gone.kind} ${qualifiedName(gone)} ${offered}`)) return [];
   if (gone.container !== undefined) {
     const isNameNew = found.isFirst(`${file?.path} ${language} .${gone.name}`);
     const guesses = isNameNew ? guessedUsers(scene, file, language, gone.name) : [];
     return [...usersOfMember(scene, file, language, gone), ...guesses];
   }
 
-  const offered = exportNamesIn(scene, old).get(gone) ?? [];
   // What moved elsewhere and is still offered here shows as a changed export.
   const names = new Set([gone.name, ...offered]);
   const uses = [...names].flatMap((name) => takersOf(scene, edit.path, language, { name }));
