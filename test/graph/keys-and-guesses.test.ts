@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { inMemory, lines } from "../support/workspace.ts";
+import { memoryFiles } from "../../runtimes/memory/index.ts";
+import { inMemory, lines, onPorts } from "../support/workspace.ts";
 
 test("a URL selects the endpoint that would serve it", async () => {
   const workspace = await inMemory({
@@ -79,4 +80,31 @@ test("among very many Rust stars, one may still supply the path of another", asy
     "src/m49/tools.rs": "pub fn cut() {}\n",
   });
   expect(await callsOf(workspace, "f48", "out")).toEqual(["src/m49/tools.rs#cut proven"]);
+});
+
+test("a name that is added behind a large barrel is found by a workspace that stays open", async () => {
+  const files = memoryFiles({
+    ...Object.fromEntries(times(40, (n) => [`m${n}.ts`, `export function f${n}() {}\n`])),
+    "index.ts": lines(...times(40, (n) => `export * from "./m${n}";`)),
+    "use.ts": 'import { late } from "./index";\nexport function use() { late(); }\n',
+  });
+  const workspace = await onPorts({ files });
+  expect(await callsOf(workspace, "function:use.ts#use", "out")).toEqual([]);
+  files.write("m7.ts", "export function late() {}\n");
+  expect(await callsOf(workspace, "function:use.ts#use", "out")).toEqual(["m7.ts#late proven"]);
+});
+
+test("large barrels of the same text each offer the names of their own folder", async () => {
+  const folder = (name) => [
+    ...times(40, (n) => [`${name}/m${n}.ts`, `export function ${name}${n}() {}\n`]),
+    [`${name}/index.ts`, lines(...times(40, (n) => `export * from "./m${n}";`))],
+  ];
+  const workspace = await inMemory({
+    ...Object.fromEntries(["a", "b"].flatMap(folder)),
+    "use.ts": 'import { a1 } from "./a";\nimport { b2 } from "./b";\nexport function use() { a1(); b2(); }\n',
+  });
+  expect(await callsOf(workspace, "function:use.ts#use", "out")).toEqual([
+    "a/m1.ts#a1 proven",
+    "b/m2.ts#b2 proven",
+  ]);
 });

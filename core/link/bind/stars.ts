@@ -15,15 +15,23 @@ interface Offers {
   open: number[];
 }
 
-const offersByList = new WeakMap<readonly Expr[], Offers>();
-const followedByList = new WeakMap<readonly Expr[], Expr[]>();
+const offersIn = perList(offersOf);
+const followedIn = perList(followed);
+
+/** A list alone is no key: files of the same text share it, in this snapshot and in later ones. */
+function perList<T>(compute: (unit: Unit, stars: readonly Expr[]) => T) {
+  const known = new WeakMap<Unit, Map<readonly Expr[], T>>();
+  return (unit: Unit, stars: readonly Expr[]): T => {
+    const byList = cached(known, unit, () => new Map<readonly Expr[], T>());
+    return cached(byList, stars, () => compute(unit, stars));
+  };
+}
 
 /** The values of those `stars` that may offer a name, in order. A barrel may have thousands that cannot. */
 export function starsOffering(unit: Unit, stars: readonly Expr[], name: string): Values[] {
   if (stars.length <= FEW_STARS) return stars.map((star) => evaluate(unit, star));
-  if (!unit.dialect.starTakes)
-    return cached(followedByList, stars, () => followed(unit, stars)).map((star) => evaluate(unit, star));
-  const { byName, open } = cached(offersByList, stars, () => offersOf(unit, stars));
+  if (!unit.dialect.starTakes) return followedIn(unit, stars).map((star) => evaluate(unit, star));
+  const { byName, open } = offersIn(unit, stars);
   const positions = [...(byName.get(name) ?? []), ...open].sort((a, b) => a - b);
   return positions.map((position) => evaluate(unit, stars[position] ?? 0));
 }
