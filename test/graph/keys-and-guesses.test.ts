@@ -47,10 +47,10 @@ test("a Rust trait is implemented by the type, seen from either end", async () =
 });
 
 const times = (count, text) => Array.from({ length: count }, (_, n) => text(n));
-const callsOf = async (workspace, key, direction) =>
-  (await workspace.graph(key, { direction, relation: "calls" })).edges.map(
-    ({ from, to, basis }) => `${(direction === "in" ? from : to).split(":")[1]} ${basis}`,
-  );
+async function callsOf(workspace, key) {
+  const { edges } = await workspace.graph(key, { direction: "out", relation: "calls" });
+  return edges.map(({ to, basis }) => `${to.split(":")[1]} ${basis}`);
+}
 
 test("very many functions of one name each keep their own callers", async () => {
   const workspace = await inMemory({
@@ -63,7 +63,7 @@ test("very many functions of one name each keep their own callers", async () => 
 test("a very long line of heirs is followed for its nearest generations", async () => {
   const heirs = times(200, (n) => `class T${n + 1}(T${n}):\n  def m${n + 1}(self): pass`);
   const workspace = await inMemory({ "a.py": lines(...heirs, "def use():\n  T200().m180()\n  T200().m1()") });
-  expect(await callsOf(workspace, "use", "out")).toEqual([
+  expect(await callsOf(workspace, "use")).toEqual([
     "a.py#T180.m180 proven",
     "a.py#T200 proven",
     "a.py#T200 proven",
@@ -79,7 +79,7 @@ test("among very many Rust stars, one may still supply the path of another", asy
     "src/m49.rs": "pub mod tools;\n",
     "src/m49/tools.rs": "pub fn cut() {}\n",
   });
-  expect(await callsOf(workspace, "f48", "out")).toEqual(["src/m49/tools.rs#cut proven"]);
+  expect(await callsOf(workspace, "f48")).toEqual(["src/m49/tools.rs#cut proven"]);
 });
 
 test("a name that is added behind a large barrel is found by a workspace that stays open", async () => {
@@ -89,9 +89,9 @@ test("a name that is added behind a large barrel is found by a workspace that st
     "use.ts": 'import { late } from "./index";\nexport function use() { late(); }\n',
   });
   const workspace = await onPorts({ files });
-  expect(await callsOf(workspace, "function:use.ts#use", "out")).toEqual([]);
+  expect(await callsOf(workspace, "function:use.ts#use")).toEqual([]);
   files.write("m7.ts", "export function late() {}\n");
-  expect(await callsOf(workspace, "function:use.ts#use", "out")).toEqual(["m7.ts#late proven"]);
+  expect(await callsOf(workspace, "function:use.ts#use")).toEqual(["m7.ts#late proven"]);
 });
 
 test("large barrels of the same text each offer the names of their own folder", async () => {
@@ -103,8 +103,5 @@ test("large barrels of the same text each offer the names of their own folder", 
     ...Object.fromEntries(["a", "b"].flatMap(folder)),
     "use.ts": 'import { a1 } from "./a";\nimport { b2 } from "./b";\nexport function use() { a1(); b2(); }\n',
   });
-  expect(await callsOf(workspace, "function:use.ts#use", "out")).toEqual([
-    "a/m1.ts#a1 proven",
-    "b/m2.ts#b2 proven",
-  ]);
+  expect(await callsOf(workspace, "function:use.ts#use")).toEqual(["a/m1.ts#a1 proven", "b/m2.ts#b2 proven"]);
 });

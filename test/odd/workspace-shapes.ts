@@ -231,7 +231,6 @@ const RUN_SHAPES: Shapes = Object.fromEntries(
 
 export const WORKSPACE_SHAPES: Shapes = {
   ...LINKS,
-
   ...MANIFEST_SHAPES,
   ...SYSTEM,
   ...RUN_SHAPES,
