@@ -1,11 +1,11 @@
 import type { CallOptions, Workspace, WorkspaceOptions } from "./api/index.ts";
-import { RepociteError } from "./errors.ts";
-import type { Host } from "./operations/host.ts";
+import { RepociteError } from "./base/errors.ts";
+import { namedWording } from "./base/wording.ts";
 import type { Operation } from "./operations/operation.ts";
 import { perform } from "./operations/perform.ts";
-import { Session } from "./operations/session.ts";
+import type { Host } from "./operations/session/host.ts";
+import { Session } from "./operations/session/session.ts";
 import { OPERATIONS } from "./operations/table.ts";
-import { namedWording } from "./wording.ts";
 
 const WORDS = namedWording((name) => `\`${name}()\``);
 

@@ -5,13 +5,17 @@ import { COMMANDS } from "../runtimes/cli/commands.ts";
 import { flagsOf, GLOBAL_OPTIONS } from "../runtimes/cli/flags.ts";
 import { PROJECT } from "./support/cli.ts";
 
-/** The way of the data. A folder may import from earlier steps and from the files directly in `core/`. */
+/** The way of the data. A folder may import from earlier steps and from `core/ports.ts`. */
 const FLOW = [
+  "base",
   "discover",
   "extract",
   "api",
   "store",
+  "manifests",
   "link",
+  "nodes",
+  "system",
   "graph",
   "search",
   "history",
@@ -39,7 +43,7 @@ function stepOf(path: string): number {
   if (FACADES.includes(path)) return FLOW.length;
   const [top, folder, ...rest] = path.split("/");
   if (top !== "core") return Infinity;
-  return rest.length === 0 ? -1 : FLOW.indexOf(folder);
+  return rest.length === 0 ? 0 : FLOW.indexOf(folder);
 }
 
 test("every folder of the core has a place in the flow", () => {
@@ -64,7 +68,7 @@ test("the core imports only declared libraries, and so no runtime's modules", ()
   expect(imports.filter(({ specifier }) => !specifier.startsWith(".") && !isLibrary(specifier))).toEqual([]);
 });
 
-test("no message in the core spells a flag or a command itself: core/wording.ts does, for each front end", () => {
+test("no message in the core spells a flag or a command itself: core/base/wording.ts does, for each front end", () => {
   const flags = [GLOBAL_OPTIONS, ...COMMANDS.map(({ input }) => input)].flatMap(flagsOf);
   const flag = `[ (\`](?:${flags.map(({ spelling }) => spelling).join("|")})(?![\\w=-])`;
   const spelt = new RegExp(`${flag}|repocite (?:${COMMANDS.map(({ name }) => name).join("|")})\\b`);

@@ -1,11 +1,11 @@
 // One workspace and one list of calls, through every front end. The library's answers are the reference.
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { namedWording } from "../core/base/wording.ts";
 import type { Workspace } from "../core/index.ts";
 import { plainView } from "../core/operations/operation.ts";
 import { servedOperations } from "../core/operations/served.ts";
 import { OPERATIONS } from "../core/operations/table.ts";
-import { namedWording } from "../core/wording.ts";
 import { toolName } from "../runtimes/mcp/tools.ts";
 import { PROJECT, repocite } from "./support/cli.ts";
 import { git, initRepo, makeFolder, writeFiles } from "./support/folder.ts";

@@ -1,5 +1,5 @@
 // The public contract. Nothing here imports a library, so the published types stand on their own.
-export { type ErrorCode, RepociteError } from "../errors.ts";
+export { type ErrorCode, RepociteError } from "../base/errors.ts";
 export type * from "./ask.ts";
 export type * from "./common.ts";
 export type * from "./context.ts";

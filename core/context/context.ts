@@ -1,6 +1,6 @@
 import type { CallOptions, Context } from "../api/index.ts";
-import { isWithin } from "../paths.ts";
-import { counted } from "../printable.ts";
+import { isWithin } from "../base/paths.ts";
+import { counted } from "../base/printable.ts";
 import type { Scope } from "../search/scope.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { explanation } from "./explain.ts";

@@ -1,5 +1,5 @@
 import type { Excerpt, LineRange } from "../api/index.ts";
-import { citation, printable, printableName } from "../printable.ts";
+import { citation, printable, printableName } from "../base/printable.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { receiptOf } from "./receipt.ts";
 

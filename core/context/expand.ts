@@ -1,10 +1,10 @@
 import type { Expansion, LineRange } from "../api/index.ts";
-import { RepociteError } from "../errors.ts";
+import { RepociteError } from "../base/errors.ts";
+import { basename, isWithin } from "../base/paths.ts";
+import { citation, counted, printableName } from "../base/printable.ts";
+import { didYouMean } from "../base/suggest.ts";
 import { qualifiedName } from "../extract/facts.ts";
-import { basename, isWithin } from "../paths.ts";
-import { citation, counted, printableName } from "../printable.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import { didYouMean } from "../suggest.ts";
 import { cutExcerpt, type Layout, renderExcerpt } from "./excerpt.ts";
 import { fitsIn, loadTokenCounter, mostThatFit } from "./tokens.ts";
 

@@ -1,5 +1,5 @@
 import type { RankedPath } from "../api/index.ts";
-import { citation } from "../printable.ts";
+import { citation } from "../base/printable.ts";
 import { type CountTokens, mostThatFit } from "./tokens.ts";
 
 const MAX_FILES = 10;

@@ -1,9 +1,9 @@
 import type { MapSymbol, Outline } from "../api/graph.ts";
+import { citation, counted, formatCount, printableName } from "../base/printable.ts";
 import { type Declaration, qualifiedName } from "../extract/facts.ts";
 import { isCode } from "../graph/sources/files.ts";
 import { importTableOf } from "../link/import-table.ts";
 import { openModules } from "../link/modules.ts";
-import { citation, counted, formatCount, printableName } from "../printable.ts";
 import type { Scope } from "../search/scope.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { focusOn, NO_FOCUS } from "./outline/focus.ts";

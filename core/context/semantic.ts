@@ -1,5 +1,5 @@
 import type { CallOptions } from "../api/common.ts";
-import { RepociteError } from "../errors.ts";
+import { RepociteError } from "../base/errors.ts";
 import type { EmbeddingModel } from "../ports.ts";
 import type { Scope } from "../search/scope.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";

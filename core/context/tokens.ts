@@ -1,6 +1,6 @@
 import { O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
+import { compileWasm } from "../base/wasm.ts";
 import type { WasmPort } from "../ports.ts";
-import { compileWasm } from "../wasm.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 export type CountTokens = (text: string) => number;

@@ -1,5 +1,5 @@
-import { folderOf, foldersUpFrom, inFolder } from "../folders.ts";
-import { isWithin } from "../paths.ts";
+import { folderOf, foldersUpFrom, inFolder } from "../base/folders.ts";
+import { isWithin } from "../base/paths.ts";
 import type { GitPort } from "../ports.ts";
 import { reportFailure, reportUnreadableFolders, reportUtf16IgnoreFiles } from "./git-problems.ts";
 import { leftOutBySparseCheckout } from "./git-sparse.ts";

@@ -1,4 +1,4 @@
-import { inFolder } from "../folders.ts";
+import { inFolder } from "../base/folders.ts";
 import type { GitPort } from "../ports.ts";
 import { utf16Order } from "./decode.ts";
 import type { Scan } from "./scan.ts";

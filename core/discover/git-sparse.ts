@@ -1,4 +1,4 @@
-import { folderOf, foldersUpFrom } from "../folders.ts";
+import { folderOf, foldersUpFrom } from "../base/folders.ts";
 import type { FilesPort, GitPort } from "../ports.ts";
 
 /**

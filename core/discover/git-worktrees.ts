@@ -1,4 +1,4 @@
-import { folderOf, foldersUpFrom, follow, inFolder } from "../folders.ts";
+import { folderOf, foldersUpFrom, follow, inFolder } from "../base/folders.ts";
 import type { FilesPort, GitPort } from "../ports.ts";
 import { decodeText } from "./decode.ts";
 

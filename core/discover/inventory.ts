@@ -1,4 +1,4 @@
-import { compareText } from "../paths.ts";
+import { compareText } from "../base/paths.ts";
 import type { GitPort, Ports } from "../ports.ts";
 import { listRepositories } from "./git-listing.ts";
 import { judgeName } from "./names.ts";

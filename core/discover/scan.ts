@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
 import type { FileStat, FilesPort } from "../ports.ts";
 import { decodeText } from "./decode.ts";
 import { isAffordable } from "./ignore-rules.ts";

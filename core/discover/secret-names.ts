@@ -1,4 +1,4 @@
-import { remembering } from "../remember.ts";
+import { remembering } from "../base/remember.ts";
 import { randomness } from "./randomness.ts";
 import type { Expected } from "./secret-values.ts";
 

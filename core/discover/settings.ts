@@ -1,5 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { messageOf, RepociteError } from "../errors.ts";
+import { messageOf, RepociteError } from "../base/errors.ts";
 import type { FilesPort } from "../ports.ts";
 import { decodeText } from "./decode.ts";
 

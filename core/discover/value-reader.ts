@@ -1,4 +1,4 @@
-import { cached } from "../remember.ts";
+import { cached } from "../base/remember.ts";
 import { Places, type Span } from "./places.ts";
 import { type Expected, isSecret } from "./secret-values.ts";
 

@@ -1,4 +1,4 @@
-import { inFolder } from "../folders.ts";
+import { inFolder } from "../base/folders.ts";
 import type { EntryKind } from "../ports.ts";
 import { hasCheckout, isSecondCheckout } from "./git-worktrees.ts";
 import { IgnoreRules } from "./ignore-rules.ts";

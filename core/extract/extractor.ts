@@ -1,4 +1,4 @@
-import { messageOf, RepociteError } from "../errors.ts";
+import { messageOf, RepociteError } from "../base/errors.ts";
 import type { WasmPort } from "../ports.ts";
 import { emptyDefinition } from "./code.ts";
 import { emptyFacts, type Facts } from "./facts.ts";

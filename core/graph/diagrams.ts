@@ -1,5 +1,5 @@
 import type { Graph } from "../api/graph.ts";
-import { printableName } from "../printable.ts";
+import { printableName } from "../base/printable.ts";
 
 type Drawn = Pick<Graph, "nodes" | "edges" | "truncated">;
 

@@ -1,10 +1,10 @@
 import { type GraphEdge, type GraphNode, RELATIONS, type Relation } from "../api/graph.ts";
-import { roleOf } from "../file-role.ts";
+import { roleOf } from "../base/file-role.ts";
+import { compareText } from "../base/paths.ts";
 import type { GuessLimit } from "../link/bind/index.ts";
-import { compareText } from "../paths.ts";
+import type { EdgeSource, Link } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { withEndpoints } from "./endpoints/edges.ts";
-import type { EdgeSource, Link } from "./source.ts";
+import { withEndpoints } from "../system/http/edges.ts";
 import { SOURCES } from "./sources/index.ts";
 
 /** A name that fits more methods than this says nothing, and its edges would grow with the square of the workspace. */

@@ -1,6 +1,6 @@
 // A deep walk is about what runs. The types and members that it passes would bury that.
 import type { GraphEdge, GraphNode } from "../api/graph.ts";
-import { roleOf } from "../file-role.ts";
+import { roleOf } from "../base/file-role.ts";
 import type { Side } from "./edges.ts";
 
 /** What a row is counted as when it is not shown. */

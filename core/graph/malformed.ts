@@ -1,7 +1,7 @@
 import type { Snapshot } from "../store/snapshot.ts";
-import { documentsOf, peekDocuments } from "./endpoints/documents.ts";
-import { manifestsOf, peekManifests } from "./packages/manifests.ts";
-import { readMapperFiles } from "./stores/mapper-files.ts";
+import { readMapperFiles } from "../system/database/mapper-files.ts";
+import { documentsOf, peekDocuments } from "../system/http/documents.ts";
+import { manifestsOf, peekManifests } from "../system/packages/manifests.ts";
 
 /** The manifests and documents that could not be read, each with the reason to show.  */
 export async function malformedFiles(snapshot: Snapshot): Promise<Map<string, string>> {

@@ -1,6 +1,6 @@
+import { nearestTo } from "../base/suggest.ts";
 import { declaresTerm } from "../store/name-terms.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { nearestTo } from "../suggest.ts";
 
 const PLAIN_NAME = /^[\p{L}_$][\p{L}\d_$]{3,79}$/u;
 const MOST_EXTRA_LETTERS = 2;

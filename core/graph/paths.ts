@@ -1,13 +1,13 @@
 // `graph --to`: the shortest ways from one node to another.
 import type { Graph, GraphNode } from "../api/graph.ts";
-import { RepociteError } from "../errors.ts";
-import { cached } from "../remember.ts";
+import { RepociteError } from "../base/errors.ts";
+import { cached } from "../base/remember.ts";
+import { nameOfNode } from "../nodes/nodes.ts";
+import type { Link } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { byImportance, Collected, MAX_NAMESAKES, openEdges } from "./edges.ts";
-import { nameOfNode } from "./nodes.ts";
 import { mentionsOfNodes } from "./refs/unbound.ts";
 import { noMatchWords, select } from "./select.ts";
-import type { Link } from "./source.ts";
 
 const DEFAULT_PATHS = 3;
 /** One search follows the edges of no more nodes than this. */

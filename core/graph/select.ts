@@ -1,10 +1,10 @@
 import type { GraphNode } from "../api/graph.ts";
-import { roleOf } from "../file-role.ts";
-import { compareText } from "../paths.ts";
+import { roleOf } from "../base/file-role.ts";
+import { compareText } from "../base/paths.ts";
+import { nameOfNode, nodesIn } from "../nodes/nodes.ts";
+import type { NodeSource } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { nearestName } from "./nearest-name.ts";
-import { nameOfNode, nodesIn } from "./nodes.ts";
-import type { NodeSource } from "./source.ts";
 import { SOURCES } from "./sources/index.ts";
 
 /** With more matches than this, their edges would bury the one that was meant. */

@@ -1,6 +1,6 @@
+import { scanRuns, termsOfRun } from "../base/terms.ts";
 import { maskSecrets } from "../discover/secrets.ts";
 import { STOP_WORDS, stemOf } from "../search/english.ts";
-import { scanRuns, termsOfRun } from "../terms.ts";
 
 /** A commit that touches more is a sweep, which says nothing about any one file. */
 export const MOST_FILES = 30;

@@ -1,4 +1,4 @@
-import { ByteReader, ByteWriter } from "../varint.ts";
+import { ByteReader, ByteWriter } from "../base/varint.ts";
 import type { Commit } from "./commit.ts";
 
 /** Raise it with any change to the layout, or to which commits and terms are kept. */

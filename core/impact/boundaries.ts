@@ -1,15 +1,15 @@
 import type { ImpactChange } from "../api/index.ts";
+import { roleOf } from "../base/file-role.ts";
+import { groupBy, isFirst } from "../base/groups.ts";
 import { languageOf, languageRole } from "../extract/language-of.ts";
-import { roleOf } from "../file-role.ts";
-import { groupBy, isFirst } from "../groups.ts";
 import { dialectOf } from "../link/bind/dialects.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
+import { type Analysis, declarationAt, filesWithWord, importersOf } from "./analysis.ts";
 import { importersOfMissing } from "./changes/former-users.ts";
 import { isCode, isInert, isRouteTable } from "./file-kinds.ts";
 import { importBoundaries } from "./import-boundaries.ts";
 import { LOADS_BY_IMPORT } from "./reach/audience.ts";
 import type { Arrival } from "./reach/walk.ts";
-import { declarationAt, filesWithWord, importersOf, type Scene } from "./scene.ts";
 import { projectOf } from "./tests/projects.ts";
 import { testsIn } from "./tests/recognise.ts";
 import type { Leg } from "./trace.ts";
@@ -31,15 +31,15 @@ export interface Touched {
 
 /** The boundaries of one leg of the trace. Only the first leg has changes. */
 export async function boundariesOf(
-  scene: Scene,
+  analysis: Analysis,
   changes: readonly ImpactChange[],
   leg: Leg,
 ): Promise<Stop[]> {
-  const touched = touchedBy(scene, changes, leg.arrivals);
+  const touched = touchedBy(analysis, changes, leg.arrivals);
   const mentioning = new Set(leg.stops.map(({ path }) => path));
-  const unparsed = structureBoundaries(scene, changes, touched);
+  const unparsed = structureBoundaries(analysis, changes, touched);
   const ofImports = await importBoundaries(
-    scene,
+    analysis,
     touched,
     leg.stops.some(({ reason }) => reason === "traversal-limit"),
   );
@@ -53,25 +53,29 @@ export async function boundariesOf(
       ...(uses && { uses }),
     })),
     ...unparsed.filter(({ path, reason }) => reason === "syntax-error" || !mentioning.has(path)),
-    ...changesByConvention(scene, changes),
-    ...conventionBoundaries(scene, leg.arrivals, leg.handlers),
+    ...changesByConvention(analysis, changes),
+    ...conventionBoundaries(analysis, leg.arrivals, leg.handlers),
     ...ofImports,
-    ...skippedSources(scene, touched),
-    ...outsideBoundaries(scene, changes, leg),
+    ...skippedSources(analysis, touched),
+    ...outsideBoundaries(analysis, changes, leg),
   ];
 }
 
-function touchedBy(scene: Scene, changes: readonly ImpactChange[], arrivals: readonly Arrival[]): Touched {
-  const changed = new Set(changes.flatMap(({ path }) => scene.snapshot.fileAt(path) ?? []));
+function touchedBy(
+  analysis: Analysis,
+  changes: readonly ImpactChange[],
+  arrivals: readonly Arrival[],
+): Touched {
+  const changed = new Set(changes.flatMap(({ path }) => analysis.snapshot.fileAt(path) ?? []));
   const touched: Touched = { changed, offering: new Map(), loaded: new Set(), reached: new Set() };
   for (const { use } of arrivals) {
     const { file } = use.user;
     if (use.relation === "runs-under") continue;
     touched.reached.add(file);
-    const tests = testsIn(scene, file);
+    const tests = testsIn(analysis, file);
     if (use.isDeferred || (tests.isRunnable && tests.isTestCode)) continue;
     const names = touched.offering.get(file) ?? new Set();
-    const declaration = declarationAt(scene, use.user);
+    const declaration = declarationAt(analysis, use.user);
     if (declaration) names.add(declaration.container?.split(".")[0] ?? declaration.name);
     else if (!isRouteTable(file.path)) touched.loaded.add(file);
     touched.offering.set(file, names);
@@ -80,11 +84,11 @@ function touchedBy(scene: Scene, changes: readonly ImpactChange[], arrivals: rea
 }
 
 /** Files whose structure is incomplete, if they changed, import what was reached, or spell a changed name. */
-function structureBoundaries(scene: Scene, changes: readonly ImpactChange[], touched: Touched): Stop[] {
+function structureBoundaries(analysis: Analysis, changes: readonly ImpactChange[], touched: Touched): Stop[] {
   const stops = new Map<IndexedFile, Stop>();
   const note = (files: Iterable<IndexedFile>, cause: string, family?: string) => {
     for (const file of files) {
-      const problem = scene.snapshot.problem(file);
+      const problem = analysis.snapshot.problem(file);
       const isOnlyNamed = family !== undefined && isForeignTo(file, family);
       const known = stops.get(file);
       if (!problem || (known && (isOnlyNamed || !known.isOnlyNamed))) continue;
@@ -109,40 +113,42 @@ function structureBoundaries(scene: Scene, changes: readonly ImpactChange[], tou
   for (const { path, symbol, kind } of changes) {
     const name = symbol?.split(".").at(-1)?.replace(/^#.*/, "");
     if (!name || /^(?:module-code|configuration|script|operation)$/.test(kind)) continue;
-    const { family } = dialectOf(scene.snapshot.fileAt(path)?.language ?? languageOf(path, new Uint8Array()));
+    const { family } = dialectOf(
+      analysis.snapshot.fileAt(path)?.language ?? languageOf(path, new Uint8Array()),
+    );
     if (!isFirst(sought, `${family} ${name}`)) continue;
     const mayUse = (file: IndexedFile) =>
       !touched.changed.has(file) &&
       /^(?:source|test)$/.test(roleOf(file.path)) &&
       (isCode(file) ? dialectOf(file.language).family === family : file.language !== "unknown");
-    note(filesWithWord(scene, name).filter(mayUse), `It has the word ${name}`, family);
+    note(filesWithWord(analysis, name).filter(mayUse), `It has the word ${name}`, family);
   }
   note(touched.reached, "The change reaches it");
-  for (const file of touched.offering.keys()) note(importersOf(scene, file), "It imports affected code");
+  for (const file of touched.offering.keys()) note(importersOf(analysis, file), "It imports affected code");
   return [...stops.values()];
 }
 
 /** Source files that could use the changed code, but were left out of the index. */
-function skippedSources(scene: Scene, { offering }: Touched): Stop[] {
+function skippedSources(analysis: Analysis, { offering }: Touched): Stop[] {
   const families = new Set(Array.from(offering.keys(), ({ language }) => dialectOf(language).family));
   if (families.size === 0) return [];
   const near = () =>
-    withDependents(scene, new Set(Array.from(offering.keys(), (file) => projectOfFile(scene, file))));
-  return scene.snapshot.manifest.skipped.flatMap(({ path, reason }): Stop[] => {
+    withDependents(analysis, new Set(Array.from(offering.keys(), (file) => projectOfFile(analysis, file))));
+  return analysis.snapshot.manifest.skipped.flatMap(({ path, reason }): Stop[] => {
     if (!/limit|unreadable|oversized/.test(reason)) return [];
     const language = languageOf(path, new Uint8Array());
     const detail = `It is not indexed (${reason}), and may use the change.`;
     const stop: Stop = { path, reason: "unindexed-file", detail };
     if (reason !== "oversized") return [stop];
-    if (!families.has(dialectOf(language).family) || !near().has(projectOf(scene, path))) return [];
+    if (!families.has(dialectOf(language).family) || !near().has(projectOf(analysis, path))) return [];
     const isImported = LOADS_BY_IMPORT.test(language) && language !== "go";
-    return [isImported ? { ...stop, uses: importersOfMissing(scene, path, language) } : stop];
+    return [isImported ? { ...stop, uses: importersOfMissing(analysis, path, language) } : stop];
   });
 }
 
 /** Tests that run the program from outside may reach any of its code, and any route. One for each project. */
 function outsideBoundaries(
-  scene: Scene,
+  analysis: Analysis,
   changes: readonly ImpactChange[],
   { arrivals, routes }: Leg,
 ): Stop[] {
@@ -152,7 +158,7 @@ function outsideBoundaries(
       isProduct(user.file.path) ? { path: user.file.path, line } : [],
     ),
     ...changes.filter(({ path, kind, lineIn }) => {
-      const file = scene.snapshot.fileAt(path);
+      const file = analysis.snapshot.fileAt(path);
       // Of a source file, only comments changed if the change has no other kind.
       return (
         isProduct(path) &&
@@ -163,7 +169,7 @@ function outsideBoundaries(
   ];
   const firstOfEach = <Place extends { path: string; line: number }>(places: Place[]) => {
     const byFile = [...groupBy(places, ({ path }) => path).values()].flatMap((same) => same.slice(0, 1));
-    return [...groupBy(byFile, ({ path }) => projectOf(scene, path)).values()].flatMap((same) =>
+    return [...groupBy(byFile, ({ path }) => projectOf(analysis, path)).values()].flatMap((same) =>
       same.slice(0, 1),
     );
   };

@@ -1,18 +1,18 @@
 import type { ImpactBoundary } from "../api/index.ts";
-import { RepociteError } from "../errors.ts";
+import { RepociteError } from "../base/errors.ts";
+import { isWithin } from "../base/paths.ts";
+import { counted } from "../base/printable.ts";
 import { languageOf, languageRole } from "../extract/language-of.ts";
-import { isWithin } from "../paths.ts";
-import { counted } from "../printable.ts";
+import type { Analysis } from "./analysis.ts";
 import { isConfiguration } from "./changes/configuration.ts";
 import { isProse } from "./file-kinds.ts";
-import type { Scene } from "./scene.ts";
 
 /**
  * The index describes the working tree. Where that differs from the state that was asked about, an answer that
  * rests on a differing file is refused, and any other says which files differ.
  */
 export function checkDrift(
-  scene: Scene,
+  analysis: Analysis,
   drifted: readonly string[],
   restsOn: ReadonlySet<string>,
   head: string | undefined,
@@ -21,7 +21,7 @@ export function checkDrift(
     languageRole(languageOf(path, new Uint8Array())) === "parsed" && !isProse(path);
   const state = head ?? "the staged state";
   const fatal = drifted.filter(
-    (path) => isConfiguration(scene, path) || (restsOn.has(path) && !isProse(path)),
+    (path) => isConfiguration(analysis, path) || (restsOn.has(path) && !isProse(path)),
   );
   const [first] = fatal;
   if (first !== undefined) {
@@ -30,7 +30,7 @@ export function checkDrift(
       head === undefined
         ? "Stage the rest with `git add`, set it aside with `git stash --keep-index -u`"
         : `Check out ${head} (\`git worktree add\` leaves your work in place)`;
-    const repos = scene.snapshot.manifest.repos.filter(({ path }) => isWithin(first, path));
+    const repos = analysis.snapshot.manifest.repos.filter(({ path }) => isWithin(first, path));
     const nested = repos.length > 1 ? " A submodule follows only after `git submodule update`." : "";
     throw new RepociteError(
       "repository-snapshot-mismatch",

@@ -1,12 +1,12 @@
 import type { ImpactEndpoint, ImpactPath, ImpactStep } from "../api/index.ts";
-import type { Endpoint, EndpointMap, Handler } from "../graph/endpoints/index.ts";
-import { addTo } from "../groups.ts";
-import { cached } from "../remember.ts";
+import { addTo } from "../base/groups.ts";
+import { cached } from "../base/remember.ts";
+import type { Endpoint, EndpointMap, Handler } from "../system/http/index.ts";
+import type { Analysis } from "./analysis.ts";
 import type { Found } from "./changes/found.ts";
 import { linesIn } from "./edits/edit.ts";
 import { evidenceOf } from "./reach/evidence.ts";
 import type { Arrival } from "./reach/walk.ts";
-import type { Scene } from "./scene.ts";
 
 export interface AffectedEndpoint {
   endpoint: ImpactEndpoint;
@@ -61,7 +61,7 @@ function bestArrivals(arrivals: readonly Arrival[]): (handler: Handler) => Arriv
 }
 
 export function affectedEndpoints(
-  scene: Scene,
+  analysis: Analysis,
   reached: Map<Endpoint, Arrival>,
   found: Found,
 ): AffectedEndpoint[] {
@@ -75,7 +75,7 @@ export function affectedEndpoints(
       relation: "handles",
       ...doubt,
     };
-    const evidence = [...evidenceOf(scene, arrival), last];
+    const evidence = [...evidenceOf(analysis, arrival), last];
     return { endpoint: { key, path: file, line, basis }, path: { to: key, basis, evidence } };
   });
   const listed = new Set(affected.map(({ endpoint }) => endpoint.key));

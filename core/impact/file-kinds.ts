@@ -1,9 +1,9 @@
 // What a file that is not code does for the tests, judged by its path.
 
+import { roleOf, TEMPLATE_FOLDER, templateKind } from "../base/file-role.ts";
+import { nameOf } from "../base/folders.ts";
+import { remembering } from "../base/remember.ts";
 import { languageOf, languageRole } from "../extract/language-of.ts";
-import { roleOf, TEMPLATE_FOLDER, templateKind } from "../file-role.ts";
-import { nameOf } from "../folders.ts";
-import { remembering } from "../remember.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 
 /** By family of languages, the files that pin its dependencies. The last has no family. */

@@ -1,5 +1,5 @@
 import type { Handoff, Impact } from "../api/index.ts";
-import { printable } from "../printable.ts";
+import { printable } from "../base/printable.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { writeRecovery } from "./recovery.ts";
 

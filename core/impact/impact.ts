@@ -1,8 +1,9 @@
 import type { Impact, ImpactFormat, ImpactInput } from "../api/index.ts";
+import { tally } from "../base/groups.ts";
+import { isWithin } from "../base/paths.ts";
 import { languageRole } from "../extract/language-of.ts";
-import { tally } from "../groups.ts";
-import { isWithin } from "../paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { analysisOf } from "./analysis.ts";
 import { boundariesOf } from "./boundaries.ts";
 import { changesOf } from "./changes/changes.ts";
 import { checkDrift } from "./drift.ts";
@@ -12,7 +13,6 @@ import { refuseIfUnseen, sparseBoundaries } from "./edits/unseen.ts";
 import { affectedEndpoints } from "./endpoints.ts";
 import { evidenceOf } from "./reach/evidence.ts";
 import { startAt } from "./reach/walk.ts";
-import { sceneOf } from "./scene.ts";
 import { affectedTests } from "./tests/affected.ts";
 import { Trace } from "./trace.ts";
 import { pastBoundaries } from "./unseen/untraced-tests.ts";
@@ -30,31 +30,36 @@ export async function impactOf(snapshot: Snapshot, request: ImpactRequest): Prom
   const kind = kindOf(request);
   const { edits, boundaries: unread, drifted } = await editsOf(snapshot, kind, request);
   unread.push(...(await sparseBoundaries(snapshot, edits)));
-  const scene = await sceneOf(snapshot);
-  checkDrift(scene, drifted, new Set(edits.map(({ path }) => path)), head);
+  const analysis = await analysisOf(snapshot);
+  checkDrift(analysis, drifted, new Set(edits.map(({ path }) => path)), head);
 
-  const found = await changesOf(scene, edits);
-  const trace = new Trace(scene, found.changes);
+  const found = await changesOf(analysis, edits);
+  const trace = new Trace(analysis, found.changes);
   const leg = await trace.follow(found.seeds.map(startAt));
-  const drift = checkDrift(scene, drifted, new Set(leg.arrivals.map(({ use }) => use.user.file.path)), head);
+  const drift = checkDrift(
+    analysis,
+    drifted,
+    new Set(leg.arrivals.map(({ use }) => use.user.file.path)),
+    head,
+  );
   const stops = [
     ...drift,
     ...unread,
     ...found.boundaries,
-    ...(await boundariesOf(scene, found.changes, leg)),
+    ...(await boundariesOf(analysis, found.changes, leg)),
   ];
 
-  const tests = affectedTests(scene, leg.arrivals);
+  const tests = affectedTests(analysis, leg.arrivals);
   const traced = tests.map(({ test }) => test.path);
-  const { boundaries, omitted, ...hidden } = await pastBoundaries(scene, trace, stops, traced);
+  const { boundaries, omitted, ...hidden } = await pastBoundaries(analysis, trace, stops, traced);
   const untracedTests = request.tracedOnly ? [] : hidden.untracedTests;
   const isList = format === "tests" || format === "commands";
   if (isList && !request.tracedOnly && tests.length + untracedTests.length === 0) refuseIfUnseen(unread);
-  const endpoints = affectedEndpoints(scene, leg.routes, found);
+  const endpoints = affectedEndpoints(analysis, leg.routes, found);
   // Endpoints keep a share of the paths, however many tests there are.
   const testShare = Math.max(limit - endpoints.length, Math.ceil(limit * 0.6));
   const testPaths = tests.slice(0, testShare).map(({ test, best }) => {
-    return { to: test.path, basis: test.basis, evidence: evidenceOf(scene, best) };
+    return { to: test.path, basis: test.basis, evidence: evidenceOf(analysis, best) };
   });
   const paths = [...testPaths, ...endpoints.map(({ path }) => path)].slice(0, limit);
   return {

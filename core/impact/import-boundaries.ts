@@ -1,15 +1,15 @@
 import type { ImpactBoundary } from "../api/index.ts";
+import { folderOf } from "../base/folders.ts";
+import { groupBy } from "../base/groups.ts";
 import type { Expression } from "../extract/code.ts";
-import { folderOf } from "../folders.ts";
-import { groupBy } from "../groups.ts";
 import { dialectOf } from "../link/bind/dialects.ts";
 import type { Gap } from "../link/bind/index.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
+import { type Analysis, importersOf, remembered } from "./analysis.ts";
 import type { Touched } from "./boundaries.ts";
 import { meantPath } from "./changes/missing-modules.ts";
 import { usesOfImports } from "./changes/name-users.ts";
 import type { Use } from "./reach/use.ts";
-import { importersOf, remembered, type Scene } from "./scene.ts";
 import { mayLoad } from "./unseen/computed-loads.ts";
 import type { Stop } from "./unseen/stop.ts";
 
@@ -35,27 +35,33 @@ const gapsIn = remembered(({ binder, modules }, file: IndexedFile) => {
 });
 
 /** The imports and module objects through which affected code may be used unseen. */
-export async function importBoundaries(scene: Scene, touched: Touched, isCutShort: boolean): Promise<Stop[]> {
+export async function importBoundaries(
+  analysis: Analysis,
+  touched: Touched,
+  isCutShort: boolean,
+): Promise<Stop[]> {
   if (touched.offering.size === 0 && touched.changed.size === 0) return [];
-  return [...gapBoundaries(scene, touched, isCutShort), ...(await loadingBoundaries(scene, touched))];
+  return [...gapBoundaries(analysis, touched, isCutShort), ...(await loadingBoundaries(analysis, touched))];
 }
 
-function gapBoundaries(scene: Scene, { offering, changed }: Touched, isCutShort: boolean): Stop[] {
+function gapBoundaries(analysis: Analysis, { offering, changed }: Touched, isCutShort: boolean): Stop[] {
   const examined = new Set(changed);
   for (const file of offering.keys()) {
-    const near = new Set(importersOf(scene, file));
+    const near = new Set(importersOf(analysis, file));
     // A barrel's importers are as near as its own.
     for (const importer of near) {
       if (isCutShort && examined.size >= MAX_EXAMINED_IMPORTERS) break;
       examined.add(importer);
-      if (passesOn(scene, importer)) for (const user of importersOf(scene, importer)) near.add(user);
+      if (passesOn(analysis, importer)) for (const user of importersOf(analysis, importer)) near.add(user);
     }
   }
   const offers = (file: IndexedFile, seen = new Set<IndexedFile>()): boolean => {
     if (offering.has(file)) return true;
-    if (seen.has(file) || seen.size > 64 || !passesOn(scene, file)) return false;
+    if (seen.has(file) || seen.size > 64 || !passesOn(analysis, file)) return false;
     seen.add(file);
-    return Array.from(scene.imports.importsOf(file.id)).some((id) => offers(scene.snapshot.file(id), seen));
+    return Array.from(analysis.imports.importsOf(file.id)).some((id) =>
+      offers(analysis.snapshot.file(id), seen),
+    );
   };
   const bearsOnChange = (file: IndexedFile, { reason, name, candidates }: Gap) => {
     if (reason === "unresolved-module") return changed.has(file);
@@ -65,20 +71,23 @@ function gapBoundaries(scene: Scene, { offering, changed }: Touched, isCutShort:
     return candidates.some((candidate) => offers(candidate));
   };
   return [...examined].flatMap((file) =>
-    gapsIn(scene, file)
+    gapsIn(analysis, file)
       .filter((gap) => bearsOnChange(file, gap))
       // What a changed file fails to import does not use the change.
-      .map((gap) => ({ ...describe(scene, gap), ...(gap.reason === "unresolved-module" && { uses: [] }) })),
+      .map((gap) => ({
+        ...describe(analysis, gap),
+        ...(gap.reason === "unresolved-module" && { uses: [] }),
+      })),
   );
 }
 
-function passesOn({ modules }: Scene, file: IndexedFile): boolean {
+function passesOn({ modules }: Analysis, file: IndexedFile): boolean {
   return (
     file.path.endsWith("__init__.py") || modules.factsOf(file).imports.some(({ kind }) => kind === "reexport")
   );
 }
 
-function describe(scene: Scene, { from: { file }, line, reason, name }: Gap): ImpactBoundary {
+function describe(analysis: Analysis, { from: { file }, line, reason, name }: Gap): ImpactBoundary {
   const at = (why: ImpactBoundary["reason"], detail: string) => ({
     path: file.path,
     line,
@@ -100,8 +109,8 @@ function describe(scene: Scene, { from: { file }, line, reason, name }: Gap): Im
       `The module ${name} is passed on whole, so any export may be used.`,
     );
   }
-  const index = scene.modules.factsOf(file).imports.findIndex(({ specifier }) => specifier === name);
-  return scene.modules.resolutionOf(file, index).reason === "several-conditions"
+  const index = analysis.modules.factsOf(file).imports.findIndex(({ specifier }) => specifier === name);
+  return analysis.modules.resolutionOf(file, index).reason === "several-conditions"
     ? at("several-package-conditions", `${name} leads to different files under different conditions.`)
     : at("several-modules", `${name} may mean several files.`);
 }
@@ -113,8 +122,11 @@ const importsOfFamily = remembered(({ snapshot, modules }, family: string) =>
   }),
 );
 
-async function loadingBoundaries(scene: Scene, { offering, changed, loaded }: Touched): Promise<Stop[]> {
-  const { modules } = scene;
+async function loadingBoundaries(
+  analysis: Analysis,
+  { offering, changed, loaded }: Touched,
+): Promise<Stop[]> {
+  const { modules } = analysis;
   const names = new Set([...offering.values()].flatMap((offered) => [...offered]));
   const nearest = [...changed].slice(0, 20);
   const boundaries: Stop[] = [];
@@ -123,14 +135,14 @@ async function loadingBoundaries(scene: Scene, { offering, changed, loaded }: To
     const isGlobal = /^(?:ruby|php)$/.test(family);
     const targets = sources.filter((file) => !isGlobal || loaded.has(file) || changed.has(file));
     const byRepository = groupBy(targets, ({ repo }) => repo);
-    for (const { file, index, imported } of importsOfFamily(scene, family)) {
+    for (const { file, index, imported } of importsOfFamily(analysis, family)) {
       const { kind, line, specifier } = imported;
       const add = (reason: ImpactBoundary["reason"], detail: string, uses?: Use[]) =>
         boundaries.push({ path: file.path, line, reason, detail, ...(uses && { uses }) });
       const isAffected = () =>
         modules.resolutionOf(file, index).modules.some(({ files }) => files.some((one) => offering.has(one)));
       if (modules.isComputed(file, index)) {
-        if (!(await mayLoad(scene, { file, line }, byRepository.get(file.repo) ?? [], changed))) continue;
+        if (!(await mayLoad(analysis, { file, line }, byRepository.get(file.repo) ?? [], changed))) continue;
         add(
           "runtime-module-loading",
           "A module is loaded by a computed name, which may be that of affected code.",
@@ -141,10 +153,10 @@ async function loadingBoundaries(scene: Scene, { offering, changed, loaded }: To
         add("runtime-module-loading", `${specifier} is loaded at run time, so not every use of it may show.`);
       } else if (
         imported.names.some((name) => names.has(name)) ||
-        nearest.some(({ path }) => meantPath(scene, file, index, path))
+        nearest.some(({ path }) => meantPath(analysis, file, index, path))
       ) {
         if (modules.resolutionOf(file, index).status !== "unresolved") continue;
-        const uses = usesOfImports(scene, file, [index]);
+        const uses = usesOfImports(analysis, file, [index]);
         const detail = `No file was found for ${specifier}, which may be affected code.`;
         add("unresolved-module", detail, uses.length > 0 ? uses : undefined);
       }

@@ -1,7 +1,7 @@
 import type { Impact } from "../api/index.ts";
 import type { CachePort } from "../ports.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { sceneOf } from "./scene.ts";
+import { analysisOf } from "./analysis.ts";
 
 const PREFIX = "impact-";
 const KEPT = 20;
@@ -15,7 +15,7 @@ export async function writeRecovery(snapshot: Snapshot, impact: Impact): Promise
   const { ports, hasher } = snapshot.services;
   const { cache } = ports;
   if (!cache?.locate) return undefined;
-  const { modules } = await sceneOf(snapshot);
+  const { modules } = await analysisOf(snapshot);
   const cited = [
     impact.changes,
     impact.tests,

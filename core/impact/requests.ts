@@ -1,9 +1,9 @@
-import type { Endpoint, EndpointMap } from "../graph/endpoints/index.ts";
-import { groupBy } from "../groups.ts";
+import { groupBy } from "../base/groups.ts";
+import type { Endpoint, EndpointMap } from "../system/http/index.ts";
+import { type Analysis, remembered, topOf } from "./analysis.ts";
 import { settle } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";
-import { remembered, type Scene, topOf } from "./scene.ts";
 import { testsSpelling } from "./spelled-paths.ts";
 import { CHANCE } from "./weights.ts";
 
@@ -13,29 +13,32 @@ const requestsByKey = remembered((_, { requests }: EndpointMap) => {
 });
 
 /** The code that calls an endpoint through an HTTP client. */
-export function requestersOf(scene: Scene, map: EndpointMap, key: string): Use[] {
-  return (requestsByKey(scene, map).get(key) ?? []).flatMap(({ file: path, line, owner, match }) => {
-    const file = scene.snapshot.fileAt(path);
+export function requestersOf(analysis: Analysis, map: EndpointMap, key: string): Use[] {
+  return (requestsByKey(analysis, map).get(key) ?? []).flatMap(({ file: path, line, owner, match }) => {
+    const file = analysis.snapshot.fileAt(path);
     if (!file) return [];
     const doubt = match.basis === "possible" ? "url-match" : undefined;
     const user = { file, declaration: owner };
-    return settle(scene, { user, line, relation: "requests", doubt, chance: CHANCE.call });
+    return settle(analysis, { user, line, relation: "requests", doubt, chance: CHANCE.call });
   });
 }
 
 /** Goes on from an affected route to its clients, which may be tests or another service. */
 export async function pastEndpoint(
-  scene: Scene,
+  analysis: Analysis,
   map: EndpointMap,
   endpoint: Endpoint,
   arrival: Arrival,
 ): Promise<Arrival[]> {
-  const file = scene.snapshot.fileAt(endpoint.file);
+  const file = analysis.snapshot.fileAt(endpoint.file);
   if (!file) return [];
   const doubt = endpoint.basis === "possible" ? "registration-shaped" : undefined;
   const handles = { user: topOf(file), line: endpoint.line, relation: "handles", doubt, chance: 1 };
   const before = { ...arrival, use: handles, before: arrival, isProven: arrival.isProven && !doubt };
-  const clients = [...requestersOf(scene, map, endpoint.key), ...(await testsSpelling(scene, map, endpoint))];
+  const clients = [
+    ...requestersOf(analysis, map, endpoint.key),
+    ...(await testsSpelling(analysis, map, endpoint)),
+  ];
   return clients.map((use) => {
     const isProven = before.isProven && !use.doubt;
     return {

@@ -1,15 +1,15 @@
+import { addTo } from "../base/groups.ts";
 import { languageRole } from "../extract/language-of.ts";
-import { matcher } from "../graph/endpoints/clients/match.ts";
-import type { Endpoint, EndpointMap } from "../graph/endpoints/index.ts";
-import { ANY } from "../graph/endpoints/names.ts";
-import { shapeOf } from "../graph/endpoints/paths.ts";
-import { HOLE } from "../graph/endpoints/texts.ts";
-import { addTo } from "../groups.ts";
+import { HOLE } from "../link/flow/strings.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
+import { matcher } from "../system/http/clients/match.ts";
+import type { Endpoint, EndpointMap } from "../system/http/index.ts";
+import { ANY } from "../system/http/names.ts";
+import { shapeOf } from "../system/http/paths.ts";
+import { type Analysis, filesWithWord, remembered, siteAtLine } from "./analysis.ts";
 import { isTestPath } from "./reach/audience.ts";
 import { settle } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
-import { filesWithWord, remembered, type Scene, siteAtLine } from "./scene.ts";
 import { CHANCE } from "./weights.ts";
 
 // Every framework has a test client of its own, often behind the project's helpers. All of them are given a path.
@@ -23,28 +23,32 @@ const METHOD = /(?:\b|Method)(get|post|put|patch|delete|head|options)(?:_?json|a
 const METHOD_REACH = 24;
 
 /** The test code that spells a path which the endpoint serves. */
-export async function testsSpelling(scene: Scene, map: EndpointMap, endpoint: Endpoint): Promise<Use[]> {
-  const repo = scene.snapshot.fileAt(endpoint.file)?.repo;
+export async function testsSpelling(
+  analysis: Analysis,
+  map: EndpointMap,
+  endpoint: Endpoint,
+): Promise<Use[]> {
+  const repo = analysis.snapshot.fileAt(endpoint.file)?.repo;
   const words = shapeOf(endpoint.path).filter((segment) => /[\p{L}\d]/u.test(segment));
-  const [first = [], ...others] = words.map((word) => testsWithWord(scene, word));
+  const [first = [], ...others] = words.map((word) => testsWithWord(analysis, word));
   const uses: Use[] = [];
   for (const file of first) {
     if (file.repo !== repo || !others.every((files) => files.has(file))) continue;
-    for (const line of (await pathsSpelledIn(scene, map)(file)).get(endpoint.key) ?? []) {
-      const use = { user: siteAtLine(scene, file, line), line, relation: "requests", doubt: "url-match" };
-      uses.push(...settle(scene, { ...use, chance: CHANCE.call }));
+    for (const line of (await pathsSpelledIn(analysis, map)(file)).get(endpoint.key) ?? []) {
+      const use = { user: siteAtLine(analysis, file, line), line, relation: "requests", doubt: "url-match" };
+      uses.push(...settle(analysis, { ...use, chance: CHANCE.call }));
     }
   }
   return uses;
 }
 
-const testsWithWord = remembered((scene, word: string) => {
+const testsWithWord = remembered((analysis, word: string) => {
   const isTestCode = (file: IndexedFile) => isTestPath(file) && languageRole(file.language) === "parsed";
-  return new Set(filesWithWord(scene, word).filter(isTestCode));
+  return new Set(filesWithWord(analysis, word).filter(isTestCode));
 });
 
 /** Gives, for a file, the lines that spell a path of each endpoint. */
-const pathsSpelledIn = remembered((scene, { endpoints, requests }: EndpointMap) => {
+const pathsSpelledIn = remembered((analysis, { endpoints, requests }: EndpointMap) => {
   const match = matcher(endpoints);
   // On these lines the path is that of a known request, or of a route that the test registers itself.
   const explained = new Set([...requests, ...endpoints].map(({ file, line }) => `${line} ${file}`));
@@ -58,7 +62,7 @@ const pathsSpelledIn = remembered((scene, { endpoints, requests }: EndpointMap) 
     }
     return linesByKey;
   });
-  return (file: IndexedFile) => read(scene, file);
+  return (file: IndexedFile) => read(analysis, file);
 });
 
 function requestsOn(text: string): { method: string; url: string }[] {

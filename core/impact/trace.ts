@@ -1,10 +1,10 @@
 import type { ImpactBoundary, ImpactChange } from "../api/index.ts";
-import { type Endpoint, endpointsOf } from "../graph/endpoints/index.ts";
+import { type Endpoint, endpointsOf } from "../system/http/index.ts";
+import { type Analysis, siteKey } from "./analysis.ts";
 import { reachedEndpoints } from "./endpoints.ts";
 import type { Use } from "./reach/use.ts";
 import { type Arrival, past, type Reach, startAt, walk } from "./reach/walk.ts";
 import { pastEndpoint } from "./requests.ts";
-import { type Scene, siteKey } from "./scene.ts";
 import { Mentions } from "./unseen/mentions.ts";
 import type { Stop } from "./unseen/stop.ts";
 import { finishByFile } from "./untraced.ts";
@@ -22,32 +22,32 @@ export interface Leg {
 
 /** Follows the changes, and later what may lie behind their boundaries. No leg walks what an earlier one has. */
 export class Trace {
-  readonly #scene: Scene;
+  readonly #analysis: Analysis;
   readonly #reach: Reach = { arrivals: [], unfollowed: [], searched: 0, followed: new Map() };
   readonly #routes = new Set<Endpoint>();
   readonly #handlers = new Set<number>();
   readonly #mentions: Mentions;
 
-  constructor(scene: Scene, changes: readonly ImpactChange[]) {
-    this.#scene = scene;
-    this.#mentions = new Mentions(scene, changes);
+  constructor(analysis: Analysis, changes: readonly ImpactChange[]) {
+    this.#analysis = analysis;
+    this.#mentions = new Mentions(analysis, changes);
   }
 
   /** Walks the code, and on from each route that it reaches to its clients, and from each name to its mentions. */
   async follow(first: readonly Arrival[]): Promise<Leg> {
-    const [scene, reach] = [this.#scene, this.#reach];
+    const [analysis, reach] = [this.#analysis, this.#reach];
     const known = reach.arrivals.length;
     const routes = new Map<Endpoint, Arrival>();
     const stops: Stop[][] = [];
     let starts = first;
     do {
-      const arrivals = await walk(scene, starts, reach);
+      const arrivals = await walk(analysis, starts, reach);
       const clients = await this.#pastRoutes(arrivals, routes);
       const mentioned = await this.#mentions.past(arrivals, this.#handlers, reach.unfollowed.length > 0);
       stops.push(mentioned.stops);
       starts = [...clients, ...mentioned.tests];
     } while (starts.length > 0);
-    stops.push(finishByFile(scene, reach));
+    stops.push(finishByFile(analysis, reach));
     reach.unfollowed = [];
     return { arrivals: reach.arrivals.slice(known), routes, handlers: this.#handlers, stops: stops.flat() };
   }
@@ -56,22 +56,22 @@ export class Trace {
   startsBehind({ path, line = 1 }: ImpactBoundary, use: Use): Arrival[] {
     const change: ImpactChange = { path, line, status: "modified", kind: "file" };
     const start = { ...startAt({ change, use }), chance: CHANCE.hidden, isProven: false, isShape: false };
-    return past(this.#scene, start, use).map((arrival) => ({ ...arrival, before: undefined }));
+    return past(this.#analysis, start, use).map((arrival) => ({ ...arrival, before: undefined }));
   }
 
   async #pastRoutes(arrivals: readonly Arrival[], routes: Leg["routes"]): Promise<Arrival[]> {
     if (arrivals.length === 0) return [];
-    const map = await endpointsOf(this.#scene.snapshot);
+    const map = await endpointsOf(this.#analysis.snapshot);
     const onward: Arrival[][] = [];
     for (const [endpoint, arrival] of reachedEndpoints(map, arrivals)) {
       if (this.#routes.has(endpoint)) continue;
       this.#routes.add(endpoint);
       routes.set(endpoint, arrival);
       for (const { file: path, declaration } of endpoint.handlers) {
-        const file = this.#scene.snapshot.fileAt(path);
+        const file = this.#analysis.snapshot.fileAt(path);
         if (file && declaration !== undefined) this.#handlers.add(siteKey({ file, declaration }));
       }
-      onward.push(await pastEndpoint(this.#scene, map, endpoint, arrival));
+      onward.push(await pastEndpoint(this.#analysis, map, endpoint, arrival));
     }
     return onward.flat();
   }

@@ -1,22 +1,22 @@
 import type { ImpactBoundary } from "../api/index.ts";
-import { groupBy } from "../groups.ts";
-import { counted } from "../printable.ts";
+import { groupBy } from "../base/groups.ts";
+import { counted } from "../base/printable.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
+import { type Analysis, siteKey } from "./analysis.ts";
 import { EVERYONE } from "./reach/audience.ts";
 import { usersOfLoad } from "./reach/top-level.ts";
 import type { Arrival, Reach } from "./reach/walk.ts";
-import { type Scene, siteKey } from "./scene.ts";
 import { projectOfFile } from "./unseen/projects.ts";
 import { CHANCE } from "./weights.ts";
 
 /** Goes on by whole files from where the trace had to stop, so that the limit makes it coarser but hides little. */
-export function finishByFile(scene: Scene, reach: Reach): ImpactBoundary[] {
+export function finishByFile(analysis: Analysis, reach: Reach): ImpactBoundary[] {
   const entered = new Map<IndexedFile, Arrival>();
   for (const arrival of reach.unfollowed) {
     if (!entered.has(arrival.use.user.file)) entered.set(arrival.use.user.file, arrival);
   }
   for (const [file, before] of entered) {
-    for (const load of usersOfLoad(scene, file)) {
+    for (const load of usersOfLoad(analysis, file)) {
       if (entered.has(load.user.file)) continue;
       const use = { ...load, doubt: "traversal-limit", isDeferred: true };
       const chance = before.chance * CHANCE.untraced;
@@ -25,7 +25,7 @@ export function finishByFile(scene: Scene, reach: Reach): ImpactBoundary[] {
       reach.arrivals.push(arrival);
     }
   }
-  const byProject = groupBy(reach.unfollowed, ({ use }) => projectOfFile(scene, use.user.file));
+  const byProject = groupBy(reach.unfollowed, ({ use }) => projectOfFile(analysis, use.user.file));
   return [...byProject.values()].flatMap((unfollowed) => {
     const left = counted(new Set(unfollowed.map(({ use }) => siteKey(use.user))).size, "declaration");
     const detail = `The trace stopped here, with ${left} left. Their files were followed by imports alone.`;

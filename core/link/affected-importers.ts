@@ -1,4 +1,4 @@
-import { compareText } from "../paths.ts";
+import { compareText } from "../base/paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { type ImportTable, importTableOf, peekImportTable } from "./import-table.ts";
 

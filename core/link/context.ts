@@ -1,7 +1,7 @@
+import { folderOf, nameOf } from "../base/folders.ts";
+import { addTo } from "../base/groups.ts";
 import { decodeModule, FACT_PARTS } from "../extract/encoding.ts";
 import type { ModuleFacts } from "../extract/facts.ts";
-import { folderOf, nameOf } from "../folders.ts";
-import { addTo } from "../groups.ts";
 import { positionOf } from "../store/file-table.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { Questions } from "./questions.ts";

@@ -1,5 +1,5 @@
-import { roleOf } from "../file-role.ts";
-import { compareText, relativeTo } from "../paths.ts";
+import { roleOf } from "../base/file-role.ts";
+import { compareText, relativeTo } from "../base/paths.ts";
 import { keysOfFiles } from "../store/keys.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { type Adjacency, pageRank, reversed } from "./adjacency.ts";

@@ -1,4 +1,4 @@
-import { folderOf, foldersUpFrom, nameOf } from "../folders.ts";
+import { folderOf, foldersUpFrom, nameOf } from "../base/folders.ts";
 import { NOTE_PREFIX } from "../store/derived-tables.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import type { PathChange, ResolutionContext } from "./context.ts";

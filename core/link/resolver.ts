@@ -1,5 +1,5 @@
+import { compareText } from "../base/paths.ts";
 import type { Import, ModuleFacts } from "../extract/facts.ts";
-import { compareText } from "../paths.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import type { ResolutionContext } from "./context.ts";
 

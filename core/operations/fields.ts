@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { formatCount } from "../printable.ts";
+import { formatCount } from "../base/printable.ts";
 
 // The arguments that commands share. Each error message completes a sentence that starts with the argument's name.
 

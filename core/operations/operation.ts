@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
 import type { CallOptions } from "../api/common.ts";
-import { commandLineWording, type Wording } from "../wording.ts";
-import type { Session } from "./session.ts";
+import { commandLineWording, type Wording } from "../base/wording.ts";
+import type { Session } from "./session/session.ts";
 
 /** One run of an operation. */
 export interface Call extends CallOptions {

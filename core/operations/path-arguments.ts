@@ -1,7 +1,7 @@
+import { RepociteError } from "../base/errors.ts";
+import { GLOB_SYNTAX } from "../base/glob.ts";
+import { isAbsolute, join, normalize } from "../base/paths.ts";
 import type { Target } from "../context/expand.ts";
-import { RepociteError } from "../errors.ts";
-import { GLOB_SYNTAX } from "../glob.ts";
-import { isAbsolute, join, normalize } from "../paths.ts";
 import { type Filters, findRepo, type Scope, scopeOf } from "../search/scope.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Call } from "./operation.ts";

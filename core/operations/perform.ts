@@ -1,9 +1,9 @@
 import type * as z from "zod/mini";
 import type { Answer, CallOptions } from "../api/common.ts";
-import { RepociteError } from "../errors.ts";
-import type { Wording } from "../wording.ts";
+import { RepociteError } from "../base/errors.ts";
+import type { Wording } from "../base/wording.ts";
 import type { Operation } from "./operation.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "./session/session.ts";
 import { validate } from "./validate.ts";
 
 /** The one way that a front end runs an operation. */

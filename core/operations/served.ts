@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import type { Answer, CallOptions } from "../api/common.ts";
-import { printable } from "../printable.ts";
-import type { Wording } from "../wording.ts";
+import { printable } from "../base/printable.ts";
+import type { Wording } from "../base/wording.ts";
 import type { Operation, View } from "./operation.ts";
 import { perform } from "./perform.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "./session/session.ts";
 import { OPERATIONS } from "./table.ts";
 
 /** An operation as MCP and HTTP offer it. */

@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
-import { RepociteError } from "../errors.ts";
-import { didYouMean } from "../suggest.ts";
+import { RepociteError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
 
 /** Checks a command's arguments. `label` spells an argument's name as the caller writes it. */
 export function validate<Schema extends z.ZodMiniObject>(

@@ -1,4 +1,4 @@
-import { roleOf } from "../file-role.ts";
+import { roleOf } from "../base/file-role.ts";
 import { declaresTerm } from "../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { rounded, saturate } from "./bm25.ts";

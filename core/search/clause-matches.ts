@@ -1,4 +1,4 @@
-import { commonLines } from "../ranges.ts";
+import { commonLines } from "../base/ranges.ts";
 import type { Postings } from "../store/postings.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { inverseFrequency } from "./bm25.ts";

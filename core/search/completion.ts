@@ -1,6 +1,6 @@
+import { wordsOf } from "../base/terms.ts";
 import { declaresTerm } from "../store/name-terms.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { wordsOf } from "../terms.ts";
 import type { SearchRequest } from "./ask.ts";
 import type { Scope } from "./scope.ts";
 import { searchAll } from "./system.ts";

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { remembering } from "../remember.ts";
+import { remembering } from "../base/remember.ts";
 import type { Layer } from "../store/layer.ts";
 
 export const STOP_WORDS: ReadonlySet<string> = new Set(

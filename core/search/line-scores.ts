@@ -1,5 +1,5 @@
+import { fold, wordsOf } from "../base/terms.ts";
 import { type Declaration, qualifiedName } from "../extract/facts.ts";
-import { fold, wordsOf } from "../terms.ts";
 import type { ClauseMatches } from "./clause-matches.ts";
 import { stemOf } from "./english.ts";
 import { type Clause, isSimple, partsOf, squeeze, withPlainSpaces } from "./query.ts";

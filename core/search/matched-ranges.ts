@@ -1,4 +1,4 @@
-import { termsOf } from "../terms.ts";
+import { termsOf } from "../base/terms.ts";
 import { stemOf } from "./english.ts";
 
 /** Where a line shows a query's words, for highlighting. The ranges are in order and do not overlap. */

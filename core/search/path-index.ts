@@ -1,5 +1,5 @@
+import { fold, termsOf } from "../base/terms.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { fold, termsOf } from "../terms.ts";
 
 export interface PathMatch {
   file: number;

@@ -1,5 +1,5 @@
+import { fold, wordsOf } from "../base/terms.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { fold, wordsOf } from "../terms.ts";
 import { stemOf, stemPrefix } from "./english.ts";
 import { moduleName, type PathMatch } from "./path-index.ts";
 

@@ -1,4 +1,4 @@
-import { fold, type Word, wordsOf } from "../terms.ts";
+import { fold, type Word, wordsOf } from "../base/terms.ts";
 import { STOP_WORDS } from "./english.ts";
 
 /** One thing that a hit should hold: a word, words joined by punctuation, or a quoted phrase. */

@@ -1,7 +1,7 @@
 // `ask --regex`: every line that a pattern matches. The index knows only words, so each file in scope is read.
 import { RE2JS, RE2JSException } from "re2js";
-import { RepociteError } from "../errors.ts";
-import { roleOf } from "../file-role.ts";
+import { RepociteError } from "../base/errors.ts";
+import { roleOf } from "../base/file-role.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { isOfKind, type SearchRequest, type SearchResult } from "./ask.ts";
 import { clip, type FoundLine, toHit } from "./hit.ts";

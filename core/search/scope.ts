@@ -1,9 +1,9 @@
-import { RepociteError } from "../errors.ts";
+import { RepociteError } from "../base/errors.ts";
+import { GLOB_LIMITS, GLOB_SYNTAX, globMatcher } from "../base/glob.ts";
+import { basename, isWithin } from "../base/paths.ts";
+import { didYouMean } from "../base/suggest.ts";
 import { languagesNamed } from "../extract/language-of.ts";
-import { GLOB_LIMITS, GLOB_SYNTAX, globMatcher } from "../glob.ts";
-import { basename, isWithin } from "../paths.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import { didYouMean } from "../suggest.ts";
 
 export interface Filters {
   /** A repository's path, as the manifest has it. */

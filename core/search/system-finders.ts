@@ -1,10 +1,10 @@
 import type { GraphNode } from "../api/graph.ts";
-import { shapeOf } from "../graph/endpoints/paths.ts";
-import { variablesOf } from "../graph/environment/index.ts";
-import { type Package, packagesOf } from "../graph/packages/index.ts";
-import { mayBeStore } from "../graph/stores/candidates.ts";
-import type { StoreKind } from "../graph/stores/types.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { mayBeStore } from "../system/database/candidates.ts";
+import type { StoreKind } from "../system/database/types.ts";
+import { variablesOf } from "../system/environment/index.ts";
+import { shapeOf } from "../system/http/paths.ts";
+import { type Package, packagesOf } from "../system/packages/index.ts";
 
 export const SYSTEM_KINDS = ["table", "collection", "endpoint", "package", "env"] as const;
 
@@ -23,7 +23,7 @@ interface Finder {
 }
 
 function storeFinder(kind: StoreKind): Finder {
-  const open = async (snapshot: Snapshot) => (await import("../graph/stores/index.ts")).storesOf(snapshot);
+  const open = async (snapshot: Snapshot) => (await import("../system/database/index.ts")).storesOf(snapshot);
   return {
     async named(snapshot, name) {
       if (!mayBeStore(snapshot, kind, name)) return [];
@@ -41,7 +41,7 @@ function storeFinder(kind: StoreKind): Finder {
 }
 
 async function endpointFindings(snapshot: Snapshot): Promise<Finding[]> {
-  const { endpointsOf } = await import("../graph/endpoints/index.ts");
+  const { endpointsOf } = await import("../system/http/index.ts");
   const { endpoints, operations } = await endpointsOf(snapshot);
   const undeclared = operations.filter((operation) => operation.endpoints.length === 0);
   return [...endpoints, ...undeclared].map(({ method, path, file, line }) => {

@@ -1,4 +1,4 @@
-import { commonLines } from "../ranges.ts";
+import { commonLines } from "../base/ranges.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Candidate } from "./candidates.ts";
 import type { ClauseMatches } from "./clause-matches.ts";

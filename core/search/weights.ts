@@ -1,5 +1,5 @@
+import type { FileRole } from "../base/file-role.ts";
 import type { DeclarationKind } from "../extract/facts.ts";
-import type { FileRole } from "../file-role.ts";
 
 /** Every number behind the order of `ask`'s hits. */
 export const ASK_WEIGHTS = {

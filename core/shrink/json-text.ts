@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { messageOf, RepociteError } from "../errors.ts";
-import { printable } from "../printable.ts";
+import { messageOf, RepociteError } from "../base/errors.ts";
+import { printable } from "../base/printable.ts";
 
 export function parseJson(source: string): unknown {
   try {

@@ -1,7 +1,7 @@
 import { decode, encode } from "@toon-format/toon";
 import type { CheapestJson } from "../api/shrink.ts";
+import { printable } from "../base/printable.ts";
 import type { CountTokens } from "../context/tokens.ts";
-import { printable } from "../printable.ts";
 import { parseJson, rewriteJson } from "./json-text.ts";
 import { countLongText } from "./long-text.ts";
 

@@ -1,5 +1,5 @@
+import { stripAnsi } from "../base/terminal-text.ts";
 import { maskSecrets } from "../discover/secrets.ts";
-import { stripAnsi } from "../terminal-text.ts";
 import { eventOf, familyOf, Kind, kindOf, shapeOf } from "./line-kinds.ts";
 
 /** More errors than this that differ only in a number are one error that keeps happening. */

@@ -1,6 +1,6 @@
 import type { LineRange } from "../api/common.ts";
 import type { CompactLog } from "../api/shrink.ts";
-import { counted, formatCount, printable } from "../printable.ts";
+import { counted, formatCount, printable } from "../base/printable.ts";
 import { Kind, troubleIn } from "./line-kinds.ts";
 import type { Log, Occurrences } from "./log.ts";
 

@@ -1,4 +1,4 @@
-import { RepociteError } from "../errors.ts";
+import { RepociteError } from "../base/errors.ts";
 import { INDEX_FORMAT } from "./manifest.ts";
 
 // An export is a flat set of objects. Each is named by its content, except the one that lists the others. That one

@@ -1,6 +1,6 @@
-import { RepociteError } from "../errors.ts";
+import { RepociteError } from "../base/errors.ts";
+import { printableName } from "../base/printable.ts";
 import type { SourcesPort } from "../ports.ts";
-import { printableName } from "../printable.ts";
 import { CHECKSUM_LENGTH, DERIVED_PREFIX } from "./derived-tables.ts";
 import {
   EXPORT_LISTING,

@@ -1,8 +1,8 @@
+import { RepociteError } from "../base/errors.ts";
+import { compareText } from "../base/paths.ts";
 import { judgeName } from "../discover/names.ts";
 import { maskSecrets } from "../discover/secrets.ts";
-import { RepociteError } from "../errors.ts";
 import { languageOf } from "../extract/language-of.ts";
-import { compareText } from "../paths.ts";
 import type { Ports, SourcesPort } from "../ports.ts";
 import { DecodedRecords } from "./decoded.ts";
 import { DerivedTables } from "./derived-tables.ts";

@@ -1,5 +1,5 @@
-import { RepociteError } from "../errors.ts";
-import { ByteWriter } from "../varint.ts";
+import { RepociteError } from "../base/errors.ts";
+import { ByteWriter } from "../base/varint.ts";
 import { DERIVED_PREFIX, DerivedTables, NOTE_PREFIX, withChecksum } from "./derived-tables.ts";
 import {
   EXPORT_LISTING,

@@ -1,4 +1,4 @@
-import { compareText } from "../paths.ts";
+import { compareText } from "../base/paths.ts";
 import type { Hasher } from "./hash.ts";
 
 export type ContentSkip = "binary" | "generated";

@@ -1,9 +1,9 @@
+import { remembering } from "../base/remember.ts";
+import { termsOf } from "../base/terms.ts";
 import { readSource } from "../discover/source.ts";
 import { encodeFacts, indexFacts } from "../extract/encoding.ts";
 import type { Facts } from "../extract/facts.ts";
 import type { WasmPort } from "../ports.ts";
-import { remembering } from "../remember.ts";
-import { termsOf } from "../terms.ts";
 import type { ContentSkip } from "./file-table.ts";
 import { declaresTerm, nameTerm } from "./name-terms.ts";
 import { type Run, RunBuilder } from "./run.ts";

@@ -1,4 +1,4 @@
-import { ByteWriter } from "../varint.ts";
+import { ByteWriter } from "../base/varint.ts";
 import { PostingCursor } from "./postings.ts";
 import type { Document, Run } from "./run.ts";
 

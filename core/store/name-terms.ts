@@ -1,4 +1,4 @@
-import { fold } from "../terms.ts";
+import { fold } from "../base/terms.ts";
 import { storableTerm } from "./segment-format.ts";
 
 // The structure layer holds several vocabularies, told apart by prefix.

@@ -1,5 +1,5 @@
+import { compareText } from "../base/paths.ts";
 import type { Inventory } from "../discover/inventory.ts";
-import { compareText } from "../paths.ts";
 import type { Difference, FileRecord } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
 import { INDEX_FORMAT, type Manifest } from "./manifest.ts";

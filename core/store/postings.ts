@@ -1,4 +1,4 @@
-import { ByteReader, type ByteWriter } from "../varint.ts";
+import { ByteReader, type ByteWriter } from "../base/varint.ts";
 
 // A posting list has one entry per document, all in varints:
 //   the gap from the previous document, the number of occurrences,

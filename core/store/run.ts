@@ -1,5 +1,5 @@
+import { ByteWriter, varintLength } from "../base/varint.ts";
 import type { StructureProblem } from "../extract/facts.ts";
-import { ByteWriter, varintLength } from "../varint.ts";
 
 /** One distinct content. Any number of files may share it. */
 export interface Document {

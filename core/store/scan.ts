@@ -1,5 +1,5 @@
+import { RepociteError } from "../base/errors.ts";
 import type { Inventory } from "../discover/inventory.ts";
-import { RepociteError } from "../errors.ts";
 import { languageOf, languageRole } from "../extract/language-of.ts";
 import type { Ports } from "../ports.ts";
 import { type ContentSkip, type FileRecord, positionOf } from "./file-table.ts";

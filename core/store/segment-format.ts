@@ -1,6 +1,6 @@
 import type { Database, SqlValue } from "sql.js";
+import { ByteReader, ByteWriter } from "../base/varint.ts";
 import type { StructureProblem } from "../extract/facts.ts";
-import { ByteReader, ByteWriter } from "../varint.ts";
 import { PAGE_SIZE } from "./checked-file.ts";
 import { keyAt, parseKeys } from "./keys.ts";
 import type { Document, Run } from "./run.ts";

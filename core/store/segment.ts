@@ -1,5 +1,5 @@
+import { ByteWriter } from "../base/varint.ts";
 import type { OpenBlob } from "../ports.ts";
-import { ByteWriter } from "../varint.ts";
 import { CheckedFile, CorruptSegment } from "./checked-file.ts";
 import type { Hasher } from "./hash.ts";
 import type { Run } from "./run.ts";

@@ -1,6 +1,6 @@
 import type { Database, SqlJsStatic, SqlValue, Statement } from "sql.js";
+import { compileWasm, instantiateFrom } from "../base/wasm.ts";
 import type { WasmPort } from "../ports.ts";
-import { compileWasm, instantiateFrom } from "../wasm.ts";
 import type { CheckedFile } from "./checked-file.ts";
 
 export type Sqlite = SqlJsStatic;

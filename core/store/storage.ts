@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../base/errors.ts";
 import type { CachePort, OpenBlob, Ports } from "../ports.ts";
 import { addChecksums, blobOf } from "./checked-file.ts";
 import { DERIVED_PREFIX } from "./derived-tables.ts";

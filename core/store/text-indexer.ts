@@ -1,4 +1,4 @@
-import { hasMixedWords, isRunCode, MIXED_WORDS, termsOfRun } from "../terms.ts";
+import { hasMixedWords, isRunCode, MIXED_WORDS, termsOfRun } from "../base/terms.ts";
 import type { RunBuilder } from "./run.ts";
 
 /** A text's record has one part, which is empty unless a secret was masked in it. */

@@ -1,7 +1,7 @@
 import type { RepositoryOverview } from "../api/wiki.ts";
+import { roleOf } from "../base/file-role.ts";
 import { isType } from "../extract/facts.ts";
 import { TERMS } from "../extract/terms.ts";
-import { roleOf } from "../file-role.ts";
 import { binderOf } from "../link/bind/index.ts";
 import { importTableOf } from "../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";

@@ -1,9 +1,9 @@
 import type { RepositoryOverview } from "../api/wiki.ts";
-import { isProduct, roleOf } from "../file-role.ts";
-import type { Manifest } from "../graph/packages/types.ts";
-import { relativeTo } from "../paths.ts";
+import { isProduct, roleOf } from "../base/file-role.ts";
+import { relativeTo } from "../base/paths.ts";
 import { declaresTerm } from "../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import type { Manifest } from "../system/packages/types.ts";
 
 /** Files that a runtime or framework starts from, by their path in the repository. */
 const CONVENTIONS: [path: RegExp, name: string][] = [

@@ -1,6 +1,6 @@
 import type { Cited, RepositoryLink, RepositoryOverview } from "../api/wiki.ts";
-import { isProduct } from "../file-role.ts";
-import { groupBy } from "../groups.ts";
+import { isProduct } from "../base/file-role.ts";
+import { groupBy } from "../base/groups.ts";
 import { fileImports } from "../link/file-imports.ts";
 import { importTableOf } from "../link/import-table.ts";
 import { openModules } from "../link/modules.ts";

@@ -1,5 +1,5 @@
 import type { Cited } from "../api/wiki.ts";
-import { citation, formatCount, printableName } from "../printable.ts";
+import { citation, formatCount, printableName } from "../base/printable.ts";
 
 /** Text from a repository, with everything that Markdown, HTML or an autolinker could act on escaped. */
 export function text(raw: string): string {

@@ -1,5 +1,5 @@
 import type { Cited, Mentioned } from "../api/wiki.ts";
-import { isProduct } from "../file-role.ts";
+import { isProduct } from "../base/file-role.ts";
 import { likeliestFirst, unboundMentions } from "../graph/refs/mentions.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 

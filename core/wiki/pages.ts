@@ -1,6 +1,6 @@
 import type { Overview, RepositoryLink, WikiPage } from "../api/wiki.ts";
+import { counted, formatCount } from "../base/printable.ts";
 import { mermaidText } from "../graph/diagrams.ts";
-import { counted, formatCount } from "../printable.ts";
 import { bullets, cite, code, type Location, link, section, some, table, text } from "./markdown.ts";
 import { WORKSPACE_PAGE } from "./overview.ts";
 import { flagsOf, repositoryPage } from "./repository-page.ts";

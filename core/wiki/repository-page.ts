@@ -1,7 +1,7 @@
 import type { Actor, Mentioned, PackageOverview, RepositoryOverview, StoreOverview } from "../api/wiki.ts";
-import { groupBy } from "../groups.ts";
-import { compareText } from "../paths.ts";
-import { counted, formatCount } from "../printable.ts";
+import { groupBy } from "../base/groups.ts";
+import { compareText } from "../base/paths.ts";
+import { counted, formatCount } from "../base/printable.ts";
 import { bullets, cite, code, type Location, section, some, table, text } from "./markdown.ts";
 
 const MOST_ENTRY_POINTS = 12;

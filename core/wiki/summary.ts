@@ -1,5 +1,5 @@
 import type { RepositoryOverview } from "../api/wiki.ts";
-import { relativeTo } from "../paths.ts";
+import { relativeTo } from "../base/paths.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 
 const LINES_READ = 60;

@@ -5,18 +5,18 @@ import type {
   RepositoryOverview,
   StoreOverview,
 } from "../api/wiki.ts";
+import { isProduct } from "../base/file-role.ts";
+import { groupBy } from "../base/groups.ts";
+import { compareText } from "../base/paths.ts";
 import { qualifiedName } from "../extract/facts.ts";
-import { isProduct } from "../file-role.ts";
-import type { EndpointMap, Handler } from "../graph/endpoints/index.ts";
-import type { Variable } from "../graph/environment/index.ts";
-import { nameOfNode } from "../graph/nodes.ts";
-import type { Packages } from "../graph/packages/index.ts";
-import type { Manifest } from "../graph/packages/types.ts";
-import { byCitation, identityOf, type Stores } from "../graph/stores/stores.ts";
-import type { Sighting } from "../graph/stores/types.ts";
-import { groupBy } from "../groups.ts";
-import { compareText } from "../paths.ts";
+import { nameOfNode } from "../nodes/nodes.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import { byCitation, identityOf, type Stores } from "../system/database/stores.ts";
+import type { Sighting } from "../system/database/types.ts";
+import type { Variable } from "../system/environment/index.ts";
+import type { EndpointMap, Handler } from "../system/http/index.ts";
+import type { Packages } from "../system/packages/index.ts";
+import type { Manifest } from "../system/packages/types.ts";
 import { withMentions } from "./mentions.ts";
 
 function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {

@@ -1,5 +1,5 @@
+import { compareText } from "../../core/base/paths.ts";
 import { judgeName } from "../../core/discover/names.ts";
-import { compareText } from "../../core/paths.ts";
 import type { FileStat, FilesPort } from "../../core/ports.ts";
 import type { Folder } from "./folder.ts";
 

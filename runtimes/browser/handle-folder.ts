@@ -1,4 +1,4 @@
-import { folderOf, inFolder, nameOf } from "../../core/folders.ts";
+import { folderOf, inFolder, nameOf } from "../../core/base/folders.ts";
 import { type Folder, openEach } from "./folder.ts";
 
 /** A folder of the File System Access API. It touches only what it is asked for. */

@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 import { type CallOptions, openWorkspace, RepociteError, type Workspace } from "../../core/index.ts";
 import { filesOf } from "./files.ts";
 import type { Folder } from "./folder.ts";

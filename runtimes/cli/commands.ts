@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import * as fields from "../../core/operations/fields.ts";
 import type { Operation } from "../../core/operations/operation.ts";
-import type { Session } from "../../core/operations/session.ts";
+import type { Session } from "../../core/operations/session/session.ts";
 import { OPERATIONS } from "../../core/operations/table.ts";
 
 /** A command that only the command line has, such as a server. Its code is loaded only when it runs. */

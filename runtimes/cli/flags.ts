@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { $ZodArray, $ZodDefault, $ZodEnum, $ZodOptional, type $ZodType, $ZodUnion } from "zod/v4/core";
+import { flagOf } from "../../core/base/wording.ts";
 import { described, flag, oneOf, optionalText } from "../../core/operations/fields.ts";
-import { flagOf } from "../../core/wording.ts";
 
 /** The flags that every command takes. */
 export const GLOBAL_OPTIONS = z.strictObject({

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
+import { messageOf, RepociteError } from "../../core/base/errors.ts";
 import { decodeCharacters, decodeText } from "../../core/discover/decode.ts";
-import { messageOf, RepociteError } from "../../core/errors.ts";
 import { MAX_DOCUMENT_BYTES } from "../../core/operations/fields.ts";
 
 const CAUSES: Record<string, string> = {

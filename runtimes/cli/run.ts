@@ -1,11 +1,11 @@
-import { asRepociteError, RepociteError } from "../../core/errors.ts";
+import { asRepociteError, RepociteError } from "../../core/base/errors.ts";
+import { printable } from "../../core/base/printable.ts";
+import { commandLineWording } from "../../core/base/wording.ts";
 import { type Operation, plainView } from "../../core/operations/operation.ts";
 import { perform } from "../../core/operations/perform.ts";
-import { Session } from "../../core/operations/session.ts";
+import { Session } from "../../core/operations/session/session.ts";
 import { validate } from "../../core/operations/validate.ts";
 import type { WasmPort } from "../../core/ports.ts";
-import { printable } from "../../core/printable.ts";
-import { commandLineWording } from "../../core/wording.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { nodeHost } from "../node/host.ts";
 import { isInside, resolveExisting, toWorkspacePath } from "../node/paths.ts";

@@ -1,6 +1,6 @@
 import type { CallOptions } from "../../core/api/common.ts";
+import { formatCount } from "../../core/base/printable.ts";
 import { plainView, type View } from "../../core/operations/operation.ts";
-import { formatCount } from "../../core/printable.ts";
 
 const COLOURS = { citation: "36", match: "1;33", heading: "1", faint: "2", alert: "1;31" };
 const CLEAR_LINE = "\r\x1b[K";

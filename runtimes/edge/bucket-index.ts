@@ -1,7 +1,7 @@
-import { RepociteError } from "../../core/errors.ts";
-import { formatBytes } from "../../core/operations/receipt-text.ts";
+import { RepociteError } from "../../core/base/errors.ts";
+import { formatBytes } from "../../core/operations/render/receipt-text.ts";
 import { type Backend, backendOf } from "../../core/operations/served.ts";
-import { Session } from "../../core/operations/session.ts";
+import { Session } from "../../core/operations/session/session.ts";
 import type { WasmPort } from "../../core/ports.ts";
 import { decodeListing, EXPORT_LISTING, MAX_EDGE_INDEX_BYTES } from "../../core/store/export-format.ts";
 import type { ReadObject } from "../../core/store/export-sources.ts";

@@ -1,5 +1,5 @@
-import { RepociteError } from "../../core/errors.ts";
-import type { Host } from "../../core/operations/host.ts";
+import { RepociteError } from "../../core/base/errors.ts";
+import type { Host } from "../../core/operations/session/host.ts";
 import type { CachePort, WasmPort } from "../../core/ports.ts";
 import { blobOf } from "../../core/store/checked-file.ts";
 import { EXPORT_OWNER, type ExportListing, SOURCE_TABLE } from "../../core/store/export-format.ts";

@@ -1,5 +1,5 @@
 import type { Hono } from "hono";
-import { RepociteError } from "../../core/errors.ts";
+import { RepociteError } from "../../core/base/errors.ts";
 import type { WasmPort } from "../../core/ports.ts";
 import { appFor } from "../server/app.ts";
 import { failure, failureOf } from "../server/failures.ts";

@@ -1,9 +1,9 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Answer } from "../../core/api/common.ts";
-import { asRepociteError } from "../../core/errors.ts";
+import { asRepociteError } from "../../core/base/errors.ts";
+import { formatCount, printable, printableName } from "../../core/base/printable.ts";
 import type { Operation, View } from "../../core/operations/operation.ts";
 import { notesOn } from "../../core/operations/served.ts";
-import { formatCount, printable, printableName } from "../../core/printable.ts";
 import type { OfferedTool } from "./tools.ts";
 
 /** For an answer with no budget of its own. Clients refuse a result of more than about 25,000 tokens. */

@@ -1,10 +1,10 @@
 import { ProtocolError, ProtocolErrorCode, Server, type ServerContext } from "@modelcontextprotocol/server";
 import type { CallOptions } from "../../core/api/common.ts";
+import { counted, formatCount } from "../../core/base/printable.ts";
+import { didYouMean } from "../../core/base/suggest.ts";
+import { namedWording } from "../../core/base/wording.ts";
 import { plainView } from "../../core/operations/operation.ts";
 import type { Backend } from "../../core/operations/served.ts";
-import { counted, formatCount } from "../../core/printable.ts";
-import { didYouMean } from "../../core/suggest.ts";
-import { namedWording } from "../../core/wording.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { argumentsFor } from "./arguments.ts";
 import { toolError, toolResult } from "./result.ts";

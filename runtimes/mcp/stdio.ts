@@ -1,8 +1,8 @@
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { printable } from "../../core/base/printable.ts";
 import { MAX_REQUEST_BYTES } from "../../core/operations/fields.ts";
 import { backendOf } from "../../core/operations/served.ts";
-import type { Session } from "../../core/operations/session.ts";
-import { printable } from "../../core/printable.ts";
+import type { Session } from "../../core/operations/session/session.ts";
 import { indexAhead, stopRequested } from "../node/service.ts";
 import { mcpServers } from "./server.ts";
 import type { ToolSet } from "./tools.ts";

@@ -1,4 +1,4 @@
-import { isWithin } from "../../core/paths.ts";
+import { isWithin } from "../../core/base/paths.ts";
 import type { FileStat, FilesPort } from "../../core/ports.ts";
 import { later } from "./later.ts";
 

@@ -1,7 +1,7 @@
 import { fstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { messageOf, RepociteError } from "../../core/errors.ts";
-import type { ExportFolder } from "../../core/operations/host.ts";
+import { messageOf, RepociteError } from "../../core/base/errors.ts";
+import type { ExportFolder } from "../../core/operations/session/host.ts";
 import { EXPORT_LISTING, EXPORTED_OBJECT, parseListing } from "../../core/store/export-format.ts";
 import type { ReadObject } from "../../core/store/export-sources.ts";
 import { isDraft, removeAbandonedDrafts, writeAtomically } from "./drafts.ts";

@@ -10,7 +10,7 @@ import {
   type Stats,
 } from "node:fs";
 import { sep } from "node:path";
-import { folderOf } from "../../core/folders.ts";
+import { folderOf } from "../../core/base/folders.ts";
 import type { EntryKind, FileStat, FilesPort } from "../../core/ports.ts";
 
 /** Without O_NONBLOCK, opening a FIFO waits for a writer. Windows has neither flag, and no FIFOs. */

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { Host } from "../../core/operations/host.ts";
+import type { Host } from "../../core/operations/session/host.ts";
 import type { EmbeddingsPort } from "../../core/ports.ts";
 import { openCache } from "./cache.ts";
 import { nodeFiles } from "./files.ts";

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { messageOf, RepociteError } from "../../core/base/errors.ts";
 import { OWN_FOLDER } from "../../core/discover/scan.ts";
-import { messageOf, RepociteError } from "../../core/errors.ts";
-import type { InitOutcome, InitRequest } from "../../core/operations/host.ts";
+import type { InitOutcome, InitRequest } from "../../core/operations/session/host.ts";
 import { entryAt, hasErrorCode } from "./entries.ts";
 import { PACKAGE_FOLDER } from "./package-folder.ts";
 

@@ -1,6 +1,6 @@
-import { messageOf, RepociteError } from "../../core/errors.ts";
+import { messageOf, RepociteError } from "../../core/base/errors.ts";
+import type { Phrase } from "../../core/base/wording.ts";
 import type { EmbeddingsPort } from "../../core/ports.ts";
-import type { Phrase } from "../../core/wording.ts";
 import { type Address, postJson, type Reply } from "./loopback.ts";
 
 const DEFAULT_PORT = 11434;

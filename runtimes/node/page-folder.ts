@@ -10,9 +10,9 @@ import {
 } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { WikiPage } from "../../core/api/wiki.ts";
+import { messageOf, RepociteError } from "../../core/base/errors.ts";
 import { OWN_FOLDER } from "../../core/discover/scan.ts";
-import { messageOf, RepociteError } from "../../core/errors.ts";
-import type { PageFolder } from "../../core/operations/host.ts";
+import type { PageFolder } from "../../core/operations/session/host.ts";
 import { link } from "../../core/wiki/markdown.ts";
 import { draftOf, removeAbandonedDrafts } from "./drafts.ts";
 import { entryAt } from "./entries.ts";

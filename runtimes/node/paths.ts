@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import nativePath, { type PlatformPath, posix, win32 } from "node:path";
-import { RepociteError } from "../../core/errors.ts";
+import { RepociteError } from "../../core/base/errors.ts";
 
 /** A path as a user typed it in `cwd`, made relative to the root. Backslashes separate on every system. */
 export function toWorkspacePath(

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { messageOf, RepociteError } from "../../core/base/errors.ts";
 import { OWN_FOLDER } from "../../core/discover/scan.ts";
-import { messageOf, RepociteError } from "../../core/errors.ts";
 import { entryAt, hasErrorCode, readSmallFile } from "./entries.ts";
 import { ancestors, resolveExisting } from "./paths.ts";
 

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
-import type { Session } from "../../core/operations/session.ts";
+import type { Session } from "../../core/operations/session/session.ts";
 import { resolveExisting } from "./paths.ts";
 
 /** Long enough for a client's opening messages to be answered first. */

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { timingSafeEqual } from "hono/utils/buffer";
-import { RepociteError } from "../../core/errors.ts";
+import { RepociteError } from "../../core/base/errors.ts";
 import { failure } from "./failures.ts";
 import type { AppOptions } from "./types.ts";
 

@@ -1,6 +1,9 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { accepts } from "hono/accepts";
 import { bodyLimit } from "hono/body-limit";
+import { formatCount } from "../../core/base/printable.ts";
+import { didYouMean } from "../../core/base/suggest.ts";
+import { namedWording, type Wording } from "../../core/base/wording.ts";
 import { MAX_REQUEST_BYTES } from "../../core/operations/fields.ts";
 import { plainView } from "../../core/operations/operation.ts";
 import {
@@ -11,9 +14,6 @@ import {
   withoutBlanks,
 } from "../../core/operations/served.ts";
 import { OPERATIONS } from "../../core/operations/table.ts";
-import { formatCount } from "../../core/printable.ts";
-import { didYouMean } from "../../core/suggest.ts";
-import { namedWording, type Wording } from "../../core/wording.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { authorisedOnly, ownSiteOnly } from "./access.ts";
 import { bodyArguments, queryArguments } from "./arguments.ts";

@@ -1,4 +1,4 @@
-import { messageOf, RepociteError } from "../../core/errors.ts";
+import { messageOf, RepociteError } from "../../core/base/errors.ts";
 import type { ServedOperation } from "../../core/operations/served.ts";
 
 type Field = ServedOperation["schema"]["properties"][string];

@@ -1,4 +1,4 @@
-import { asRepociteError, type ErrorCode } from "../../core/errors.ts";
+import { asRepociteError, type ErrorCode } from "../../core/base/errors.ts";
 
 const STATUS_OF_ERROR: Record<ErrorCode, number> = {
   usage: 400,

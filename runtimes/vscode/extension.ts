@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 import { installInstructions } from "./instructions.ts";
 import { Program } from "./program.ts";
 import { search } from "./search.ts";

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Answer, Commands } from "../../core/api/index.ts";
-import { flagOf } from "../../core/wording.ts";
+import { flagOf } from "../../core/base/wording.ts";
 
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Hit } from "../../core/api/index.ts";
-import { messageOf } from "../../core/errors.ts";
-import { citation, printableName } from "../../core/printable.ts";
+import { messageOf } from "../../core/base/errors.ts";
+import { citation, printableName } from "../../core/base/printable.ts";
 import type { Program } from "./program.ts";
 
 const HITS_PER_FOLDER = 30;

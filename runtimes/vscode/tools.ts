@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Answer, Budgeted, ContextInput, ExpandInput } from "../../core/api/index.ts";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 import { choices, foldersNamed } from "./folders.ts";
 import type { Program } from "./program.ts";
 

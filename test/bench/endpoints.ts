@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { endpointsOf } from "../../core/graph/endpoints/index.ts";
+import { endpointsOf } from "../../core/system/http/index.ts";
 import { sessionOf } from "../../core/workspace.ts";
 import { openWorkspace } from "../../runtimes/node/index.ts";
 

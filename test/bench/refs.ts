@@ -6,7 +6,7 @@ import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import fc from "fast-check";
 import { plainView } from "../../core/operations/operation.ts";
-import { renderRefs } from "../../core/operations/refs-text.ts";
+import { renderRefs } from "../../core/operations/render/refs-text.ts";
 import { openWorkspace } from "../../runtimes/node/index.ts";
 import { fail } from "./clones.ts";
 

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { groupBy } from "../../core/groups.ts";
+import { groupBy } from "../../core/base/groups.ts";
 import { cloneOf, fail } from "./clones.ts";
 
 const TOOLS = ["ripgrep", "repocite"] as const;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { loadHistory } from "../../core/history/index.ts";
-import { Session } from "../../core/operations/session.ts";
+import { Session } from "../../core/operations/session/session.ts";
 import { nodeHost } from "../../runtimes/node/host.ts";
 import { git, initRepo, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { importTableOf } from "../../core/link/import-table.ts";
 import { openModules } from "../../core/link/modules.ts";
-import { Session } from "../../core/operations/session.ts";
+import { Session } from "../../core/operations/session/session.ts";
 import { nodeHost } from "../../runtimes/node/host.ts";
 import { makeFolder, writeFiles } from "../support/folder.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Session } from "../../core/operations/session.ts";
+import { Session } from "../../core/operations/session/session.ts";
 import type { Snapshot } from "../../core/store/snapshot.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { packagedWasm } from "../../runtimes/node/index.ts";

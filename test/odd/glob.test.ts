@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { globMatcher } from "../../core/glob.ts";
+import { globMatcher } from "../../core/base/glob.ts";
 
 test.each([
   ["src/*.ts", "src/a.ts src/.ts", "src/a/b.ts a.ts src/a.tsx"],

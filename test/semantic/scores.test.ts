@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { semanticScores } from "../../core/context/semantic.ts";
 import { VectorStore } from "../../core/context/vectors/store.ts";
-import { Session } from "../../core/operations/session.ts";
+import { Session } from "../../core/operations/session/session.ts";
 import { DerivedTables } from "../../core/store/derived-tables.ts";
 import { loadHasher } from "../../core/store/hash.ts";
 import { memoryCache, memoryFiles } from "../../runtimes/memory/index.ts";

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Hono } from "hono";
 import { describe, expect, test } from "vitest";
-import { RepociteError } from "../../core/errors.ts";
+import { RepociteError } from "../../core/base/errors.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { createApp } from "../../runtimes/server/index.ts";
 import { makeFolder, makeRepo } from "../support/folder.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
+import { commandLineWording } from "../../core/base/wording.ts";
 import { backendOf, servedOperations } from "../../core/operations/served.ts";
-import { Session } from "../../core/operations/session.ts";
-import { commandLineWording } from "../../core/wording.ts";
+import { Session } from "../../core/operations/session/session.ts";
 import { memoryCache, memoryFiles } from "../../runtimes/memory/index.ts";
 import { packagedWasm } from "../../runtimes/node/index.ts";
 import { repocite } from "../support/cli.ts";

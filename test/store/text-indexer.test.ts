@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { hasMixedWords, MIXED_WORDS, scanRuns, termsOfRun } from "../../core/base/terms.ts";
 import { RunBuilder } from "../../core/store/run.ts";
 import { TextIndexer } from "../../core/store/text-indexer.ts";
-import { hasMixedWords, MIXED_WORDS, scanRuns, termsOfRun } from "../../core/terms.ts";
 
 function expectPlainTerms(texts: string[]) {
   const [quick, plain] = [new RunBuilder(), new RunBuilder()];

@@ -1,5 +1,5 @@
 import type { Answer, CallOptions, Commands } from "../../core/api/index.ts";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 
 export type CommandName = keyof Commands;
 export type InputOf<Name extends CommandName> = Commands[Name]["input"];

@@ -1,4 +1,4 @@
-import { folderOf, nameOf } from "../../core/folders.ts";
+import { folderOf, nameOf } from "../../core/base/folders.ts";
 import type { EntryKind } from "../../core/ports.ts";
 import type { Folder } from "../../runtimes/browser/folder.ts";
 

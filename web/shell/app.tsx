@@ -1,5 +1,5 @@
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 import { fromDrop } from "../folders/picked.ts";
 import { useCell } from "../state/cell.ts";
 import { current, openPicked, server } from "../state/desk.ts";

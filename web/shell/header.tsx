@@ -1,4 +1,4 @@
-import { counted, formatCount, printableName } from "../../core/printable.ts";
+import { counted, formatCount, printableName } from "../../core/base/printable.ts";
 import { useCell } from "../state/cell.ts";
 import { HOME, linkTo, route } from "../state/route.ts";
 import { toggleTheme } from "../state/theme.ts";

@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { counted, printable, printableName } from "../../core/printable.ts";
+import { counted, printable, printableName } from "../../core/base/printable.ts";
 import type { StoredFolder } from "../../runtimes/browser/storage.ts";
 import { fromInput, fromPicker, hasPicker } from "../folders/picked.ts";
 import { useCell } from "../state/cell.ts";

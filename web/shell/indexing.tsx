@@ -1,4 +1,4 @@
-import { formatCount, printableName } from "../../core/printable.ts";
+import { formatCount, printableName } from "../../core/base/printable.ts";
 import { useCell } from "../state/cell.ts";
 import { leave } from "../state/desk.ts";
 import { type Activity, SERVER, useWorkspace } from "../state/workspace.ts";

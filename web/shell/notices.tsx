@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { printable } from "../../core/printable.ts";
+import { printable } from "../../core/base/printable.ts";
 import { useCell } from "../state/cell.ts";
 import { explain } from "../state/desk.ts";
 import { useWorkspace } from "../state/workspace.ts";

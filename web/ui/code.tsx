@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { printable } from "../../core/base/printable.ts";
 import { languageOf } from "../../core/extract/language-of.ts";
-import { printable } from "../../core/printable.ts";
 import { matchedRanges } from "../../core/search/matched-ranges.ts";
 import { type Colours, KIND_COUNT, KINDS } from "../colour/kinds.ts";
 import { useColours } from "../colour/use-colours.ts";

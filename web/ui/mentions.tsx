@@ -1,5 +1,5 @@
 import type { Graph } from "../../core/api/index.ts";
-import { formatCount } from "../../core/printable.ts";
+import { formatCount } from "../../core/base/printable.ts";
 import { Citation, Rows } from "./parts.tsx";
 
 /** The lines that spell a node's name where nothing binds it, which its edges may have missed. */

@@ -1,5 +1,5 @@
 import type { GraphNode } from "../../core/api/index.ts";
-import { printableName } from "../../core/printable.ts";
+import { printableName } from "../../core/base/printable.ts";
 
 /** `Type.method`, a file's own name, or `GET /bills`. */
 export function nameOfKey(key: string, path?: string): string {

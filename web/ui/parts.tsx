@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { formatCount, printableName } from "../../core/printable.ts";
+import { formatCount, printableName } from "../../core/base/printable.ts";
 import { linkTo } from "../state/route.ts";
 import { Icon } from "./icon.tsx";
 

@@ -1,6 +1,6 @@
 import { useId, useState } from "preact/hooks";
 import type { Hit } from "../../core/api/index.ts";
-import { printableName } from "../../core/printable.ts";
+import { printableName } from "../../core/base/printable.ts";
 import { useAnswer } from "../state/answers.ts";
 import { Kind, Path } from "./parts.tsx";
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Answer } from "../../core/api/index.ts";
-import { printable } from "../../core/printable.ts";
+import { printable } from "../../core/base/printable.ts";
 import type { Asked } from "../state/answers.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Icon, type IconName } from "./icon.tsx";

@@ -1,5 +1,5 @@
 import type { Context, ContextInput } from "../../core/api/index.ts";
-import { counted, formatCount, printableName } from "../../core/printable.ts";
+import { counted, formatCount, printableName } from "../../core/base/printable.ts";
 import { useAnswer, useKept } from "../state/answers.ts";
 import { Snippet } from "../ui/code.tsx";
 import { PasteField, submitting } from "../ui/fields.tsx";

@@ -1,4 +1,4 @@
-import { counted, printableName } from "../../core/printable.ts";
+import { counted, printableName } from "../../core/base/printable.ts";
 import { linkTo } from "../state/route.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Icon } from "../ui/icon.tsx";

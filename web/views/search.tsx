@@ -1,5 +1,5 @@
 import type { Ask, AskInput, Hit } from "../../core/api/index.ts";
-import { counted, printableName } from "../../core/printable.ts";
+import { counted, printableName } from "../../core/base/printable.ts";
 import { useAnswer } from "../state/answers.ts";
 import { choice, go, linkTo, linkWith, parameter, type Route } from "../state/route.ts";
 import { Matches } from "../ui/code.tsx";

@@ -1,14 +1,15 @@
 // Grows a chain of calls around one function, by how well its neighbours fit the request.
+
+import { isProduct } from "../../base/file-role.ts";
+import { groupBy, tally } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
+import { termsOf } from "../../base/terms.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { isProduct } from "../../file-role.ts";
-import { filesWithAny } from "../../graph/mentions.ts";
-import { groupBy, tally } from "../../groups.ts";
 import type { Binder, Binding, Site } from "../../link/bind/index.ts";
-import { cached } from "../../remember.ts";
 import { stemOf } from "../../search/english.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
-import { termsOf } from "../../terms.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import type { Offer } from "../pack/offers.ts";
 import type { Evidence } from "../rank/evidence.ts";
 import { isCallable } from "../rank/passages.ts";

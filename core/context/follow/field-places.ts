@@ -1,13 +1,13 @@
 // Where a model's present fields stand together: a new one must go there too.
 import type { LineRange } from "../../api/index.ts";
-import { roleOf, templateKind } from "../../file-role.ts";
-import { nameOf } from "../../folders.ts";
-import { snakeCase } from "../../graph/stores/naming.ts";
-import { lastCovering } from "../../ranges.ts";
+import { roleOf, templateKind } from "../../base/file-role.ts";
+import { nameOf } from "../../base/folders.ts";
+import { lastCovering } from "../../base/ranges.ts";
+import { termsOf, wordsOf } from "../../base/terms.ts";
 import { inverseFrequency, rounded } from "../../search/bm25.ts";
 import type { Postings } from "../../store/postings.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { termsOf, wordsOf } from "../../terms.ts";
+import { snakeCase } from "../../system/database/naming.ts";
 import type { Model } from "./model.ts";
 
 export interface FieldPlace extends LineRange {

@@ -1,10 +1,10 @@
 // A task that changes a model's fields touches every layer, from the schema to the screen.
-import { roleOf } from "../../file-role.ts";
-import { filesWithAny } from "../../graph/mentions.ts";
-import { addTo } from "../../groups.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { addTo } from "../../base/groups.ts";
+import { termsOf, wordsOf } from "../../base/terms.ts";
 import { STOP_WORDS } from "../../search/english.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { termsOf, wordsOf } from "../../terms.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import type { Evidence } from "../rank/evidence.ts";
 import { type FieldPlace, isMarkup, placesOfFields, WINDOW_LINES } from "./field-places.ts";
 import { columnsOn, type Model, modelNamed, typesOf } from "./model.ts";

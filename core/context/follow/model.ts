@@ -1,12 +1,13 @@
 // The model that a task changes, and the fields that it has today.
+
+import { isProduct } from "../../base/file-role.ts";
+import { groupBy } from "../../base/groups.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
-import { isProduct } from "../../file-role.ts";
-import { filesWithAny } from "../../graph/mentions.ts";
-import { classNamesBehind, plural, snakeCase } from "../../graph/stores/naming.ts";
-import { groupBy } from "../../groups.ts";
 import { STOP_WORDS } from "../../search/english.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
+import { classNamesBehind, plural, snakeCase } from "../../system/database/naming.ts";
 
 export interface Model {
   /** In snake case, singular and plural. */

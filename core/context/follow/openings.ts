@@ -1,6 +1,7 @@
 // A larger budget is best spent on breadth: how the functions around the answer begin.
+
+import { cached } from "../../base/remember.ts";
 import type { Binder } from "../../link/bind/index.ts";
-import { cached } from "../../remember.ts";
 import type { Offer } from "../pack/offers.ts";
 import { trimmed } from "../pack/opened.ts";
 import type { Pick } from "../pack/shelf.ts";

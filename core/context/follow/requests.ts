@@ -1,9 +1,9 @@
 // A request is a call whose callee is in another program: the endpoint's handler.
-import { isProduct } from "../../file-role.ts";
-import { atlasOf } from "../../graph/endpoints/atlas.ts";
-import { groupBy } from "../../groups.ts";
+import { isProduct } from "../../base/file-role.ts";
+import { groupBy } from "../../base/groups.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { endpointIndexOf } from "../../system/http/endpoint-index.ts";
 
 export interface Call {
   from: Site;
@@ -13,10 +13,10 @@ export interface Call {
 
 /** From each function of the product that makes a request to the named handler that answers it. */
 export async function requestsAsCalls(snapshot: Snapshot): Promise<Call[]> {
-  const atlas = await atlasOf(snapshot);
-  if (!atlas.clientFiles.some(({ path }) => isProduct(path))) return [];
-  const { requests, endpoints } = atlas.map;
-  await atlas.saved;
+  const endpointIndex = await endpointIndexOf(snapshot);
+  if (!endpointIndex.clientFiles.some(({ path }) => isProduct(path))) return [];
+  const { requests, endpoints } = endpointIndex.map;
+  await endpointIndex.saved;
   const byKey = groupBy(endpoints, ({ key }) => key);
   const siteAt = (path: string, declaration = -1): Site[] => {
     const file = snapshot.fileAt(path);

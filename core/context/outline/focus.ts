@@ -1,5 +1,5 @@
+import { addTo } from "../../base/groups.ts";
 import type { Declaration } from "../../extract/facts.ts";
-import { addTo } from "../../groups.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import { search } from "../../search/ask.ts";
 import type { Scope } from "../../search/scope.ts";

@@ -1,5 +1,5 @@
+import { addTo } from "../../base/groups.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
-import { addTo } from "../../groups.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { Modules } from "../../link/modules.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";

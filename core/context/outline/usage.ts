@@ -1,9 +1,9 @@
+import { type FileRole, roleOf } from "../../base/file-role.ts";
+import { relativeTo } from "../../base/paths.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { type FileRole, roleOf } from "../../file-role.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { Modules } from "../../link/modules.ts";
-import { relativeTo } from "../../paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { MAP_WEIGHTS } from "./weights.ts";
 

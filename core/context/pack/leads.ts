@@ -1,6 +1,6 @@
 import type { Lead } from "../../api/index.ts";
+import { citation, printableName } from "../../base/printable.ts";
 import { qualifiedName } from "../../extract/facts.ts";
-import { citation, printableName } from "../../printable.ts";
 import { type Candidate, passageScore } from "../rank/candidates.ts";
 import type { RankedFile } from "../rank/rank.ts";
 import type { View } from "../rank/views.ts";

@@ -1,5 +1,5 @@
+import { termsOf } from "../../base/terms.ts";
 import { stemOf } from "../../search/english.ts";
-import { termsOf } from "../../terms.ts";
 import type { Term } from "../rank/terms.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import type { Request } from "../request/request.ts";

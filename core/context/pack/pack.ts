@@ -1,6 +1,6 @@
 import type { Context } from "../../api/index.ts";
-import { groupBy } from "../../groups.ts";
-import { printableName } from "../../printable.ts";
+import { groupBy } from "../../base/groups.ts";
+import { printableName } from "../../base/printable.ts";
 import type { Layout } from "../excerpt.ts";
 import { openingsOf } from "../follow/openings.ts";
 import { type Stop, stopsFor } from "../follow/stops.ts";

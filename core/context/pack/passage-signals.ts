@@ -1,4 +1,4 @@
-import { fold, scanRuns } from "../../terms.ts";
+import { fold, scanRuns } from "../../base/terms.ts";
 import type { Bridged } from "../rank/bridges.ts";
 import type { Reach } from "../rank/calls.ts";
 import { passageScore, type ScoredPassage } from "../rank/candidates.ts";

@@ -1,6 +1,6 @@
 import type { Excerpt, KnownExcerpt, LineRange } from "../../api/index.ts";
+import { citation } from "../../base/printable.ts";
 import { qualifiedName } from "../../extract/facts.ts";
-import { citation } from "../../printable.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { cutExcerpt, type Layout, renderExcerpt } from "../excerpt.ts";
 import { knownRanges } from "../receipt.ts";

@@ -1,5 +1,5 @@
+import { wordsOf } from "../../base/terms.ts";
 import { stemOf } from "../../search/english.ts";
-import { wordsOf } from "../../terms.ts";
 import { sum } from "./evidence.ts";
 import type { Term } from "./terms.ts";
 

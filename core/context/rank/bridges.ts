@@ -1,7 +1,7 @@
-import { addTo } from "../../groups.ts";
-import { commonLines } from "../../ranges.ts";
-import { cached } from "../../remember.ts";
-import { wordsOf } from "../../terms.ts";
+import { addTo } from "../../base/groups.ts";
+import { commonLines } from "../../base/ranges.ts";
+import { cached } from "../../base/remember.ts";
+import { wordsOf } from "../../base/terms.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import { type Candidate, passageScore } from "./candidates.ts";
 import { type Evidence, sum } from "./evidence.ts";

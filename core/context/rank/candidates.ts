@@ -1,5 +1,5 @@
+import type { FileRole } from "../../base/file-role.ts";
 import type { Declaration } from "../../extract/facts.ts";
-import type { FileRole } from "../../file-role.ts";
 import { saturate } from "../../search/bm25.ts";
 import type { Postings } from "../../store/postings.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";

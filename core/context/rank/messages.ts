@@ -1,5 +1,5 @@
+import { wordsOf } from "../../base/terms.ts";
 import { moduleName } from "../../search/path-index.ts";
-import { wordsOf } from "../../terms.ts";
 import { QUOTED } from "./quotes.ts";
 
 const MAX_LINE_LENGTH = 400;

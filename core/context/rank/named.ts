@@ -1,6 +1,6 @@
+import { fold } from "../../base/terms.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import { inverseFrequency } from "../../search/bm25.ts";
-import { fold } from "../../terms.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Evidence } from "./evidence.ts";
 import { isCallable } from "./passages.ts";

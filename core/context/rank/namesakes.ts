@@ -1,6 +1,6 @@
+import { fold } from "../../base/terms.ts";
 import { moduleName } from "../../search/path-index.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { fold } from "../../terms.ts";
 import { fileRoles } from "./roles.ts";
 
 const TEST_AFFIX = /^tests?[_-]|[._-](tests?|spec)$|(?<=[a-z0-9])(Tests?|TestCase|Spec|IT)$/;

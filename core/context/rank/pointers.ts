@@ -1,4 +1,4 @@
-import { basename, dirname } from "../../paths.ts";
+import { basename, dirname } from "../../base/paths.ts";
 import { stemOfName } from "../../search/path-index.ts";
 import type { Scope } from "../../search/scope.ts";
 import { declaresTerm } from "../../store/name-terms.ts";

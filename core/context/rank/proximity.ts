@@ -1,4 +1,4 @@
-import { commonLines } from "../../ranges.ts";
+import { commonLines } from "../../base/ranges.ts";
 import { inverseFrequency } from "../../search/bm25.ts";
 import type { Phrase } from "../request/words.ts";
 import type { Candidate } from "./candidates.ts";

@@ -1,6 +1,6 @@
+import { wordsOf } from "../../base/terms.ts";
 import type { Scope } from "../../search/scope.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { wordsOf } from "../../terms.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import type { Request } from "../request/request.ts";
 import { fileRoles } from "./roles.ts";

@@ -1,6 +1,7 @@
-import { groupBy } from "../../groups.ts";
-import { compareText } from "../../paths.ts";
-import { cached } from "../../remember.ts";
+import { groupBy } from "../../base/groups.ts";
+import { compareText } from "../../base/paths.ts";
+import { cached } from "../../base/remember.ts";
+import { termsOf } from "../../base/terms.ts";
 import { inverseFrequency } from "../../search/bm25.ts";
 import { inflections, stemOf } from "../../search/english.ts";
 import type { PathMatch } from "../../search/path-index.ts";
@@ -8,7 +9,6 @@ import { pathStems } from "../../search/path-stems.ts";
 import { nameTerm } from "../../store/name-terms.ts";
 import type { Postings } from "../../store/postings.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { termsOf } from "../../terms.ts";
 import type { RequestTerm } from "../request/words.ts";
 
 /** A request's term, and where the workspace has it. */

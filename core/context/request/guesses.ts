@@ -1,5 +1,5 @@
+import { termsOfWord, wordsOf } from "../../base/terms.ts";
 import { STOP_WORDS } from "../../search/english.ts";
-import { termsOfWord, wordsOf } from "../../terms.ts";
 import type { RequestLine } from "./lines.ts";
 
 /** The caller's `terms`, as one more line of the request. */

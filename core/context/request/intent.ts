@@ -1,5 +1,5 @@
-import type { FileRole } from "../../file-role.ts";
-import { remembering } from "../../remember.ts";
+import type { FileRole } from "../../base/file-role.ts";
+import { remembering } from "../../base/remember.ts";
 
 interface Asking {
   role: FileRole;

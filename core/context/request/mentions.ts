@@ -1,4 +1,4 @@
-import { fold } from "../../terms.ts";
+import { fold } from "../../base/terms.ts";
 import type { RequestLine } from "./lines.ts";
 
 /** A word that may be the name of a declaration. */

@@ -1,6 +1,6 @@
-import { addTo } from "../../groups.ts";
+import { addTo } from "../../base/groups.ts";
+import { wordsOf } from "../../base/terms.ts";
 import { STOP_WORDS } from "../../search/english.ts";
-import { wordsOf } from "../../terms.ts";
 import { TERM_WEIGHTS } from "../weights.ts";
 import { ABBREVIATIONS } from "./abbreviations.ts";
 import { SYNONYMS } from "./synonyms.ts";

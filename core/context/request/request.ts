@@ -1,4 +1,4 @@
-import type { FileRole } from "../../file-role.ts";
+import type { FileRole } from "../../base/file-role.ts";
 import { readTrace, type Trace } from "../trace/index.ts";
 import { guessLine } from "./guesses.ts";
 import { type Hint, hintsOf, wantedRoles } from "./intent.ts";

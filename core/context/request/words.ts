@@ -1,6 +1,6 @@
-import { cached } from "../../remember.ts";
+import { cached } from "../../base/remember.ts";
+import { termsOfWord, wordsOf } from "../../base/terms.ts";
 import { STOP_WORDS, stemOf } from "../../search/english.ts";
-import { termsOfWord, wordsOf } from "../../terms.ts";
 import { TERM_WEIGHTS } from "../weights.ts";
 import { guessedWords } from "./guesses.ts";
 import type { RequestLine } from "./lines.ts";

@@ -1,4 +1,4 @@
-import { stripAnsi } from "../../terminal-text.ts";
+import { stripAnsi } from "../../base/terminal-text.ts";
 import {
   DIAGNOSTIC_FORMATS,
   FAILED_FILE,

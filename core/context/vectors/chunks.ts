@@ -1,6 +1,6 @@
+import { termsOf } from "../../base/terms.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { STOP_WORDS } from "../../search/english.ts";
-import { termsOf } from "../../terms.ts";
 
 /** About what a model with 512 tokens of context reads of code. Ollama drops the rest in silence. */
 const MOST_CHARACTERS = 1400;

@@ -1,5 +1,5 @@
+import { ByteReader, ByteWriter } from "../../base/varint.ts";
 import type { DerivedTables } from "../../store/derived-tables.ts";
-import { ByteReader, ByteWriter } from "../../varint.ts";
 
 /** Raise it with any change to the layout or to how vectors are rounded. */
 const VERSION = 1;

@@ -1,4 +1,4 @@
-import { ByteReader, ByteWriter } from "../../varint.ts";
+import { ByteReader, ByteWriter } from "../../base/varint.ts";
 
 const SEPARATOR = "\0";
 const encoder = new TextEncoder();

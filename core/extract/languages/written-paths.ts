@@ -3,9 +3,9 @@
  * the file's folder. Going up appends "/..", which is left for whoever follows the path.
  */
 
-import { addTo } from "../../groups.ts";
-import { normalize } from "../../paths.ts";
-import { cached } from "../../remember.ts";
+import { addTo } from "../../base/groups.ts";
+import { normalize } from "../../base/paths.ts";
+import { cached } from "../../base/remember.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
 
 export const FOLDER = "\0";

@@ -1,6 +1,6 @@
 import { Language, Parser } from "web-tree-sitter";
+import { compileWasm, instantiateFrom } from "../../base/wasm.ts";
 import type { WasmPort } from "../../ports.ts";
-import { compileWasm, instantiateFrom } from "../../wasm.ts";
 import { TreeCopier } from "./copy-tree.ts";
 import type { SyntaxNode } from "./node.ts";
 

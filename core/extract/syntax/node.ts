@@ -1,4 +1,4 @@
-import { cached } from "../../remember.ts";
+import { cached } from "../../base/remember.ts";
 
 const NONE: readonly never[] = [];
 

@@ -1,7 +1,8 @@
 // Matches the places where a name is spelt to what the file's facts record there.
+
+import { groupBy } from "../../base/groups.ts";
 import type { CodeFacts, Expr, Naming, Reference } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
-import { groupBy } from "../../groups.ts";
 
 /** A fact that stands at a name. */
 export type Claim = { name: string; line: number; column: number } & (

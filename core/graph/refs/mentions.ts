@@ -1,5 +1,5 @@
 import { MENTION_CONTEXTS, type UnboundMention } from "../../api/refs.ts";
-import { roleOf } from "../../file-role.ts";
+import { roleOf } from "../../base/file-role.ts";
 import { binderOf } from "../../link/bind/index.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { FileOccurrences, type Occurrence } from "./occurrences.ts";

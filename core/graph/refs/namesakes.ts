@@ -1,13 +1,13 @@
 // What a name may surely mean, although no declaration of the workspace stands behind it.
 
 import type { UnboundMention } from "../../api/refs.ts";
+import { addTo } from "../../base/groups.ts";
+import { lastCovering } from "../../base/ranges.ts";
+import { cached } from "../../base/remember.ts";
 import type { CodeFacts, Expr } from "../../extract/code.ts";
 import type { Import } from "../../extract/facts.ts";
-import { addTo } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import type { Binder, Denotation } from "../../link/bind/index.ts";
-import { lastCovering } from "../../ranges.ts";
-import { cached } from "../../remember.ts";
+import type { AbstractValue, Binder } from "../../link/bind/index.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
 /** A name, and the text around it on its line. */
@@ -21,13 +21,13 @@ export interface Spelt {
   isField: boolean;
 }
 
-const BUILT_IN: readonly Denotation["kind"][] = ["builtin", "collection", "list", "string"];
+const BUILT_IN: readonly AbstractValue["kind"][] = ["builtin", "collection", "list", "string"];
 const GLOBALS =
   /^(?:Array|console|Date|document|JSON|Math|Number|Object|process|Promise|Reflect|String|Symbol)$/;
 
 /** Whether an expression is a module, or belongs to the language or a library. In doubt it does not. */
 export function isForeign(snapshot: Snapshot, binder: Binder, file: IndexedFile, expr: Expr): boolean {
-  const all = (values: readonly Denotation[], test: (value: Denotation) => boolean) =>
+  const all = (values: readonly AbstractValue[], test: (value: AbstractValue) => boolean) =>
     values.length > 0 && values.every(test);
   const member = binder.code(file).expressions[expr];
   // Ruby code adds methods to the language's own classes.

@@ -1,12 +1,12 @@
 import type { GraphNode } from "../../api/graph.ts";
 import type { RefSite, Refs, UnboundMention } from "../../api/refs.ts";
-import { RepociteError } from "../../errors.ts";
-import { groupBy, tally } from "../../groups.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { groupBy, tally } from "../../base/groups.ts";
 import { binderOf } from "../../link/bind/index.ts";
+import { nodeAt } from "../../nodes/nodes.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { openEdges } from "../edges.ts";
 import { nearestName } from "../nearest-name.ts";
-import { nodeAt } from "../nodes.ts";
 import { select } from "../select.ts";
 import { withFileColumns } from "./columns.ts";
 import { likeliestFirst, linesOf, type Mentioned } from "./mentions.ts";

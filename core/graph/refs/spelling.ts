@@ -1,14 +1,14 @@
 // What a key asks about: the name to look for, and the declarations that go with it.
 import type { GraphNode } from "../../api/graph.ts";
+import { nameOf } from "../../base/folders.ts";
+import { lastCovering } from "../../base/ranges.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
-import { nameOf } from "../../folders.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Binder, Site } from "../../link/bind/index.ts";
-import { lastCovering } from "../../ranges.ts";
+import { nameOfNode, sitesOf } from "../../nodes/nodes.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { filesWithAny } from "../mentions.ts";
-import { nameOfNode, sitesOf } from "../nodes.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 
 const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|cuh)$/i;
 

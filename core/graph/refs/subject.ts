@@ -1,13 +1,13 @@
 // The places that are bound to a declaration, under its own name or another.
 import type { RefSite } from "../../api/refs.ts";
+import { addTo } from "../../base/groups.ts";
 import type { Reference } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { addTo } from "../../groups.ts";
 import type { Binder, Binding, Site } from "../../link/bind/index.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { filesWithAny } from "../mentions.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import type { FileOccurrences, Occurrence } from "./occurrences.ts";
 import { declarationAt, partsOf } from "./spelling.ts";
 

@@ -1,7 +1,7 @@
 // Finds a name in the text of the workspace as `grep -w` does.
-import { addTo } from "../../groups.ts";
+import { addTo } from "../../base/groups.ts";
+import { MIXED_WORDS, wordsOf } from "../../base/terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { MIXED_WORDS, wordsOf } from "../../terms.ts";
 
 /** The lines of a file on which a name may stand. Without `lines`, it may stand on any. */
 export interface Lead {

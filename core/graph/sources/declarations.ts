@@ -1,19 +1,19 @@
 import type { GraphNode } from "../../api/graph.ts";
+import { addTo } from "../../base/groups.ts";
+import { fold } from "../../base/terms.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { addTo } from "../../groups.ts";
+import { DECLARED_KINDS, fileAround, nameOfNode, nodesIn } from "../../nodes/nodes.ts";
+import type { GraphSource, Link } from "../../nodes/source.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { fold } from "../../terms.ts";
-import { filesWithAny } from "../mentions.ts";
-import { DECLARED_KINDS, fileAround, nameOfNode, nodesIn } from "../nodes.ts";
-import type { Link, Source } from "../source.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import { isCode } from "./files.ts";
 
 const KIND_PREFIX = new RegExp(`^(${DECLARED_KINDS.join("|")}):`, "i");
 
 /** Functions, types and variables, and what defines each. */
-export const declarations: Source = {
+export const declarations: GraphSource = {
   relations: ["defines"],
 
   nodes(snapshot) {

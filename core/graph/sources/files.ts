@@ -1,17 +1,13 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { languageRole } from "../../extract/language-of.ts";
+import { fileNode, fileOf, repoNode } from "../../nodes/nodes.ts";
+import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { fileNode, fileOf } from "../nodes.ts";
-import { afterKind, type Link, type Source } from "../source.ts";
 
 const PROSE = ["markdown", "restructuredtext"];
 
 export function isCode({ language }: IndexedFile): boolean {
   return languageRole(language) === "parsed" && !PROSE.includes(language);
-}
-
-export function repoNode(path: string): GraphNode {
-  return { key: `repo:${path}`, kind: "repo" };
 }
 
 function repoNodes({ manifest }: Snapshot): GraphNode[] {
@@ -24,7 +20,7 @@ function holding(file: IndexedFile): Link {
 }
 
 /** Repositories and files. Any indexed file has a node, but only code is listed under its repository. */
-export const files: Source = {
+export const files: GraphSource = {
   relations: ["defines"],
 
   nodes: (snapshot) => ({

@@ -3,14 +3,14 @@ import { TERMS } from "../../extract/terms.ts";
 import { fileImports } from "../../link/file-imports.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import { type Modules, openModules } from "../../link/modules.ts";
+import { fileNode, fileOf } from "../../nodes/nodes.ts";
+import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { filesWithAny } from "../mentions.ts";
-import { fileNode, fileOf } from "../nodes.ts";
-import { afterKind, type Link, type Source } from "../source.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import { isCode } from "./files.ts";
 
 /** Imports between files. One that leads to no file of the workspace ends at a `module` node. */
-export const imports: Source = {
+export const imports: GraphSource = {
   relations: ["imports", "reexports"],
 
   async nodes(snapshot) {

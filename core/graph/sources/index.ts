@@ -1,15 +1,15 @@
-import { environment } from "../environment/index.ts";
-import { packages } from "../packages/index.ts";
-import type { Source } from "../source.ts";
-import { stores } from "../stores/index.ts";
+import type { GraphSource } from "../../nodes/source.ts";
+import { stores } from "../../system/database/index.ts";
+import { environment } from "../../system/environment/index.ts";
+import { endpoints } from "../../system/http/nodes.ts";
+import { packages } from "../../system/packages/index.ts";
 import { declarations } from "./declarations.ts";
-import { endpoints } from "./endpoints.ts";
 import { files } from "./files.ts";
 import { imports } from "./imports.ts";
 import { references } from "./references.ts";
 
 /** The graph is the union of these. A new kind of node or edge is a new file and a line here. */
-export const SOURCES: readonly Source[] = [
+export const SOURCES: readonly GraphSource[] = [
   declarations,
   files,
   imports,

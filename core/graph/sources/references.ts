@@ -1,11 +1,11 @@
 import { REFERENCE_RELATIONS } from "../../extract/code.ts";
 import { type Binding, binderOf } from "../../link/bind/index.ts";
+import { callerAt, codeSitesOf, nodeAt, sitesOf } from "../../nodes/nodes.ts";
+import type { GraphSource, Link } from "../../nodes/source.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { callerAt, codeSitesOf, nodeAt, sitesOf } from "../nodes.ts";
-import type { Link, Source } from "../source.ts";
 
 /** Calls, references and inheritance, bound when they are asked for. */
-export const references: Source = {
+export const references: GraphSource = {
   relations: REFERENCE_RELATIONS,
 
   async edges(snapshot, guessLimit) {

@@ -1,11 +1,11 @@
 import type { ImpactBoundary, ImpactChange } from "../../api/index.ts";
+import { compareText, isWithin } from "../../base/paths.ts";
 import { languageOf, languageRole } from "../../extract/language-of.ts";
-import { compareText, isWithin } from "../../paths.ts";
+import type { Analysis } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { isCode, isFixture, isInert, isSourceLanguage, lockfileAt, templateAt } from "../file-kinds.ts";
 import { usersOfMissingModule } from "../named/code.ts";
 import { loadersOfPath } from "../reach/loaders.ts";
-import type { Scene } from "../scene.ts";
 import { runnerUsersOfEdit } from "../tests/runner-users.ts";
 import { addCodeChanges } from "./code.ts";
 import { addConfigurationChanges, isConfiguration } from "./configuration.ts";
@@ -15,28 +15,28 @@ import { addOperationChanges } from "./operations.ts";
 import { addFileChange, seedUsersOfFile } from "./other-files.ts";
 
 /** Reads each edit as changes to declarations, settings, operations or whole files. */
-export async function changesOf(scene: Scene, edits: readonly Edit[]): Promise<Found> {
+export async function changesOf(analysis: Analysis, edits: readonly Edit[]): Promise<Found> {
   const found = new Found();
   for (const edit of edits.toSorted((a, b) => compareText(a.path, b.path))) {
     const first = found.changes.length;
-    await addEdit(scene, edit, found);
+    await addEdit(analysis, edit, found);
     const change = found.changes[first];
     if (!change) continue;
-    found.seed(change, runnerUsersOfEdit(scene, edit, found.changes.slice(first)));
-    if (isData(scene, edit)) await seedUsersOfFile(scene, edit, change, found);
+    found.seed(change, runnerUsersOfEdit(analysis, edit, found.changes.slice(first)));
+    if (isData(analysis, edit)) await seedUsersOfFile(analysis, edit, change, found);
     if (edit.status === "deleted" || edit.status === "renamed") {
-      found.seed(change, await usersOfMissingModule(scene, edit.otherPath ?? edit.path));
+      found.seed(change, await usersOfMissingModule(analysis, edit.otherPath ?? edit.path));
     }
     // A glob gives other results when a file comes or goes, whatever that file holds.
-    if (edit.status === "modified" && scene.snapshot.fileAt(edit.path)) continue;
+    if (edit.status === "modified" && analysis.snapshot.fileAt(edit.path)) continue;
     for (const path of new Set([edit.path, edit.otherPath ?? edit.path]))
-      found.seed(change, usesOfLoaders(scene, loadersOfPath(scene, path)));
+      found.seed(change, usesOfLoaders(analysis, loadersOfPath(analysis, path)));
   }
   return found;
 }
 
 /** Whether code may read a file by its path, whatever else it is. */
-function isData({ snapshot }: Scene, { path, other }: Edit): boolean {
+function isData({ snapshot }: Analysis, { path, other }: Edit): boolean {
   const language = snapshot.fileAt(path)?.language ?? languageOf(path, new Uint8Array());
   return (
     !isCode({ path, language }) ||
@@ -46,9 +46,9 @@ function isData({ snapshot }: Scene, { path, other }: Edit): boolean {
   );
 }
 
-async function addEdit(scene: Scene, edit: Edit, found: Found): Promise<void> {
+async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<void> {
   const { path } = edit;
-  const file = scene.snapshot.fileAt(path);
+  const file = analysis.snapshot.fileAt(path);
   const language = file?.language ?? languageOf(path, new Uint8Array());
   const stop = ({ line }: ImpactChange, reason: ImpactBoundary["reason"], detail: string) =>
     found.boundaries.push({ path, ...(file && { line }), reason, detail });
@@ -58,13 +58,13 @@ async function addEdit(scene: Scene, edit: Edit, found: Found): Promise<void> {
     stop(change, "changed-lockfile", "Any dependency may have changed, and with it any code that uses one.");
   } else if (!file && !edit.other) {
     const change = addFileChange(edit, found);
-    const detail = `It changed but is not indexed (${whyNotIndexed(scene, edit)}), so what uses it is not known.`;
+    const detail = `It changed but is not indexed (${whyNotIndexed(analysis, edit)}), so what uses it is not known.`;
     if (!isInert(path)) stop(change, "unindexed-file", detail);
-  } else if (isConfiguration(scene, path)) {
-    await addConfigurationChanges(scene, edit, found);
+  } else if (isConfiguration(analysis, path)) {
+    await addConfigurationChanges(analysis, edit, found);
   } else if (isSourceLanguage(language) && !path.endsWith(".blade.php")) {
     const known = found.changes.length;
-    await addCodeChanges(scene, edit, language, found);
+    await addCodeChanges(analysis, edit, language, found);
     const change = found.changes[known];
     // Only comments or blank lines changed.
     if (!change)
@@ -76,7 +76,7 @@ async function addEdit(scene: Scene, edit: Edit, found: Found): Promise<void> {
         "It is found by its path, so only code that names the file was traced.",
       );
     }
-  } else if (!(await addOperationChanges(scene, edit, found))) {
+  } else if (!(await addOperationChanges(analysis, edit, found))) {
     const change = addFileChange(edit, found);
     if (isInert(path)) return;
     if (languageRole(language) === "unsupported" && !templateAt(path)) {
@@ -91,7 +91,7 @@ async function addEdit(scene: Scene, edit: Edit, found: Found): Promise<void> {
   }
 }
 
-function whyNotIndexed({ snapshot: { manifest } }: Scene, { path, status }: Edit): string {
+function whyNotIndexed({ snapshot: { manifest } }: Analysis, { path, status }: Edit): string {
   const reason =
     manifest.skipped.find((entry) => isWithin(path, entry.path))?.reason ??
     manifest.files.find((file) => file.path === path)?.skip;

@@ -1,9 +1,9 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { emptyFacts } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, topOf } from "../analysis.ts";
 import { type Edit, splitLines } from "../edits/edit.ts";
 import { settle } from "../reach/top-level.ts";
-import { type Scene, topOf } from "../scene.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { addDeclarations } from "./declarations.ts";
 import { importersOfMissing } from "./former-users.ts";
@@ -12,29 +12,29 @@ import { addLinkChanges, takersOfChangedExports } from "./links.ts";
 import { Side } from "./side.ts";
 
 /** Maps the changed lines of a source file to its declarations, imports and module-level code. */
-export async function addCodeChanges(scene: Scene, edit: Edit, language: string, found: Found) {
-  const file = scene.snapshot.fileAt(edit.path);
-  const today = await todaysSide(scene, file, edit, language);
-  const other = await otherSide(scene, edit, language);
+export async function addCodeChanges(analysis: Analysis, edit: Edit, language: string, found: Found) {
+  const file = analysis.snapshot.fileAt(edit.path);
+  const today = await todaysSide(analysis, file, edit, language);
+  const other = await otherSide(analysis, edit, language);
   const first = found.changes.length;
 
-  await addDeclarations(scene, edit, file, { today, other }, language, found);
+  await addDeclarations(analysis, edit, file, { today, other }, language, found);
   if (file) {
-    addLinkChanges(scene, file, edit, today, other, found);
-    addModuleCode(scene, file, edit, today, other, found);
+    addLinkChanges(analysis, file, edit, today, other, found);
+    addModuleCode(analysis, file, edit, today, other, found);
   }
-  addFileChange(scene, file, edit, language, found);
+  addFileChange(analysis, file, edit, language, found);
   const change = found.changes[first];
-  if (file && change && other) found.seed(change, takersOfChangedExports(scene, file, today, other));
-  const tests = file && testsIn(scene, file);
+  if (file && change && other) found.seed(change, takersOfChangedExports(analysis, file, today, other));
+  const tests = file && testsIn(analysis, file);
   if (file && change && tests?.isRunnable && tests.isTestCode) {
     found.seed(change, [{ ...changedAt(topOf(file), change.lineIn ? 1 : change.line), isDeferred: true }]);
   }
 }
 
-async function todaysSide(scene: Scene, file: IndexedFile | undefined, edit: Edit, language: string) {
+async function todaysSide(analysis: Analysis, file: IndexedFile | undefined, edit: Edit, language: string) {
   if (!file) return new Side(emptyFacts(), [], [], language);
-  const { snapshot, binder } = scene;
+  const { snapshot, binder } = analysis;
   const text = (await snapshot.lines(file)) ?? [];
   const facts = {
     declarations: snapshot.declarations(file),
@@ -44,7 +44,11 @@ async function todaysSide(scene: Scene, file: IndexedFile | undefined, edit: Edi
   return new Side(facts, text, edit.lines ?? [{ start: 1, end: text.length }], language);
 }
 
-async function otherSide({ snapshot }: Scene, { other }: Edit, language: string): Promise<Side | undefined> {
+async function otherSide(
+  { snapshot }: Analysis,
+  { other }: Edit,
+  language: string,
+): Promise<Side | undefined> {
   if (!other) return undefined;
   const { createExtractor } = await import("../../extract/extractor.ts");
   const facts = await createExtractor(snapshot.services.ports.wasm).extract(other.text, language);
@@ -52,14 +56,14 @@ async function otherSide({ snapshot }: Scene, { other }: Edit, language: string)
 }
 
 function addModuleCode(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile,
   edit: Edit,
   today: Side,
   other: Side | undefined,
   found: Found,
 ) {
-  const tests = testsIn(scene, file);
+  const tests = testsIn(analysis, file);
   const status = edit.status === "added" ? "added" : "modified";
   const removed = today.codeLines.length === 0 ? other?.codeLines[0] : undefined;
   const lines = removed === undefined ? today.codeLines : [Math.min(removed, today.text.length) || 1];
@@ -72,14 +76,14 @@ function addModuleCode(
       change = { path: file.path, ...(symbol && { symbol }), line, status, kind: "module-code" };
       found.add(change);
     }
-    found.seed(change, settle(scene, changedAt(topOf(file), line)));
+    found.seed(change, settle(analysis, changedAt(topOf(file), line)));
     previous = line;
   }
 }
 
 /** A file that is gone from its path breaks whatever still imports it. */
 function addFileChange(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile | undefined,
   edit: Edit,
   language: string,
@@ -93,10 +97,10 @@ function addFileChange(
   if (!file) change.lineIn = "old-text";
   found.add(
     change,
-    isPending ? [changedAt(topOf(file), 1)] : importersOfMissing(scene, otherPath ?? path, language),
+    isPending ? [changedAt(topOf(file), 1)] : importersOfMissing(analysis, otherPath ?? path, language),
   );
   if (file && status === "renamed") {
-    const declarations = scene.snapshot.declarations(file);
+    const declarations = analysis.snapshot.declarations(file);
     found.seed(
       change,
       declarations.map(({ line }, declaration) => changedAt({ file, declaration }, line)),

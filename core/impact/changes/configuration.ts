@@ -1,10 +1,10 @@
 import type { ImpactChange } from "../../api/index.ts";
-import { folderOf, nameOf } from "../../folders.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { isWithin } from "../../base/paths.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import { isWithin } from "../../paths.ts";
+import { type Analysis, topOf } from "../analysis.ts";
 import { type Edit, splitLines } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
-import { type Scene, topOf } from "../scene.ts";
 import { testsBelow } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
 import type { Found } from "./found.ts";
@@ -49,17 +49,18 @@ const familyIn = (table: Record<string, RegExp>, path: string) =>
 
 export const isManifest = (path: string) => familyIn(MANIFESTS, path) !== undefined;
 
-export function isConfiguration(scene: Scene, path: string): boolean {
+export function isConfiguration(analysis: Analysis, path: string): boolean {
   return (
-    !!(familyIn(MANIFESTS, path) ?? familyIn(RUNNER_SETTINGS, path)) || scene.imports.manifests.includes(path)
+    !!(familyIn(MANIFESTS, path) ?? familyIn(RUNNER_SETTINGS, path)) ||
+    analysis.imports.manifests.includes(path)
   );
 }
 
 /** A changed setting affects the imports that it decides, or else the tests that run under it. */
-export async function addConfigurationChanges(scene: Scene, edit: Edit, found: Found): Promise<void> {
+export async function addConfigurationChanges(analysis: Analysis, edit: Edit, found: Found): Promise<void> {
   const { path, other } = edit;
-  const file = scene.snapshot.fileAt(path);
-  const text = (file && (await scene.snapshot.lines(file))) ?? [];
+  const file = analysis.snapshot.fileAt(path);
+  const text = (file && (await analysis.snapshot.lines(file))) ?? [];
   const today = settingsAt(path, text, edit.lines ?? [{ start: 1, end: text.length }]);
   const before = other ? settingsAt(path, splitLines(other.text), other.lines) : [];
   const here = new Map(today.map((setting) => [setting.keys.join("."), setting]));
@@ -81,11 +82,11 @@ export async function addConfigurationChanges(scene: Scene, edit: Edit, found: F
       change.lineIn = other?.isOlder ? "old-text" : "patch";
       if (symbol) change.status = other?.isOlder ? "deleted" : "added";
     }
-    found.add(change, usersOfSetting(scene, path, setting, found));
+    found.add(change, usersOfSetting(analysis, path, setting, found));
   }
 }
 
-function usersOfSetting(scene: Scene, path: string, { keys }: Setting, found: Found): Use[] {
+function usersOfSetting(analysis: Analysis, path: string, { keys }: Setting, found: Found): Use[] {
   const runner = familyIn(RUNNER_SETTINGS, path);
   const family = runner ?? familyIn(MANIFESTS, path);
   const [first = "", second = ""] = keys;
@@ -95,23 +96,23 @@ function usersOfSetting(scene: Scene, path: string, { keys }: Setting, found: Fo
     if (found.isFirst(`under ${path}`)) {
       found.boundaries.push({ path, reason: "loaded-by-convention", detail, family, isMinor: true });
     }
-    return configuredTests(scene, path, family);
+    return configuredTests(analysis, path, family);
   };
   if (runner) return underIt();
-  if (SCRIPTS.test(first)) return TEST_SCRIPT.test(second) ? configuredTests(scene, path, family) : [];
+  if (SCRIPTS.test(first)) return TEST_SCRIPT.test(second) ? configuredTests(analysis, path, family) : [];
   if (DESCRIPTIVE.test(keys.join("."))) return [];
 
   const aliasAt = keys.findIndex((key) => ALIASES.test(key));
   const alias = aliasAt < 0 ? undefined : keys[aliasAt + 1];
   const isEntry = keys.some((key) => ENTRIES.test(key));
-  const decided = importsDecidedBy(scene, path, alias);
+  const decided = importsDecidedBy(analysis, path, alias);
   const isSettled =
     isEntry || (alias !== undefined && (decided.length > 0 || !/dependencies|require/i.test(first)));
   return isSettled ? decided : [...decided, ...underIt()];
 }
 
-function configuredTests(scene: Scene, path: string, family: string | undefined): Use[] {
-  return testsBelow(scene, folderOf(path))
+function configuredTests(analysis: Analysis, path: string, family: string | undefined): Use[] {
+  return testsBelow(analysis, folderOf(path))
     .filter(({ language }) => family === undefined || dialectOf(language).family === family)
     .map((test) => {
       const doubt = "configuration";
@@ -127,8 +128,8 @@ function configuredTests(scene: Scene, path: string, family: string | undefined)
 }
 
 /** With an alias or a package's name, the imports that spell it. Otherwise all that the file has a say in. */
-function importsDecidedBy(scene: Scene, path: string, alias: string | undefined): Use[] {
-  const { snapshot, modules } = scene;
+function importsDecidedBy(analysis: Analysis, path: string, alias: string | undefined): Use[] {
+  const { snapshot, modules } = analysis;
   const [prefix = "", suffix] = alias?.split("*") ?? [];
   const spells = (specifier: string) =>
     suffix === undefined && !prefix.endsWith("/")
@@ -143,6 +144,6 @@ function importsDecidedBy(scene: Scene, path: string, alias: string | undefined)
       const isDecided = decidedBy.includes(path) && (alias !== undefined || status !== "external");
       return isDecided || (alias !== undefined && isWithin(file.path, folderOf(path))) ? index : [];
     });
-    return usesOfImports(scene, file, indexes);
+    return usesOfImports(analysis, file, indexes);
   });
 }

@@ -1,9 +1,9 @@
 import type { ImpactChange } from "../../api/index.ts";
+import { groupBy } from "../../base/groups.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
-import { groupBy } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import type { Analysis } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
-import type { Scene } from "../scene.ts";
 import { usersOfMissing } from "./former-users.ts";
 import { changedAt, type Found } from "./found.ts";
 import type { Side } from "./side.ts";
@@ -15,7 +15,7 @@ const WORD = /[\p{L}\p{N}_$]+/gu;
 
 /** Pairs the touched declarations of both sides by name: those with no partner were added, deleted or renamed. */
 export async function addDeclarations(
-  scene: Scene,
+  analysis: Analysis,
   edit: Edit,
   file: IndexedFile | undefined,
   { today, other }: { today: Side; other: Side | undefined },
@@ -50,7 +50,7 @@ export async function addDeclarations(
     if (!isImplied) found.add(change);
     if (change.status === "added") added.add(index);
     found.seed(change, [changedAt({ file, declaration: index }, line)]);
-    found.seed(change, await usersOfTable(scene, declaration, today.facts.declarations));
+    found.seed(change, await usersOfTable(analysis, declaration, today.facts.declarations));
     // A function may register routes, and then it matters which of its lines changed.
     const lines = today.touched.get(index) ?? [];
     found.seed(
@@ -69,9 +69,9 @@ export async function addDeclarations(
     const change: ImpactChange = { ...place, lineIn: "old-text", status: "deleted" };
     found.add(
       change,
-      other && usersOfMissing(scene, edit, language, { gone: declaration, old: other.facts }, found),
+      other && usersOfMissing(analysis, edit, language, { gone: declaration, old: other.facts }, found),
     );
-    found.seed(change, await usersOfTable(scene, declaration, other?.facts.declarations ?? []));
+    found.seed(change, await usersOfTable(analysis, declaration, other?.facts.declarations ?? []));
   }
 }
 

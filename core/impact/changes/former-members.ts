@@ -1,14 +1,15 @@
 // Finds the code that used a member which is gone, by the types of the receivers on which its name is still spelt.
+
+import { addTo, groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
-import { addTo, groupBy } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import type { Denotation, Site } from "../../link/bind/index.ts";
-import { cached } from "../../remember.ts";
+import type { AbstractValue, Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, filesMentioning, remembered } from "../analysis.ts";
 import { PROTOCOL_METHOD } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
-import { declarationAt, filesMentioning, remembered, type Scene } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { spelling, spelt, usesOf, withLocalNames } from "./spelling.ts";
 
@@ -24,58 +25,58 @@ interface Receivers {
   unknown: Spelt[];
 }
 
-export function filesOfFamily(scene: Scene, language: string, name: string): IndexedFile[] {
+export function filesOfFamily(analysis: Analysis, language: string, name: string): IndexedFile[] {
   const { family } = dialectOf(language);
-  return filesMentioning(scene, name).filter((file) => dialectOf(file.language).family === family);
+  return filesMentioning(analysis, name).filter((file) => dialectOf(file.language).family === family);
 }
 
 export function usersOfMember(
-  scene: Scene,
+  analysis: Analysis,
   home: IndexedFile | undefined,
   language: string,
   gone: Declaration,
 ): Use[] {
   const { name, container = "" } = gone;
-  const onType = receiversOf(scene, language, name).byType.get(container) ?? [];
+  const onType = receiversOf(analysis, language, name).byType.get(container) ?? [];
   const sure = onType.filter(({ typeFile }) => typeFile === home || dialectOf(language).sharesPackage);
-  return [...usesAt(scene, sure), ...(home ? impliedUsers(scene, home, gone) : [])];
+  return [...usesAt(analysis, sure), ...(home ? impliedUsers(analysis, home, gone) : [])];
 }
 
 /** The uses that depend on a member's name alone: on receivers of no known type, and bare ones in its own file. */
 export function guessedUsers(
-  scene: Scene,
+  analysis: Analysis,
   home: IndexedFile | undefined,
   language: string,
   name: string,
 ): Use[] {
-  const guesses = usesAt(scene, receiversOf(scene, language, name).unknown, "name-only");
-  const bare = home ? usesOf(scene, home, spelling(scene, home, name, isFree)) : [];
+  const guesses = usesAt(analysis, receiversOf(analysis, language, name).unknown, "name-only");
+  const bare = home ? usesOf(analysis, home, spelling(analysis, home, name, isFree)) : [];
   return [...bare, ...guesses.map((use) => ({ ...use, needs: home }))];
 }
 
 const isFree = ({ kind }: { kind: string }) => kind === "free";
 
-function usesAt(scene: Scene, places: readonly Spelt[], doubt?: string): Use[] {
+function usesAt(analysis: Analysis, places: readonly Spelt[], doubt?: string): Use[] {
   return [...groupBy(places, ({ file }) => file)].flatMap(([file, inFile]) => {
     const exprs = inFile.map(({ expr }) => expr);
-    return usesOf(scene, file, withLocalNames(scene, file, exprs), doubt ? { doubt } : {});
+    return usesOf(analysis, file, withLocalNames(analysis, file, exprs), doubt ? { doubt } : {});
   });
 }
 
-const receiversByName = remembered((_scene, _language: string) => new Map<string, Receivers>());
+const receiversByName = remembered((_analysis, _language: string) => new Map<string, Receivers>());
 
-function receiversOf(scene: Scene, language: string, name: string): Receivers {
-  return cached(receiversByName(scene, language), name, () => {
+function receiversOf(analysis: Analysis, language: string, name: string): Receivers {
+  return cached(receiversByName(analysis, language), name, () => {
     const receivers: Receivers = { byType: new Map(), unknown: [] };
-    for (const file of filesOfFamily(scene, language, name)) {
-      const { expressions } = scene.binder.code(file);
-      for (const expr of spelt(scene, file, name)) {
+    for (const file of filesOfFamily(analysis, language, name)) {
+      const { expressions } = analysis.binder.code(file);
+      for (const expr of spelt(analysis, file, name)) {
         const use = expressions[expr];
         if (use?.kind !== "member") continue;
-        const values = scene.binder.evaluate(file, use.of);
+        const values = analysis.binder.evaluate(file, use.of);
         if (values.every(({ kind }) => kind === "parameter")) receivers.unknown.push({ file, expr });
-        for (const site of values.flatMap((value) => typesOf(scene, value))) {
-          const type = declarationAt(scene, site);
+        for (const site of values.flatMap((value) => typesOf(analysis, value))) {
+          const type = declarationAt(analysis, site);
           if (type) addTo(receivers.byType, qualifiedName(type), { file, expr, typeFile: site.file });
         }
       }
@@ -84,7 +85,7 @@ function receiversOf(scene: Scene, language: string, name: string): Receivers {
   });
 }
 
-function typesOf({ binder }: Scene, value: Denotation): Site[] {
+function typesOf({ binder }: Analysis, value: AbstractValue): Site[] {
   const ancestors = "site" in value && value.site ? binder.ancestors(value.site) : [];
   return [value, ...ancestors].flatMap((one) =>
     one.kind === "instance" || one.kind === "type" ? one.site : [],
@@ -99,15 +100,19 @@ const declarationsByName = remembered(({ snapshot }, file: IndexedFile) => {
 });
 
 /** Its callers may now get an inherited method, or none, without any of them naming its type. */
-function impliedUsers(scene: Scene, home: IndexedFile, { kind, name, container = "" }: Declaration): Use[] {
-  const user = { file: home, declaration: declarationsByName(scene, home).get(container) ?? TOP_LEVEL };
-  const type = declarationAt(scene, user);
+function impliedUsers(
+  analysis: Analysis,
+  home: IndexedFile,
+  { kind, name, container = "" }: Declaration,
+): Use[] {
+  const user = { file: home, declaration: declarationsByName(analysis, home).get(container) ?? TOP_LEVEL };
+  const type = declarationAt(analysis, user);
   if (!type) return [];
   const isImplicit =
     kind !== "method" ||
     PROTOCOL_METHOD.test(name) ||
     dialectOf(home.language).constructors(type.name).includes(name) ||
-    scene.binder.ancestors(user).length > 0;
+    analysis.binder.ancestors(user).length > 0;
   if (!isImplicit) return [];
   return [
     { user, line: type.line, relation: "defines", doubt: "called-implicitly", chance: CHANCE.implicit },

@@ -1,6 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
-import type { Operation } from "../../graph/endpoints/index.ts";
 import type { Site } from "../../link/bind/index.ts";
+import type { Operation } from "../../system/http/index.ts";
 import type { Use } from "../reach/use.ts";
 import type { Seed } from "../reach/walk.ts";
 import type { Stop } from "../unseen/stop.ts";

@@ -2,9 +2,9 @@ import type { ImpactChange } from "../../api/index.ts";
 import type { Expr } from "../../extract/code.ts";
 import type { Import } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
-import { type Scene, topOf } from "../scene.ts";
 import { changedAt, type Found } from "./found.ts";
 import { usesOfImports, usesOfNames } from "./name-users.ts";
 import type { Side } from "./side.ts";
@@ -12,7 +12,7 @@ import { takersOf } from "./takers.ts";
 
 /** A changed import affects the code that uses what it brings, and a changed export the code that takes it. */
 export function addLinkChanges(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile,
   edit: Edit,
   today: Side,
@@ -33,16 +33,16 @@ export function addLinkChanges(
   const rewritten = imports.flatMap((imported, index) =>
     !kept.has(spell(imported)) && statements.has(today.statementOf[imported.line]) ? index : [],
   );
-  found.seed(change, usesOfImports(scene, file, rewritten));
+  found.seed(change, usesOfImports(analysis, file, rewritten));
 
   if (other) {
     const rebound = differing(importedNames(today), importedNames(other));
-    found.seed(change, usesOfNames(scene, file, new Set(rebound)));
+    found.seed(change, usesOfNames(analysis, file, new Set(rebound)));
     const effects = differing(sideEffects(today), sideEffects(other));
     if (effects.length > 0) found.seed(change, [changedAt(topOf(file), at)]);
     // Which names an `export *` gave is no longer known, so all that is now missing counts.
     const forwards = differing(forwardedModules(other), forwardedModules(today));
-    if (forwards.length > 0) found.seed(change, takersOf(scene, file.path, file.language, "missing"));
+    if (forwards.length > 0) found.seed(change, takersOf(analysis, file.path, file.language, "missing"));
   }
   const spelt = new Set(
     today.linkLines.flatMap((changed) => today.text[changed - 1]?.match(/[\w$]+/g) ?? []),
@@ -50,15 +50,20 @@ export function addLinkChanges(
   const exported = other
     ? differing(exportedNames(today), exportedNames(other))
     : [...today.facts.code.exports.keys()].filter((name) => spelt.has(name));
-  for (const name of exported) found.seed(change, takersOf(scene, file.path, file.language, { name }));
+  for (const name of exported) found.seed(change, takersOf(analysis, file.path, file.language, { name }));
 }
 
 /** For a declaration that stays but is exported no more, which no import or export statement shows. */
-export function takersOfChangedExports(scene: Scene, file: IndexedFile, today: Side, other: Side): Use[] {
+export function takersOfChangedExports(
+  analysis: Analysis,
+  file: IndexedFile,
+  today: Side,
+  other: Side,
+): Use[] {
   const declared = new Set(today.facts.declarations.map(({ name }) => `own ${name}`));
   return [...exportedNames(other)]
     .filter(([name, meant]) => declared.has(meant) && !today.facts.code.exports.has(name))
-    .flatMap(([name]) => takersOf(scene, file.path, file.language, { name }));
+    .flatMap(([name]) => takersOf(analysis, file.path, file.language, { name }));
 }
 
 function differing(one: ReadonlyMap<string, string>, another: ReadonlyMap<string, string>): string[] {

@@ -1,9 +1,9 @@
+import { folderOf, follow, nameOf } from "../../base/folders.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import type { Import } from "../../extract/facts.ts";
-import { folderOf, follow, nameOf } from "../../folders.ts";
-import { addTo, groupBy } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { remembered, type Scene } from "../scene.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 
 /** A path as an import would spell it: no extension, and a folder in place of its index file. */
 function stemOf(path: string): string {
@@ -13,8 +13,8 @@ function stemOf(path: string): string {
 const moduleAt = remembered((_, path: string) => ({ stem: stemOf(path), name: nameOf(stemOf(path) || ".") }));
 
 /** The last name of the module at a path. */
-export function moduleName(scene: Scene, path: string): string {
-  return moduleAt(scene, path).name;
+export function moduleName(analysis: Analysis, path: string): string {
+  return moduleAt(analysis, path).name;
 }
 
 /** An import's specifier as a path, and if it is relative, the stems that it may lead to. */
@@ -35,18 +35,18 @@ export function namesMeant(file: IndexedFile, { specifier, names }: Import): str
 }
 
 /** Whether an import that now finds nothing is written as if it meant the file at `path`. */
-export function meantPath(scene: Scene, file: IndexedFile, index: number, path: string): boolean {
-  const { specifier = "", names = [] } = scene.modules.factsOf(file).imports[index] ?? {};
-  const { stem, name } = moduleAt(scene, path);
+export function meantPath(analysis: Analysis, file: IndexedFile, index: number, path: string): boolean {
+  const { specifier = "", names = [] } = analysis.modules.factsOf(file).imports[index] ?? {};
+  const { stem, name } = moduleAt(analysis, path);
   const mayEndInFolder = /[./]$|index/.test(specifier);
   if (!specifier.includes(name) && !names.includes(name) && !mayEndInFolder) return false;
   const { isPath, written, stems } = readingOf(file, specifier);
   const isWritten = stems ? stems.includes(stem || ".") : nameOf(written) === name;
   const isSubmodule = !isPath && names.includes(name);
   if (!isWritten && !isSubmodule) return false;
-  const { status, modules } = scene.modules.resolutionOf(file, index);
+  const { status, modules } = analysis.modules.resolutionOf(file, index);
   if (isSubmodule && modules.some(({ folders }) => folders?.includes(folderOf(stem)))) {
-    return !scene.snapshot.fileAt(path);
+    return !analysis.snapshot.fileAt(path);
   }
   if (!isWritten) return false;
   if (status === "unresolved") return true;
@@ -65,9 +65,13 @@ const importsByName = remembered(({ snapshot, modules }, family: string) => {
 });
 
 /** The files of a language's family whose imports meant a path, each with the indexes of those imports. */
-export function importsMeaning(scene: Scene, path: string, language: string): [IndexedFile, number[]][] {
-  const named = importsByName(scene, dialectOf(language).family).get(moduleName(scene, path)) ?? [];
-  const meaning = named.filter(({ file, index }) => meantPath(scene, file, index, path));
+export function importsMeaning(
+  analysis: Analysis,
+  path: string,
+  language: string,
+): [IndexedFile, number[]][] {
+  const named = importsByName(analysis, dialectOf(language).family).get(moduleName(analysis, path)) ?? [];
+  const meaning = named.filter(({ file, index }) => meantPath(analysis, file, index, path));
   return Array.from(
     groupBy(meaning, ({ file }) => file),
     ([file, imports]) => [file, imports.map(({ index }) => index)],

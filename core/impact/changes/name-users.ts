@@ -1,27 +1,27 @@
 import type { Expr, Expression } from "../../extract/code.ts";
 import { takesWhole } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, topOf } from "../analysis.ts";
 import { type Loader, loadingUse } from "../reach/loaders.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
-import { type Scene, topOf } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { exportedAs, spelling, usesOf, withLocalNames } from "./spelling.ts";
 import { takersOf } from "./takers.ts";
 
 // Finds users by what they spell, for what the binder cannot lead to: a name that is gone, or an import itself.
 
-export function usesOfNames(scene: Scene, file: IndexedFile, names: ReadonlySet<string>): Use[] {
+export function usesOfNames(analysis: Analysis, file: IndexedFile, names: ReadonlySet<string>): Use[] {
   const isBare = ({ kind }: Expression) => kind !== "member";
-  const marked = [...names].flatMap((name) => [...spelling(scene, file, name, isBare)]);
-  return usesOf(scene, file, new Set(marked));
+  const marked = [...names].flatMap((name) => [...spelling(analysis, file, name, isBare)]);
+  return usesOf(analysis, file, new Set(marked));
 }
 
 /** The code that uses what some globs or paths bring. */
-export function usesOfLoaders(scene: Scene, loaders: readonly Loader[]): Use[] {
+export function usesOfLoaders(analysis: Analysis, loaders: readonly Loader[]): Use[] {
   return loaders.flatMap((loader) => {
-    const { doubt } = loadingUse(scene, loader);
-    return usesOfImports(scene, loader.file, [loader.index]).map((use) => ({
+    const { doubt } = loadingUse(analysis, loader);
+    return usesOfImports(analysis, loader.file, [loader.index]).map((use) => ({
       ...use,
       doubt: use.doubt ?? doubt,
     }));
@@ -29,10 +29,10 @@ export function usesOfLoaders(scene: Scene, loaders: readonly Loader[]): Use[] {
 }
 
 /** The code that uses what some imports of a file bring, there and wherever the file passes it on. */
-export function usesOfImports(scene: Scene, file: IndexedFile, indexes: readonly number[]): Use[] {
+export function usesOfImports(analysis: Analysis, file: IndexedFile, indexes: readonly number[]): Use[] {
   if (indexes.length === 0) return [];
-  const { expressions, forwarded, opened } = scene.binder.code(file);
-  const { imports } = scene.binder.module(file);
+  const { expressions, forwarded, opened } = analysis.binder.code(file);
+  const { imports } = analysis.binder.module(file);
   const changed = new Set(indexes);
   const importAt = (expr: Expr) => {
     const use = expressions[expr];
@@ -43,17 +43,17 @@ export function usesOfImports(scene: Scene, file: IndexedFile, indexes: readonly
     if (use.kind === "free") return packages.has(use.name) ? expr : [];
     return changed.has(importAt(use.kind === "member" ? use.of : expr)) ? expr : [];
   });
-  const marked = withLocalNames(scene, file, brought);
-  const passedOn = exportedAs(scene, file, marked);
+  const marked = withLocalNames(analysis, file, brought);
+  const passedOn = exportedAs(analysis, file, marked);
   const uses = [
-    ...usesOf(scene, file, marked),
-    ...passedOn.flatMap((name) => takersOf(scene, file.path, file.language, { name })),
+    ...usesOf(analysis, file, marked),
+    ...passedOn.flatMap((name) => takersOf(analysis, file.path, file.language, { name })),
   ];
   for (const index of indexes) {
     const imported = imports[index];
     // What an import statement binds has been followed by its name.
     if (imported && takesWhole(imported) && imported.names.length === 0)
-      uses.push(...settle(scene, loadingUse(scene, { file, index })));
+      uses.push(...settle(analysis, loadingUse(analysis, { file, index })));
   }
   const starred = new Set([...forwarded, ...opened].map(importAt));
   const isWhole = (index: number) => imports[index]?.kind === "side-effect" || starred.has(index);

@@ -1,19 +1,19 @@
 import type { ImpactChange } from "../../api/index.ts";
-import { type Endpoint, type EndpointMap, endpointsOf, type Operation } from "../../graph/endpoints/index.ts";
-import { addTo, groupBy } from "../../groups.ts";
-import { overlapsAny } from "../../ranges.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
+import { overlapsAny } from "../../base/ranges.ts";
+import { type Endpoint, type EndpointMap, endpointsOf, type Operation } from "../../system/http/index.ts";
+import { type Analysis, siteAtLine } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { requestersOf } from "../requests.ts";
-import { type Scene, siteAtLine } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import type { Found } from "./found.ts";
 
 /** Maps the changed lines of an OpenAPI document to its operations. False if none is touched. */
-export async function addOperationChanges(scene: Scene, edit: Edit, found: Found): Promise<boolean> {
+export async function addOperationChanges(analysis: Analysis, edit: Edit, found: Found): Promise<boolean> {
   if (!/\.(?:json|ya?ml)$/i.test(edit.path)) return false;
-  const map = await endpointsOf(scene.snapshot);
+  const map = await endpointsOf(analysis.snapshot);
   const touched = touchedOperations(map, edit);
   const byKey = groupBy(map.endpoints, ({ key }) => key);
   for (const operation of touched) {
@@ -29,9 +29,9 @@ export async function addOperationChanges(scene: Scene, edit: Edit, found: Found
     const described = operation.endpoints.flatMap((key) => byKey.get(key) ?? []);
     found.add(
       change,
-      described.flatMap((endpoint) => handlersOf(scene, endpoint)),
+      described.flatMap((endpoint) => handlersOf(analysis, endpoint)),
     );
-    if (described.length === 0) found.seed(change, requestersOf(scene, map, operation.key));
+    if (described.length === 0) found.seed(change, requestersOf(analysis, map, operation.key));
     found.operations.push({ change, operation });
   }
   return touched.length > 0;
@@ -52,13 +52,13 @@ function touchedOperations(map: EndpointMap, { path, lines, cuts = [] }: Edit): 
   );
 }
 
-function handlersOf(scene: Scene, endpoint: Endpoint): Use[] {
+function handlersOf(analysis: Analysis, endpoint: Endpoint): Use[] {
   const places = [{ file: endpoint.file, start: endpoint.line }, ...endpoint.handlers];
   return places.flatMap(({ file: path, start: line }) => {
-    const file = scene.snapshot.fileAt(path);
+    const file = analysis.snapshot.fileAt(path);
     if (!file) return [];
-    const use = { user: siteAtLine(scene, file, line), line, relation: "implements", chance: CHANCE.call };
+    const use = { user: siteAtLine(analysis, file, line), line, relation: "implements", chance: CHANCE.call };
     // What a document says does not change what loading the code does.
-    return settle(scene, use).map((settled) => ({ ...settled, isDeferred: settled.user.declaration < 0 }));
+    return settle(analysis, use).map((settled) => ({ ...settled, isDeferred: settled.user.declaration < 0 }));
   });
 }

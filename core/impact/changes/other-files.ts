@@ -1,7 +1,7 @@
 import type { ImpactChange } from "../../api/index.ts";
+import type { Analysis } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { usersOfFile } from "../named/file-users.ts";
-import type { Scene } from "../scene.ts";
 import type { Found } from "./found.ts";
 
 /** The change to a file that has no declarations to go by. */
@@ -14,14 +14,14 @@ export function addFileChange({ path, status, otherPath, lines }: Edit, found: F
 
 /** A file reaches the code that imports it, embeds it or names it. */
 export async function seedUsersOfFile(
-  scene: Scene,
+  analysis: Analysis,
   { path, otherPath }: Edit,
   change: ImpactChange,
   found: Found,
 ) {
   for (const name of otherPath === undefined ? [path] : [path, otherPath]) {
     // The files of a folder often have the same users.
-    const { uses } = await usersOfFile(scene, name);
+    const { uses } = await usersOfFile(analysis, name);
     const isNew = ({ user, line, chance, only, isDeferred }: (typeof uses)[number]) =>
       found.isFirst(`${user.file.id} ${user.declaration} ${line} ${chance} ${only} ${isDeferred}`);
     found.seed(change, uses.filter(isNew));

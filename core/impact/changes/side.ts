@@ -1,7 +1,7 @@
 import type { LineRange } from "../../api/index.ts";
+import { addTo } from "../../base/groups.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, type Facts, type Import, qualifiedName } from "../../extract/facts.ts";
-import { addTo } from "../../groups.ts";
 import { linesIn } from "../edits/edit.ts";
 
 const LINE_COMMENT = /^(?:\/\/(?!go:)|--|<!--|<\?php$|\?>$)/;

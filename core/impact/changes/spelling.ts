@@ -1,10 +1,11 @@
 // Finds expressions by what they spell. A change may ask one file for thousands of names, so each file is indexed once.
+
+import { addTo } from "../../base/groups.ts";
 import type { Expr, Expression } from "../../extract/code.ts";
-import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
-import { remembered, type Scene } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 
 const indexOf = remembered(({ binder }, file: IndexedFile) => {
@@ -28,48 +29,48 @@ const indexOf = remembered(({ binder }, file: IndexedFile) => {
 });
 
 /** The names and members that are spelt `name`. */
-export function spelt(scene: Scene, file: IndexedFile, name: string): readonly Expr[] {
-  return indexOf(scene, file).byName.get(name) ?? [];
+export function spelt(analysis: Analysis, file: IndexedFile, name: string): readonly Expr[] {
+  return indexOf(analysis, file).byName.get(name) ?? [];
 }
 
 /** Those of them that pass the test, and the local names for them. */
 export function spelling(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile,
   name: string,
   test: (use: Expression, expr: Expr) => boolean,
 ): Set<Expr> {
-  const { expressions } = scene.binder.code(file);
-  const passing = spelt(scene, file, name).filter((expr) => test(expressions[expr] as Expression, expr));
-  return withLocalNames(scene, file, passing);
+  const { expressions } = analysis.binder.code(file);
+  const passing = spelt(analysis, file, name).filter((expr) => test(expressions[expr] as Expression, expr));
+  return withLocalNames(analysis, file, passing);
 }
 
-export function withLocalNames(scene: Scene, file: IndexedFile, exprs: readonly Expr[]): Set<Expr> {
+export function withLocalNames(analysis: Analysis, file: IndexedFile, exprs: readonly Expr[]): Set<Expr> {
   const marked = new Set(exprs);
   for (const expr of marked)
-    for (const name of indexOf(scene, file).localNames.get(expr) ?? []) marked.add(name);
+    for (const name of indexOf(analysis, file).localNames.get(expr) ?? []) marked.add(name);
   return marked;
 }
 
 /** In source order. */
 export function usesOf(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile,
   marked: ReadonlySet<Expr>,
   detail: Pick<Use, "doubt" | "via"> = {},
 ): Use[] {
-  const { references } = scene.binder.code(file);
+  const { references } = analysis.binder.code(file);
   const chance = detail.doubt ? CHANCE.nameOnly : CHANCE.call;
-  return positionsOf(marked, indexOf(scene, file).referencesTo)
+  return positionsOf(marked, indexOf(analysis, file).referencesTo)
     .flatMap((position) => references[position] ?? [])
     .flatMap(({ relation, line, owner }) =>
-      settle(scene, { user: { file, declaration: owner }, line, relation, chance, ...detail }),
+      settle(analysis, { user: { file, declaration: owner }, line, relation, chance, ...detail }),
     );
 }
 
 /** The names under which a file exports the marked expressions. */
-export function exportedAs(scene: Scene, file: IndexedFile, marked: ReadonlySet<Expr>): string[] {
-  const { exportsOf, exportNames } = indexOf(scene, file);
+export function exportedAs(analysis: Analysis, file: IndexedFile, marked: ReadonlySet<Expr>): string[] {
+  const { exportsOf, exportNames } = indexOf(analysis, file);
   return positionsOf(marked, exportsOf).flatMap((position) => exportNames[position] ?? []);
 }
 

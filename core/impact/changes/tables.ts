@@ -1,24 +1,24 @@
 import type { GraphNode } from "../../api/index.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { openEdges } from "../../graph/edges.ts";
-import { storesNamed } from "../../graph/stores/index.ts";
+import { storesNamed } from "../../system/database/index.ts";
+import { type Analysis, remembered, siteAtLine } from "../analysis.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
-import { remembered, type Scene, siteAtLine } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 
 /** The code that reads or writes the table that a declaration makes, or is a column of. */
 export async function usersOfTable(
-  scene: Scene,
+  analysis: Analysis,
   declaration: Declaration,
   beside: readonly Declaration[],
 ): Promise<Use[]> {
   const { kind, name } = (declaration.kind === "field" && beside[declaration.parent ?? -1]) || declaration;
-  return kind === "table" || kind === "model" ? usersByName(scene, name) : [];
+  return kind === "table" || kind === "model" ? usersByName(analysis, name) : [];
 }
 
-const usersByName = remembered(async (scene, name: string) => {
-  const { snapshot } = scene;
+const usersByName = remembered(async (analysis, name: string) => {
+  const { snapshot } = analysis;
   const known = await storesNamed(snapshot, name);
   const tables: GraphNode[] = known.length > 0 ? known : [{ key: `table:${name}`, kind: "table" }];
   const uses: Use[] = [];
@@ -29,7 +29,13 @@ const usersByName = remembered(async (scene, name: string) => {
       if (!file) continue;
       const doubt = basis === "possible" ? (reason ?? "name-only") : undefined;
       uses.push(
-        ...settle(scene, { user: siteAtLine(scene, file, line), line, relation, doubt, chance: CHANCE.call }),
+        ...settle(analysis, {
+          user: siteAtLine(analysis, file, line),
+          line,
+          relation,
+          doubt,
+          chance: CHANCE.call,
+        }),
       );
     }
   }

@@ -1,38 +1,43 @@
+import { folderOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Expr, Expression } from "../../extract/code.ts";
-import { folderOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Hop } from "../../link/bind/index.ts";
 import { inPathOrder } from "../../link/resolvers/shared.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, filesMentioning, importersOf, remembered } from "../analysis.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
-import { filesMentioning, importersOf, remembered, type Scene } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { meantPath, moduleName, namesMeant } from "./missing-modules.ts";
 import { exportedAs, spelling, spelt, usesOf } from "./spelling.ts";
 
-const forwardersByModule = remembered((_scene, _language: string) => new Map<string, Set<string>>());
+const forwardersByModule = remembered((_analysis, _language: string) => new Map<string, Set<string>>());
 
 /** The code that takes a name from a module, at any remove. The module itself may be gone. */
-export function takersOf(scene: Scene, path: string, language: string, wanted: { name: string } | "missing") {
-  if (wanted === "missing") return takersOfMissing(scene, path);
+export function takersOf(
+  analysis: Analysis,
+  path: string,
+  language: string,
+  wanted: { name: string } | "missing",
+) {
+  if (wanted === "missing") return takersOfMissing(analysis, path);
   const uses: Use[] = [];
   const offers = new Map([[`${path}#${wanted.name}`, { path, name: wanted.name, via: [] as Hop[] }]]);
   for (const offer of offers.values()) {
-    const offering = cached(forwardersByModule(scene, language), offer.path, () =>
-      withForwarders(scene, offer.path, language),
+    const offering = cached(forwardersByModule(analysis, language), offer.path, () =>
+      withForwarders(analysis, offer.path, language),
     );
-    for (const file of likelyTakers(scene, offer.name, offering)) {
-      const takes = (use: Expression) => takesFrom(scene, file, use, offering);
-      const marked = spelling(scene, file, offer.name, takes);
-      for (const use of usesOf(scene, file, marked, { via: offer.via })) uses.push(use);
-      for (const name of exportedAs(scene, file, marked)) {
+    for (const file of likelyTakers(analysis, offer.name, offering)) {
+      const takes = (use: Expression) => takesFrom(analysis, file, use, offering);
+      const marked = spelling(analysis, file, offer.name, takes);
+      for (const use of usesOf(analysis, file, marked, { via: offer.via })) uses.push(use);
+      for (const name of exportedAs(analysis, file, marked)) {
         const key = `${file.path}#${name}`;
         if (offers.has(key)) continue;
         const line =
-          scene.binder.module(file).imports.find(({ names }) => names.includes(offer.name))?.line ?? 1;
+          analysis.binder.module(file).imports.find(({ names }) => names.includes(offer.name))?.line ?? 1;
         offers.set(key, { path: file.path, name, via: [{ file, line }, ...offer.via] });
       }
     }
@@ -41,36 +46,36 @@ export function takersOf(scene: Scene, path: string, language: string, wanted: {
 }
 
 /** The files that spell a name and might take it from one of the modules, in path order. */
-function likelyTakers(scene: Scene, name: string, offering: ReadonlySet<string>): IndexedFile[] {
-  const takers = takersBySource(scene, name);
-  const sources = [...offering].flatMap((path) => [folderKey(path), moduleName(scene, path)]);
+function likelyTakers(analysis: Analysis, name: string, offering: ReadonlySet<string>): IndexedFile[] {
+  const takers = takersBySource(analysis, name);
+  const sources = [...offering].flatMap((path) => [folderKey(path), moduleName(analysis, path)]);
   return inPathOrder(sources.flatMap((source) => takers.get(source) ?? []));
 }
 
 /** The files that spell a name, by the folders that they may have it from and the names of their imports for it. */
-const takersBySource = remembered((scene, name: string) => {
+const takersBySource = remembered((analysis, name: string) => {
   const takers = new Map<string, IndexedFile[]>();
-  for (const file of filesMentioning(scene, name)) {
-    const { expressions } = scene.binder.code(file);
-    const uses = spelt(scene, file, name).map((expr) => expressions[expr]);
+  for (const file of filesMentioning(analysis, name)) {
+    const { expressions } = analysis.binder.code(file);
+    const uses = spelt(analysis, file, name).map((expr) => expressions[expr]);
     const modules = new Set(uses.flatMap((use) => (use?.kind === "member" ? use.of : [])));
-    const sources = [...modules].flatMap((expr) => sourcesOf(scene, file, expr));
-    const bare = uses.some((use) => use?.kind === "free") ? sourcesOfBareNames(scene, file) : [];
+    const sources = [...modules].flatMap((expr) => sourcesOf(analysis, file, expr));
+    const bare = uses.some((use) => use?.kind === "free") ? sourcesOfBareNames(analysis, file) : [];
     for (const source of new Set([...sources, ...bare])) addTo(takers, source, file);
   }
   return takers;
 });
 
-const sourcesOfBareNames = remembered((scene, file: IndexedFile) => {
-  const opened = scene.binder.code(file).opened.flatMap((expr) => sourcesOf(scene, file, expr));
+const sourcesOfBareNames = remembered((analysis, file: IndexedFile) => {
+  const opened = analysis.binder.code(file).opened.flatMap((expr) => sourcesOf(analysis, file, expr));
   return new Set([folderKey(file.path), ...opened]);
 });
 
-function sourcesOf(scene: Scene, file: IndexedFile, expr: Expr): string[] {
-  const files = scene.binder
+function sourcesOf(analysis: Analysis, file: IndexedFile, expr: Expr): string[] {
+  const files = analysis.binder
     .evaluate(file, expr)
     .flatMap((value) => (value.kind === "module" ? value.files : []));
-  const imported = scene.modules.factsOf(file).imports[importBehind(scene, file, expr)];
+  const imported = analysis.modules.factsOf(file).imports[importBehind(analysis, file, expr)];
   return [...files.map(({ path }) => folderKey(path)), ...(imported ? namesMeant(file, imported) : [])];
 }
 
@@ -79,23 +84,25 @@ function folderKey(path: string): string {
   return path.endsWith("/") ? path : `${folderOf(path)}/`;
 }
 
-function takesFrom(scene: Scene, file: IndexedFile, use: Expression, offering: Set<string>) {
+function takesFrom(analysis: Analysis, file: IndexedFile, use: Expression, offering: Set<string>) {
   if (use.kind === "bound") return false;
-  if (use.kind === "member") return isModule(scene, file, use.of, offering);
+  if (use.kind === "member") return isModule(analysis, file, use.of, offering);
   const isInPackage = dialectOf(file.language).sharesPackage && offering.has(folderKey(file.path));
-  return isInPackage || scene.binder.code(file).opened.some((expr) => isModule(scene, file, expr, offering));
+  return (
+    isInPackage || analysis.binder.code(file).opened.some((expr) => isModule(analysis, file, expr, offering))
+  );
 }
 
-function isModule(scene: Scene, file: IndexedFile, expr: Expr, paths: ReadonlySet<string>): boolean {
+function isModule(analysis: Analysis, file: IndexedFile, expr: Expr, paths: ReadonlySet<string>): boolean {
   const offers = ({ path }: IndexedFile) => paths.has(path) || paths.has(folderKey(path));
-  const values = scene.binder.evaluate(file, expr);
+  const values = analysis.binder.evaluate(file, expr);
   if (values.some((value) => value.kind === "module" && value.files.some(offers))) return true;
-  const index = importBehind(scene, file, expr);
-  return index >= 0 && [...paths].some((path) => meantPath(scene, file, index, path));
+  const index = importBehind(analysis, file, expr);
+  return index >= 0 && [...paths].some((path) => meantPath(analysis, file, index, path));
 }
 
 /** The index of the import that an expression is or names, or -1. */
-function importBehind({ binder }: Scene, file: IndexedFile, expr: Expr): number {
+function importBehind({ binder }: Analysis, file: IndexedFile, expr: Expr): number {
   const { expressions } = binder.code(file);
   const named = expressions[expr];
   const imported = named?.kind === "bound" ? expressions[named.of] : named;
@@ -103,29 +110,31 @@ function importBehind({ binder }: Scene, file: IndexedFile, expr: Expr): number 
 }
 
 /** A module's path, with those that pass on all its exports. A package is its folder with a final slash. */
-function withForwarders(scene: Scene, path: string, language: string): Set<string> {
+function withForwarders(analysis: Analysis, path: string, language: string): Set<string> {
   const paths = new Set([path]);
   if (dialectOf(language).sharesPackage) paths.add(folderKey(path));
   for (const offered of paths) {
-    const file = scene.snapshot.fileAt(offered);
-    for (const importer of file ? importersOf(scene, file) : []) {
-      const { forwarded } = scene.binder.code(importer);
-      if (forwarded.some((expr) => isModule(scene, importer, expr, paths))) paths.add(importer.path);
+    const file = analysis.snapshot.fileAt(offered);
+    for (const importer of file ? importersOf(analysis, file) : []) {
+      const { forwarded } = analysis.binder.code(importer);
+      if (forwarded.some((expr) => isModule(analysis, importer, expr, paths))) paths.add(importer.path);
     }
   }
   return paths;
 }
 
-function takersOfMissing(scene: Scene, path: string): Use[] {
-  const offering = withForwarders(scene, path, "");
-  const modules = [...offering].flatMap((offered) => scene.snapshot.fileAt(offered) ?? []);
-  const gaps = [...new Set(modules.flatMap((file) => importersOf(scene, file)))].flatMap(scene.binder.gaps);
+function takersOfMissing(analysis: Analysis, path: string): Use[] {
+  const offering = withForwarders(analysis, path, "");
+  const modules = [...offering].flatMap((offered) => analysis.snapshot.fileAt(offered) ?? []);
+  const gaps = [...new Set(modules.flatMap((file) => importersOf(analysis, file)))].flatMap(
+    analysis.binder.gaps,
+  );
   return gaps
     .filter(
       ({ reason, candidates }) =>
         reason === "missing-export" && candidates.some((file) => offering.has(file.path)),
     )
     .flatMap(({ from, line }) =>
-      settle(scene, { user: from, line, relation: "references", chance: CHANCE.call }),
+      settle(analysis, { user: from, line, relation: "references", chance: CHANCE.call }),
     );
 }

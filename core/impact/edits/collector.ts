@@ -1,5 +1,5 @@
-import { RepociteError } from "../../errors.ts";
-import { isWithin } from "../../paths.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { GitPort } from "../../ports.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Edits, Wanted } from "./edit.ts";

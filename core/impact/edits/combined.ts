@@ -1,4 +1,4 @@
-import { RepociteError } from "../../errors.ts";
+import { RepociteError } from "../../base/errors.ts";
 
 export const COMBINED_HEADER = /^diff --(?:cc|combined) (.+)/;
 const HUNK_HEADER = /^(@{3,}) ((?:-\d+(?:,\d+)? )+)\+(\d+)(?:,(\d+))? @{3}/;

@@ -1,6 +1,6 @@
 import type { ImpactInput } from "../../api/index.ts";
-import { RepociteError } from "../../errors.ts";
-import { isWithin } from "../../paths.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Collector } from "./collector.ts";
 import type { Edits, Wanted } from "./edit.ts";

@@ -1,7 +1,7 @@
 import type { StructuredPatch } from "diff";
-import { RepociteError } from "../../errors.ts";
+import { RepociteError } from "../../base/errors.ts";
+import type { Phrase } from "../../base/wording.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import type { Phrase } from "../../wording.ts";
 import { Collector } from "./collector.ts";
 import { asUnifiedDiff } from "./dialects.ts";
 import type { Edits, Wanted } from "./edit.ts";

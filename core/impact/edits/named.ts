@@ -1,8 +1,8 @@
 import type { LineRange } from "../../api/index.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { addTo } from "../../base/groups.ts";
+import { isWithin } from "../../base/paths.ts";
 import { notIndexed, numberedRange, symbolRanges } from "../../context/expand.ts";
-import { RepociteError } from "../../errors.ts";
-import { addTo } from "../../groups.ts";
-import { isWithin } from "../../paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Edit, Edits } from "./edit.ts";
 

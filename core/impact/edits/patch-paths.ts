@@ -1,7 +1,7 @@
 import type { StructuredPatch } from "diff";
-import { RepociteError } from "../../errors.ts";
-import { folderOf, foldersUpFrom, inFolder } from "../../folders.ts";
-import { normalize } from "../../paths.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { folderOf, foldersUpFrom, inFolder } from "../../base/folders.ts";
+import { normalize } from "../../base/paths.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type FilePatch, losesExecuteBit } from "./patch.ts";
 

@@ -1,8 +1,8 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
+import { messageOf, RepociteError } from "../../base/errors.ts";
 import { decodeText } from "../../discover/decode.ts";
 import { judgeName } from "../../discover/names.ts";
 import { maskSecrets } from "../../discover/secrets.ts";
-import { messageOf, RepociteError } from "../../errors.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { type Edit, type Edits, splitLines } from "./edit.ts";

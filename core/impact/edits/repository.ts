@@ -1,11 +1,11 @@
 import { type StructuredPatch, structuredPatch } from "diff";
+import { RepociteError } from "../../base/errors.ts";
+import { inFolder } from "../../base/folders.ts";
+import { isWithin } from "../../base/paths.ts";
 import { decodeText, isBinary } from "../../discover/decode.ts";
 import { judgeName } from "../../discover/names.ts";
 import { describeFailure } from "../../discover/repository-state.ts";
 import { OWN_FOLDER } from "../../discover/scan.ts";
-import { RepociteError } from "../../errors.ts";
-import { inFolder } from "../../folders.ts";
-import { isWithin } from "../../paths.ts";
 import type { GitPort } from "../../ports.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type FilePatch, losesExecuteBit, rawText, readPatch } from "./patch.ts";

@@ -1,4 +1,4 @@
-import { isWithin } from "../../paths.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Edits } from "./edit.ts";
 import type { FilePatch } from "./patch.ts";

@@ -1,16 +1,16 @@
 // Code that a string names: `ROOT_URLCONF = "shop.urls"`, `patch("shop.cart.total")`, `class_name: "Order"`, or the
 // path of a script.
 
+import { roleOf } from "../../base/file-role.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { cached } from "../../base/remember.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
-import { roleOf } from "../../file-role.ts";
-import { folderOf, nameOf } from "../../folders.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, importersOf, remembered, siteAtLine, siteKey } from "../analysis.ts";
 import { isCode, isInert, isRouteTable } from "../file-kinds.ts";
 import { typeOf } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
-import { declarationAt, importersOf, remembered, type Scene, siteAtLine, siteKey } from "../scene.ts";
 import { isRunnerSetting } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { placesComposing } from "./composed.ts";
@@ -23,62 +23,64 @@ const SEPARATOR = /[.:\\#@]+/;
 const COMMAND = /(?:^|\/)management\/commands\/\w+\.py$/;
 
 /** The code that names a declaration, or its file, in a string. */
-export async function usersByString(scene: Scene, site: Site): Promise<Use[]> {
+export async function usersByString(analysis: Analysis, site: Site): Promise<Use[]> {
   // Whoever finds a class by its name may call any of its methods.
-  const type = declarationAt(scene, site)?.kind === "method" ? typeOf(scene, site) : undefined;
+  const type = declarationAt(analysis, site)?.kind === "method" ? typeOf(analysis, site) : undefined;
   const places = [
-    ...(await placesNaming(scene, site)),
-    ...(await placesComposing(scene, site, type)),
-    ...(type ? await placesNamingType(scene, type) : []),
+    ...(await placesNaming(analysis, site)),
+    ...(await placesComposing(analysis, site, type)),
+    ...(type ? await placesNamingType(analysis, type) : []),
   ];
   return places
     .filter(
       (place) =>
-        isCode(place.file) && !isRootOfRoutes(scene, place) && !isRunnerSetting(scene, place, site.file),
+        isCode(place.file) &&
+        !isRootOfRoutes(analysis, place) &&
+        !isRunnerSetting(analysis, place, site.file),
     )
-    .flatMap((place) => usesAt(scene, place, { doubt: "named-in-string", handsOn: true }));
+    .flatMap((place) => usesAt(analysis, place, { doubt: "named-in-string", handsOn: true }));
 }
 
 /** The code that still names a module or a script that is gone from its path. */
-export async function usersOfMissingModule(scene: Scene, path: string): Promise<Use[]> {
-  const places = (await placesNamingFile(scene, path)).filter(({ file }) => isCode(file));
-  return places.flatMap((place) => usesAt(scene, place, { doubt: "named-in-string" }));
+export async function usersOfMissingModule(analysis: Analysis, path: string): Promise<Use[]> {
+  const places = (await placesNamingFile(analysis, path)).filter(({ file }) => isCode(file));
+  return places.flatMap((place) => usesAt(analysis, place, { doubt: "named-in-string" }));
 }
 
 /** An application's routes are followed to their requests. Through its settings, each would lead to every test. */
-function isRootOfRoutes(scene: Scene, { file, line }: Place): boolean {
+function isRootOfRoutes(analysis: Analysis, { file, line }: Place): boolean {
   return (
-    declarationAt(scene, siteAtLine(scene, file, line))?.name === "ROOT_URLCONF" &&
+    declarationAt(analysis, siteAtLine(analysis, file, line))?.name === "ROOT_URLCONF" &&
     roleOf(file.path) !== "test"
   );
 }
 
 const knownTypes = () => new Map<number, Promise<Place[]>>();
 
-function placesNamingType(scene: Scene, type: Site): Promise<Place[]> {
-  const { name = "" } = declarationAt(scene, type) ?? {};
-  return cached(scene.snapshot.memo(knownTypes), siteKey(type), async () =>
-    withToken(scene, await placesNamingDeclaration(scene, type), (token) => token.endsWith(name)),
+function placesNamingType(analysis: Analysis, type: Site): Promise<Place[]> {
+  const { name = "" } = declarationAt(analysis, type) ?? {};
+  return cached(analysis.snapshot.memo(knownTypes), siteKey(type), async () =>
+    withToken(analysis, await placesNamingDeclaration(analysis, type), (token) => token.endsWith(name)),
   );
 }
 
 const knownPlaces = () => new Map<number, Promise<Place[]>>();
 
 /** The same in files of any kind. */
-export function placesNaming(scene: Scene, site: Site): Promise<Place[]> {
-  return cached(scene.snapshot.memo(knownPlaces), siteKey(site), () => findPlaces(scene, site));
+export function placesNaming(analysis: Analysis, site: Site): Promise<Place[]> {
+  return cached(analysis.snapshot.memo(knownPlaces), siteKey(site), () => findPlaces(analysis, site));
 }
 
-async function findPlaces(scene: Scene, site: Site): Promise<Place[]> {
-  const tests = testsIn(scene, site.file);
+async function findPlaces(analysis: Analysis, site: Site): Promise<Place[]> {
+  const tests = testsIn(analysis, site.file);
   if (!isCode(site.file) || tests.isCase(site.declaration)) return [];
-  const isTopLevel = declarationAt(scene, site)?.parent === undefined;
+  const isTopLevel = declarationAt(analysis, site)?.parent === undefined;
   const isTest = tests.isRunnable && tests.isTestCode;
   const ofFile =
     isTopLevel && !isTest && !isRouteTable(site.file.path)
-      ? await placesNamingFile(scene, site.file.path)
+      ? await placesNamingFile(analysis, site.file.path)
       : [];
-  return [...ofFile, ...(await placesNamingDeclaration(scene, site))];
+  return [...ofFile, ...(await placesNamingDeclaration(analysis, site))];
 }
 
 const segmentsOf = (path: string) => path.replace(/(?:\/__init__)?\.\w+$/, "").split("/");
@@ -86,9 +88,9 @@ const segmentsOf = (path: string) => path.replace(/(?:\/__init__)?\.\w+$/, "").s
 const mayName = (home: IndexedFile) => (file: IndexedFile) => file.repo === home.repo && !isInert(file.path);
 
 /** A Python module by its dotted name, and a program that nothing imports by its path. */
-const placesNamingFile = remembered(async (scene, path: string): Promise<Place[]> => {
-  const home = scene.snapshot.fileAt(path);
-  const isEntry = !home || importersOf(scene, home).every((importer) => roleOf(importer.path) === "test");
+const placesNamingFile = remembered(async (analysis, path: string): Promise<Place[]> => {
+  const home = analysis.snapshot.fileAt(path);
+  const isEntry = !home || importersOf(analysis, home).every((importer) => roleOf(importer.path) === "test");
   const isOther = (file: IndexedFile) => (home ? file !== home && mayName(home)(file) : !isInert(file.path));
   const name = nameOf(path);
   const isPath = (token: string, { file }: Place) => {
@@ -100,40 +102,43 @@ const placesNamingFile = remembered(async (scene, path: string): Promise<Place[]
   const mayRun = (file: IndexedFile) =>
     isOther(file) && (isCode(file) || /^(?:shell|make)$/.test(file.language));
   const byPath = isEntry
-    ? await withToken(scene, unimported(scene, linesWith(scene, name, mayRun)), isPath)
+    ? await withToken(analysis, unimported(analysis, linesWith(analysis, name, mayRun)), isPath)
     : [];
   if (!path.endsWith(".py")) return byPath;
 
   const segments = segmentsOf(path);
-  const standsAlone = isEntry && (COMMAND.test(path) || !isInPackage(scene, path));
-  const lines = linesWith(scene, segments.slice(standsAlone ? -1 : -2).join(" "), isOther);
+  const standsAlone = isEntry && (COMMAND.test(path) || !isInPackage(analysis, path));
+  const lines = linesWith(analysis, segments.slice(standsAlone ? -1 : -2).join(" "), isOther);
   const dotted = `.${segments.join(".")}`;
   const isModule = (token: string) => (standsAlone || token.includes(".")) && dotted.endsWith(`.${token}`);
-  const named = await withToken(scene, unimported(scene, lines), isModule);
-  return [...byPath, ...named.filter((place) => !isLabel(scene, place))];
+  const named = await withToken(analysis, unimported(analysis, lines), isModule);
+  return [...byPath, ...named.filter((place) => !isLabel(analysis, place))];
 });
 
 /** Loggers and warnings bear the name of their module, and load nothing. */
-function isLabel(scene: Scene, place: Place): boolean {
-  return ["logger", "loggers", "logs", "warning", "warnings"].some((word) => hasWordOn(scene, place, word));
+function isLabel(analysis: Analysis, place: Place): boolean {
+  return ["logger", "loggers", "logs", "warning", "warnings"].some((word) =>
+    hasWordOn(analysis, place, word),
+  );
 }
 
 const isPlain = (segment: string) => /^\w/.test(segment);
 
-function isInPackage({ snapshot }: Scene, path: string): boolean {
+function isInPackage({ snapshot }: Analysis, path: string): boolean {
   return snapshot.fileAt(path.replace(/[^/]*$/, "__init__.py")) !== undefined;
 }
 
-async function placesNamingDeclaration(scene: Scene, site: Site): Promise<Place[]> {
+async function placesNamingDeclaration(analysis: Analysis, site: Site): Promise<Place[]> {
   const { file: home } = site;
-  const declaration = declarationAt(scene, site);
+  const declaration = declarationAt(analysis, site);
   if (!declaration || !FINDS_CLASSES.test(home.language)) return [];
   const { name, kind, container, parent, start, end } = declaration;
-  const around = parent === undefined ? undefined : declarationAt(scene, { file: home, declaration: parent });
+  const around =
+    parent === undefined ? undefined : declarationAt(analysis, { file: home, declaration: parent });
   if (around && !isType(around.kind) && around.kind !== "module") return [];
   const key = JSON.stringify([home.id, name, isType(kind), container]);
-  const places = await cached(scene.snapshot.memo(knownSpellings), key, () =>
-    placesSpelling(scene, home, declaration),
+  const places = await cached(analysis.snapshot.memo(knownSpellings), key, () =>
+    placesSpelling(analysis, home, declaration),
   );
   return places.filter(({ file, line }) => file !== home || line < start || line > end);
 }
@@ -142,7 +147,7 @@ async function placesNamingDeclaration(scene: Scene, site: Site): Promise<Place[
 const knownSpellings = () => new Map<string, Promise<Place[]>>();
 
 function placesSpelling(
-  scene: Scene,
+  analysis: Analysis,
   home: IndexedFile,
   { name, kind, container }: Declaration,
 ): Promise<Place[]> {
@@ -152,11 +157,11 @@ function placesSpelling(
   const isBare = isType(kind) && home.language === "ruby";
   const lines = isBare
     ? ["class_name", "constantize", "const_get"].flatMap((cue) =>
-        linesWith(scene, `${name} ${cue}`, mayName(home)),
+        linesWith(analysis, `${name} ${cue}`, mayName(home)),
       )
     : [];
   for (const qualifier of new Set(qualifiers))
-    lines.push(...linesWith(scene, `${name} ${qualifier}`, mayName(home)));
+    lines.push(...linesWith(analysis, `${name} ${qualifier}`, mayName(home)));
 
   const known = new Set([...segmentsOf(home.path), ...owners].map(folded));
   const names = (token: string) => {
@@ -168,7 +173,7 @@ function placesSpelling(
       : segments.slice(0, at).every((one) => known.has(folded(one)));
   };
   const distinct = new Map(lines.map((place) => [`${place.file.id}:${place.line}`, place]));
-  return withToken(scene, unimported(scene, [...distinct.values()]), names);
+  return withToken(analysis, unimported(analysis, [...distinct.values()]), names);
 }
 
 /** A namespace `AdminArea` lies in the folder `admin_area`. */
@@ -180,6 +185,6 @@ const importLines = remembered(({ modules }, file: IndexedFile) => {
 });
 
 /** Imports are traced already, and are most of the lines that spell a module. */
-function unimported(scene: Scene, places: readonly Place[]): Place[] {
-  return places.filter(({ file, line }) => !importLines(scene, file).has(line));
+function unimported(analysis: Analysis, places: readonly Place[]): Place[] {
+  return places.filter(({ file, line }) => !importLines(analysis, file).has(line));
 }

@@ -1,6 +1,6 @@
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { declarationAt, remembered, type Scene } from "../scene.ts";
+import { type Analysis, declarationAt, remembered } from "../analysis.ts";
 import { hasWord, type Place, tokensIn } from "./tokens.ts";
 
 /** By language, the words of the calls that take a method's name. */
@@ -12,9 +12,9 @@ const CALLS_BY_NAME: Record<string, string[]> = {
 /** A name with a hole at one end, or a piece that the rest is joined to. */
 const PIECE = /^(?:([a-zA-Z]\w*_)\*?|([a-z]{2,})\*|\*?(_[a-zA-Z]\w*)|\*([A-Z]\w+))$/;
 
-const piecesIn = remembered(async (scene, file: IndexedFile) => {
-  if (!CALLS_BY_NAME[file.language]?.some((word) => hasWord(scene, file, word))) return [];
-  return [...(await tokensIn(scene, file))].flatMap(([line, tokens]) =>
+const piecesIn = remembered(async (analysis, file: IndexedFile) => {
+  if (!CALLS_BY_NAME[file.language]?.some((word) => hasWord(analysis, file, word))) return [];
+  return [...(await tokensIn(analysis, file))].flatMap(([line, tokens]) =>
     tokens.flatMap((token) => {
       const [, start, bareStart, end, bareEnd] = PIECE.exec(token) ?? [];
       const [prefix, suffix] = [start ?? bareStart ?? "", end ?? bareEnd ?? ""];
@@ -24,17 +24,21 @@ const piecesIn = remembered(async (scene, file: IndexedFile) => {
 });
 
 /** Where its own file, or that of a base type, puts a function's name together: `getattr(self, "visit_" + kind)`. */
-export async function placesComposing(scene: Scene, site: Site, type: Site | undefined): Promise<Place[]> {
-  const { name = "", kind } = declarationAt(scene, site) ?? {};
+export async function placesComposing(
+  analysis: Analysis,
+  site: Site,
+  type: Site | undefined,
+): Promise<Place[]> {
+  const { name = "", kind } = declarationAt(analysis, site) ?? {};
   if (!CALLS_BY_NAME[site.file.language] || (kind !== "method" && kind !== "function")) return [];
-  const bases = type ? scene.binder.ancestors(type) : [];
+  const bases = type ? analysis.binder.ancestors(type) : [];
   const files = new Set([
     site.file,
     ...bases.flatMap((base) => (base.kind === "instance" ? base.site.file : [])),
   ]);
   const places: Place[] = [];
   for (const file of files) {
-    for (const { line, prefix, suffix } of await piecesIn(scene, file)) {
+    for (const { line, prefix, suffix } of await piecesIn(analysis, file)) {
       if (name.startsWith(prefix) && name.endsWith(suffix) && name !== prefix + suffix)
         places.push({ file, line });
     }

@@ -1,11 +1,11 @@
+import { roleOf } from "../../base/file-role.ts";
 import { languageOf } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, importersOf, remembered, topOf } from "../analysis.ts";
 import { importersOfMissing } from "../changes/former-users.ts";
 import { usesOfImports } from "../changes/name-users.ts";
 import { isCode, isFixture, isInert, templateAt } from "../file-kinds.ts";
 import type { Use } from "../reach/use.ts";
-import { importersOf, remembered, type Scene, topOf } from "../scene.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { CHANCE } from "../weights.ts";
 import { placesNamingPath } from "./files.ts";
@@ -22,11 +22,11 @@ export interface FileUsers {
 const MAX_TEMPLATES = 200;
 
 /** The code that depends on a file as a whole, also through the templates that include it. The file may be gone. */
-export const usersOfFile = remembered(async (scene, start: string): Promise<FileUsers> => {
+export const usersOfFile = remembered(async (analysis, start: string): Promise<FileUsers> => {
   const all: FileUsers = { uses: [], areAll: true };
   const paths = new Set([start]);
   for (const path of paths) {
-    const { uses, areAll, includers } = await directUsers(scene, path);
+    const { uses, areAll, includers } = await directUsers(analysis, path);
     all.uses = all.uses.concat(uses);
     all.areAll &&= areAll;
     for (const includer of includers) paths.add(includer);
@@ -35,13 +35,13 @@ export const usersOfFile = remembered(async (scene, start: string): Promise<File
   return all;
 });
 
-const directUsers = remembered(async (scene, path: string) => {
-  const { sure, unsure } = await placesNamingPath(scene, path);
+const directUsers = remembered(async (analysis, path: string) => {
+  const { sure, unsure } = await placesNamingPath(analysis, path);
   const taken = [
-    ...importsOf(scene, path),
-    ...(await embeddersOf(scene, path)),
-    ...testsOfTestdata(scene, path),
-    ...snapshotOwner(scene, path),
+    ...importsOf(analysis, path),
+    ...(await embeddersOf(analysis, path)),
+    ...testsOfTestdata(analysis, path),
+    ...snapshotOwner(analysis, path),
   ];
   const inCode = sure.filter(({ file }) => isCode(file) && !templateAt(file.path));
   const others = sure
@@ -55,31 +55,32 @@ const directUsers = remembered(async (scene, path: string) => {
   const includers = [...new Set(isOnlyNamed ? others : others.filter((other) => templateAt(other)))];
   const uses = [
     ...taken,
-    ...inCode.flatMap((place) => usesAt(scene, place)),
-    ...unsure.flatMap((place) => usesAt(scene, place, { chance: CHANCE.loose })),
+    ...inCode.flatMap((place) => usesAt(analysis, place)),
+    ...unsure.flatMap((place) => usesAt(analysis, place, { chance: CHANCE.loose })),
   ];
   return { uses, includers, areAll: isInert(path) || taken.length > 0 || (isOnlyNamed && sure.length > 0) };
 });
 
-function importsOf(scene: Scene, path: string): Use[] {
-  const file = scene.snapshot.fileAt(path);
-  if (file) return importersOf(scene, file).flatMap((importer) => usesOfImportsOf(scene, importer, file));
+function importsOf(analysis: Analysis, path: string): Use[] {
+  const file = analysis.snapshot.fileAt(path);
+  if (file)
+    return importersOf(analysis, file).flatMap((importer) => usesOfImportsOf(analysis, importer, file));
   const language = languageOf(path, new Uint8Array());
-  if (isCode({ path, language })) return importersOfMissing(scene, path, language);
-  return /\.(?:json|css)$/.test(path) ? importersOfMissing(scene, path, "javascript") : [];
+  if (isCode({ path, language })) return importersOfMissing(analysis, path, language);
+  return /\.(?:json|css)$/.test(path) ? importersOfMissing(analysis, path, "javascript") : [];
 }
 
-function usesOfImportsOf(scene: Scene, importer: IndexedFile, file: IndexedFile): Use[] {
-  const indexes = [...scene.modules.factsOf(importer).imports.keys()].filter((index) =>
-    scene.modules.resolutionOf(importer, index).modules.some(({ files }) => files.includes(file)),
+function usesOfImportsOf(analysis: Analysis, importer: IndexedFile, file: IndexedFile): Use[] {
+  const indexes = [...analysis.modules.factsOf(importer).imports.keys()].filter((index) =>
+    analysis.modules.resolutionOf(importer, index).modules.some(({ files }) => files.includes(file)),
   );
-  return usesOfImports(scene, importer, indexes);
+  return usesOfImports(analysis, importer, indexes);
 }
 
 /** `__snapshots__/a.test.ts.snap` and `a.test.ts-snapshots/` belong to `a.test.ts`. */
-function snapshotOwner(scene: Scene, path: string): Use[] {
+function snapshotOwner(analysis: Analysis, path: string): Use[] {
   const ownerPath = path.replace(/__snapshots__\/([^/]+)\.snap$/, "$1").replace(/-snapshots\/.*/, "");
-  const owner = ownerPath === path ? undefined : scene.snapshot.fileAt(ownerPath);
-  if (!owner || !testsIn(scene, owner).isRunnable) return [];
+  const owner = ownerPath === path ? undefined : analysis.snapshot.fileAt(ownerPath);
+  if (!owner || !testsIn(analysis, owner).isRunnable) return [];
   return [{ user: topOf(owner), line: 1, relation: "reads", chance: 1, isDeferred: true }];
 }

@@ -1,12 +1,12 @@
 // The places that name a template, a fixture or any other file: by its path, by a glob, or by its folder.
 
-import { roleOf } from "../../file-role.ts";
-import { folderOf, foldersUpFrom, nameOf } from "../../folders.ts";
-import { GLOB_SYNTAX, globMatcher } from "../../glob.ts";
-import { isWithin } from "../../paths.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { folderOf, foldersUpFrom, nameOf } from "../../base/folders.ts";
+import { GLOB_SYNTAX, globMatcher } from "../../base/glob.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 import { isCode, isInert, templateAt } from "../file-kinds.ts";
-import { remembered, type Scene } from "../scene.ts";
 import { projectOf } from "../tests/projects.ts";
 import { hasWord, linesWith, type Place, withToken } from "./tokens.ts";
 
@@ -21,10 +21,10 @@ export interface Naming {
   unsure: Place[];
 }
 
-export const placesNamingPath = remembered(async (scene, path: string): Promise<Naming> => {
+export const placesNamingPath = remembered(async (analysis, path: string): Promise<Naming> => {
   const name = nameOf(path);
   const stem = /^_?(\.?[^.]*)/.exec(name)?.[1] ?? name;
-  const project = projectOf(scene, path);
+  const project = projectOf(analysis, path);
   const isOther = (file: IndexedFile) => file.path !== path && !isInert(file.path);
   const isNear = (file: IndexedFile) => isOther(file) && isWithin(file.path, project);
   // Frameworks add the ending to the name of a template or a fixture.
@@ -32,17 +32,19 @@ export const placesNamingPath = remembered(async (scene, path: string): Promise<
   const whole = `/${path}`;
   const short = `/${folderOf(path)}/${stem}`;
 
-  const byName = await withToken(scene, linesWith(scene, name, isOther), (token, { file }) => {
+  const byName = await withToken(analysis, linesWith(analysis, name, isOther), (token, { file }) => {
     const written = segmentsOf(token);
     if (written.at(-1) !== name || (written.length > 1 && !whole.endsWith(`/${written.slice(-2).join("/")}`)))
       return false;
     return (
-      isNear(file) || written.length > 1 || projectOf(scene, file.path) !== nearestNamesake(scene, file, name)
+      isNear(file) ||
+      written.length > 1 ||
+      projectOf(analysis, file.path) !== nearestNamesake(analysis, file, name)
     );
   });
   const byStem = await withToken(
-    scene,
-    takesEnding ? linesWith(scene, stem, isNear) : [],
+    analysis,
+    takesEnding ? linesWith(analysis, stem, isNear) : [],
     (token, { file }) => {
       const written = token.replace(/^.*::/, "").split(/[./]/);
       if (written.length > 1) return short.endsWith(`/${written.join("/")}`);
@@ -51,22 +53,22 @@ export const placesNamingPath = remembered(async (scene, path: string): Promise<
       );
     },
   );
-  const { sure, unsure } = await placesNamingFolder(scene, folderOf(path));
-  const fits = (token: string) => globOf(scene, token)?.(path) ?? true;
+  const { sure, unsure } = await placesNamingFolder(analysis, folderOf(path));
+  const fits = (token: string) => globOf(analysis, token)?.(path) ?? true;
   const byPattern = await withToken(
-    scene,
+    analysis,
     sure.filter(({ file }) => isOther(file)),
     (token) => {
       return mayLeadTo(token, path) && fits(token);
     },
   );
   const ending = name.slice(name.lastIndexOf(".") + 1);
-  const listings = listingsWith(scene, ending).filter(({ file }) => isOther(file) && isUnder(path, file));
-  const byEnding = await withToken(scene, listings, (token) => {
+  const listings = listingsWith(analysis, ending).filter(({ file }) => isOther(file) && isUnder(path, file));
+  const byEnding = await withToken(analysis, listings, (token) => {
     return /^[.*/]*\*[^/]*$/.test(token) && fits(token);
   });
   const patterns = [...byPattern, ...byEnding].filter(
-    ({ file, line }) => !resolvedGlobs(scene, file).has(line),
+    ({ file, line }) => !resolvedGlobs(analysis, file).has(line),
   );
   return { sure: [...byName, ...byStem, ...patterns], unsure: isInert(path) ? [] : unsure };
 });
@@ -81,14 +83,16 @@ const resolvedGlobs = remembered(({ modules }, file: IndexedFile) => {
 });
 
 /** The project of a file, if that has a file of this name too, which a bare name would then mean. */
-function nearestNamesake(scene: Scene, file: IndexedFile, name: string): string | undefined {
-  const project = projectOf(scene, file.path);
-  return projectsWith(scene, name).has(project) ? project : undefined;
+function nearestNamesake(analysis: Analysis, file: IndexedFile, name: string): string | undefined {
+  const project = projectOf(analysis, file.path);
+  return projectsWith(analysis, name).has(project) ? project : undefined;
 }
 
-const projectsWith = remembered((scene, name: string) => {
-  const namesakes = scene.snapshot.files.filter(({ path }) => path.endsWith(name) && nameOf(path) === name);
-  return new Set(namesakes.map(({ path }) => projectOf(scene, path)));
+const projectsWith = remembered((analysis, name: string) => {
+  const namesakes = analysis.snapshot.files.filter(
+    ({ path }) => path.endsWith(name) && nameOf(path) === name,
+  );
+  return new Set(namesakes.map(({ path }) => projectOf(analysis, path)));
 });
 
 /** The names in a written path, without `..`, an alias such as `@`, and a start that is filled in. */
@@ -112,13 +116,13 @@ function isUnder(path: string, file: IndexedFile): boolean {
   );
 }
 
-const lists = remembered((scene, file: IndexedFile) => {
+const lists = remembered((analysis, file: IndexedFile) => {
   const words = [...LISTING.split(" "), ...(file.language === "ruby" ? ["dir"] : [])];
-  return words.some((word) => hasWord(scene, file, word));
+  return words.some((word) => hasWord(analysis, file, word));
 });
 
-const listingsWith = remembered((scene, ending: string) =>
-  linesWith(scene, ending, (file) => isCode(file) && lists(scene, file)),
+const listingsWith = remembered((analysis, ending: string) =>
+  linesWith(analysis, ending, (file) => isCode(file) && lists(analysis, file)),
 );
 
 const isPattern = (token: string) => GLOB_SYNTAX.test(token) || /\w\.$/.test(token);
@@ -141,24 +145,28 @@ function mayLeadTo(token: string, path: string): boolean {
 }
 
 /** The lines that spell a folder, or one above it, as a pattern or for a listing; and the others that end in it. */
-const placesNamingFolder = remembered(async (scene, folder: string): Promise<Naming> => {
+const placesNamingFolder = remembered(async (analysis, folder: string): Promise<Naming> => {
   const naming: Naming = { sure: [], unsure: [] };
-  const project = projectOf(scene, folder);
+  const project = projectOf(analysis, folder);
   const isNear = (file: IndexedFile) => isWithin(file.path, project) && isCode(file);
   for (const above of foldersUpFrom(folder)) {
     if (above === project || above === ".") break;
     const isOwn = above === folder;
-    const lines = linesWith(scene, nameOf(above), (file) => isNear(file) && (isOwn || lists(scene, file)));
+    const lines = linesWith(
+      analysis,
+      nameOf(above),
+      (file) => isNear(file) && (isOwn || lists(analysis, file)),
+    );
     const isFolder = (token: string) => `/${above}`.endsWith(`/${segmentsOf(token).join("/")}`);
     const isSure = (token: string, { file }: Place) =>
-      isPattern(token) ? mayLeadTo(token, `${folder}/`) : isFolder(token) && lists(scene, file);
-    naming.sure.push(...(await withToken(scene, lines, isSure)));
+      isPattern(token) ? mayLeadTo(token, `${folder}/`) : isFolder(token) && lists(analysis, file);
+    naming.sure.push(...(await withToken(analysis, lines, isSure)));
     if (isOwn && roleOf(`${folder}/`) === "test") {
       const inTests = lines.filter(({ file }) => roleOf(file.path) === "test");
-      const namesFile = new Set(await withToken(scene, inTests, (token) => /\w\.\w+$/.test(token)));
+      const namesFile = new Set(await withToken(analysis, inTests, (token) => /\w\.\w+$/.test(token)));
       naming.unsure.push(
         ...(await withToken(
-          scene,
+          analysis,
           inTests.filter((place) => !namesFile.has(place)),
           isFolder,
         )),

@@ -1,29 +1,29 @@
-import { folderOf, foldersUpFrom, inFolder } from "../../folders.ts";
-import { globMatcher } from "../../glob.ts";
-import { groupBy } from "../../groups.ts";
+import { folderOf, foldersUpFrom, inFolder } from "../../base/folders.ts";
+import { globMatcher } from "../../base/glob.ts";
+import { groupBy } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, remembered, siteAtLine, topOf } from "../analysis.ts";
 import type { Use } from "../reach/use.ts";
-import { remembered, type Scene, siteAtLine, topOf } from "../scene.ts";
 import { testsBelow } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
 import { linesWith } from "./tokens.ts";
 
 const PATTERN = /"([^"]*)"|`([^`]*)`|\S+/g;
 
-const directivesByFolder = remembered((scene, _: undefined) => {
-  const places = linesWith(scene, "go:embed", ({ language }) => language === "go");
+const directivesByFolder = remembered((analysis, _: undefined) => {
+  const places = linesWith(analysis, "go:embed", ({ language }) => language === "go");
   return groupBy(places, ({ file }) => folderOf(file.path));
 });
 
 /** The patterns of each `//go:embed` in a folder, with the variable that they fill. */
-const embedsIn = remembered(async (scene, folder: string) => {
+const embedsIn = remembered(async (analysis, folder: string) => {
   const embeds: { matches: (path: string) => boolean; use: Use }[] = [];
-  for (const { file, line } of directivesByFolder(scene, undefined).get(folder) ?? []) {
-    const text = (await scene.snapshot.lines(file))?.[line - 1]?.trim() ?? "";
+  for (const { file, line } of directivesByFolder(analysis, undefined).get(folder) ?? []) {
+    const text = (await analysis.snapshot.lines(file))?.[line - 1]?.trim() ?? "";
     if (!text.startsWith("//go:embed")) continue;
-    const variable = scene.snapshot.declarations(file).find((declaration) => declaration.line > line);
+    const variable = analysis.snapshot.declarations(file).find((declaration) => declaration.line > line);
     const use = {
-      user: siteAtLine(scene, file, variable?.line ?? line),
+      user: siteAtLine(analysis, file, variable?.line ?? line),
       line,
       relation: "embeds",
       chance: 1,
@@ -38,24 +38,24 @@ const embedsIn = remembered(async (scene, folder: string) => {
 });
 
 /** The variables that `//go:embed` fills with a file. */
-export async function embeddersOf(scene: Scene, path: string): Promise<Use[]> {
+export async function embeddersOf(analysis: Analysis, path: string): Promise<Use[]> {
   const uses: Use[] = [];
   for (const folder of foldersUpFrom(folderOf(path))) {
     const inside = folder === "." ? path : path.slice(folder.length + 1);
-    for (const { matches, use } of await embedsIn(scene, folder)) if (matches(inside)) uses.push(use);
+    for (const { matches, use } of await embedsIn(analysis, folder)) if (matches(inside)) uses.push(use);
   }
   return uses;
 }
 
 /** Go runs a package's tests in its folder, where they read `testdata`. */
-export function testsOfTestdata(scene: Scene, path: string): Use[] {
+export function testsOfTestdata(analysis: Analysis, path: string): Use[] {
   const isOwner = (folder: string) => (test: IndexedFile) =>
     test.language === "go" && folderOf(test.path) === folder;
   const owners = foldersUpFrom(folderOf(path)).filter((folder) =>
     path.startsWith(inFolder(folder, "testdata/")),
   );
   return owners
-    .flatMap((folder) => testsBelow(scene, folder).filter(isOwner(folder)))
+    .flatMap((folder) => testsBelow(analysis, folder).filter(isOwner(folder)))
     .map((test) => {
       return {
         user: topOf(test),

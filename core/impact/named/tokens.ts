@@ -1,13 +1,13 @@
 // Finds the names and paths that are written in strings. The index says which lines to look at, so few files are read.
 
+import { wordsOf } from "../../base/terms.ts";
 import { Contexts } from "../../graph/refs/contexts.ts";
 import type { Postings } from "../../store/postings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { wordsOf } from "../../terms.ts";
+import { type Analysis, remembered, siteAtLine } from "../analysis.ts";
 import { isCode } from "../file-kinds.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
-import { remembered, type Scene, siteAtLine } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 
 export interface Place {
@@ -24,16 +24,16 @@ const LONGEST_LINE = 2000;
 
 const postingsOf = remembered(({ snapshot }, term: string) => snapshot.text.postings(term));
 
-function postingsOfWords(scene: Scene, text: string): Postings[] {
-  const lists = wordsOf(text).map(({ whole, parts }) => postingsOf(scene, whole || (parts[0] ?? "")));
+function postingsOfWords(analysis: Analysis, text: string): Postings[] {
+  const lists = wordsOf(text).map(({ whole, parts }) => postingsOf(analysis, whole || (parts[0] ?? "")));
   return lists.sort((a, b) => a.files.length - b.files.length);
 }
 
 /** The lines that have all the words of a text, in any case, and maybe as parts of longer names. */
-export function linesWith(scene: Scene, text: string, isWanted = (_: IndexedFile) => true): Place[] {
-  const [rarest, ...others] = postingsOfWords(scene, text);
+export function linesWith(analysis: Analysis, text: string, isWanted = (_: IndexedFile) => true): Place[] {
+  const [rarest, ...others] = postingsOfWords(analysis, text);
   const places = (rarest?.files ?? []).flatMap((id, entry) => {
-    const file = scene.snapshot.file(id);
+    const file = analysis.snapshot.file(id);
     if (!others.every((list) => list.has(id)) || !isWanted(file)) return [];
     const also = others.map((list) => new Set(list.linesIn(id)));
     const lines = [...new Set(rarest?.linesAt(entry))].filter((line) => also.every((set) => set.has(line)));
@@ -42,12 +42,12 @@ export function linesWith(scene: Scene, text: string, isWanted = (_: IndexedFile
   return places.sort((a, b) => a.file.id - b.file.id);
 }
 
-export function hasWord(scene: Scene, file: IndexedFile, word: string): boolean {
-  return postingsOf(scene, word).has(file.id);
+export function hasWord(analysis: Analysis, file: IndexedFile, word: string): boolean {
+  return postingsOf(analysis, word).has(file.id);
 }
 
-export function hasWordOn(scene: Scene, { file, line }: Place, word: string): boolean {
-  return postingsOf(scene, word).linesIn(file.id).includes(line);
+export function hasWordOn(analysis: Analysis, { file, line }: Place, word: string): boolean {
+  return postingsOf(analysis, word).linesIn(file.id).includes(line);
 }
 
 /** The strings of a line of code, with `*` for what is filled in. */
@@ -88,22 +88,22 @@ function pathsIn(text: string): string[] {
 
 /** The places, of those given, that have a token which passes a test. */
 export async function withToken(
-  scene: Scene,
+  analysis: Analysis,
   places: readonly Place[],
   passes: (token: string, place: Place) => boolean,
 ): Promise<Place[]> {
   const found: Place[] = [];
   for (const place of places) {
-    const tokens = (await tokensIn(scene, place.file)).get(place.line);
+    const tokens = (await tokensIn(analysis, place.file)).get(place.line);
     if (tokens?.some((token) => passes(token, place))) found.push(place);
   }
   return found;
 }
 
 /** The code at a place, as a user of what it only spells. */
-export function usesAt(scene: Scene, { file, line }: Place, detail: Partial<Use> = {}): Use[] {
-  const user = siteAtLine(scene, file, line);
-  return settle(scene, {
+export function usesAt(analysis: Analysis, { file, line }: Place, detail: Partial<Use> = {}): Use[] {
+  const user = siteAtLine(analysis, file, line);
+  return settle(analysis, {
     user,
     line,
     relation: "mentions",

@@ -1,9 +1,9 @@
+import { roleOf } from "../../base/file-role.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { isWithin } from "../../base/paths.ts";
 import { languageRole } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
-import { folderOf, nameOf } from "../../folders.ts";
-import { isWithin } from "../../paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { importersOf, remembered, type Scene } from "../scene.ts";
+import { type Analysis, importersOf, remembered } from "../analysis.ts";
 import { runnerUsersOfLoad } from "../tests/runner-users.ts";
 import { testsLoading } from "../tests/set-up.ts";
 import { loadedWith } from "./together.ts";
@@ -24,45 +24,45 @@ function testPositions(snapshot: Snapshot): Map<IndexedFile, bigint> {
   return new Map(snapshot.files.filter(isTestPath).map((file, index) => [file, BigInt(index + 1)]));
 }
 
-export function bitOf({ snapshot }: Scene, file: IndexedFile): Audience {
+export function bitOf({ snapshot }: Analysis, file: IndexedFile): Audience {
   return 1n << (snapshot.memo(testPositions).get(file) ?? 0n);
 }
 
 /** The tests that load a file. No other test can hold an object of a class that it declares. */
-export const audienceOf = remembered((scene, file: IndexedFile): Audience => {
-  return LOADS_BY_IMPORT.test(file.language) ? loading(scene, [file]) : EVERYONE;
+export const audienceOf = remembered((analysis, file: IndexedFile): Audience => {
+  return LOADS_BY_IMPORT.test(file.language) ? loading(analysis, [file]) : EVERYONE;
 });
 
 /** The tests that load a module by a computed name, and so might load any. */
-export const dynamicAudience = remembered((scene, language: string): Audience => {
+export const dynamicAudience = remembered((analysis, language: string): Audience => {
   const isLoader = (file: IndexedFile) =>
     file.language === language &&
-    scene.modules.factsOf(file).imports.some((_, index) => scene.modules.isComputed(file, index));
-  return loading(scene, scene.snapshot.files.filter(isLoader));
+    analysis.modules.factsOf(file).imports.some((_, index) => analysis.modules.isComputed(file, index));
+  return loading(analysis, analysis.snapshot.files.filter(isLoader));
 });
 
-function loading(scene: Scene, files: readonly IndexedFile[]): Audience {
-  const positions = scene.snapshot.memo(testPositions);
+function loading(analysis: Analysis, files: readonly IndexedFile[]): Audience {
+  const positions = analysis.snapshot.memo(testPositions);
   const digits = new Uint8Array(positions.size + 1);
   digits[0] = 1;
   const reached = new Set(files);
   for (const file of reached) {
     digits[Number(positions.get(file) ?? 0n)] = 1;
-    for (const loader of loadersOf(scene, file)) reached.add(loader);
+    for (const loader of loadersOf(analysis, file)) reached.add(loader);
   }
   return BigInt(`0b${digits.reverse().join("")}`);
 }
 
-const loadersOf = remembered((scene, file: IndexedFile): IndexedFile[] => {
-  const mocking = runnerUsersOfLoad(scene, file).map(({ user }) => user.file);
-  const importers = [...importersOf(scene, file), ...mocking, ...testsLoading(scene, file.path)];
+const loadersOf = remembered((analysis, file: IndexedFile): IndexedFile[] => {
+  const mocking = runnerUsersOfLoad(analysis, file).map(({ user }) => user.file);
+  const importers = [...importersOf(analysis, file), ...mocking, ...testsLoading(analysis, file.path)];
   if (file.language === "go") {
-    const groups = [scene.modules.packageOf(file), goTestsIn(scene, folderOf(file.path))];
+    const groups = [analysis.modules.packageOf(file), goTestsIn(analysis, folderOf(file.path))];
     return [...importers, ...groups.flatMap((group) => loadedWith(file, group))];
   }
   if (!/^(?:conftest|__init__)\.py$/.test(nameOf(file.path))) return importers;
   const folder = folderOf(file.path);
-  return [...importers, ...scene.snapshot.files.filter(({ path }) => isWithin(path, folder))];
+  return [...importers, ...analysis.snapshot.files.filter(({ path }) => isWithin(path, folder))];
 });
 
 const goTestsIn = remembered(({ snapshot }, folder: string) =>

@@ -1,17 +1,17 @@
 import type { ImpactStep } from "../../api/index.ts";
 import { qualifiedName } from "../../extract/facts.ts";
-import { declarationAt, type Scene } from "../scene.ts";
+import { type Analysis, declarationAt } from "../analysis.ts";
 import { testsIn } from "../tests/recognise.ts";
 import type { Arrival } from "./walk.ts";
 
 /** The steps from a change to the end of a path. */
-export function evidenceOf(scene: Scene, arrival: Arrival): ImpactStep[] {
+export function evidenceOf(analysis: Analysis, arrival: Arrival): ImpactStep[] {
   const steps: ImpactStep[] = [];
   for (let at: Arrival | undefined = arrival; at; at = at.before) {
     const { user, line, relation, doubt, via = [] } = at.use;
     if (relation === "changed") continue;
-    const declaration = declarationAt(scene, user);
-    const symbol = declaration ? qualifiedName(declaration) : testsIn(scene, user.file).caseAt(line)?.name;
+    const declaration = declarationAt(analysis, user);
+    const symbol = declaration ? qualifiedName(declaration) : testsIn(analysis, user.file).caseAt(line)?.name;
     steps.push({ path: user.file.path, line, ...(symbol && { symbol }), relation, ...(doubt && { doubt }) });
     for (const hop of via) {
       if (hop.file !== user.file) steps.push({ path: hop.file.path, line: hop.line, relation: "reexports" });

@@ -2,7 +2,7 @@ import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { declarationAt, parentOf, type Scene, topOf } from "../scene.ts";
+import { type Analysis, declarationAt, parentOf, topOf } from "../analysis.ts";
 import { decoratorNames } from "../tests/recognise.ts";
 import { CHANCE } from "../weights.ts";
 import type { Use } from "./use.ts";
@@ -15,26 +15,26 @@ const PLAIN_DECORATOR =
   /^(?:property|cached_property|setter|getter|deleter|staticmethod|classmethod|overload|override|Override|abstractmethod|wraps|fixture|contextmanager|lru_cache|cache)$/;
 
 /** The type that a member belongs to, also where it is declared outside the type. */
-export function typeOf(scene: Scene, member: Site): Site | undefined {
-  const parent = parentOf(scene, member);
-  const around = declarationAt(scene, parent);
+export function typeOf(analysis: Analysis, member: Site): Site | undefined {
+  const parent = parentOf(analysis, member);
+  const around = declarationAt(analysis, parent);
   if (around && isType(around.kind)) return parent;
-  const extension = scene.binder.extensionOf(member);
-  const values = extension ? scene.binder.evaluate(member.file, extension.type) : [];
+  const extension = analysis.binder.extensionOf(member);
+  const values = extension ? analysis.binder.evaluate(member.file, extension.type) : [];
   return values.flatMap((value) => (value.kind === "type" || value.kind === "instance" ? value.site : []))[0];
 }
 
 /** What runs a declaration without naming it. `named` are the uses that do name it. */
-export function implicitUsers(scene: Scene, site: Site, named: readonly Use[]): Use[] {
-  const declaration = declarationAt(scene, site);
+export function implicitUsers(analysis: Analysis, site: Site, named: readonly Use[]): Use[] {
+  const declaration = declarationAt(analysis, site);
   if (!declaration) return [];
   const { line, name, kind } = declaration;
-  const parent = parentOf(scene, site);
-  const type = typeOf(scene, site);
+  const parent = parentOf(analysis, site);
+  const type = typeOf(analysis, site);
   if (type && !isType(kind)) {
-    if (name === "__init_subclass__") return subclassesOf(scene, type);
-    if (!isCalledImplicitly(scene, site, declaration, type, named)) return [];
-    const at = type.file === site.file ? line : (declarationAt(scene, type)?.line ?? 1);
+    if (name === "__init_subclass__") return subclassesOf(analysis, type);
+    if (!isCalledImplicitly(analysis, site, declaration, type, named)) return [];
+    const at = type.file === site.file ? line : (declarationAt(analysis, type)?.line ?? 1);
     const handsOn = kind === "method";
     return [
       {
@@ -47,7 +47,7 @@ export function implicitUsers(scene: Scene, site: Site, named: readonly Use[]): 
       },
     ];
   }
-  const around = declarationAt(scene, parent);
+  const around = declarationAt(analysis, parent);
   if (around && around.kind !== "module") {
     const isNamedThere = named.some(
       ({ user }) => user.file === site.file && user.declaration === parent.declaration,
@@ -59,38 +59,38 @@ export function implicitUsers(scene: Scene, site: Site, named: readonly Use[]): 
   if (site.file.language === "go" && name === "init" && parent.declaration === TOP_LEVEL) {
     return [{ user: topOf(site.file), line, relation: "runs", chance: 1 }];
   }
-  return registrars(scene, site, line);
+  return registrars(analysis, site, line);
 }
 
 function isCalledImplicitly(
-  scene: Scene,
+  analysis: Analysis,
   site: Site,
   member: Declaration,
   type: Site,
   named: readonly Use[],
 ) {
-  const typeName = declarationAt(scene, type)?.name ?? "";
+  const typeName = declarationAt(analysis, type)?.name ?? "";
   if (dialectOf(site.file.language).constructors(typeName).includes(member.name)) {
     return !named.some(({ relation }) => relation === "calls");
   }
   // A field's initial value is worked out for every object.
   if (member.kind !== "method") return true;
   if (PROTOCOL_METHOD.test(member.name)) return true;
-  if (decoratorNames(scene, site.file, site.declaration).some((name) => !PLAIN_DECORATOR.test(name))) {
+  if (decoratorNames(analysis, site.file, site.declaration).some((name) => !PLAIN_DECORATOR.test(name))) {
     return named.length === 0;
   }
-  const hasForeignBase = scene.binder.ancestors(type).some(({ kind }) => kind === "external");
-  return hasForeignBase && (named.length === 0 || callsSuper(scene, site, member.name));
+  const hasForeignBase = analysis.binder.ancestors(type).some(({ kind }) => kind === "external");
+  return hasForeignBase && (named.length === 0 || callsSuper(analysis, site, member.name));
 }
 
-function subclassesOf(scene: Scene, type: Site): Use[] {
-  const heirs = scene.binder
+function subclassesOf(analysis: Analysis, type: Site): Use[] {
+  const heirs = analysis.binder
     .incoming(type.file, type.declaration)
     .filter(({ relation }) => relation === "extends");
   return heirs.map(({ from, line, doubt }) => ({ user: from, line, relation: "extends", doubt, chance: 1 }));
 }
 
-function callsSuper({ binder }: Scene, { file }: Site, name: string): boolean {
+function callsSuper({ binder }: Analysis, { file }: Site, name: string): boolean {
   const { expressions } = binder.code(file);
   return expressions.some(
     (use) => use.kind === "member" && use.name === name && expressions[use.of]?.kind === "super",
@@ -98,19 +98,19 @@ function callsSuper({ binder }: Scene, { file }: Site, name: string): boolean {
 }
 
 /** The objects that a function is handed to by a decorator, such as `app` in `@app.get("/")`. */
-function registrars(scene: Scene, { file, declaration }: Site, line: number): Use[] {
-  const { expressions, definitions } = scene.binder.code(file);
+function registrars(analysis: Analysis, { file, declaration }: Site, line: number): Use[] {
+  const { expressions, definitions } = analysis.binder.code(file);
   return (definitions[declaration]?.decorators ?? []).flatMap((decorator) => {
     const call = expressions[decorator];
     const member = call?.kind === "call" ? expressions[call.of] : call;
-    return member?.kind === "member" ? holdersNamed(scene, file, member.of, line) : [];
+    return member?.kind === "member" ? holdersNamed(analysis, file, member.of, line) : [];
   });
 }
 
 /** The variables or functions that an expression names, as affected by what is handed to them. */
-export function holdersNamed(scene: Scene, file: Site["file"], expr: number, line: number): Use[] {
-  return scene.binder.named(file, expr).flatMap((holder) => {
-    const declaration = declarationAt(scene, holder);
+export function holdersNamed(analysis: Analysis, file: Site["file"], expr: number, line: number): Use[] {
+  return analysis.binder.named(file, expr).flatMap((holder) => {
+    const declaration = declarationAt(analysis, holder);
     if (!declaration || isType(declaration.kind) || declaration.kind === "module") return [];
     const at = holder.file === file ? line : declaration.line;
     const needs = holder.file === file ? undefined : file;

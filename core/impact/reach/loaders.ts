@@ -1,11 +1,11 @@
 /** Code that takes a file whole, by a glob or as a worker. No name shows what it uses, so it may use anything. */
 
+import { addTo } from "../../base/groups.ts";
 import { takesWhole } from "../../extract/facts.ts";
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { addTo } from "../../groups.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { remembered, type Scene, siteAtLine, siteKey } from "../scene.ts";
+import { type Analysis, remembered, siteAtLine, siteKey } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
 import type { Use } from "./use.ts";
 
@@ -34,10 +34,10 @@ const allLoaders = remembered(({ snapshot, modules }, _: undefined) => {
 });
 
 /** By declaration, the files taken whole that export it, be it as their own or from elsewhere. */
-const offeredBy = remembered((scene, _: undefined) => {
-  const { binder } = scene;
+const offeredBy = remembered((analysis, _: undefined) => {
+  const { binder } = analysis;
   const offers = new Map<number, IndexedFile[]>();
-  for (const taken of allLoaders(scene, undefined).byFile.keys()) {
+  for (const taken of allLoaders(analysis, undefined).byFile.keys()) {
     const files = new Set(JAVASCRIPT.includes(taken.language) ? [taken] : []);
     for (const file of files) {
       const { exports, forwarded } = binder.code(file);
@@ -51,29 +51,35 @@ const offeredBy = remembered((scene, _: undefined) => {
   return offers;
 });
 
-export function isTakenWhole(scene: Scene, file: IndexedFile): boolean {
-  return JAVASCRIPT.includes(file.language) && allLoaders(scene, undefined).byFile.has(file);
+export function isTakenWhole(analysis: Analysis, file: IndexedFile): boolean {
+  return JAVASCRIPT.includes(file.language) && allLoaders(analysis, undefined).byFile.has(file);
 }
 
-export function loadersOfFile(scene: Scene, file: IndexedFile): readonly Loader[] {
-  return isTakenWhole(scene, file) ? (allLoaders(scene, undefined).byFile.get(file) ?? []) : [];
+export function loadersOfFile(analysis: Analysis, file: IndexedFile): readonly Loader[] {
+  return isTakenWhole(analysis, file) ? (allLoaders(analysis, undefined).byFile.get(file) ?? []) : [];
 }
 
-export function loadersOfDeclaration(scene: Scene, site: Site): Loader[] {
+export function loadersOfDeclaration(analysis: Analysis, site: Site): Loader[] {
   if (!JAVASCRIPT.includes(site.file.language)) return [];
-  const offering = offeredBy(scene, undefined).get(siteKey(site)) ?? [];
-  return [...new Set([site.file, ...offering])].flatMap((file) => loadersOfFile(scene, file));
+  const offering = offeredBy(analysis, undefined).get(siteKey(site)) ?? [];
+  return [...new Set([site.file, ...offering])].flatMap((file) => loadersOfFile(analysis, file));
 }
 
 /** The globs that would match a path where no file is indexed. */
-export function loadersOfPath(scene: Scene, path: string): Loader[] {
-  const matches = ({ file, index }: Loader) => scene.modules.resolutionOf(file, index).matches?.(path);
-  return allLoaders(scene, undefined).all.filter(matches);
+export function loadersOfPath(analysis: Analysis, path: string): Loader[] {
+  const matches = ({ file, index }: Loader) => analysis.modules.resolutionOf(file, index).matches?.(path);
+  return allLoaders(analysis, undefined).all.filter(matches);
 }
 
 /** The code in which the import stands. */
-export function loadingUse(scene: Scene, { file, index }: Loader): Use {
-  const line = scene.modules.factsOf(file).imports[index]?.line ?? 1;
-  const doubt = scene.modules.resolutionOf(file, index).reason ?? "loaded-whole";
-  return { user: siteAtLine(scene, file, line), line, relation: "imports", doubt, chance: CHANCE.otherDoubt };
+export function loadingUse(analysis: Analysis, { file, index }: Loader): Use {
+  const line = analysis.modules.factsOf(file).imports[index]?.line ?? 1;
+  const doubt = analysis.modules.resolutionOf(file, index).reason ?? "loaded-whole";
+  return {
+    user: siteAtLine(analysis, file, line),
+    line,
+    relation: "imports",
+    doubt,
+    chance: CHANCE.otherDoubt,
+  };
 }

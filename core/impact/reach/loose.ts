@@ -1,10 +1,10 @@
+import { roleOf } from "../../base/file-role.ts";
 import type { Expression } from "../../extract/code.ts";
-import { roleOf } from "../../file-role.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import type { Denotation, Site } from "../../link/bind/index.ts";
+import type { AbstractValue, Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, filesMentioning, topOf } from "../analysis.ts";
 import { usesOfNames } from "../changes/name-users.ts";
-import { declarationAt, filesMentioning, type Scene, topOf } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import { settle } from "./top-level.ts";
 import type { Use } from "./use.ts";
@@ -18,47 +18,49 @@ const MAX_FILES = 60;
  * Uses of a method's name that are too weak for the graph, but must not hide a test: the method is taken without
  * being called, or called through an interface or a library's object that may stand for it.
  */
-export function looseUsers(scene: Scene, method: Site, bound: readonly Use[]): Use[] {
+export function looseUsers(analysis: Analysis, method: Site, bound: readonly Use[]): Use[] {
   const { file: home } = method;
-  const { name = "", kind } = declarationAt(scene, method) ?? {};
+  const { name = "", kind } = declarationAt(analysis, method) ?? {};
   const { family } = dialectOf(home.language);
-  const files = kind === "method" && DUCK_TYPED.test(family) ? filesMentioning(scene, name) : [];
+  const files = kind === "method" && DUCK_TYPED.test(family) ? filesMentioning(analysis, name) : [];
   if (files.length > MAX_FILES || /^(?:#|__|constructor$)/.test(name)) return [];
   const known = new Set(bound.map(({ user, line }) => `${user.file.id}:${line}`));
   const isPeer = (file: IndexedFile) =>
     file.repo === home.repo && dialectOf(file.language).family === family && roleOf(file.path) !== "test";
   return (isPeer(home) ? files.filter(isPeer) : []).flatMap((file) => {
-    const { expressions, references } = scene.binder.code(file);
+    const { expressions, references } = analysis.binder.code(file);
     return references.flatMap(({ relation, target, line, owner }) => {
       const call = expressions[target];
       const used = relation === "calls" && call?.kind === "call" ? call.of : target;
       const member = expressions[used];
       if (member?.kind !== "member" || member.name !== name || known.has(`${file.id}:${line}`)) return [];
-      if (!mayMean(scene, file, member, used, method)) return [];
+      if (!mayMean(analysis, file, member, used, method)) return [];
       const use = { user: { file, declaration: owner }, line, relation, doubt: "name-only", needs: home };
-      return settle(scene, { ...use, chance: CHANCE.loose, handsOn: true });
+      return settle(analysis, { ...use, chance: CHANCE.loose, handsOn: true });
     });
   });
 }
 
 function mayMean(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile,
   member: Expression & { of: number },
   used: number,
   method: Site,
 ) {
-  const { binder, imports } = scene;
+  const { binder, imports } = analysis;
   const named = binder.named(file, used);
   if (named.length > 0) {
     // An interface may declare a method as a field that holds a function.
     return named.every((site) => {
-      const { kind, parent = -1 } = declarationAt(scene, site) ?? {};
-      return kind === "field" && declarationAt(scene, { ...site, declaration: parent })?.kind === "interface";
+      const { kind, parent = -1 } = declarationAt(analysis, site) ?? {};
+      return (
+        kind === "field" && declarationAt(analysis, { ...site, declaration: parent })?.kind === "interface"
+      );
     });
   }
   const knowsClass = file === method.file || imports.importsOf(file.id).includes(method.file.id);
-  const mayBeObject = (value: Denotation) =>
+  const mayBeObject = (value: AbstractValue) =>
     value.kind === "parameter" ||
     (knowsClass && value.kind === "external" && value.module !== "" && value.path.includes("()"));
   return binder.evaluate(file, member.of).every(mayBeObject);
@@ -67,10 +69,10 @@ function mayMean(
 const JSX_RUNTIME = /(?:^|\/)jsx(?:-dev)?-runtime(?:\/index)?\.[cm]?[jt]sx?$/;
 
 /** A compiler turns every JSX tag into a call of the runtime's functions, which no source spells. */
-export function jsxUsers(scene: Scene, site: Site): Use[] {
-  const { name = "", parent } = declarationAt(scene, site) ?? {};
+export function jsxUsers(analysis: Analysis, site: Site): Use[] {
+  const { name = "", parent } = declarationAt(analysis, site) ?? {};
   if (!JSX_RUNTIME.test(site.file.path) || parent !== undefined || !/^jsx(?:s|DEV)?$/.test(name)) return [];
-  const files = scene.snapshot.files.filter(
+  const files = analysis.snapshot.files.filter(
     ({ repo, path }) => repo === site.file.repo && /\.[jt]sx$/.test(path),
   );
   return files.map((file) => {
@@ -79,12 +81,12 @@ export function jsxUsers(scene: Scene, site: Site): Use[] {
 }
 
 /** What a header declares `static` is exported to no one, yet every file that includes it has a copy. */
-export function headerUsers(scene: Scene, site: Site): Use[] {
-  const { name = "", parent } = declarationAt(scene, site) ?? {};
+export function headerUsers(analysis: Analysis, site: Site): Use[] {
+  const { name = "", parent } = declarationAt(analysis, site) ?? {};
   const isHeader = /\.(?:h|hh|hpp|hxx|inl)$/i.test(site.file.path);
-  if (!isHeader || parent !== undefined || scene.binder.code(site.file).exports.has(name)) return [];
-  const includers = scene.imports.dependentsOf([site.file.id]);
-  return filesMentioning(scene, name)
+  if (!isHeader || parent !== undefined || analysis.binder.code(site.file).exports.has(name)) return [];
+  const includers = analysis.imports.dependentsOf([site.file.id]);
+  return filesMentioning(analysis, name)
     .filter((file) => file !== site.file && includers.has(file.id))
-    .flatMap((file) => usesOfNames(scene, file, new Set([name])));
+    .flatMap((file) => usesOfNames(analysis, file, new Set([name])));
 }

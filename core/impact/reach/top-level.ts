@@ -1,11 +1,19 @@
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
+import { isWithin } from "../../base/paths.ts";
 import { BUILTIN, type Expr, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
-import { folderOf, nameOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
 import { fileImports } from "../../link/file-imports.ts";
-import { isWithin } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { declarationAt, importersOf, lastName, remembered, type Scene, siteKey, topOf } from "../scene.ts";
+import {
+  type Analysis,
+  declarationAt,
+  importersOf,
+  lastName,
+  remembered,
+  siteKey,
+  topOf,
+} from "../analysis.ts";
 import { blockAt } from "../tests/blocks.ts";
 import { isSetUp } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -31,30 +39,30 @@ const linesInFunctions = remembered(({ binder }, file: IndexedFile) => {
 });
 
 /** Whether a line of a declaration runs when its file is loaded, as the value of a constant does. */
-export function runsOnLoad(scene: Scene, site: Site, line: number): boolean {
-  const declaration = declarationAt(scene, site);
+export function runsOnLoad(analysis: Analysis, site: Site, line: number): boolean {
+  const declaration = declarationAt(analysis, site);
   if (
     declaration &&
     (declaration.parent !== undefined || !/^(?:constant|variable)$/.test(declaration.kind))
   ) {
     return false;
   }
-  return !linesInFunctions(scene, site.file)[line];
+  return !linesInFunctions(analysis, site.file)[line];
 }
 
 /** A use outside any declaration affects the object that it is handed to, and the file's loading if it runs then. */
-export function settle(scene: Scene, use: Use): Use[] {
+export function settle(analysis: Analysis, use: Use): Use[] {
   const { user, line, relation } = use;
   if (user.declaration !== TOP_LEVEL) return [use];
-  const block = blockAt(scene, user.file, line);
+  const block = blockAt(analysis, user.file, line);
   if (block) return [{ ...use, user: block.site }];
-  const isDeferred = !runsOnLoad(scene, user, line) || relation === "references";
-  const tests = testsIn(scene, user.file);
+  const isDeferred = !runsOnLoad(analysis, user, line) || relation === "references";
+  const tests = testsIn(analysis, user.file);
   if (tests.isRunnable && tests.isTestCode) return [{ ...use, isDeferred: true }];
   // Set-up code hands its functions to the runner.
-  if (isSetUp(scene, user.file) || (tests.isTestCode && !runsOnLoad(scene, user, line))) return [use];
-  const receivers = statementsAt(scene, user.file, line);
-  const holders = receivers.flatMap((receiver) => holdersNamed(scene, user.file, receiver, line));
+  if (isSetUp(analysis, user.file) || (tests.isTestCode && !runsOnLoad(analysis, user, line))) return [use];
+  const receivers = statementsAt(analysis, user.file, line);
+  const holders = receivers.flatMap((receiver) => holdersNamed(analysis, user.file, receiver, line));
   const held = holders.map((holder) => {
     const isHere = holder.user.file === user.file;
     return isHere
@@ -63,17 +71,17 @@ export function settle(scene: Scene, use: Use): Use[] {
   });
   if (!isDeferred) return [{ ...use, isDeferred: true }, { ...use, only: "eager" }, ...held];
   // Handed to a library or a plain function, or set up in a worker, it may run for whoever loads the file.
-  const isHandedOn = (receivers.length > 0 && held.length === 0) || isTakenWhole(scene, user.file);
+  const isHandedOn = (receivers.length > 0 && held.length === 0) || isTakenWhole(analysis, user.file);
   const isLost = isHandedOn && use.only !== "shape";
   const lost = { ...use, doubt: use.doubt ?? "registered", chance: use.chance * CHANCE.implicit };
   return [{ ...use, isDeferred }, ...held, ...(isLost ? [lost] : [])];
 }
 
 /** The receivers of the top-level calls that span a line: `app` for a line of `app.get("/", () => {})`. */
-function statementsAt(scene: Scene, file: IndexedFile, line: number): Expr[] {
+function statementsAt(analysis: Analysis, file: IndexedFile, line: number): Expr[] {
   return [
     ...new Set(
-      topLevelCallsByLine(scene, file)
+      topLevelCallsByLine(analysis, file)
         .get(line)
         ?.map(({ receiver }) => receiver),
     ),
@@ -81,25 +89,25 @@ function statementsAt(scene: Scene, file: IndexedFile, line: number): Expr[] {
 }
 
 /** Whether a use is the receiver of a decorator, or of a top-level call outside tests. */
-export function isRegistration(scene: Scene, { from, to, line }: Binding): boolean {
-  if (testsIn(scene, from.file).isTestCode) return false;
-  const user = declarationAt(scene, from);
+export function isRegistration(analysis: Analysis, { from, to, line }: Binding): boolean {
+  if (testsIn(analysis, from.file).isTestCode) return false;
+  const user = declarationAt(analysis, from);
   if (user) return line < user.line;
   const isReceiver = (receiver: Expr) =>
-    scene.binder.named(from.file, receiver).some((site) => siteKey(site) === siteKey(to));
-  const calls = topLevelCallsByLine(scene, from.file).get(line) ?? [];
+    analysis.binder.named(from.file, receiver).some((site) => siteKey(site) === siteKey(to));
+  const calls = topLevelCallsByLine(analysis, from.file).get(line) ?? [];
   return calls.some(({ start, receiver }) => start === line && isReceiver(receiver));
 }
 
-const topLevelCallsByLine = remembered((scene, file: IndexedFile) => {
+const topLevelCallsByLine = remembered((analysis, file: IndexedFile) => {
   const byLine = new Map<number, ReturnType<typeof topLevelCalls>>();
-  for (const call of topLevelCalls(scene, file)) {
+  for (const call of topLevelCalls(analysis, file)) {
     for (let line = call.start; line <= call.end; line++) addTo(byLine, line, call);
   }
   return byLine;
 });
 
-function topLevelCalls({ binder }: Scene, file: IndexedFile) {
+function topLevelCalls({ binder }: Analysis, file: IndexedFile) {
   const { expressions, references, callables } = binder.code(file);
   const lines = new Map(references.map(({ target, line }) => [target, line]));
   return references.flatMap(({ relation, owner, target, line }) => {
@@ -120,27 +128,27 @@ function topLevelCalls({ binder }: Scene, file: IndexedFile) {
 }
 
 /** What loads a file: its importers, its package, and the runner of the tests that it sets up. */
-export function usersOfLoad(scene: Scene, file: IndexedFile): Use[] {
+export function usersOfLoad(analysis: Analysis, file: IndexedFile): Use[] {
   const loads = { relation: "imports", doubt: "runs-on-import", chance: CHANCE.importer };
-  const importers = importersOf(scene, file).flatMap((importer) => {
-    const line = importLines(scene, importer).get(file);
+  const importers = importersOf(analysis, file).flatMap((importer) => {
+    const line = importLines(analysis, importer).get(file);
     return line === undefined ? [] : { ...loads, user: topOf(importer), line };
   });
-  const served = testsServedBy(scene, file);
+  const served = testsServedBy(analysis, file);
   const together =
     file.language === "go"
-      ? [...loadedWith(file, scene.modules.packageOf(file)), ...loadedWith(file, served)]
-      : [...modulesOfPackage(scene, file), ...served];
+      ? [...loadedWith(file, analysis.modules.packageOf(file)), ...loadedWith(file, served)]
+      : [...modulesOfPackage(analysis, file), ...served];
   const neighbours = together.filter((other) => other !== file);
   return [
     ...importers,
-    ...runnerUsersOfLoad(scene, file),
+    ...runnerUsersOfLoad(analysis, file),
     ...neighbours.map((other) => ({ ...loads, user: topOf(other), line: 1, relation: "loads" })),
   ];
 }
 
 /** Importing any module of a Python package runs its `__init__.py` first. */
-function modulesOfPackage({ snapshot }: Scene, file: IndexedFile): IndexedFile[] {
+function modulesOfPackage({ snapshot }: Analysis, file: IndexedFile): IndexedFile[] {
   if (nameOf(file.path) !== "__init__.py") return [];
   const folder = folderOf(file.path);
   return snapshot.files.filter(({ path, language }) => language === "python" && isWithin(path, folder));
@@ -155,17 +163,17 @@ const importLines = remembered(({ modules }, file: IndexedFile) => {
 });
 
 /** By line, the names that stand where only a type can. */
-const annotationsIn = remembered((scene, file: IndexedFile) => {
-  const { expressions, references } = scene.binder.code(file);
+const annotationsIn = remembered((analysis, file: IndexedFile) => {
+  const { expressions, references } = analysis.binder.code(file);
   const types = new Set(expressions.flatMap((use) => (use.kind === "instance" ? use.of : [])));
   const byLine = new Map<number, string[]>();
   for (const { relation, target, line } of references) {
-    if (relation === "references" && types.has(target)) addTo(byLine, line, lastName(scene, file, target));
+    if (relation === "references" && types.has(target)) addTo(byLine, line, lastName(analysis, file, target));
   }
   return byLine;
 });
 
-export function isAnnotation(scene: Scene, { from, to, line }: Binding): boolean {
-  const names = annotationsIn(scene, from.file).get(line);
-  return names?.includes(declarationAt(scene, to)?.name ?? "") ?? false;
+export function isAnnotation(analysis: Analysis, { from, to, line }: Binding): boolean {
+  const names = annotationsIn(analysis, from.file).get(line);
+  return names?.includes(declarationAt(analysis, to)?.name ?? "") ?? false;
 }

@@ -1,8 +1,8 @@
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
+import { type Analysis, declarationAt, parentOf, siteKey, topOf } from "../analysis.ts";
 import { usesOfLoaders } from "../changes/name-users.ts";
-import { declarationAt, parentOf, type Scene, siteKey, topOf } from "../scene.ts";
 import { isSetUp } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { runnerUsers, usersOfBlock } from "../tests/runner-users.ts";
@@ -22,27 +22,28 @@ const MAKES_VALUES_BY_TYPE = /^(?:go|c|cpp|rust|java|kotlin|csharp|php|swift)$/;
 const knownUsers = () => new Map<number, Use[]>();
 
 /** All that is affected in one step when a declaration, or the loading of a file, is. */
-export function usersOf(scene: Scene, site: Site): Use[] {
-  const known = scene.snapshot.memo(knownUsers);
-  const uses = known.get(siteKey(site)) ?? findUsers(scene, site);
+export function usersOf(analysis: Analysis, site: Site): Use[] {
+  const known = analysis.snapshot.memo(knownUsers);
+  const uses = known.get(siteKey(site)) ?? findUsers(analysis, site);
   known.set(siteKey(site), uses);
   return uses;
 }
 
-function findUsers(scene: Scene, site: Site): Use[] {
+function findUsers(analysis: Analysis, site: Site): Use[] {
   const { file } = site;
-  const askers = usersOfBlock(scene, site);
+  const askers = usersOfBlock(analysis, site);
   if (askers) return askers;
-  const declaration = declarationAt(scene, site);
-  if (!declaration) return [...usersOfLoad(scene, file), ...usesOfLoaders(scene, loadersOfFile(scene, file))];
-  const tests = testsIn(scene, file);
-  const parent = parentOf(scene, site);
+  const declaration = declarationAt(analysis, site);
+  if (!declaration)
+    return [...usersOfLoad(analysis, file), ...usesOfLoaders(analysis, loadersOfFile(analysis, file))];
+  const tests = testsIn(analysis, file);
+  const parent = parentOf(analysis, site);
   const { line, kind } = declaration;
   const isCase = tests.isCase(site.declaration);
-  if (isCase || (tests.isTestCode && !isSetUp(scene, file) && isHook(scene, site))) {
+  if (isCase || (tests.isTestCode && !isSetUp(analysis, file) && isHook(analysis, site))) {
     // A runner calls it, for every class that inherits it.
     if (parent.declaration !== TOP_LEVEL) return [{ user: parent, line, relation: "runs", chance: 1 }];
-    const served = isCase ? [] : [file, ...testsServedBy(scene, file)];
+    const served = isCase ? [] : [file, ...testsServedBy(analysis, file)];
     const runs = served.map((test) => {
       return {
         user: topOf(test),
@@ -52,47 +53,47 @@ function findUsers(scene: Scene, site: Site): Use[] {
         isDeferred: true,
       };
     });
-    return [...runs, ...boundUsers(scene, site)];
+    return [...runs, ...boundUsers(analysis, site)];
   }
-  const bound = boundUsers(scene, site);
+  const bound = boundUsers(analysis, site);
   const uses = [
     ...bound,
-    ...implicitUsers(scene, site, bound),
-    ...looseUsers(scene, site, bound),
-    ...jsxUsers(scene, site),
-    ...headerUsers(scene, site),
-    ...usesOfLoaders(scene, loadersOfDeclaration(scene, site)),
+    ...implicitUsers(analysis, site, bound),
+    ...looseUsers(analysis, site, bound),
+    ...jsxUsers(analysis, site),
+    ...headerUsers(analysis, site),
+    ...usesOfLoaders(analysis, loadersOfDeclaration(analysis, site)),
   ];
   if (tests.isRunnable && tests.isTestCode && !isType(kind) && uses.length === 0) {
     const chance = CHANCE.unusedHelper;
     uses.push({ user: topOf(file), line, relation: "defines", doubt: "same-file", chance, isDeferred: true });
   }
-  return [...uses, ...runnerUsers(scene, site, uses)];
+  return [...uses, ...runnerUsers(analysis, site, uses)];
 }
 
-function boundUsers(scene: Scene, site: Site): Use[] {
-  const target = declarationAt(scene, site);
+function boundUsers(analysis: Analysis, site: Site): Use[] {
+  const target = declarationAt(analysis, site);
   const isValue = target?.kind === "constant" || target?.kind === "variable" || target?.kind === "field";
-  return scene.binder.incoming(site.file, site.declaration).flatMap((binding) => {
+  return analysis.binder.incoming(site.file, site.declaration).flatMap((binding) => {
     const { from: user, line, relation, doubt, via } = binding;
     if (siteKey(user) === siteKey(site)) return [];
     const use: Use = { user, line, relation, doubt, via, chance: chanceOf(binding) };
     if (doubt === "name-only" && target) {
       const method = { name: target.name, owner: target.container?.split(".").at(-1) };
-      use.chance = chanceOfGuess(scene, method, user.file, use.chance);
+      use.chance = chanceOfGuess(analysis, method, user.file, use.chance);
     }
     if (doubt === "name-only" || doubt === "dispatch" || doubt === "structural") {
-      use.needs = (typeOf(scene, site) ?? site).file;
+      use.needs = (typeOf(analysis, site) ?? site).file;
     }
-    use.registers = isValue && isRegistration(scene, binding);
+    use.registers = isValue && isRegistration(analysis, binding);
     use.handsOn = relation !== "calls" && !isValue;
-    if (relation === "references" && isAnnotation(scene, binding) && !isInjected(scene, binding)) {
+    if (relation === "references" && isAnnotation(analysis, binding) && !isInjected(analysis, binding)) {
       use.chance = CHANCE.annotation;
       if (!MAKES_VALUES_BY_TYPE.test(user.file.language)) use.only = "shape";
     }
-    const loads = relation === "calls" && user.declaration !== TOP_LEVEL && runsOnLoad(scene, user, line);
+    const loads = relation === "calls" && user.declaration !== TOP_LEVEL && runsOnLoad(analysis, user, line);
     const onLoad: Use = { ...use, user: topOf(user.file), chance: use.chance * CHANCE.load, only: "eager" };
-    return loads ? [use, onLoad] : settle(scene, use);
+    return loads ? [use, onLoad] : settle(analysis, use);
   });
 }
 

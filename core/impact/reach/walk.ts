@@ -1,7 +1,7 @@
 import type { ImpactChange } from "../../api/index.ts";
 import type { Site } from "../../link/bind/index.ts";
+import { type Analysis, declarationAt, filesMentioning, siteKey } from "../analysis.ts";
 import { usersByString } from "../named/code.ts";
-import { declarationAt, filesMentioning, type Scene, siteKey } from "../scene.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
 import { type Audience, audienceOf, dynamicAudience, EVERYONE } from "./audience.ts";
 import type { Use } from "./use.ts";
@@ -50,7 +50,7 @@ export function startAt({ change, use }: Seed): Arrival {
 }
 
 /** Follows uses from the changes outward, the likeliest path first. Returns what it added to `reach`. */
-export async function walk(scene: Scene, starts: readonly Arrival[], reach: Reach): Promise<Arrival[]> {
+export async function walk(analysis: Analysis, starts: readonly Arrival[], reach: Reach): Promise<Arrival[]> {
   const known = reach.arrivals.length;
   const queue: Arrival[][] = [];
   // The changes themselves must not use up the limit.
@@ -78,11 +78,11 @@ export async function walk(scene: Scene, starts: readonly Arrival[], reach: Reac
       }
       if (earlier) earlier.push(arrival);
       else followed.set(siteKey(user), [arrival]);
-      if (!earlier) reach.searched += searchCost(scene, user);
-      const kind = declarationAt(scene, user)?.kind;
+      if (!earlier) reach.searched += searchCost(analysis, user);
+      const kind = declarationAt(analysis, user)?.kind;
       const isShape = arrival.isShape && kind !== "function" && kind !== "method";
-      for (const use of [...usersOf(scene, user), ...(await usersByString(scene, user))]) {
-        for (const next of onward(scene, arrival, { audience, isShape }, use)) push(next);
+      for (const use of [...usersOf(analysis, user), ...(await usersByString(analysis, user))]) {
+        for (const next of onward(analysis, arrival, { audience, isShape }, use)) push(next);
       }
     }
   }
@@ -101,12 +101,12 @@ function newAudience(arrival: Arrival, earlier: readonly Arrival[]): Audience {
 }
 
 /** The paths that go on by one use that the walk did not find itself. */
-export function past(scene: Scene, before: Arrival, use: Use): Arrival[] {
-  return onward(scene, before, { audience: before.audience, isShape: false }, use);
+export function past(analysis: Analysis, before: Arrival, use: Use): Arrival[] {
+  return onward(analysis, before, { audience: before.audience, isShape: false }, use);
 }
 
 function onward(
-  scene: Scene,
+  analysis: Analysis,
   before: Arrival,
   { audience, isShape }: Pick<Arrival, "audience" | "isShape">,
   use: Use,
@@ -125,8 +125,8 @@ function onward(
     audience,
   };
   if (!use.needs) return [next];
-  const loading = audienceOf(scene, use.needs);
-  const mightLoad = dynamicAudience(scene, use.needs.language) & ~loading;
+  const loading = audienceOf(analysis, use.needs);
+  const mightLoad = dynamicAudience(analysis, use.needs.language) & ~loading;
   return [
     { ...next, audience: audience & loading },
     { ...next, audience: audience & mightLoad, chance: next.chance * CHANCE.loadedDynamically },
@@ -134,8 +134,8 @@ function onward(
 }
 
 /** Counted in bytes and not in time, so that the answer is the same on every machine. */
-function searchCost(scene: Scene, site: Site): number {
-  const name = declarationAt(scene, site)?.name;
-  const files = name === undefined ? [] : filesMentioning(scene, name);
+function searchCost(analysis: Analysis, site: Site): number {
+  const name = declarationAt(analysis, site)?.name;
+  const files = name === undefined ? [] : filesMentioning(analysis, name);
   return files.reduce((sum, { size }) => sum + Math.max(size, LIMITS.leastFileBytes), site.file.size);
 }

@@ -1,9 +1,9 @@
 // The runners that drive a browser.
 
+import { folderOf, follow, nameOf } from "../../base/folders.ts";
+import { isWithin, relativeTo } from "../../base/paths.ts";
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { folderOf, follow, nameOf } from "../../folders.ts";
 import { isTable, listAt, tableAt, textAt, textsAt } from "../../link/manifests/data.ts";
-import { isWithin, relativeTo } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { configurationsOf, launcher, pathsFrom } from "./packages.ts";
 import { atAnyDepth, escapeRegex, globs } from "./patterns.ts";

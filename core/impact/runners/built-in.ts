@@ -1,12 +1,12 @@
 // The runners that are built into Node, Bun and Deno.
 
+import { roleOf } from "../../base/file-role.ts";
+import { follow } from "../../base/folders.ts";
+import { GLOB_SYNTAX } from "../../base/glob.ts";
+import { groupBy } from "../../base/groups.ts";
+import { isWithin, relativeTo } from "../../base/paths.ts";
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
-import { follow } from "../../folders.ts";
-import { GLOB_SYNTAX } from "../../glob.ts";
-import { groupBy } from "../../groups.ts";
 import { textsAt } from "../../link/manifests/data.ts";
-import { isWithin, relativeTo } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { launcher, packageAt, packagesOf, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs, withContents } from "./patterns.ts";

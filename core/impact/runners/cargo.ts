@@ -1,6 +1,6 @@
-import { follow } from "../../folders.ts";
+import { follow } from "../../base/folders.ts";
+import { relativeTo } from "../../base/paths.ts";
 import { listAt, type Table, textAt, textsAt } from "../../link/manifests/data.ts";
-import { relativeTo } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { featuresAbove, featuresIn, usableFeatures } from "./cargo-features.ts";
 import { crateRootsOf, readDoctests } from "./doctests.ts";

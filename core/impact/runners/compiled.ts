@@ -1,8 +1,8 @@
 // The build tools that run tests by their classes or all at once. They know a test by what it declares, not by its path.
 
-import { folderOf, nameOf } from "../../folders.ts";
-import { groupBy } from "../../groups.ts";
-import { relativeTo } from "../../paths.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { groupBy } from "../../base/groups.ts";
+import { relativeTo } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { escapeRegex } from "./patterns.ts";
 import type { Commands, Run, Runner, Suite } from "./runner.ts";

@@ -1,6 +1,6 @@
-import { folderOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
-import { relativeTo } from "../../paths.ts";
+import { folderOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
+import { relativeTo } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Run, Runner } from "./runner.ts";
 import type { Survey } from "./survey.ts";

@@ -1,7 +1,7 @@
+import { folderOf, follow } from "../../base/folders.ts";
+import { isWithin } from "../../base/paths.ts";
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { folderOf, follow } from "../../folders.ts";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../link/manifests/data.ts";
-import { isWithin } from "../../paths.ts";
 import {
   configurationsOf,
   launcher,

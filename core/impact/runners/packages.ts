@@ -1,6 +1,6 @@
 // What JavaScript packages say of their runners: in dependencies, and in the scripts that start them.
 
-import { folderOf, follow, nameOf } from "../../folders.ts";
+import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { type Table, tableAt, textAt } from "../../link/manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { globs } from "./patterns.ts";

@@ -1,6 +1,6 @@
-import { follow } from "../../folders.ts";
-import { globMatcher } from "../../glob.ts";
-import { isWithin, relativeTo } from "../../paths.ts";
+import { follow } from "../../base/folders.ts";
+import { globMatcher } from "../../base/glob.ts";
+import { isWithin, relativeTo } from "../../base/paths.ts";
 import type { Matcher } from "./runner.ts";
 
 const GROUP = /([?*+@!]?)\(([^()]*)\)/g;

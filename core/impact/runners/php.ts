@@ -1,6 +1,6 @@
-import { follow } from "../../folders.ts";
-import { childrenOf, readXml } from "../../graph/xml.ts";
-import { groupBy } from "../../groups.ts";
+import { follow } from "../../base/folders.ts";
+import { groupBy } from "../../base/groups.ts";
+import { childrenOf, readXml } from "../../base/xml.ts";
 import { textAt, textsAt } from "../../link/manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { pathsFrom } from "./packages.ts";

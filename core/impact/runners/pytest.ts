@@ -1,9 +1,9 @@
+import { folderOf, follow } from "../../base/folders.ts";
+import { globMatcher } from "../../base/glob.ts";
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { folderOf, follow } from "../../folders.ts";
-import { globMatcher } from "../../glob.ts";
-import { groupBy } from "../../groups.ts";
 import { type Table, tableAt, textsAt, valueAt } from "../../link/manifests/data.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { atAnyDepth, globs } from "./patterns.ts";
 import { isDiscovered, isForUnittest, projectFolders } from "./python.ts";

@@ -1,6 +1,6 @@
-import { folderOf, nameOf } from "../../folders.ts";
-import { groupBy } from "../../groups.ts";
-import { relativeTo } from "../../paths.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { groupBy } from "../../base/groups.ts";
+import { relativeTo } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Commands, Run, Runner } from "./runner.ts";
 import { argument, type Survey } from "./survey.ts";

@@ -1,4 +1,4 @@
-import { GLOB_SYNTAX } from "../../glob.ts";
+import { GLOB_SYNTAX } from "../../base/glob.ts";
 import { parseOptions, pathsFrom } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Matcher, Runner, Suite } from "./runner.ts";

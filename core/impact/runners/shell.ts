@@ -1,5 +1,5 @@
-import { relativeTo } from "../../paths.ts";
-import { printableName } from "../../printable.ts";
+import { relativeTo } from "../../base/paths.ts";
+import { printableName } from "../../base/printable.ts";
 import type { Run } from "./runner.ts";
 
 const PLAIN = /^[\w%+,./:@-][\w%+,./:=@-]*$/;

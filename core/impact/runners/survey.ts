@@ -1,10 +1,10 @@
-import { roleOf } from "../../file-role.ts";
-import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../folders.ts";
-import { groupBy } from "../../groups.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../base/folders.ts";
+import { groupBy } from "../../base/groups.ts";
+import { relativeTo } from "../../base/paths.ts";
 import type { Binder } from "../../link/bind/index.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { Modules } from "../../link/modules.ts";
-import { relativeTo } from "../../paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Commands } from "./runner.ts";
 

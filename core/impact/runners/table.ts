@@ -1,5 +1,5 @@
-import { folderOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
+import { folderOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { cypress, playwright } from "./browser.ts";
 import { bun, deno, node } from "./built-in.ts";

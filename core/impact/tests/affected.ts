@@ -1,11 +1,11 @@
 import type { ImpactTest } from "../../api/index.ts";
+import { addTo } from "../../base/groups.ts";
+import { compareText } from "../../base/paths.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
-import { addTo } from "../../groups.ts";
-import { compareText } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, siteKey } from "../analysis.ts";
 import { bitOf } from "../reach/audience.ts";
 import type { Arrival } from "../reach/walk.ts";
-import { type Scene, siteKey } from "../scene.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
 import { type TestCase, testsIn } from "./recognise.ts";
 import { isSuite } from "./set-up.ts";
@@ -20,10 +20,10 @@ export interface AffectedTest {
 const FURTHER_WAY = 0.3;
 
 /** The test files that the paths end in, likeliest first. */
-export function affectedTests(scene: Scene, arrivals: readonly Arrival[]): AffectedTest[] {
+export function affectedTests(analysis: Analysis, arrivals: readonly Arrival[]): AffectedTest[] {
   const byFile = new Map<IndexedFile, Arrival[]>();
   for (const arrival of arrivals) {
-    if (endsInTest(scene, arrival)) addTo(byFile, arrival.use.user.file, arrival);
+    if (endsInTest(analysis, arrival)) addTo(byFile, arrival.use.user.file, arrival);
   }
   const affected = [...byFile].flatMap(([file, ways]) => {
     const likeliest = ways.toSorted((a, b) => b.chance - a.chance);
@@ -34,19 +34,19 @@ export function affectedTests(scene: Scene, arrivals: readonly Arrival[]): Affec
       path: file.path,
       basis,
       score: scoreOf(ways),
-      ...casesOf(scene, file, ways),
+      ...casesOf(analysis, file, ways),
     };
     return { test, best };
   });
   return affected.sort((a, b) => b.test.score - a.test.score || compareText(a.test.path, b.test.path));
 }
 
-function endsInTest(scene: Scene, { use: { user, line }, audience }: Arrival): boolean {
-  const tests = testsIn(scene, user.file);
-  if (!tests.isRunnable || (audience & bitOf(scene, user.file)) === 0n) return false;
+function endsInTest(analysis: Analysis, { use: { user, line }, audience }: Arrival): boolean {
+  const tests = testsIn(analysis, user.file);
+  if (!tests.isRunnable || (audience & bitOf(analysis, user.file)) === 0n) return false;
   if (user.declaration === TOP_LEVEL)
     return tests.isTestCode || tests.caseAt(line)?.declaration === TOP_LEVEL;
-  return tests.caseAt(line) !== undefined || isSuite(scene, user);
+  return tests.caseAt(line) !== undefined || isSuite(analysis, user);
 }
 
 function scoreOf(ways: readonly Arrival[]): number {
@@ -73,11 +73,11 @@ function isDirect(end: Arrival): boolean {
 }
 
 function casesOf(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile,
   ways: readonly Arrival[],
 ): Pick<ImpactTest, "cases" | "caseCount"> {
-  const tests = testsIn(scene, file);
+  const tests = testsIn(analysis, file);
   const cases = new Set<TestCase>();
   for (const { use } of ways) {
     const test = tests.caseAt(use.line);

@@ -1,11 +1,11 @@
 // Ruby's factories and shared examples are blocks that tests ask for by a name.
 
+import { addTo } from "../../base/groups.ts";
+import { lastCovering } from "../../base/ranges.ts";
 import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
-import { addTo } from "../../groups.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { lastCovering } from "../../ranges.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { filesMentioning, lastName, remembered, type Scene } from "../scene.ts";
+import { type Analysis, filesMentioning, lastName, remembered } from "../analysis.ts";
 import type { Taking } from "./mocks.ts";
 
 const KINDS = [
@@ -37,7 +37,7 @@ export interface Block {
   end: number;
 }
 
-function callsIn({ binder }: Scene, file: IndexedFile) {
+function callsIn({ binder }: Analysis, file: IndexedFile) {
   const { expressions, references } = binder.code(file);
   return references.flatMap(({ target, line, owner }) => {
     const call = expressions[target];
@@ -54,8 +54,8 @@ function callsIn({ binder }: Scene, file: IndexedFile) {
 }
 
 /** The strings, symbols or constants that an argument spells. */
-function namesIn(scene: Scene, file: IndexedFile, expr: Expr | undefined): string[] {
-  const { expressions } = scene.binder.code(file);
+function namesIn(analysis: Analysis, file: IndexedFile, expr: Expr | undefined): string[] {
+  const { expressions } = analysis.binder.code(file);
   const given = expressions[expr ?? -1];
   return (given?.kind === "list" ? given.items.map((item) => expressions[item]) : [given]).flatMap((item) => {
     if (item?.kind === "string") return item.name.includes("{}") ? [] : item.name;
@@ -63,36 +63,36 @@ function namesIn(scene: Scene, file: IndexedFile, expr: Expr | undefined): strin
   });
 }
 
-function namesUnder(scene: Scene, file: IndexedFile, items: readonly Expr[], key: RegExp): string[] {
+function namesUnder(analysis: Analysis, file: IndexedFile, items: readonly Expr[], key: RegExp): string[] {
   return items.flatMap((item) => {
-    const entry = scene.binder.code(file).expressions[item];
-    return entry?.kind === "entry" && key.test(entry.name) ? namesIn(scene, file, entry.of) : [];
+    const entry = analysis.binder.code(file).expressions[item];
+    return entry?.kind === "entry" && key.test(entry.name) ? namesIn(analysis, file, entry.of) : [];
   });
 }
 
 const defining = remembered(
-  (scene, _: undefined) =>
-    new Set(KINDS.flatMap(({ defines }) => defines.flatMap((name) => filesMentioning(scene, name)))),
+  (analysis, _: undefined) =>
+    new Set(KINDS.flatMap(({ defines }) => defines.flatMap((name) => filesMentioning(analysis, name)))),
 );
 
 /** The outermost blocks of a file, in source order. */
-export const blocksIn = remembered((scene, file: IndexedFile): Block[] => {
-  if (file.language !== "ruby" || !defining(scene, undefined).has(file)) return [];
-  const { expressions, callables } = scene.binder.code(file);
+export const blocksIn = remembered((analysis, file: IndexedFile): Block[] => {
+  if (file.language !== "ruby" || !defining(analysis, undefined).has(file)) return [];
+  const { expressions, callables } = analysis.binder.code(file);
   const blocks: Block[] = [];
-  for (const { name, items, line } of callsIn(scene, file).sort((a, b) => a.line - b.line)) {
+  for (const { name, items, line } of callsIn(analysis, file).sort((a, b) => a.line - b.line)) {
     const kind = KINDS.find(({ defines }) => defines.includes(name));
     if (!kind || items.length === 0) continue;
     const body = expressions[items.at(-1) ?? -1];
-    const own = namesIn(scene, file, items[0]);
+    const own = namesIn(analysis, file, items[0]);
     // Metadata after its name includes a shared context in every group that has the same.
     const isAsked = own.length > 0 && (kind === FACTORIES || items.length <= 2);
-    const names = isAsked ? [...own, ...namesUnder(scene, file, items, /^aliases$/)] : [];
+    const names = isAsked ? [...own, ...namesUnder(analysis, file, items, /^aliases$/)] : [];
     const around = blocks.at(-1);
     if (around && line <= around.end) {
       if (around.names.length > 0) around.names.push(...(isAsked ? names : [ANY_NAME]));
     } else {
-      const site = { file, declaration: scene.snapshot.declarations(file).length + blocks.length };
+      const site = { file, declaration: analysis.snapshot.declarations(file).length + blocks.length };
       const end = (body?.kind === "function" ? callables[body.index]?.end : undefined) ?? line;
       blocks.push({ site, kind, names, start: line, end });
     }
@@ -100,38 +100,40 @@ export const blocksIn = remembered((scene, file: IndexedFile): Block[] => {
   return blocks;
 });
 
-const covering = remembered((scene, file: IndexedFile) => lastCovering(blocksIn(scene, file)));
+const covering = remembered((analysis, file: IndexedFile) => lastCovering(blocksIn(analysis, file)));
 
-export function blockAt(scene: Scene, file: IndexedFile, line: number): Block | undefined {
-  return file.language === "ruby" ? blocksIn(scene, file)[covering(scene, file)(line)] : undefined;
+export function blockAt(analysis: Analysis, file: IndexedFile, line: number): Block | undefined {
+  return file.language === "ruby" ? blocksIn(analysis, file)[covering(analysis, file)(line)] : undefined;
 }
 
-export function blockOf(scene: Scene, { file, declaration }: Site): Block | undefined {
-  return blocksIn(scene, file)[declaration - scene.snapshot.declarations(file).length];
+export function blockOf(analysis: Analysis, { file, declaration }: Site): Block | undefined {
+  return blocksIn(analysis, file)[declaration - analysis.snapshot.declarations(file).length];
 }
 
 /** Whether loading a file does nothing but define its blocks. */
-export function holdsOnlyBlocks(scene: Scene, file: IndexedFile): boolean {
+export function holdsOnlyBlocks(analysis: Analysis, file: IndexedFile): boolean {
   const isInert = ({ name, line, owner }: ReturnType<typeof callsIn>[number]) =>
-    name === "define" || owner !== TOP_LEVEL || blockAt(scene, file, line) !== undefined;
-  return blocksIn(scene, file).length > 0 && callsIn(scene, file).every(isInert);
+    name === "define" || owner !== TOP_LEVEL || blockAt(analysis, file, line) !== undefined;
+  return blocksIn(analysis, file).length > 0 && callsIn(analysis, file).every(isInert);
 }
 
-const askers = remembered((scene, kind: Kind) => {
+const askers = remembered((analysis, kind: Kind) => {
   const byName = new Map<string, Taking[]>();
   const words = [...kind.asks, ...kind.defines, "lint", "factories"];
-  for (const file of new Set(words.flatMap((name) => filesMentioning(scene, name)))) {
+  for (const file of new Set(words.flatMap((name) => filesMentioning(analysis, name)))) {
     if (file.language !== "ruby") continue;
     const isTestCode = /(?:^|\/)(?:spec|test|features|factories)\//.test(file.path);
-    for (const { name, receiver, items, line } of callsIn(scene, file)) {
-      const isOnLibrary = receiver !== undefined && LIBRARY.test(lastName(scene, file, receiver));
-      const isInFactory = kind === FACTORIES && blockAt(scene, file, line)?.kind === kind;
-      const names = isInFactory ? namesUnder(scene, file, items, /^(?:factory|parent|fabricator|from)$/) : [];
+    for (const { name, receiver, items, line } of callsIn(analysis, file)) {
+      const isOnLibrary = receiver !== undefined && LIBRARY.test(lastName(analysis, file, receiver));
+      const isInFactory = kind === FACTORIES && blockAt(analysis, file, line)?.kind === kind;
+      const names = isInFactory
+        ? namesUnder(analysis, file, items, /^(?:factory|parent|fabricator|from)$/)
+        : [];
       if (
         kind.asks.includes(name) &&
         (kind !== FACTORIES || isOnLibrary || (receiver === undefined && isTestCode))
       ) {
-        const spelt = namesIn(scene, file, items[0]);
+        const spelt = namesIn(analysis, file, items[0]);
         names.push(...(spelt.length > 0 || items.length === 0 ? spelt : [ANY_NAME]));
       } else if (kind === FACTORIES && isOnLibrary && /^(?:lint|factories)$/.test(name)) names.push(ANY_NAME);
       // In a factory, a bare name is an association with the factory of that name.
@@ -143,9 +145,9 @@ const askers = remembered((scene, kind: Kind) => {
 });
 
 /** The lines that ask for a block. Undefined if none is known to, so that any test may be meant. */
-export function askersOf(scene: Scene, { kind, names, site, start, end }: Block): Taking[] | undefined {
+export function askersOf(analysis: Analysis, { kind, names, site, start, end }: Block): Taking[] | undefined {
   const asking = (name: string) =>
-    (askers(scene, kind).get(name) ?? []).filter(
+    (askers(analysis, kind).get(name) ?? []).filter(
       ({ file, line }) => file.repo === site.file.repo && (file !== site.file || line < start || line > end),
     );
   const named = names.includes(ANY_NAME) ? [] : [...new Set(names)].flatMap(asking);

@@ -1,9 +1,9 @@
 import type { Impact, TestCommand } from "../../api/index.ts";
-import { addTo } from "../../groups.ts";
+import { addTo } from "../../base/groups.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { analysisOf } from "../analysis.ts";
 import type { Commands } from "../runners/runner.ts";
 import { shellCommand } from "../runners/shell.ts";
-import { sceneOf } from "../scene.ts";
 
 /** Linux takes no argument above 128 KiB, and `npx` hands its whole command to a shell as one. */
 const MAX_COMMAND_BYTES = 60_000;
@@ -14,7 +14,7 @@ export async function commandsFor(
   paths: readonly string[],
   from: string,
 ): Promise<Required<Pick<Impact, "commands" | "testsWithoutRunner">>> {
-  const { runners } = await sceneOf(snapshot);
+  const { runners } = await analysisOf(snapshot);
   const groups = new Map<Commands, IndexedFile[]>();
   const names = new Map<Commands, string>();
   for (const file of paths.flatMap((path) => snapshot.fileAt(path) ?? [])) {

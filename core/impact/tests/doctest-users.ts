@@ -1,16 +1,16 @@
 // Doctests are not parsed, so they are taken to use whatever they spell.
 
+import { addTo } from "../../base/groups.ts";
+import { overlapsAny } from "../../base/ranges.ts";
+import { cached } from "../../base/remember.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
-import { addTo } from "../../groups.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { overlapsAny } from "../../ranges.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, remembered, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { typeOf } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
 import { isInLibrary } from "../runners/doctests.ts";
-import { declarationAt, remembered, type Scene, topOf } from "../scene.ts";
 import { CHANCE } from "../weights.ts";
 import type { Taking } from "./mocks.ts";
 
@@ -34,13 +34,13 @@ const doctestsByWord = remembered(({ runners }, _: undefined) => {
   return byWord;
 });
 
-export function doctestUsers(scene: Scene, site: Site, name: string): Use[] {
-  const spelling = doctestsByWord(scene, undefined).get(name) ?? [];
-  const owner = spelling.length > 0 ? typeOf(scene, site) : undefined;
-  const type = owner && declarationAt(scene, owner);
-  const { exported } = declarationAt(scene, site) ?? {};
+export function doctestUsers(analysis: Analysis, site: Site, name: string): Use[] {
+  const spelling = doctestsByWord(analysis, undefined).get(name) ?? [];
+  const owner = spelling.length > 0 ? typeOf(analysis, site) : undefined;
+  const type = owner && declarationAt(analysis, owner);
+  const { exported } = declarationAt(analysis, site) ?? {};
   // A doctest is a crate of its own, so it sees only what a library makes public. The methods of a trait are not marked so.
-  if (spelling.length === 0 || !(exported || type) || !isInLibrary(scene.runners.survey, site.file))
+  if (spelling.length === 0 || !(exported || type) || !isInLibrary(analysis.runners.survey, site.file))
     return [];
   const fits = (before: string) => {
     if (!type) return before !== ".";
@@ -65,7 +65,7 @@ function doctestAt(file: IndexedFile, line: number, chance: number): Use {
 }
 
 /** The doctests that an edit changes, in a comment or in a document that a comment includes. */
-export function editedDoctests({ snapshot, runners }: Scene, { path, lines }: Edit): Use[] {
+export function editedDoctests({ snapshot, runners }: Analysis, { path, lines }: Edit): Use[] {
   const file = snapshot.fileAt(path);
   const uses: Use[] = [];
   if (file?.language === "rust") {

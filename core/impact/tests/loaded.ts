@@ -1,11 +1,11 @@
 // The files that a runner loads although no test imports them.
 
-import { roleOf } from "../../file-role.ts";
-import { nameOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { nameOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, remembered, siteAtLine } from "../analysis.ts";
 import type { Suite } from "../runners/runner.ts";
-import { declarationAt, remembered, type Scene, siteAtLine } from "../scene.ts";
 import { isMock, substitutedImports } from "./mocks.ts";
 import { spellingsOf } from "./spellings.ts";
 
@@ -19,19 +19,19 @@ const loaders = remembered(({ runners }, _: undefined) => {
 });
 
 /** The suites that load a path, which may be gone. */
-export const suitesLoading = remembered((scene, path: string): Suite[] => {
-  const byPath = loaders(scene, undefined);
+export const suitesLoading = remembered((analysis, path: string): Suite[] => {
+  const byPath = loaders(analysis, undefined);
   const named = spellingsOf(path).flatMap((spelling) => byPath.get(spelling) ?? []);
-  return [...named, ...scene.runners.above(path).filter(({ loadsAlso }) => loadsAlso?.(path))];
+  return [...named, ...analysis.runners.above(path).filter(({ loadsAlso }) => loadsAlso?.(path))];
 });
 
 /** Whether all that a file does or offers may be used by tests that do not name it. */
 export const isSetUp = remembered(
-  (scene, { path }: IndexedFile) =>
-    suitesLoading(scene, path).length > 0 ||
+  (analysis, { path }: IndexedFile) =>
+    suitesLoading(analysis, path).length > 0 ||
     RUBY_HELPER.test(nameOf(path)) ||
     isMock(path) ||
-    substitutedImports(scene, path).length > 0,
+    substitutedImports(analysis, path).length > 0,
 );
 
 /**
@@ -39,12 +39,14 @@ export const isSetUp = remembered(
  * are named there to be built or to be left out of a report.
  */
 export function isRunnerSetting(
-  scene: Scene,
+  analysis: Analysis,
   { file, line }: { file: IndexedFile; line: number },
   named: IndexedFile,
 ): boolean {
   const isConfiguration =
-    nameOf(file.path).includes(".config.") && suitesLoading(scene, file.path).length > 0;
-  if (!isSetUp(scene, named)) return isConfiguration && roleOf(named.path) !== "test";
-  return isConfiguration || declarationAt(scene, siteAtLine(scene, file, line))?.name === "pytest_plugins";
+    nameOf(file.path).includes(".config.") && suitesLoading(analysis, file.path).length > 0;
+  if (!isSetUp(analysis, named)) return isConfiguration && roleOf(named.path) !== "test";
+  return (
+    isConfiguration || declarationAt(analysis, siteAtLine(analysis, file, line))?.name === "pytest_plugins"
+  );
 }

@@ -1,13 +1,13 @@
 // The files that a runner gives in place of a module: those in `__mocks__`, and the targets of its mappings.
 
+import { folderOf, inFolder } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { Expr } from "../../extract/code.ts";
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { folderOf, inFolder } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
-import { isWithin } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
 import type { Matcher } from "../runners/runner.ts";
-import { filesMentioning, remembered, type Scene } from "../scene.ts";
 import { spellingsOf } from "./spellings.ts";
 
 /** A line that brings a module, or its mock, into a file. */
@@ -40,14 +40,16 @@ const substitutes = remembered(({ runners }, _: undefined) => {
 });
 
 /** The imports that lead to a path only under a runner. */
-export const substitutedImports = remembered((scene, path: string): Taking[] => {
-  const mappings = spellingsOf(path).flatMap((spelling) => substitutes(scene, undefined).get(spelling) ?? []);
+export const substitutedImports = remembered((analysis, path: string): Taking[] => {
+  const mappings = spellingsOf(path).flatMap(
+    (spelling) => substitutes(analysis, undefined).get(spelling) ?? [],
+  );
   if (mappings.length === 0) return [];
-  const repo = scene.runners.survey.foldersUpFrom(folderOf(path)).at(-1) ?? ".";
-  return [...importsBySpecifier(scene, undefined)]
+  const repo = analysis.runners.survey.foldersUpFrom(folderOf(path)).at(-1) ?? ".";
+  return [...importsBySpecifier(analysis, undefined)]
     .flatMap(([specifier, imports]) => (mappings.some(({ replaces }) => replaces(specifier)) ? imports : []))
     .filter(({ file, index }) => {
-      const { modules } = scene.modules.resolutionOf(file, index);
+      const { modules } = analysis.modules.resolutionOf(file, index);
       return (
         isWithin(file.path, repo) && !modules.some(({ files }) => files.some((each) => each.path === path))
       );
@@ -55,30 +57,30 @@ export const substitutedImports = remembered((scene, path: string): Taking[] => 
 });
 
 /** By what they mock, the calls such as `jest.mock("./gauge")` that give no factory. "" is for what is not spelt out. */
-const mockingCalls = remembered((scene, _: undefined) => {
+const mockingCalls = remembered((analysis, _: undefined) => {
   const byModule = new Map<string, Taking[]>();
-  for (const file of new Set(MOCKING_CALLS.flatMap((name) => filesMentioning(scene, name)))) {
+  for (const file of new Set(MOCKING_CALLS.flatMap((name) => filesMentioning(analysis, name)))) {
     if (!JAVASCRIPT.includes(file.language)) continue;
-    const { expressions, references } = scene.binder.code(file);
+    const { expressions, references } = analysis.binder.code(file);
     for (const { target, line } of references) {
       const call = expressions[target];
       const callee = call?.kind === "call" ? expressions[call.of] : undefined;
       if (call?.kind !== "call" || callee?.kind !== "member" || !MOCKING_CALLS.includes(callee.name))
         continue;
-      if (!isMocker(scene, file, callee.of) || expressions[call.items[1] ?? -1]?.kind === "function")
+      if (!isMocker(analysis, file, callee.of) || expressions[call.items[1] ?? -1]?.kind === "function")
         continue;
       const given = expressions[call.items[0] ?? -1];
       const imported =
-        given?.kind === "import" ? scene.modules.factsOf(file).imports[given.index] : undefined;
+        given?.kind === "import" ? analysis.modules.factsOf(file).imports[given.index] : undefined;
       const specifier =
         imported?.specifier ?? (given?.kind === "string" && !given.name.includes("{}") ? given.name : "");
-      for (const key of modulesNamed(scene, file, specifier)) addTo(byModule, key, { file, line });
+      for (const key of modulesNamed(analysis, file, specifier)) addTo(byModule, key, { file, line });
     }
   }
   return byModule;
 });
 
-function isMocker({ binder }: Scene, file: IndexedFile, receiver: Expr): boolean {
+function isMocker({ binder }: Analysis, file: IndexedFile, receiver: Expr): boolean {
   const { expressions } = binder.code(file);
   let link = expressions[receiver];
   // The calls can be chained.
@@ -88,7 +90,7 @@ function isMocker({ binder }: Scene, file: IndexedFile, receiver: Expr): boolean
 }
 
 /** The paths that a specifier leads to. Where it leads to none, its last name stands for any mock of that name. */
-function modulesNamed({ modules }: Scene, file: IndexedFile, specifier: string): string[] {
+function modulesNamed({ modules }: Analysis, file: IndexedFile, specifier: string): string[] {
   if (specifier === "") return [""];
   const found = modules.resolve(file, { specifier, kind: "import", line: 1, names: [], form: "" });
   const paths = found.modules.flatMap(({ files }) =>
@@ -104,33 +106,35 @@ function modulesNamed({ modules }: Scene, file: IndexedFile, specifier: string):
 }
 
 /** Where the mock at a path takes its module's place. */
-export function mockedImports(scene: Scene, path: string): Taking[] {
+export function mockedImports(analysis: Analysis, path: string): Taking[] {
   const [, folder = ".", below] = MOCK_PATH.exec(path) ?? [];
   if (below === undefined) return [];
   const [, stem = below, name = stem] = spellingsOf(below).filter(
     (each, at) => at < 2 || !each.endsWith("js"),
   );
   const original = inFolder(folder, stem);
-  const calls = mockingCalls(scene, undefined);
+  const calls = mockingCalls(analysis, undefined);
   const keys = [`path ${original}`, `package ${name}`, `name ${name.slice(name.lastIndexOf("/") + 1)}`, ""];
   const asked = keys.flatMap((key) => calls.get(key) ?? []);
 
   // Jest mocks a package unasked, from any `__mocks__` below its roots.
-  const jest = scene.runners
+  const jest = analysis.runners
     .around({ path, language: "javascript" })
     .filter(({ runner }) => runner.name === "jest");
-  const isKnown = scene.runners.suites.some(({ runner }) => runner.name === "vitest");
-  const bySpecifier = importsBySpecifier(scene, undefined);
+  const isKnown = analysis.runners.suites.some(({ runner }) => runner.name === "vitest");
+  const bySpecifier = importsBySpecifier(analysis, undefined);
   const unasked = jest.length > 0 || !isKnown ? [...(bySpecifier.get(name) ?? [])] : [];
   if (jest.some(({ mocksAll }) => mocksAll)) {
     const isOriginal = ({ path }: IndexedFile) => spellingsOf(path).includes(original);
     for (const each of [...bySpecifier.values()].flat()) {
       if (
-        scene.modules.resolutionOf(each.file, each.index).modules.some(({ files }) => files.some(isOriginal))
+        analysis.modules
+          .resolutionOf(each.file, each.index)
+          .modules.some(({ files }) => files.some(isOriginal))
       )
         unasked.push(each);
     }
   }
-  const top = jest.at(-1)?.folder ?? scene.runners.survey.foldersUpFrom(folder).at(-1) ?? ".";
+  const top = jest.at(-1)?.folder ?? analysis.runners.survey.foldersUpFrom(folder).at(-1) ?? ".";
   return [...asked, ...unasked].filter(({ file }) => file.path !== path && isWithin(file.path, top));
 }

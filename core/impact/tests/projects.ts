@@ -1,7 +1,7 @@
-import { folderOf, nameOf } from "../../folders.ts";
-import { groupBy } from "../../groups.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { groupBy } from "../../base/groups.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { remembered, type Scene } from "../scene.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 import { allTests } from "./set-up.ts";
 
 /** The names of each ecosystem's package or build manifests, and of its source files. */
@@ -30,7 +30,7 @@ function manifestFolders({ files }: Snapshot): Map<Ecosystem, Set<string>> {
 }
 
 /** `folder` and those above it, ending with its repository. */
-export function foldersInRepository({ runners }: Scene, folder: string): string[] {
+export function foldersInRepository({ runners }: Analysis, folder: string): string[] {
   return runners.survey.foldersUpFrom(folder);
 }
 
@@ -38,9 +38,9 @@ export function foldersInRepository({ runners }: Scene, folder: string): string[
  * The folder of the nearest package or build manifest at or above a path, or else its repository. For a source file, a
  * manifest of its own ecosystem comes first. The path need not exist.
  */
-export function projectOf(scene: Scene, path: string): string {
-  const byEcosystem = scene.snapshot.memo(manifestFolders);
-  const folders = foldersInRepository(scene, path);
+export function projectOf(analysis: Analysis, path: string): string {
+  const byEcosystem = analysis.snapshot.memo(manifestFolders);
+  const folders = foldersInRepository(analysis, path);
   const own = ECOSYSTEMS.find(({ source }) => source.test(path));
   return (
     folders.find((folder) => own && byEcosystem.get(own)?.has(folder)) ??
@@ -50,13 +50,13 @@ export function projectOf(scene: Scene, path: string): string {
   );
 }
 
-const testsByProject = remembered((scene, _: undefined) =>
-  groupBy(allTests(scene), ({ path }) => projectOf(scene, path)),
+const testsByProject = remembered((analysis, _: undefined) =>
+  groupBy(allTests(analysis), ({ path }) => projectOf(analysis, path)),
 );
 
 /** The files that a runner takes in a project, in path order. Those of the projects inside it are not among them. */
-export function testsOfProject(scene: Scene, folder: string): IndexedFile[] {
-  return testsByProject(scene, undefined).get(folder) ?? [];
+export function testsOfProject(analysis: Analysis, folder: string): IndexedFile[] {
+  return testsByProject(analysis, undefined).get(folder) ?? [];
 }
 
 const BROWSER_DRIVER =
@@ -65,8 +65,8 @@ const BROWSER_PATH =
   /(?:^|\/)(?:cypress\/|(?:spec|test)\/(?:system|features)\/.*\.rb$|tests\/Browser\/)|\.cy\.\w+$/;
 
 /** Whether a test drives the running application, and so need import none of it. */
-export function isBrowserTest(scene: Scene, file: IndexedFile): boolean {
-  const { runners } = scene;
+export function isBrowserTest(analysis: Analysis, file: IndexedFile): boolean {
+  const { runners } = analysis;
   if (
     BROWSER_PATH.test(file.path) ||
     /^(?:playwright|cypress)$/.test(runners.taking(file)[0]?.runner.name ?? "")

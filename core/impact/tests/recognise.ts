@@ -1,10 +1,10 @@
+import { roleOf } from "../../base/file-role.ts";
+import { lastCovering } from "../../base/ranges.ts";
 import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
-import { roleOf } from "../../file-role.ts";
-import { lastCovering } from "../../ranges.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, lastName, remembered } from "../analysis.ts";
 import { hasInlineTests } from "../runners/vitest.ts";
-import { lastName, remembered, type Scene } from "../scene.ts";
 import { isCollected, isRunnable } from "./runnable.ts";
 
 export interface TestCase {
@@ -37,45 +37,45 @@ const GO_CASE = /^(?:Test|Example|Benchmark|Fuzz)(?![a-z])/;
 const JAVASCRIPT = /^(?:javascript|typescript|tsx)$/;
 const ANNOTATING = new Set(["java", "kotlin", "csharp", "rust", "php", "swift"]);
 
-export const testsIn = remembered((scene, file: IndexedFile): TestFile => {
+export const testsIn = remembered((analysis, file: IndexedFile): TestFile => {
   const isTestPath = file.language === "go" ? file.path.endsWith("_test.go") : roleOf(file.path) === "test";
-  const mayHoldTests = isTestPath || isCollected(scene, file);
-  const doctests = (scene.runners.doctests.get(file) ?? []).map(({ start, end }) => {
+  const mayHoldTests = isTestPath || isCollected(analysis, file);
+  const doctests = (analysis.runners.doctests.get(file) ?? []).map(({ start, end }) => {
     return { name: `doctest at line ${start}`, line: start, start, end, declaration: TOP_LEVEL };
   });
-  const called = mayHoldTests ? calledCases(scene, file) : [];
-  const cases = [...declaredCases(scene, file, mayHoldTests), ...called, ...doctests];
+  const called = mayHoldTests ? calledCases(analysis, file) : [];
+  const cases = [...declaredCases(analysis, file, mayHoldTests), ...called, ...doctests];
   const covering = lastCovering(cases);
   const declared = new Set(cases.map(({ declaration }) => declaration));
-  const runs = isRunnable(scene, file, cases);
+  const runs = isRunnable(analysis, file, cases);
   return {
     isRunnable: runs,
-    isTestCode: isTestPath || (mayHoldTests && runs && !hasInlineTests(scene, file)),
+    isTestCode: isTestPath || (mayHoldTests && runs && !hasInlineTests(analysis, file)),
     cases,
     caseAt: (line) => cases[covering(line)],
     isCase: (declaration) => declared.has(declaration),
   };
 });
 
-function declaredCases(scene: Scene, file: IndexedFile, isTestCode: boolean): TestCase[] {
+function declaredCases(analysis: Analysis, file: IndexedFile, isTestCode: boolean): TestCase[] {
   const isAnnotating = ANNOTATING.has(file.language);
   if (!isTestCode && !isAnnotating) return [];
-  const declarations = scene.snapshot.declarations(file);
+  const declarations = analysis.snapshot.declarations(file);
   return declarations.flatMap((declaration, index) => {
     if (declaration.kind !== "function" && declaration.kind !== "method") return [];
     const parent = declarations[declaration.parent ?? TOP_LEVEL];
-    const decorators = decoratorNames(scene, file, index);
+    const decorators = decoratorNames(analysis, file, index);
     const isCase =
       (isAnnotating && decorators.some((name) => TEST_ANNOTATION.test(name))) ||
       (isTestCode && decorators.some((name) => CASE_MACRO.test(name))) ||
-      (isTestCode && !decorators.includes("fixture") && isNamedLikeCase(scene, file, declaration, parent));
+      (isTestCode && !decorators.includes("fixture") && isNamedLikeCase(analysis, file, declaration, parent));
     const { line, start, end } = declaration;
     return isCase ? { name: qualifiedName(declaration), line, start, end, declaration: index } : [];
   });
 }
 
 function isNamedLikeCase(
-  scene: Scene,
+  analysis: Analysis,
   file: IndexedFile,
   { name }: Declaration,
   parent?: Declaration,
@@ -85,17 +85,17 @@ function isNamedLikeCase(
   if (JAVASCRIPT.test(language) || language === "rust") return false;
   if (parent && !isType(parent.kind) && parent.kind !== "module") return false;
   if (name.startsWith("test") || CASE_MACRO.test(name) || (parent && name === "runTest")) return true;
-  return scene.runners.taking(file).some(({ isCaseName }) => isCaseName?.(name));
+  return analysis.runners.taking(file).some(({ isCaseName }) => isCaseName?.(name));
 }
 
-export function decoratorNames(scene: Scene, file: IndexedFile, declaration: number): string[] {
-  const decorators = scene.binder.code(file).definitions[declaration]?.decorators ?? [];
-  return decorators.map((decorator) => lastName(scene, file, decorator));
+export function decoratorNames(analysis: Analysis, file: IndexedFile, declaration: number): string[] {
+  const decorators = analysis.binder.code(file).definitions[declaration]?.decorators ?? [];
+  return decorators.map((decorator) => lastName(analysis, file, decorator));
 }
 
 /** Cases such as `it("adds", () => {})`, `test.each(rows)("adds", ...)` and `it "adds" do`. */
-function calledCases(scene: Scene, file: IndexedFile): TestCase[] {
-  const { expressions, references, callables } = scene.binder.code(file);
+function calledCases(analysis: Analysis, file: IndexedFile): TestCase[] {
+  const { expressions, references, callables } = analysis.binder.code(file);
   const namesCase = (callee: Expr): boolean => {
     for (let link = expressions[callee]; link; link = expressions[link.of]) {
       if ("name" in link && CASE_CALL.test(link.name)) return link.kind !== "member" || isRunner(link.of);
@@ -104,7 +104,7 @@ function calledCases(scene: Scene, file: IndexedFile): TestCase[] {
     return false;
   };
   const isRunner = (receiver: Expr) =>
-    /^(?:Deno|t|QUnit)$/.test(lastName(scene, file, receiver)) || expressions[receiver]?.kind === "self";
+    /^(?:Deno|t|QUnit)$/.test(lastName(analysis, file, receiver)) || expressions[receiver]?.kind === "self";
   const lines = new Map(references.map(({ target, line }) => [target, line]));
   return expressions.flatMap((call, expr) => {
     if (call.kind !== "call" || !namesCase(call.of)) return [];

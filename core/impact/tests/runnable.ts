@@ -1,10 +1,10 @@
+import { roleOf } from "../../base/file-role.ts";
+import { nameOf } from "../../base/folders.ts";
 import { isType } from "../../extract/facts.ts";
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
-import { nameOf } from "../../folders.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { declarationAt, importersOf, remembered, type Scene } from "../scene.ts";
+import { type Analysis, declarationAt, importersOf, remembered } from "../analysis.ts";
 import { blockAt } from "./blocks.ts";
 import { isSetUp } from "./loaded.ts";
 import type { TestCase } from "./recognise.ts";
@@ -18,7 +18,7 @@ const SAMPLE_FOLDER = /(?:^|\/)(?:testdata|__fixtures__)\//;
 const HELPER_FOLDER = /(?:^|\/)_{0,2}(?:fixtures?|mocks)_{0,2}\//;
 
 /** Whether a runner would collect a file. Where no runner of JavaScript is set up, Jest's names count. */
-export function isCollected({ runners }: Scene, file: IndexedFile): boolean {
+export function isCollected({ runners }: Analysis, file: IndexedFile): boolean {
   if (runners.taking(file).length > 0) return true;
   return (
     JAVASCRIPT.includes(file.language) &&
@@ -31,48 +31,48 @@ export function isCollected({ runners }: Scene, file: IndexedFile): boolean {
  * Whether a file is run as a test. One that looks like a test stays one although no configuration takes it, since a
  * runner that is not known here may.
  */
-export function isRunnable(scene: Scene, file: IndexedFile, cases: readonly TestCase[]): boolean {
+export function isRunnable(analysis: Analysis, file: IndexedFile, cases: readonly TestCase[]): boolean {
   const { path, language } = file;
-  const suites = scene.runners.taking(file);
+  const suites = analysis.runners.taking(file);
   if (language === "go") return suites.length > 0;
   if (SAMPLE_FOLDER.test(path) && suites.every(({ isDefault }) => isDefault)) return false;
-  if (language === "python") return isPythonTest(scene, file, cases);
-  if (cases.length === 0 && isSetUp(scene, file)) return false;
+  if (language === "python") return isPythonTest(analysis, file, cases);
+  if (cases.length === 0 && isSetUp(analysis, file)) return false;
   const name = nameOf(path);
   // Left out by the configuration and imported by a test that is not, it is a shared suite whatever its name.
   const isTaken = (importer: IndexedFile) =>
-    scene.runners.taking(importer).some(({ isDefault }) => !isDefault);
+    analysis.runners.taking(importer).some(({ isDefault }) => !isDefault);
   if (JAVASCRIPT.includes(language) && suites.length === 0) {
-    if (importersOf(scene, file).some(isTaken)) return false;
+    if (importersOf(analysis, file).some(isTaken)) return false;
     // Samples are often just called `test.js`.
     const isSample = cases.length === 0 && name.startsWith("test.");
-    if (isSample && scene.runners.around(file).some(({ isDefault }) => !isDefault)) return false;
+    if (isSample && analysis.runners.around(file).some(({ isDefault }) => !isDefault)) return false;
   }
   if (roleOf(path) === "test" && (RUNNER_NAME.test(name) || RUNNER_CLASS.test(name))) return true;
-  const isShared = () => scene.imports.importersOf(file.id).length > 0;
-  if (isCollected(scene, file)) return cases.length > 0 || !(isShared() || HELPER_FOLDER.test(path));
+  const isShared = () => analysis.imports.importersOf(file.id).length > 0;
+  if (isCollected(analysis, file)) return cases.length > 0 || !(isShared() || HELPER_FOLDER.test(path));
   if (cases.length === 0) return false;
   // What no runner collects and other files use is a shared suite, which runs as part of those.
   if (JAVASCRIPT.includes(language)) return !isShared();
-  if (language === "ruby" && (isShared() || cases.every(({ line }) => blockAt(scene, file, line))))
+  if (language === "ruby" && (isShared() || cases.every(({ line }) => blockAt(analysis, file, line))))
     return false;
-  return (language !== "ruby" && language !== "php") || !areAllInherited(scene, file, cases);
+  return (language !== "ruby" && language !== "php") || !areAllInherited(analysis, file, cases);
 }
 
-function isPythonTest(scene: Scene, file: IndexedFile, cases: readonly TestCase[]): boolean {
+function isPythonTest(analysis: Analysis, file: IndexedFile, cases: readonly TestCase[]): boolean {
   const name = nameOf(file.path);
   if (name === "conftest.py" || name.endsWith(".pyi")) return false;
-  const declarations = scene.snapshot.declarations(file);
-  const { definitions, opened } = scene.binder.code(file);
+  const declarations = analysis.snapshot.declarations(file);
+  const { definitions, opened } = analysis.binder.code(file);
   const isInHeir = ({ declaration }: TestCase) =>
     !!definitions[declarations[declaration]?.parent ?? -1]?.bases.length;
   const owners = [...new Set(cases.map(({ declaration }) => declarations[declaration]?.parent))];
   const hasTestCase = () =>
-    owners.some((owner) => owner !== undefined && isTestCase(scene, { file, declaration: owner }));
-  const isUnused = scene.imports.importersOf(file.id).length === 0;
-  const suites = scene.runners.taking(file);
+    owners.some((owner) => owner !== undefined && isTestCase(analysis, { file, declaration: owner }));
+  const isUnused = analysis.imports.importersOf(file.id).length === 0;
+  const suites = analysis.runners.taking(file);
   if (suites.length === 0) {
-    if (cases.length === 0 || areAllInherited(scene, file, cases)) return false;
+    if (cases.length === 0 || areAllInherited(analysis, file, cases)) return false;
     return (isUnused && owners.includes(undefined)) || hasTestCase();
   }
   // Only pytest runs functions. The others take every `test*.py`, and run the `TestCase` classes in it.
@@ -80,11 +80,11 @@ function isPythonTest(scene: Scene, file: IndexedFile, cases: readonly TestCase[
   if (runsFunctions ? cases.length > 0 : hasTestCase() || (isUnused && cases.some(isInHeir))) return true;
   if (!runsFunctions && roleOf(file.path) !== "test") return false;
   // Tests may also be inherited, imported or made when the module is loaded.
-  const { imports } = scene.modules.factsOf(file);
+  const { imports } = analysis.modules.factsOf(file);
   const takesTests = imports.some(({ names }) =>
     names.some((each) => /^test_|^Test(?!Case|Client)[A-Z]|Tests$/.test(each)),
   );
-  const callsOnLoad = () => scene.binder.references(file, -1).some(({ relation }) => relation === "calls");
+  const callsOnLoad = () => analysis.binder.references(file, -1).some(({ relation }) => relation === "calls");
   if (
     isUnused &&
     (runsFunctions || name === "tests.py") &&
@@ -92,9 +92,9 @@ function isPythonTest(scene: Scene, file: IndexedFile, cases: readonly TestCase[
   )
     return true;
   return (
-    !!scene.snapshot.problem(file) ||
+    !!analysis.snapshot.problem(file) ||
     declarations.some(({ name, kind, parent }, declaration) => {
-      if (isType(kind)) return inheritsTests(scene, { file, declaration }, name, isUnused);
+      if (isType(kind)) return inheritsTests(analysis, { file, declaration }, name, isUnused);
       if (parent !== undefined) return kind === "field" && isUnused && name.startsWith("test_");
       return (
         name === "load_tests" || (runsFunctions && kind !== "function" && /^test_|^Test[A-Z]/.test(name))
@@ -103,13 +103,13 @@ function isPythonTest(scene: Scene, file: IndexedFile, cases: readonly TestCase[
   );
 }
 
-function isTestCase(scene: Scene, site: Site): boolean {
-  return scene.binder.ancestors(site).some((base) => {
+function isTestCase(analysis: Analysis, site: Site): boolean {
+  return analysis.binder.ancestors(site).some((base) => {
     const name =
       base.kind === "external"
         ? base.path.join()
         : base.kind === "instance"
-          ? declarationAt(scene, base.site)?.name
+          ? declarationAt(analysis, base.site)?.name
           : "";
     return !!name?.includes("TestCase");
   });
@@ -121,12 +121,12 @@ const ownersOfTests = remembered(({ snapshot }, file: IndexedFile) => {
 });
 
 /** The tests of a library's class cannot be seen, so a class that is named like a suite and not used counts too. */
-function inheritsTests(scene: Scene, site: Site, name: string, isUnused: boolean): boolean {
-  const { binder } = scene;
-  const hasTests = ({ file, declaration }: Site) => ownersOfTests(scene, file).has(declaration);
+function inheritsTests(analysis: Analysis, site: Site, name: string, isUnused: boolean): boolean {
+  const { binder } = analysis;
+  const hasTests = ({ file, declaration }: Site) => ownersOfTests(analysis, file).has(declaration);
   const bases = binder.ancestors(site);
   if (bases.some((base) => base.kind === "instance" && hasTests(base.site)))
-    return /Test/.test(name) || isUnused || isTestCase(scene, site);
+    return /Test/.test(name) || isUnused || isTestCase(analysis, site);
   return (
     isUnused &&
     /^Test|Tests?$|TestCase$/.test(name) &&
@@ -136,7 +136,7 @@ function inheritsTests(scene: Scene, site: Site, name: string, isUnused: boolean
 
 /** Whether each case lies in a class or module that another one inherits. */
 function areAllInherited(
-  { binder, snapshot }: Scene,
+  { binder, snapshot }: Analysis,
   file: IndexedFile,
   cases: readonly TestCase[],
 ): boolean {

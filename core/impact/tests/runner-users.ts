@@ -1,23 +1,23 @@
 // The steps that only a test runner takes: from what it loads, mocks or compiles by itself to the tests that it serves.
 
 import type { ImpactChange } from "../../api/index.ts";
+import { addTo } from "../../base/groups.ts";
 import { WHOLE_MODULE } from "../../extract/code.ts";
-import { addTo } from "../../groups.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import type { Edit } from "../edits/edit.ts";
-import { settle } from "../reach/top-level.ts";
-import type { Use } from "../reach/use.ts";
 import {
+  type Analysis,
   declarationAt,
   filesMentioning,
   lastName,
   remembered,
-  type Scene,
   siteAtLine,
   siteKey,
   topOf,
-} from "../scene.ts";
+} from "../analysis.ts";
+import type { Edit } from "../edits/edit.ts";
+import { settle } from "../reach/top-level.ts";
+import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
 import { askersOf, blockOf, blocksIn } from "./blocks.ts";
 import { doctestUsers, editedDoctests } from "./doctest-users.ts";
@@ -43,10 +43,10 @@ function runsFor(tests: readonly IndexedFile[]): Use[] {
   }));
 }
 
-function usesAt(scene: Scene, places: readonly Taking[], relation: string): Use[] {
+function usesAt(analysis: Analysis, places: readonly Taking[], relation: string): Use[] {
   return places.flatMap(({ file, line }) =>
-    settle(scene, {
-      user: siteAtLine(scene, file, line),
+    settle(analysis, {
+      user: siteAtLine(analysis, file, line),
       line,
       relation,
       doubt: "name-only",
@@ -56,61 +56,67 @@ function usesAt(scene: Scene, places: readonly Taking[], relation: string): Use[
 }
 
 /** A module is mocked for the whole of a file, wherever in it the line stands. */
-function mockUsers(scene: Scene, path: string): Use[] {
-  return [...mockedImports(scene, path), ...substitutedImports(scene, path)].map(({ file, line }) => {
+function mockUsers(analysis: Analysis, path: string): Use[] {
+  return [...mockedImports(analysis, path), ...substitutedImports(analysis, path)].map(({ file, line }) => {
     return { ...POSSIBLY, user: topOf(file), line, relation: "imports" };
   });
 }
 
 /** What a runner affects by loading a file, beside the tests that it loads the file for. */
-export function runnerUsersOfLoad(scene: Scene, file: IndexedFile): Use[] {
-  const blocks = blocksIn(scene, file).map(({ site, start }) => ({
+export function runnerUsersOfLoad(analysis: Analysis, file: IndexedFile): Use[] {
+  const blocks = blocksIn(analysis, file).map(({ site, start }) => ({
     user: site,
     line: start,
     relation: "defines",
     chance: 1,
   }));
-  return [...blocks, ...mockUsers(scene, file.path)];
+  return [...blocks, ...mockUsers(analysis, file.path)];
 }
 
 /** The users of a factory or of shared examples. Undefined for any other site. */
-export function usersOfBlock(scene: Scene, site: Site): Use[] | undefined {
-  const block = blockOf(scene, site);
+export function usersOfBlock(analysis: Analysis, site: Site): Use[] | undefined {
+  const block = blockOf(analysis, site);
   if (!block) return undefined;
-  const askers = askersOf(scene, block);
-  if (askers) return usesAt(scene, askers, "references");
-  const tests = testsOfProject(scene, projectOf(scene, site.file.path));
+  const askers = askersOf(analysis, block);
+  if (askers) return usesAt(analysis, askers, "references");
+  const tests = testsOfProject(analysis, projectOf(analysis, site.file.path));
   return runsFor(tests.filter(({ language }) => language === "ruby"));
 }
 
 /** Those of a declaration. `known` are its other users. */
-export function runnerUsers(scene: Scene, site: Site, known: readonly Use[]): Use[] {
+export function runnerUsers(analysis: Analysis, site: Site, known: readonly Use[]): Use[] {
   const { file } = site;
-  const { name = "", line = 1, parent, exported, kind } = declarationAt(scene, site) ?? {};
-  if (file.language === "rust") return doctestUsers(scene, site, name);
+  const { name = "", line = 1, parent, exported, kind } = declarationAt(analysis, site) ?? {};
+  if (file.language === "rust") return doctestUsers(analysis, site, name);
   if (
     file.language === "php" &&
     kind === "class" &&
     name.endsWith("Factory") &&
     /(?:^|\/)[Ff]actories\//.test(file.path)
   ) {
-    return usesAt(scene, factoryCalls(scene, undefined).get(name.replace(/Factory$/, "")) ?? [], "calls");
+    return usesAt(
+      analysis,
+      factoryCalls(analysis, undefined).get(name.replace(/Factory$/, "")) ?? [],
+      "calls",
+    );
   }
-  if (!isSetUp(scene, file)) return [];
-  const spelt = file.language === "python" || file.language === "ruby" ? unboundUses(scene, file, name) : [];
-  const standsIn = isMock(file.path) || substitutedImports(scene, file.path).length > 0;
+  if (!isSetUp(analysis, file)) return [];
+  const spelt =
+    file.language === "python" || file.language === "ruby" ? unboundUses(analysis, file, name) : [];
+  const standsIn = isMock(file.path) || substitutedImports(analysis, file.path).length > 0;
   const isEntry =
-    parent === undefined && ((standsIn && exported) || ENTRY_NAME.test(name) || isDefaultExport(scene, site));
+    parent === undefined &&
+    ((standsIn && exported) || ENTRY_NAME.test(name) || isDefaultExport(analysis, site));
   const isForAll =
     isEntry ||
-    isHook(scene, site) ||
+    isHook(analysis, site) ||
     (file.language === "ruby" && kind === "class" && LIBRARY_SUITE.test(name)) ||
     known.length + spelt.length === 0;
   const load: Use = { ...POSSIBLY, user: topOf(file), line, relation: "defines" };
-  return [...usesAt(scene, spelt, "references"), ...(isForAll ? [load] : [])];
+  return [...usesAt(analysis, spelt, "references"), ...(isForAll ? [load] : [])];
 }
 
-function isDefaultExport({ binder }: Scene, site: Site): boolean {
+function isDefaultExport({ binder }: Analysis, site: Site): boolean {
   const { exports } = binder.code(site.file);
   const values = ["default", WHOLE_MODULE].flatMap((name) => exports.get(name) ?? []);
   return values.some((value) =>
@@ -119,29 +125,29 @@ function isDefaultExport({ binder }: Scene, site: Site): boolean {
 }
 
 /** Where tests use a name that nothing in their file binds: a plugin's fixture, or a helper that is mixed in. */
-function unboundUses(scene: Scene, from: IndexedFile, name: string): Taking[] {
-  return filesMentioning(scene, name).flatMap((file) => {
+function unboundUses(analysis: Analysis, from: IndexedFile, name: string): Taking[] {
+  return filesMentioning(analysis, name).flatMap((file) => {
     if (file.language !== from.language || file.repo !== from.repo) return [];
-    const { expressions, references } = scene.binder.code(file);
+    const { expressions, references } = analysis.binder.code(file);
     return references.flatMap(({ target, line }) => {
       const use = expressions[target];
       const named = use?.kind === "call" ? expressions[use.of] : use;
       const isUnbound = named?.kind === (file.language === "python" ? "fixture" : "free");
-      return isUnbound && lastName(scene, file, target) === name ? { file, line } : [];
+      return isUnbound && lastName(analysis, file, target) === name ? { file, line } : [];
     });
   });
 }
 
 /** By model, the calls of Laravel's `Model::factory()`, which finds `ModelFactory` by its name. */
-const factoryCalls = remembered((scene, _: undefined) => {
+const factoryCalls = remembered((analysis, _: undefined) => {
   const byModel = new Map<string, Taking[]>();
-  for (const file of filesMentioning(scene, "factory").filter(({ language }) => language === "php")) {
-    const { expressions, references } = scene.binder.code(file);
+  for (const file of filesMentioning(analysis, "factory").filter(({ language }) => language === "php")) {
+    const { expressions, references } = analysis.binder.code(file);
     for (const { target, line } of references) {
       const call = expressions[target];
       const callee = call?.kind === "call" ? expressions[call.of] : undefined;
       if (callee?.kind === "member" && callee.name === "factory") {
-        addTo(byModel, lastName(scene, file, callee.of).split(/[\\.]/).at(-1) ?? "", { file, line });
+        addTo(byModel, lastName(analysis, file, callee.of).split(/[\\.]/).at(-1) ?? "", { file, line });
       }
     }
   }
@@ -149,19 +155,19 @@ const factoryCalls = remembered((scene, _: undefined) => {
 });
 
 /** What an edit reaches that no declaration or statement leads to: what is gone, an export, data, or a doctest. */
-export function runnerUsersOfEdit(scene: Scene, edit: Edit, changes: readonly ImpactChange[]): Use[] {
-  const { snapshot } = scene;
+export function runnerUsersOfEdit(analysis: Analysis, edit: Edit, changes: readonly ImpactChange[]): Use[] {
+  const { snapshot } = analysis;
   const { path, otherPath, lines } = edit;
   const file = snapshot.fileAt(path);
   const gone = [path, otherPath ?? path].filter((each) => !snapshot.fileAt(each));
   const uses = [...new Set(gone)].flatMap((each) => [
-    ...runsFor(testsLoading(scene, each)),
-    ...mockUsers(scene, each),
+    ...runsFor(testsLoading(analysis, each)),
+    ...mockUsers(analysis, each),
   ]);
   const isUntraced = ({ kind, status }: ImpactChange) =>
     /^(?:import|file|configuration)$/.test(kind) || status === "deleted" || status === "renamed";
-  if (file && isSetUp(scene, file) && changes.some(isUntraced)) {
+  if (file && isSetUp(analysis, file) && changes.some(isUntraced)) {
     uses.push({ user: topOf(file), line: lines?.[0]?.start ?? 1, relation: "changed", chance: 1 });
   }
-  return [...uses, ...editedDoctests(scene, edit)];
+  return [...uses, ...editedDoctests(analysis, edit)];
 }

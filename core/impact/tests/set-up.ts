@@ -1,12 +1,12 @@
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
+import { isWithin } from "../../base/paths.ts";
 import { isType } from "../../extract/facts.ts";
-import { folderOf, nameOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { isWithin } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, filesMentioning, parentOf, remembered } from "../analysis.ts";
 import { isTestPath } from "../reach/audience.ts";
 import type { Suite } from "../runners/runner.ts";
-import { declarationAt, filesMentioning, parentOf, remembered, type Scene } from "../scene.ts";
 import { holdsOnlyBlocks } from "./blocks.ts";
 import { suitesLoading } from "./loaded.ts";
 import { decoratorNames, testsIn } from "./recognise.ts";
@@ -19,16 +19,16 @@ const HOOK_NAME =
 const HOOK_ANNOTATION = /^(?:(?:Before|After)\w*|(?:OneTime)?(?:SetUp|TearDown)|\w+(?:Initialize|Cleanup))$/;
 
 /** Whether a test runner runs a function by itself, around the tests. */
-export function isHook(scene: Scene, site: Site): boolean {
+export function isHook(analysis: Analysis, site: Site): boolean {
   const { file, declaration } = site;
-  const name = declarationAt(scene, site)?.name ?? "";
+  const name = declarationAt(analysis, site)?.name ?? "";
   if (file.language === "go") return name === "TestMain" || name === "init";
   if (name === "main" && /^(?:c|cpp|rust)$/.test(file.language)) return true;
-  if (HOOK_NAME.test(name) || name.startsWith("pytest_") || isAutouse(scene, site)) return true;
-  return decoratorNames(scene, file, declaration).some((decorator) => HOOK_ANNOTATION.test(decorator));
+  if (HOOK_NAME.test(name) || name.startsWith("pytest_") || isAutouse(analysis, site)) return true;
+  return decoratorNames(analysis, file, declaration).some((decorator) => HOOK_ANNOTATION.test(decorator));
 }
 
-function isAutouse({ binder }: Scene, { file, declaration }: Site): boolean {
+function isAutouse({ binder }: Analysis, { file, declaration }: Site): boolean {
   const { expressions, definitions } = binder.code(file);
   return (definitions[declaration]?.decorators ?? []).some((decorator) => {
     const call = expressions[decorator];
@@ -38,59 +38,62 @@ function isAutouse({ binder }: Scene, { file, declaration }: Site): boolean {
 }
 
 /** Whether a type holds tests, its own or inherited ones. */
-export function isSuite(scene: Scene, site: Site): boolean {
-  const declaration = declarationAt(scene, site);
+export function isSuite(analysis: Analysis, site: Site): boolean {
+  const declaration = declarationAt(analysis, site);
   if (!declaration || !isType(declaration.kind)) return false;
   const holdsCases = ({ file, declaration }: Site) =>
-    testsIn(scene, file).cases.some(
-      (test) => parentOf(scene, { file, declaration: test.declaration }).declaration === declaration,
+    testsIn(analysis, file).cases.some(
+      (test) => parentOf(analysis, { file, declaration: test.declaration }).declaration === declaration,
     );
   if (holdsCases(site)) return true;
-  if (!testsIn(scene, site.file).isTestCode) return false;
-  return scene.binder.ancestors(site).some((base) => base.kind === "instance" && holdsCases(base.site));
+  if (!testsIn(analysis, site.file).isTestCode) return false;
+  return analysis.binder.ancestors(site).some((base) => base.kind === "instance" && holdsCases(base.site));
 }
 
 /** The test files that a runner loads a file for, although none imports it. */
-export function testsServedBy(scene: Scene, file: IndexedFile): IndexedFile[] {
+export function testsServedBy(analysis: Analysis, file: IndexedFile): IndexedFile[] {
   const folder = folderOf(file.path);
   if (nameOf(file.path) === "conftest.py") {
-    return testsBelow(scene, folder).filter(({ language }) => language === "python");
+    return testsBelow(analysis, folder).filter(({ language }) => language === "python");
   }
-  if (file.path.endsWith("_test.go")) return runnableGoTests(scene, folder);
+  if (file.path.endsWith("_test.go")) return runnableGoTests(analysis, folder);
   // Blocks lead on to the tests that ask for them.
-  return holdsOnlyBlocks(scene, file) ? [] : testsLoading(scene, file.path);
+  return holdsOnlyBlocks(analysis, file) ? [] : testsLoading(analysis, file.path);
 }
 
-const runnableGoTests = remembered((scene, folder: string) =>
-  testsBelow(scene, folder).filter(({ path }) => folderOf(path) === folder && path.endsWith(".go")),
+const runnableGoTests = remembered((analysis, folder: string) =>
+  testsBelow(analysis, folder).filter(({ path }) => folderOf(path) === folder && path.endsWith(".go")),
 );
 
 /** The tests of the suites that load a path. */
-export function testsLoading(scene: Scene, path: string): IndexedFile[] {
+export function testsLoading(analysis: Analysis, path: string): IndexedFile[] {
   return [
     ...new Set(
-      suitesLoading(scene, path).flatMap((suite) => testsBySuite(scene, undefined).get(suite) ?? []),
+      suitesLoading(analysis, path).flatMap((suite) => testsBySuite(analysis, undefined).get(suite) ?? []),
     ),
   ];
 }
 
-const testsBySuite = remembered((scene, _: undefined) => {
+const testsBySuite = remembered((analysis, _: undefined) => {
   const bySuite = new Map<Suite, IndexedFile[]>();
-  for (const test of allTests(scene))
-    for (const suite of scene.runners.taking(test)) addTo(bySuite, suite, test);
+  for (const test of allTests(analysis))
+    for (const suite of analysis.runners.taking(test)) addTo(bySuite, suite, test);
   return bySuite;
 });
 
-const runnable = remembered((scene, _: undefined) => {
-  const annotated = new Set(TEST_ANNOTATIONS.flatMap((name) => filesMentioning(scene, name)));
+const runnable = remembered((analysis, _: undefined) => {
+  const annotated = new Set(TEST_ANNOTATIONS.flatMap((name) => filesMentioning(analysis, name)));
   const isCandidate = (file: IndexedFile) =>
-    isTestPath(file) || annotated.has(file) || scene.runners.doctests.has(file) || isCollected(scene, file);
-  return scene.snapshot.files.filter((file) => isCandidate(file) && testsIn(scene, file).isRunnable);
+    isTestPath(file) ||
+    annotated.has(file) ||
+    analysis.runners.doctests.has(file) ||
+    isCollected(analysis, file);
+  return analysis.snapshot.files.filter((file) => isCandidate(file) && testsIn(analysis, file).isRunnable);
 });
 
 /** Every file that a runner takes, in path order. */
-export const allTests = (scene: Scene) => runnable(scene, undefined);
+export const allTests = (analysis: Analysis) => runnable(analysis, undefined);
 
-export const testsBelow = remembered((scene, folder: string) =>
-  allTests(scene).filter(({ path }) => isWithin(path, folder)),
+export const testsBelow = remembered((analysis, folder: string) =>
+  allTests(analysis).filter(({ path }) => isWithin(path, folder)),
 );

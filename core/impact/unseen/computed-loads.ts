@@ -1,9 +1,9 @@
-import { roleOf } from "../../file-role.ts";
-import { folderOf } from "../../folders.ts";
-import { isWithin } from "../../paths.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { folderOf } from "../../base/folders.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, importersOf, remembered } from "../analysis.ts";
 import { type Place, stringsOn } from "../named/tokens.ts";
-import { importersOf, remembered, type Scene } from "../scene.ts";
 
 const LOAD =
   /\b(?:import_module|__import__|import|require_relative|require_once|require|include_once|include|load)\b/g;
@@ -26,26 +26,28 @@ const fixedWordsIn = remembered(async ({ snapshot, modules }, file: IndexedFile)
  * found, as a plugin is.
  */
 export async function mayLoad(
-  scene: Scene,
+  analysis: Analysis,
   { file, line }: Place,
   affected: readonly IndexedFile[],
   changed: ReadonlySet<IndexedFile>,
 ): Promise<boolean> {
-  const words = (await fixedWordsIn(scene, file)).get(line) ?? [];
+  const words = (await fixedWordsIn(analysis, file)).get(line) ?? [];
   const fits = (target: IndexedFile) =>
     words.length > 0
       ? words.every((word) => target.path.toLowerCase().includes(word))
       : (changed.has(target) || [roleOf(file.path), "source"].includes(roleOf(target.path))) &&
-        isPlugin(scene, target, file);
+        isPlugin(analysis, target, file);
   return affected.some((target) => target !== file && fits(target));
 }
 
 /** No code of the product imports it, other than the other plugins of its folder. */
-function isPlugin(scene: Scene, target: IndexedFile, loader: IndexedFile): boolean {
+function isPlugin(analysis: Analysis, target: IndexedFile, loader: IndexedFile): boolean {
   if (/(?:^|\/)(?:__main__|setup|manage)\.py$/.test(target.path)) return false;
   const folder = folderOf(target.path);
   const isPeer = ({ path }: IndexedFile) => folderOf(path) === folder && !isWithin(loader.path, folder);
-  return importersOf(scene, target).every((importer) => roleOf(importer.path) === "test" || isPeer(importer));
+  return importersOf(analysis, target).every(
+    (importer) => roleOf(importer.path) === "test" || isPeer(importer),
+  );
 }
 
 function fixedWords(text: readonly string[], line: number): string[] {

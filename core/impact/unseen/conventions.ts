@@ -1,19 +1,19 @@
 // Code that a framework finds by its place, its base class or its annotation, so that no source refers to it.
 
 import type { ImpactChange } from "../../api/index.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { inFolder } from "../../base/folders.ts";
+import { groupBy } from "../../base/groups.ts";
+import { relativeTo } from "../../base/paths.ts";
 import { isType } from "../../extract/facts.ts";
 import { languageOf } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
-import { inFolder } from "../../folders.ts";
-import { groupBy } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { relativeTo } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, importersOf, remembered, siteKey } from "../analysis.ts";
 import { isInert, isSourceLanguage } from "../file-kinds.ts";
 import { usersOf } from "../reach/users.ts";
 import type { Arrival } from "../reach/walk.ts";
-import { declarationAt, importersOf, remembered, type Scene, siteKey } from "../scene.ts";
 import { projectOf } from "../tests/projects.ts";
 import { decoratorNames, testsIn } from "../tests/recognise.ts";
 import { projectOfFile } from "./projects.ts";
@@ -40,7 +40,7 @@ const FINDS_CLASSES = /^(?:ruby|php|jvm|csharp|python)$/;
 
 /** `handlers` are the declarations through which a route was reached. */
 export function conventionBoundaries(
-  scene: Scene,
+  analysis: Analysis,
   arrivals: readonly Arrival[],
   handlers: ReadonlySet<number>,
 ): Stop[] {
@@ -55,42 +55,45 @@ export function conventionBoundaries(
   for (const arrival of arrivals) {
     const { user, line, relation } = arrival.use;
     const { file } = user;
-    if (stops.has(file) || (/^(?:runs-under|imports|loads)$/.test(relation) && !isLoadedAtStart(scene, file)))
+    if (
+      stops.has(file) ||
+      (/^(?:runs-under|imports|loads)$/.test(relation) && !isLoadedAtStart(analysis, file))
+    )
       continue;
-    if (testsIn(scene, file).isRunnable && testsIn(scene, file).isTestCode) continue;
+    if (testsIn(analysis, file).isRunnable && testsIn(analysis, file).isTestCode) continue;
     const add = (detail: string) =>
       stops.set(file, { path: file.path, line, reason: "loaded-by-convention", detail, isMinor: true });
     const isChanged = relation === "changed";
-    if (isLoadedAtStart(scene, file)) add(BY_PATH);
+    if (isLoadedAtStart(analysis, file)) add(BY_PATH);
     else if (roleOf(file.path) === "test") {
-      if (isChanged && !leadsOn.has(file) && importersOf(scene, file).length === 0) {
+      if (isChanged && !leadsOn.has(file) && importersOf(analysis, file).length === 0) {
         add("No test is known to load it, so a runner or a framework may.");
       }
     } else if (
       !isHandler(arrival) &&
       !(relation === "defines" && isHandler(arrival.before)) &&
-      isEntry(scene, user)
+      isEntry(analysis, user)
     ) {
-      add(`No code refers to ${declarationAt(scene, user)?.name}, so a framework may call it.`);
+      add(`No code refers to ${declarationAt(analysis, user)?.name}, so a framework may call it.`);
     }
   }
   return [...stops.values()];
 }
 
 /** The changes that a framework or a tool sees, even where they leave no code for the trace to start at. */
-export function changesByConvention(scene: Scene, changes: readonly ImpactChange[]): Stop[] {
+export function changesByConvention(analysis: Analysis, changes: readonly ImpactChange[]): Stop[] {
   return [...groupBy(changes, ({ path }) => path)].flatMap(([path, inFile]): Stop[] => {
-    const file = scene.snapshot.fileAt(path);
+    const file = analysis.snapshot.fileAt(path);
     const language = file?.language ?? languageOf(path, new Uint8Array());
     const { family } = dialectOf(language);
     // A source file is the change as a whole only if it moved, went, or changed in its comments.
     const real = inFile.filter(({ kind, status }) => kind !== "file" || status !== "modified");
     if (real.length === 0 || !isSourceLanguage(language) || roleOf(path) === "test") return [];
     const stop = { path, reason: "loaded-by-convention", isMinor: true } as const;
-    const inProject = relativeTo(projectOf(scene, path), path);
-    const isAtStart = file ? isLoadedAtStart(scene, file) : LOADED_AT_START[family]?.test(inProject);
+    const inProject = relativeTo(projectOf(analysis, path), path);
+    const isAtStart = file ? isLoadedAtStart(analysis, file) : LOADED_AT_START[family]?.test(inProject);
     const shapes =
-      SHAPES_THE_APPLICATION.test(inProject) && !isInert(path) && !(file && isImported(scene, file));
+      SHAPES_THE_APPLICATION.test(inProject) && !isInert(path) && !(file && isImported(analysis, file));
     if (isAtStart || shapes)
       return [{ ...stop, detail: BY_PATH, family: family === "javascript" ? family : undefined }];
 
@@ -99,63 +102,68 @@ export function changesByConvention(scene: Scene, changes: readonly ImpactChange
     const isUnloaded =
       roleOf(path) === "source" &&
       !/^(?:bin|exe|scripts?)\//.test(inProject) &&
-      !(file && isImported(scene, file));
+      !(file && isImported(analysis, file));
     if (runsOnLoad && isUnloaded)
       return [{ ...stop, detail: "No code is known to load it, so a framework may." }];
 
     const gone = real.find(({ status }) => status === "deleted" || status === "renamed");
     if (!gone || !FINDS_CLASSES.test(family) || roleOf(path) !== "source") return [];
     const wasFound = file
-      ? isApplication(scene, path, family) ||
-        scene.snapshot.declarations(file).some((_, declaration) => isEntry(scene, { file, declaration }))
+      ? isApplication(analysis, path, family) ||
+        analysis.snapshot
+          .declarations(file)
+          .some((_, declaration) => isEntry(analysis, { file, declaration }))
       : family !== "python" || FOUND_IN_PYTHON.test(path);
     return wasFound ? [{ ...stop, detail: "A framework may have called what was removed here." }] : [];
   });
 }
 
-const pathInProject = (scene: Scene, file: IndexedFile) => relativeTo(projectOfFile(scene, file), file.path);
+const pathInProject = (analysis: Analysis, file: IndexedFile) =>
+  relativeTo(projectOfFile(analysis, file), file.path);
 
-const isLoadedAtStart = remembered((scene, file: IndexedFile) => {
+const isLoadedAtStart = remembered((analysis, file: IndexedFile) => {
   const { family } = dialectOf(file.language);
-  if (!LOADED_AT_START[family]?.test(pathInProject(scene, file))) return false;
+  if (!LOADED_AT_START[family]?.test(pathInProject(analysis, file))) return false;
   // Any program may have a `settings.py`, but Django's is not imported.
   return (
     family !== "python" ||
     /(?:^|\/)(?:settings\/|apps\.py)/.test(file.path) ||
-    isDjangoSettings(scene, file) ||
-    !isImported(scene, file)
+    isDjangoSettings(analysis, file) ||
+    !isImported(analysis, file)
   );
 });
 
-function isDjangoSettings({ snapshot }: Scene, file: IndexedFile): boolean {
+function isDjangoSettings({ snapshot }: Analysis, file: IndexedFile): boolean {
   return snapshot
     .declarations(file)
     .some(({ name }) => /^(?:INSTALLED_APPS|MIDDLEWARE|DATABASES)$/.test(name));
 }
 
-function isApplication(scene: Scene, path: string, family: string): boolean {
-  const project = projectOf(scene, path);
-  return APPLICATION_MARKS[family]?.some((mark) => scene.snapshot.fileAt(inFolder(project, mark))) ?? false;
+function isApplication(analysis: Analysis, path: string, family: string): boolean {
+  const project = projectOf(analysis, path);
+  return (
+    APPLICATION_MARKS[family]?.some((mark) => analysis.snapshot.fileAt(inFolder(project, mark))) ?? false
+  );
 }
 
-function isImported(scene: Scene, file: IndexedFile): boolean {
-  return importersOf(scene, file).some(({ path }) => roleOf(path) !== "test");
+function isImported(analysis: Analysis, file: IndexedFile): boolean {
+  return importersOf(analysis, file).some(({ path }) => roleOf(path) !== "test");
 }
 
-function isEntry(scene: Scene, site: Site): boolean {
+function isEntry(analysis: Analysis, site: Site): boolean {
   const { file } = site;
   const { family } = dialectOf(file.language);
-  const declaration = declarationAt(scene, site);
+  const declaration = declarationAt(analysis, site);
   if (!declaration || !FINDS_CLASSES.test(family) || roleOf(file.path) !== "source") return false;
-  if (family === "python" && isImported(scene, file)) return false;
-  const isDecorated = decoratorNames(scene, file, site.declaration).length > 0;
+  if (family === "python" && isImported(analysis, file)) return false;
+  const isDecorated = decoratorNames(analysis, file, site.declaration).length > 0;
   const isUsed = (counts: (user: IndexedFile) => boolean) =>
-    usersOf(scene, site).some(({ user }) => roleOf(user.file.path) !== "test" && counts(user.file));
+    usersOf(analysis, site).some(({ user }) => roleOf(user.file.path) !== "test" && counts(user.file));
   if (isType(declaration.kind)) {
-    const hasForeignBase = scene.binder.ancestors(site).some(({ kind }) => kind === "external");
+    const hasForeignBase = analysis.binder.ancestors(site).some(({ kind }) => kind === "external");
     return (hasForeignBase || isDecorated) && !isUsed((user) => user !== file);
   }
   if (declaration.kind === "function")
     return family === "python" && isDecorated && declaration.parent === undefined;
-  return declaration.kind === "method" && isApplication(scene, file.path, family) && !isUsed(() => true);
+  return declaration.kind === "method" && isApplication(analysis, file.path, family) && !isUsed(() => true);
 }

@@ -1,14 +1,14 @@
 // Tests that run the program from outside, and so need import none of it: through a browser, a process or a request.
 
-import { roleOf } from "../../file-role.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { groupBy } from "../../base/groups.ts";
+import { isWithin } from "../../base/paths.ts";
 import { Contexts } from "../../graph/refs/contexts.ts";
 import { LinedText } from "../../graph/refs/words.ts";
-import { groupBy } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import { isWithin } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 import { hasWord, linesWith, type Place } from "../named/tokens.ts";
-import { remembered, type Scene } from "../scene.ts";
 import { foldersInRepository, isBrowserTest, projectOf, testsOfProject } from "../tests/projects.ts";
 import { allProjects, codeOfProject, projectOfFile, withDependents, withEnclosing } from "./projects.ts";
 
@@ -70,18 +70,18 @@ const REQUESTS: Calls = {
   csharp: { words: `${VERBS} send`, call: /[cC]lient\.\w+Async(?:<\w+>)?\((?!\$?"\/)/ },
 };
 
-const linesOfCalls = remembered(async (scene, calls: Calls): Promise<Place[]> => {
+const linesOfCalls = remembered(async (analysis, calls: Calls): Promise<Place[]> => {
   const found: Place[] = [];
   for (const [family, { words, call }] of Object.entries(calls)) {
     const isTestCode = ({ path, language }: IndexedFile) =>
       dialectOf(language).family === family && roleOf(path) === "test";
-    if (!scene.snapshot.files.some(isTestCode)) continue;
-    const places = words.split(" ").flatMap((word) => linesWith(scene, word, isTestCode));
+    if (!analysis.snapshot.files.some(isTestCode)) continue;
+    const places = words.split(" ").flatMap((word) => linesWith(analysis, word, isTestCode));
     for (const [file, inFile] of groupBy(
       places.sort((a, b) => a.file.id - b.file.id || a.line - b.line),
       ({ file }) => file,
     )) {
-      const source = new LinedText((await scene.snapshot.read(file)) ?? "");
+      const source = new LinedText((await analysis.snapshot.read(file)) ?? "");
       const contexts = new Contexts(file, source.text);
       for (const line of new Set(inFile.map((place) => place.line))) {
         const text = source.line(line).slice(0, 400);
@@ -98,55 +98,60 @@ const linesOfCalls = remembered(async (scene, calls: Calls): Promise<Place[]> =>
 });
 
 /** The projects whose tests may run the program of a file: those that hold or import it, and those of tests alone. */
-const projectsDriving = remembered((scene, project: string) => {
-  const repository = foldersInRepository(scene, project).at(-1) ?? ".";
+const projectsDriving = remembered((analysis, project: string) => {
+  const repository = foldersInRepository(analysis, project).at(-1) ?? ".";
   const isOfTests = (other: string) =>
     isWithin(other, repository) &&
-    codeOfProject(scene, other).every(({ path }) => roleOf(path) === "test" || /\.config\.\w+$/.test(path));
+    codeOfProject(analysis, other).every(
+      ({ path }) => roleOf(path) === "test" || /\.config\.\w+$/.test(path),
+    );
   return new Set([
-    ...withDependents(scene, [project]),
-    ...withEnclosing(scene, project),
-    ...allProjects(scene).filter(isOfTests),
+    ...withDependents(analysis, [project]),
+    ...withEnclosing(analysis, project),
+    ...allProjects(analysis).filter(isOfTests),
   ]);
 });
 
-async function callsNear(scene: Scene, calls: Calls, path: string): Promise<Place[]> {
-  const projects = projectsDriving(scene, projectOf(scene, path));
-  return (await linesOfCalls(scene, calls)).filter(({ file }) => projects.has(projectOfFile(scene, file)));
+async function callsNear(analysis: Analysis, calls: Calls, path: string): Promise<Place[]> {
+  const projects = projectsDriving(analysis, projectOf(analysis, path));
+  return (await linesOfCalls(analysis, calls)).filter(({ file }) =>
+    projects.has(projectOfFile(analysis, file)),
+  );
 }
 
 /** The test code that starts a process, which may be the program that a file is part of. */
-export async function processStarts(scene: Scene, path: string): Promise<Place[]> {
-  const starts = await callsNear(scene, STARTS_PROCESS, path);
-  return starts.length > 0 && hasProgram(scene, projectOf(scene, path)) ? starts : [];
+export async function processStarts(analysis: Analysis, path: string): Promise<Place[]> {
+  const starts = await callsNear(analysis, STARTS_PROCESS, path);
+  return starts.length > 0 && hasProgram(analysis, projectOf(analysis, path)) ? starts : [];
 }
 
 /** Any script can be run, but compiled code only through a `main`. */
-const hasProgram = remembered((scene, project: string) => {
-  const files = [...withDependents(scene, [project])].flatMap((one) => codeOfProject(scene, one));
+const hasProgram = remembered((analysis, project: string) => {
+  const files = [...withDependents(analysis, [project])].flatMap((one) => codeOfProject(analysis, one));
   const isProgram = (file: IndexedFile) =>
     !/^(?:go|rust|c|cpp|java|kotlin)$/.test(file.language) ||
-    (hasWord(scene, file, "main") && scene.snapshot.declarations(file).some(({ name }) => name === "main"));
+    (hasWord(analysis, file, "main") &&
+      analysis.snapshot.declarations(file).some(({ name }) => name === "main"));
   return files.some(isProgram);
 });
 
 /** The test code that makes a request which cannot be matched with a route. */
-export const unmatchedRequests = (scene: Scene, path: string) => callsNear(scene, REQUESTS, path);
+export const unmatchedRequests = (analysis: Analysis, path: string) => callsNear(analysis, REQUESTS, path);
 
-const browserTestsOf = remembered((scene, project: string) =>
-  testsOfProject(scene, project).filter((test) => isBrowserTest(scene, test)),
+const browserTestsOf = remembered((analysis, project: string) =>
+  testsOfProject(analysis, project).filter((test) => isBrowserTest(analysis, test)),
 );
 
-export function browserTests(scene: Scene, path: string): IndexedFile[] {
-  return [...projectsDriving(scene, projectOf(scene, path))].flatMap((project) =>
-    browserTestsOf(scene, project),
+export function browserTests(analysis: Analysis, path: string): IndexedFile[] {
+  return [...projectsDriving(analysis, projectOf(analysis, path))].flatMap((project) =>
+    browserTestsOf(analysis, project),
   );
 }
 
 /** A page of any project in the repository may call a route. */
-export function browserTestsOfRepository(scene: Scene, path: string): IndexedFile[] {
-  const repository = foldersInRepository(scene, path).at(-1) ?? ".";
-  return allProjects(scene).flatMap((project) =>
-    isWithin(project, repository) ? browserTestsOf(scene, project) : [],
+export function browserTestsOfRepository(analysis: Analysis, path: string): IndexedFile[] {
+  const repository = foldersInRepository(analysis, path).at(-1) ?? ".";
+  return allProjects(analysis).flatMap((project) =>
+    isWithin(project, repository) ? browserTestsOf(analysis, project) : [],
   );
 }

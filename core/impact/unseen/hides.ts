@@ -1,15 +1,15 @@
 import type { BoundaryReason } from "../../api/index.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { nameOf } from "../../base/folders.ts";
+import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
-import { nameOf } from "../../folders.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import { isWithin } from "../../paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, topOf } from "../analysis.ts";
 import { isCode, isFixture, lockfileAt, templateAt } from "../file-kinds.ts";
 import { usersOfFile } from "../named/file-users.ts";
 import { type Place, usesAt } from "../named/tokens.ts";
 import type { Use } from "../reach/use.ts";
-import { type Scene, topOf } from "../scene.ts";
 import { browserTests, browserTestsOfRepository, processStarts, unmatchedRequests } from "./drivers.ts";
 import { allTestsOf, isUnparsedTest, projectsAffectedBy, projectsBelow, withDependents } from "./projects.ts";
 import type { Stop } from "./stop.ts";
@@ -23,46 +23,50 @@ export interface Hidden {
   projects?: Iterable<string>;
 }
 
-type Hides = (scene: Scene, stop: Stop) => Hidden | Promise<Hidden>;
+type Hides = (analysis: Analysis, stop: Stop) => Hidden | Promise<Hidden>;
 
 /** What concerns one family of languages hides only its tests, if it has any. */
-const project: Hides = (scene, { path, family }) => {
-  const projects = projectsAffectedBy(scene, path);
-  const tests = family === undefined ? [] : [...projects].flatMap((one) => allTestsOf(scene, one));
+const project: Hides = (analysis, { path, family }) => {
+  const projects = projectsAffectedBy(analysis, path);
+  const tests = family === undefined ? [] : [...projects].flatMap((one) => allTestsOf(analysis, one));
   const own = tests.filter(({ language }) => dialectOf(language).family === family);
-  const inBrowser = browserTests(scene, path);
+  const inBrowser = browserTests(analysis, path);
   return own.length > 0 ? { tests: [...own, ...inBrowser] } : { projects, tests: inBrowser };
 };
 
-const allBelow: Hides = (scene, { path }) => ({
-  projects: withDependents(scene, [...projectsBelow(scene, path), ...projectsAffectedBy(scene, path)]),
+const allBelow: Hides = (analysis, { path }) => ({
+  projects: withDependents(analysis, [
+    ...projectsBelow(analysis, path),
+    ...projectsAffectedBy(analysis, path),
+  ]),
 });
 
-const codeOnLine: Hides = (scene, stop) => {
+const codeOnLine: Hides = (analysis, stop) => {
   if (stop.uses) return { uses: stop.uses };
-  const file = scene.snapshot.fileAt(stop.path);
-  if (!file || stop.line === undefined) return project(scene, stop);
-  const uses = usesAt(scene, { file, line: stop.line });
+  const file = analysis.snapshot.fileAt(stop.path);
+  if (!file || stop.line === undefined) return project(analysis, stop);
+  const uses = usesAt(analysis, { file, line: stop.line });
   // At the top of a file, what was loaded may be used anywhere in it.
   const isAtTop = uses.some(({ user }) => user.declaration === topOf(file).declaration);
-  return { uses: isAtTop ? [...uses, ...everythingIn(scene, file)] : uses };
+  return { uses: isAtTop ? [...uses, ...everythingIn(analysis, file)] : uses };
 };
 
 /** What uses a file: all that its code reaches, or the code that names it. Where that is not all, the project. */
-const usersOfPath: Hides = async (scene, stop) => {
-  const file = scene.snapshot.fileAt(stop.path);
+const usersOfPath: Hides = async (analysis, stop) => {
+  const file = analysis.snapshot.fileAt(stop.path);
   if (file && isCode(file) && !templateAt(file.path)) {
     const hasCode =
-      scene.snapshot.declarations(file).length > 0 || scene.imports.importersOf(file.id).length > 0;
+      analysis.snapshot.declarations(file).length > 0 || analysis.imports.importersOf(file.id).length > 0;
     const isKnown = hasCode || !dialectOf(file.language).sharesPackage;
-    return { uses: everythingIn(scene, file), ...(!isKnown && (await project(scene, stop))) };
+    return { uses: everythingIn(analysis, file), ...(!isKnown && (await project(analysis, stop))) };
   }
   if (file && isUnparsedTest(file)) return { tests: [file] };
-  const { uses, areAll } = await usersOfFile(scene, stop.path);
-  return { uses, ...(!areAll && !stop.isOnlyNamed && (await project(scene, stop))) };
+  const { uses, areAll } = await usersOfFile(analysis, stop.path);
+  return { uses, ...(!areAll && !stop.isOnlyNamed && (await project(analysis, stop))) };
 };
 
-const mentioningCode: Hides = (scene, stop) => (stop.uses ? { uses: stop.uses } : usersOfPath(scene, stop));
+const mentioningCode: Hides = (analysis, stop) =>
+  stop.uses ? { uses: stop.uses } : usersOfPath(analysis, stop);
 
 /** For each reason, the tests that a boundary could hide. */
 export const HIDES: Record<BoundaryReason, Hides> = {
@@ -71,22 +75,24 @@ export const HIDES: Record<BoundaryReason, Hides> = {
   "patch-mismatch": usersOfPath,
   "traversal-limit": project,
   "unbound-mention": mentioningCode,
-  "changed-lockfile": (scene, stop) => project(scene, { ...stop, family: lockfileAt(stop.path)?.family }),
-  "unindexed-file": async (scene, stop) => {
+  "changed-lockfile": (analysis, stop) =>
+    project(analysis, { ...stop, family: lockfileAt(stop.path)?.family }),
+  "unindexed-file": async (analysis, stop) => {
     const { path } = stop;
-    const isFolder = path === "." || scene.snapshot.manifest.repos.some((repo) => isWithin(repo.path, path));
-    if (isFolder) return allBelow(scene, stop);
-    const isThere = scene.snapshot.manifest.skipped.some((entry) => entry.path === path);
+    const isFolder =
+      path === "." || analysis.snapshot.manifest.repos.some((repo) => isWithin(repo.path, path));
+    if (isFolder) return allBelow(analysis, stop);
+    const isThere = analysis.snapshot.manifest.skipped.some((entry) => entry.path === path);
     const isTest = isThere && roleOf(path) === "test" && /test|spec/i.test(nameOf(path));
     if (isTest && isCode({ path, language: languageOf(path, new Uint8Array()) }))
       return { tests: [{ path }] };
-    return mentioningCode(scene, stop);
+    return mentioningCode(analysis, stop);
   },
   "unsupported-language": mentioningCode,
   "syntax-error": usersOfPath,
   "unrecognised-declaration": usersOfPath,
-  "loaded-by-convention": async (scene, stop) =>
-    isFixture(stop.path) && (await usersOfFile(scene, stop.path)).areAll ? {} : project(scene, stop),
+  "loaded-by-convention": async (analysis, stop) =>
+    isFixture(stop.path) && (await usersOfFile(analysis, stop.path)).areAll ? {} : project(analysis, stop),
   "indirect-mention": mentioningCode,
   "unresolved-module": codeOnLine,
   "ambiguous-star-export": codeOnLine,
@@ -95,20 +101,21 @@ export const HIDES: Record<BoundaryReason, Hides> = {
   "unresolved-namespace-use": codeOnLine,
   "side-effect-import": codeOnLine,
   "runtime-module-loading": codeOnLine,
-  "unmatched-request": async (scene, { path }) => ({
-    uses: usesOfAll(scene, await unmatchedRequests(scene, path)),
-    tests: browserTestsOfRepository(scene, path),
+  "unmatched-request": async (analysis, { path }) => ({
+    uses: usesOfAll(analysis, await unmatchedRequests(analysis, path)),
+    tests: browserTestsOfRepository(analysis, path),
   }),
-  "browser-test": (scene, { path }) => ({ tests: browserTests(scene, path) }),
-  "subprocess-test": async (scene, { path }) => ({
-    uses: usesOfAll(scene, await processStarts(scene, path)),
+  "browser-test": (analysis, { path }) => ({ tests: browserTests(analysis, path) }),
+  "subprocess-test": async (analysis, { path }) => ({
+    uses: usesOfAll(analysis, await processStarts(analysis, path)),
   }),
 };
 
-const usesOfAll = (scene: Scene, places: readonly Place[]) => places.flatMap((place) => usesAt(scene, place));
+const usesOfAll = (analysis: Analysis, places: readonly Place[]) =>
+  places.flatMap((place) => usesAt(analysis, place));
 
-function everythingIn(scene: Scene, file: IndexedFile): Use[] {
-  const declared = scene.snapshot
+function everythingIn(analysis: Analysis, file: IndexedFile): Use[] {
+  const declared = analysis.snapshot
     .declarations(file)
     .map(({ line }, declaration) => ({ user: { file, declaration }, line }));
   return [{ user: topOf(file), line: 1 }, ...declared].map((use) => ({

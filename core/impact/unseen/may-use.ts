@@ -1,19 +1,19 @@
 // Whether a place that spells a name could mean a certain declaration. A name of several words is taken at its word.
 // One such as `get` or `name` needs a sign of being used as code.
 
+import { roleOf } from "../../base/file-role.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
+import { groupBy } from "../../base/groups.ts";
+import { wordsOf } from "../../base/terms.ts";
 import { type DeclarationKind, isType } from "../../extract/facts.ts";
 import { languageRole } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
-import { folderOf, nameOf } from "../../folders.ts";
 import { usedBy } from "../../graph/refs/claims.ts";
 import type { Mentioned } from "../../graph/refs/mentions.ts";
-import { groupBy } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { wordsOf } from "../../terms.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 import { isCode, isFixture, isInert, templateAt } from "../file-kinds.ts";
 import { stringsOn } from "../named/tokens.ts";
-import { remembered, type Scene } from "../scene.ts";
 import { projectOf } from "../tests/projects.ts";
 import { projectOfFile, withDependents, withEnclosing } from "./projects.ts";
 
@@ -55,13 +55,13 @@ function mayCall(language: string, family: string): boolean {
   return CALLERS[family]?.test(language) ?? false;
 }
 
-const projectsNear = remembered((scene, path: string) => {
-  const project = projectOf(scene, path);
-  return new Set([...withDependents(scene, [project]), ...withEnclosing(scene, project)]);
+const projectsNear = remembered((analysis, path: string) => {
+  const project = projectOf(analysis, path);
+  return new Set([...withDependents(analysis, [project]), ...withEnclosing(analysis, project)]);
 });
 
 /** Decides by the file alone, so that most are never read. */
-export function mayHoldUse(scene: Scene, subject: Subject, file: IndexedFile): boolean {
+export function mayHoldUse(analysis: Analysis, subject: Subject, file: IndexedFile): boolean {
   const { name, state, path, kind } = subject;
   const { family } = dialectOf(subject.language);
   const isTelling = isDistinctive(name);
@@ -69,7 +69,7 @@ export function mayHoldUse(scene: Scene, subject: Subject, file: IndexedFile): b
   if (isInert(file.path)) return state === "gone" && isTelling;
   // A saved page among the fixtures is input, and has any common word.
   if (isFixture(file.path) && !isCode(file) && !isTelling) return false;
-  if (!projectsNear(scene, path).has(projectOfFile(scene, file))) {
+  if (!projectsNear(analysis, path).has(projectOfFile(analysis, file))) {
     return isDirect && state === "gone" && dialectOf(file.language).family === family;
   }
   const template = templateAt(file.path);
@@ -84,7 +84,7 @@ export function mayHoldUse(scene: Scene, subject: Subject, file: IndexedFile): b
 }
 
 /** `text` is the line of the mention. */
-export function mayUse(scene: Scene, subject: Subject, mention: Mentioned, text: string): boolean {
+export function mayUse(analysis: Analysis, subject: Subject, mention: Mentioned, text: string): boolean {
   const { name, state, owner, kind } = subject;
   const { file, in: context } = mention;
   const isTelling = isDistinctive(name);
@@ -99,10 +99,15 @@ export function mayUse(scene: Scene, subject: Subject, mention: Mentioned, text:
   if (context === "template") return isTelling || sides.some((side) => isTemplateCode(subject, file, side));
   const isSymbol = file.language === "ruby" && sides.some(({ before }) => /(?:^|[\s([,&]):$/.test(before));
   if (context === "string" || isSymbol) return mayCallByName(subject, file, text, isSymbol);
-  return isCode(file) ? mayBeCode(scene, subject, mention, sides) : isTelling;
+  return isCode(file) ? mayBeCode(analysis, subject, mention, sides) : isTelling;
 }
 
-function mayBeCode(scene: Scene, subject: Subject, mention: Mentioned, sides: readonly Sides[]): boolean {
+function mayBeCode(
+  analysis: Analysis,
+  subject: Subject,
+  mention: Mentioned,
+  sides: readonly Sides[],
+): boolean {
   const { name, state, owner, kind, language } = subject;
   const isTelling = isDistinctive(name);
   const isDirect = state !== "reached";
@@ -121,7 +126,7 @@ function mayBeCode(scene: Scene, subject: Subject, mention: Mentioned, sides: re
   )
     return true;
   const others = state === "gone" || isTelling ? /^external$/ : /^(?:external|instance)$/;
-  return !isMemberOf(scene, mention, name, others);
+  return !isMemberOf(analysis, mention, name, others);
 }
 
 /** For a name in a string or a symbol. */
@@ -156,10 +161,10 @@ const membersByLine = remembered(({ binder }, file: IndexedFile) => {
 });
 
 /** Whether the binder knows what the name is a member of, and that has one of some kinds. */
-function isMemberOf(scene: Scene, { file, line }: Mentioned, name: string, kinds: RegExp): boolean {
-  const members = membersByLine(scene, file).get(`${line} ${name}`) ?? [];
+function isMemberOf(analysis: Analysis, { file, line }: Mentioned, name: string, kinds: RegExp): boolean {
+  const members = membersByLine(analysis, file).get(`${line} ${name}`) ?? [];
   const isForeign = ({ of }: { of: number }) => {
-    const values = scene.binder.evaluate(file, of);
+    const values = analysis.binder.evaluate(file, of);
     return values.length > 0 && values.every(({ kind }) => kinds.test(kind));
   };
   return members.length > 0 && members.every(isForeign);

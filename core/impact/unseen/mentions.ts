@@ -1,14 +1,15 @@
 // The places that spell the name of changed or affected code, where the binder binds it to nothing.
 
 import type { ImpactChange } from "../../api/index.ts";
+import { roleOf } from "../../base/file-role.ts";
+import { groupBy, isFirst } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { isType } from "../../extract/facts.ts";
 import { languageOf } from "../../extract/language-of.ts";
-import { roleOf } from "../../file-role.ts";
 import { unboundMentions } from "../../graph/refs/mentions.ts";
-import { groupBy, isFirst } from "../../groups.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { type Analysis, declarationAt, parentOf, siteKey } from "../analysis.ts";
 import { isManifest } from "../changes/configuration.ts";
 import { settingsAt } from "../changes/settings.ts";
 import { isCode, templateAt } from "../file-kinds.ts";
@@ -16,7 +17,6 @@ import { placesNaming } from "../named/code.ts";
 import { type Place, usesAt } from "../named/tokens.ts";
 import { chanceOfGuess } from "../reach/guesses.ts";
 import { type Arrival, past, startAt } from "../reach/walk.ts";
-import { declarationAt, parentOf, type Scene, siteKey } from "../scene.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { CHANCE } from "../weights.ts";
 import { isForeignTo, mayHoldUse, mayUse, type Subject } from "./may-use.ts";
@@ -32,15 +32,15 @@ const LOADS_CODE = /entry.?points|plugins|pytest|jest|laravel/i;
 
 /** Each declaration is looked for once, however often the trace comes by. */
 export class Mentions {
-  readonly #scene: Scene;
+  readonly #analysis: Analysis;
   readonly #sought = new Set<number>();
   /** The lines that the trace has arrived at, where a mention adds nothing. */
   readonly #traced = new Set<string>();
   #gone: Lead[];
 
-  constructor(scene: Scene, changes: readonly ImpactChange[]) {
-    this.#scene = scene;
-    this.#gone = changes.flatMap((change) => goneBy(scene, change));
+  constructor(analysis: Analysis, changes: readonly ImpactChange[]) {
+    this.#analysis = analysis;
+    this.#gone = changes.flatMap((change) => goneBy(analysis, change));
   }
 
   /** A test that mentions a name is a step further. Any other file is a boundary. */
@@ -57,10 +57,10 @@ export class Mentions {
       if (isCutShort && use.relation !== "changed") return false;
       return !use.isDeferred && isFirst(this.#sought, siteKey(use.user));
     });
-    const leads = [...this.#gone.splice(0), ...fresh.flatMap((arrival) => leadAt(this.#scene, arrival))];
+    const leads = [...this.#gone.splice(0), ...fresh.flatMap((arrival) => leadAt(this.#analysis, arrival))];
     const found = [...(await this.#unbound(leads)), ...(await this.#inSettings(fresh))];
     const isTest = ({ file, isIdle }: Found) => {
-      const tests = testsIn(this.#scene, file);
+      const tests = testsIn(this.#analysis, file);
       return !isIdle && tests.isRunnable && tests.isTestCode && isCode(file);
     };
     // A route's handler is called by the route. Other code names it to filter or to link to it.
@@ -79,12 +79,12 @@ export class Mentions {
   }
 
   async #unbound(leads: readonly Lead[]): Promise<Found[]> {
-    const scene = this.#scene;
+    const analysis = this.#analysis;
     const byName = groupBy(leads, ({ name }) => name);
     const leadsFor = (file: IndexedFile, name: string) =>
-      byName.get(name)?.filter((lead) => mayHoldUse(scene, lead, file)) ?? [];
-    const mentions = await unboundMentions(scene.snapshot, byName.keys(), {
-      wanted: (file, name) => byName.get(name)?.some((lead) => mayHoldUse(scene, lead, file)) ?? false,
+      byName.get(name)?.filter((lead) => mayHoldUse(analysis, lead, file)) ?? [];
+    const mentions = await unboundMentions(analysis.snapshot, byName.keys(), {
+      wanted: (file, name) => byName.get(name)?.some((lead) => mayHoldUse(analysis, lead, file)) ?? false,
     });
     const texts = new Map<IndexedFile, Promise<string[] | undefined>>();
     const found: Found[] = [];
@@ -92,12 +92,12 @@ export class Mentions {
       for (const [file, inFile] of groupBy(all, ({ file }) => file)) {
         const untraced = inFile.filter(({ line }) => !this.#traced.has(`${file.id}:${line}`));
         if (untraced.length === 0) continue;
-        const text = await cached(texts, file, () => scene.snapshot.lines(file));
+        const text = await cached(texts, file, () => analysis.snapshot.lines(file));
         const candidates = leadsFor(file, name);
         for (const mention of untraced) {
           const { line } = mention;
           const lead = candidates.find((one) =>
-            mayUse(scene, one, mention, text?.[line - 1]?.slice(0, 2000) ?? ""),
+            mayUse(analysis, one, mention, text?.[line - 1]?.slice(0, 2000) ?? ""),
           );
           if (lead) found.push({ file, line, lead, isIdle: /^(?:comment|document)$/.test(mention.in) });
         }
@@ -111,11 +111,11 @@ export class Mentions {
     const found: Found[] = [];
     for (const arrival of arrivals) {
       const { user } = arrival.use;
-      for (const { file, line } of await placesNaming(this.#scene, user)) {
+      for (const { file, line } of await placesNaming(this.#analysis, user)) {
         if (isCode(file) || (isManifest(file.path) && !(await this.#loadsCode(file, line)))) continue;
         const { path, language } = user.file;
         const state = arrival.use.relation === "changed" ? "changed" : "reached";
-        const name = declarationAt(this.#scene, user)?.name ?? path;
+        const name = declarationAt(this.#analysis, user)?.name ?? path;
         const lead: Lead = {
           name,
           kind: "module",
@@ -134,7 +134,7 @@ export class Mentions {
 
   /** A command that a package installs is only run as a process, and that has a boundary of its own. */
   async #loadsCode(file: IndexedFile, line: number): Promise<boolean> {
-    const text = (await this.#scene.snapshot.lines(file)) ?? [];
+    const text = (await this.#analysis.snapshot.lines(file)) ?? [];
     const keys = settingsAt(file.path, text, [{ start: line, end: line }])[0]?.keys.join(".") ?? "";
     return LOADS_CODE.test(keys) && !/scripts/.test(keys);
   }
@@ -142,17 +142,17 @@ export class Mentions {
   #usesOf(found: Found) {
     const { kind, path } = found.lead;
     // No test holds an object of a class whose file it never loads.
-    const needs = kind === "method" || kind === "field" ? this.#scene.snapshot.fileAt(path) : undefined;
+    const needs = kind === "method" || kind === "field" ? this.#analysis.snapshot.fileAt(path) : undefined;
     const chance = needs
-      ? chanceOfGuess(this.#scene, found.lead, found.file, CHANCE.mention)
+      ? chanceOfGuess(this.#analysis, found.lead, found.file, CHANCE.mention)
       : CHANCE.mention;
-    return usesAt(this.#scene, found, { needs, chance, handsOn: true });
+    return usesAt(this.#analysis, found, { needs, chance, handsOn: true });
   }
 
   #stepsTo(found: Found): Arrival[] {
     const { arrival, change } = found.lead;
     return this.#usesOf(found).flatMap((use) =>
-      arrival ? past(this.#scene, arrival, use) : startAt({ change, use }),
+      arrival ? past(this.#analysis, arrival, use) : startAt({ change, use }),
     );
   }
 
@@ -189,7 +189,7 @@ function rankOf(inFile: readonly Found[]): number {
   );
 }
 
-function goneBy({ snapshot }: Scene, change: ImpactChange): Lead[] {
+function goneBy({ snapshot }: Analysis, change: ImpactChange): Lead[] {
   const { path, status, symbol, from, kind } = change;
   const names = (status === "renamed" ? from : status === "deleted" ? symbol : undefined)?.split(".");
   const name = names?.at(-1);
@@ -200,13 +200,13 @@ function goneBy({ snapshot }: Scene, change: ImpactChange): Lead[] {
   ];
 }
 
-function leadAt(scene: Scene, arrival: Arrival): Lead[] {
+function leadAt(analysis: Analysis, arrival: Arrival): Lead[] {
   const { user, relation } = arrival.use;
-  const declaration = declarationAt(scene, user);
-  const around = declarationAt(scene, parentOf(scene, user));
+  const declaration = declarationAt(analysis, user);
+  const around = declarationAt(analysis, parentOf(analysis, user));
   const { path, language } = user.file;
   const isLocal = around !== undefined && !isType(around.kind) && around.kind !== "module";
-  const isTest = testsIn(scene, user.file).isRunnable && roleOf(path) === "test";
+  const isTest = testsIn(analysis, user.file).isRunnable && roleOf(path) === "test";
   if (!declaration || isLocal || isTest || /^(?:#|__|constructor$|initialize$)/.test(declaration.name))
     return [];
   const { name, kind, container } = declaration;

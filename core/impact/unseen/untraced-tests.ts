@@ -1,10 +1,10 @@
 import { BOUNDARY_REASONS, type Impact, type ImpactBoundary } from "../../api/impact.ts";
+import { groupBy, isFirst } from "../../base/groups.ts";
 import { JAVASCRIPT, languageOf } from "../../extract/language-of.ts";
-import { groupBy, isFirst } from "../../groups.ts";
+import { type Analysis, siteKey } from "../analysis.ts";
 import { boundariesOf } from "../boundaries.ts";
 import { templateAt } from "../file-kinds.ts";
 import type { Arrival } from "../reach/walk.ts";
-import { type Scene, siteKey } from "../scene.ts";
 import { affectedTests } from "../tests/affected.ts";
 import { projectOf } from "../tests/projects.ts";
 import type { Trace } from "../trace.ts";
@@ -18,12 +18,12 @@ import type { Stop } from "./stop.ts";
  * once and only so many for each reason, and with them any other that is the first to hide a test.
  */
 export async function pastBoundaries(
-  scene: Scene,
+  analysis: Analysis,
   trace: Trace,
   stops: readonly Stop[],
   traced: readonly string[],
 ): Promise<Pick<Impact, "boundaries" | "untracedTests"> & { omitted: number }> {
-  const search = new Search(scene, trace, traced);
+  const search = new Search(analysis, trace, traced);
   const boundaries: ImpactBoundary[] = [];
   const untracedTests: Impact["untracedTests"] = [];
   let omitted = 0;
@@ -51,7 +51,7 @@ export async function pastBoundaries(
 const OF_PROJECT = /^(?:browser-test|subprocess-test|unmatched-request)$/;
 
 class Search {
-  readonly #scene: Scene;
+  readonly #analysis: Analysis;
   readonly #trace: Trace;
   readonly #selected: Set<string>;
   /** The projects whose tests are all selected. */
@@ -61,15 +61,15 @@ class Search {
   readonly #crossed = new Set<string>();
   readonly #examined = new Set<string>();
 
-  constructor(scene: Scene, trace: Trace, traced: readonly string[]) {
-    this.#scene = scene;
+  constructor(analysis: Analysis, trace: Trace, traced: readonly string[]) {
+    this.#analysis = analysis;
     this.#trace = trace;
     this.#selected = new Set(traced);
   }
 
   /** The tests not yet selected that lie behind some boundaries, or behind those that are met on the way. */
   async testsBehind(first: readonly Stop[]): Promise<string[]> {
-    const scene = this.#scene;
+    const analysis = this.#analysis;
     const found: string[] = [];
     const select = (tests: readonly { path: string }[]) => {
       for (const { path } of tests) if (isFirst(this.#selected, path)) found.push(path);
@@ -79,11 +79,11 @@ class Search {
       for (const stop of stops) {
         const isServer = isOnServer(stop.path);
         if (this.#hasAll(isServer ? this.#served : this.#whole) || !this.#isNew(stop)) continue;
-        const { uses = [], tests = [], projects = [] } = await HIDES[stop.reason](scene, stop);
+        const { uses = [], tests = [], projects = [] } = await HIDES[stop.reason](analysis, stop);
         for (const project of projects) {
           if (!isFirst(isServer ? this.#served : this.#whole, project)) continue;
           this.#served.add(project);
-          const all = allTestsOf(scene, project);
+          const all = allTestsOf(analysis, project);
           const backEnd = isServer ? all.filter(({ language }) => !JAVASCRIPT.includes(language)) : all;
           select(backEnd.length > 0 ? backEnd : all);
         }
@@ -94,25 +94,25 @@ class Search {
       }
       if (starts.length === 0) break;
       const leg = await this.#trace.follow(starts.flat());
-      select(affectedTests(scene, leg.arrivals).map(({ test }) => test));
+      select(affectedTests(analysis, leg.arrivals).map(({ test }) => test));
       // Code is examined once, which also ends a cycle of boundaries.
       const arrivals = leg.arrivals.filter(({ use }) =>
         isFirst(this.#examined, `${siteKey(use.user)} ${use.isDeferred}`),
       );
-      stops = await boundariesOf(scene, [], { ...leg, arrivals });
+      stops = await boundariesOf(analysis, [], { ...leg, arrivals });
     }
     return found;
   }
 
   #isNew({ reason, path, line, uses }: Stop): boolean {
-    const place = OF_PROJECT.test(reason) ? projectOf(this.#scene, path) : `${line} ${path}`;
+    const place = OF_PROJECT.test(reason) ? projectOf(this.#analysis, path) : `${line} ${path}`;
     return uses !== undefined || isFirst(this.#crossed, `${reason} ${place}`);
   }
 
   #hasAll(projects: ReadonlySet<string>): boolean {
     const isDone = (project: string) =>
-      projects.has(project) || allTestsOf(this.#scene, project).length === 0;
-    return projects.size > 0 && allProjects(this.#scene).every(isDone);
+      projects.has(project) || allTestsOf(this.#analysis, project).length === 0;
+    return projects.size > 0 && allProjects(this.#analysis).every(isDone);
   }
 }
 

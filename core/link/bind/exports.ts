@@ -1,7 +1,7 @@
+import { cached } from "../../base/remember.ts";
 import { WHOLE_MODULE } from "../../extract/code.ts";
 import { type Declaration, takesWhole } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Resolution } from "../resolver.ts";
 import { denote } from "./evaluate.ts";

@@ -1,7 +1,7 @@
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Extension } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { groupBy } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { typesNamed } from "./instances.ts";
 import { firstPartOf } from "./parts.ts";

@@ -1,4 +1,4 @@
-import { foldersUpFrom, inFolder } from "../../folders.ts";
+import { foldersUpFrom, inFolder } from "../../base/folders.ts";
 import type { Entity } from "./entity.ts";
 import { exportedBy } from "./exports.ts";
 import { enclosingMember } from "./names.ts";

@@ -1,5 +1,5 @@
-import { groupBy } from "../../groups.ts";
-import { cached } from "../../remember.ts";
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Entity } from "./entity.ts";
 import { ownersOf } from "./lineage.ts";
 import { bindingsOf, satisfying } from "./outgoing.ts";

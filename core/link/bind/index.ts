@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../store/snapshot.ts";
 import { importTableOf } from "../import-table.ts";
 import { openModules } from "../modules.ts";
-import { denotations, sources } from "./denotations.ts";
+import { abstractValues, sources } from "./abstract-values.ts";
 import type { Entity } from "./entity.ts";
 import { denote, evaluate, unfold } from "./evaluate.ts";
 import { gapsOf } from "./gaps.ts";
@@ -35,7 +35,7 @@ export async function openBinder(snapshot: Snapshot): Promise<Binder> {
     outgoing: (file, declaration, limit) => outgoing(world.unit(file), declaration, limit),
     incoming: (file, declaration) => about({ file, declaration }, incoming),
     bind: (file, reference) => bindingsOf(world.unit(file), [reference], { guesses: false }),
-    evaluate: (file, expr) => denotations(world.unit(file), evaluate(world.unit(file), expr)),
+    evaluate: (file, expr) => abstractValues(world.unit(file), evaluate(world.unit(file), expr)),
     named: (file, expr) =>
       throughAliases(denote(world.unit(file), expr)).map(({ value }) => value.entity.site),
     meanings: (file, expr) =>
@@ -44,11 +44,11 @@ export async function openBinder(snapshot: Snapshot): Promise<Binder> {
       }),
     member(of, name) {
       const source = sources.get(of);
-      return source ? denotations(source.unit, unfold(memberOf(source.unit, [source.value], name))) : [];
+      return source ? abstractValues(source.unit, unfold(memberOf(source.unit, [source.value], name))) : [];
     },
     extensionOf: ({ file, declaration }) => world.unit(file).extensionOf(declaration),
     ancestors: (site) =>
-      about(site, (type) => ancestorsOf(type).flatMap((base) => denotations(type.unit, [base]))),
+      about(site, (type) => ancestorsOf(type).flatMap((base) => abstractValues(type.unit, [base]))),
     overrides: (site) => about(site, overridesOf).map((method) => method.site),
     overridden: (site) => about(site, overriddenBy).map((method) => method.site),
     filesRead: () => world.filesRead,

@@ -1,6 +1,6 @@
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { type Expr, type Expression, SPREAD } from "../../extract/code.ts";
-import { groupBy } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { denote, evaluate, inValuePosition, unfold } from "./evaluate.ts";
 import { memberOfModule } from "./exports.ts";

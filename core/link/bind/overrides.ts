@@ -1,5 +1,5 @@
-import { addTo } from "../../groups.ts";
-import { cached } from "../../remember.ts";
+import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Entity } from "./entity.ts";
 import { ancestorsOf, inheritsFrom, ownersOf } from "./lineage.ts";
 import { addedTo, declaredMembers, lookUp } from "./type-members.ts";

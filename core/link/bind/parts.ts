@@ -1,7 +1,7 @@
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { qualifiedName } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { groupBy } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { doubted, type Values } from "./values.ts";
 

@@ -1,6 +1,6 @@
+import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
-import { addTo } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import { parameterFor } from "./arguments.ts";
 import { callables, constructorsOf } from "./calls.ts";
 import { evaluate } from "./evaluate.ts";

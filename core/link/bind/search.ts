@@ -1,6 +1,6 @@
+import { addTo } from "../../base/groups.ts";
 import { type Expr, type Reference, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Entity } from "./entity.ts";
 import { denote } from "./evaluate.ts";

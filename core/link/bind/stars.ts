@@ -1,6 +1,6 @@
+import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { type CodeFacts, type Expr, WHOLE_MODULE } from "../../extract/code.ts";
-import { addTo } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Unit } from "./unit.ts";
 import type { Values } from "./values.ts";

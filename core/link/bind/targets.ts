@@ -1,5 +1,5 @@
+import { cached } from "../../base/remember.ts";
 import { type Expr, type Reference, type ReferenceRelation, UNKNOWN } from "../../extract/code.ts";
-import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { denote, evaluate, inValuePosition } from "./evaluate.ts";
 import { passedThrough } from "./exports.ts";
@@ -7,14 +7,14 @@ import { orForeignExtensions } from "./foreign-extensions.ts";
 import { fittingCall, meantBy, withoutPrototypes } from "./overloads.ts";
 import { canRunFor, overriddenBy, overridesOf } from "./overrides.ts";
 import { lookUp } from "./type-members.ts";
-import type { Doubt, GuessLimit, Hop } from "./types.ts";
+import type { GuessLimit, Hop, Uncertainty } from "./types.ts";
 import type { Unit } from "./unit.ts";
 import { doubted, MAX_ALTERNATIVES, NONE, type Value, type ValueOf, type Values } from "./values.ts";
 
 export interface Target {
   entity: Entity;
   relation: ReferenceRelation;
-  doubt: Doubt | undefined;
+  doubt: Uncertainty | undefined;
   via: readonly Hop[];
 }
 

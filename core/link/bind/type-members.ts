@@ -1,6 +1,6 @@
+import { addTo, groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
-import { addTo, groupBy } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import type { Entity } from "./entity.ts";
 import { denote, unfold } from "./evaluate.ts";
 import { type Addition, extensionsOf } from "./extensions.ts";

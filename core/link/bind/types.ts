@@ -15,7 +15,7 @@ export interface Hop {
 }
 
 /** Why a binding is only possible. */
-export type Doubt =
+export type Uncertainty =
   /** The receiver's type is unknown, and a method has the name. */
   | "name-only"
   /** It overrides or implements the method that was called. */
@@ -38,7 +38,7 @@ export interface Binding {
   /** Absent where the source says nothing, as for a type that fits an interface. */
   reference?: Reference;
   basis: "proven" | "possible";
-  doubt?: Doubt | undefined;
+  doubt?: Uncertainty | undefined;
   /** The user's own import first, then each re-export on the way to the definition. */
   via: readonly Hop[];
 }
@@ -71,7 +71,7 @@ export interface Origin {
 }
 
 /** What an expression may hold at run time. */
-export type Denotation =
+export type AbstractValue =
   /** A class, interface, enum or declared namespace itself. */
   | { kind: "type"; site: Site }
   /** `origin` is the call that made it, where that is known: it tells two objects of one type apart. */
@@ -122,18 +122,18 @@ export interface Binder {
   bind(file: IndexedFile, reference: Reference): Binding[];
 
   /** The values that an expression may have, through variables, imports and calls. Empty when unknown. */
-  evaluate(file: IndexedFile, expr: Expr): readonly Denotation[];
+  evaluate(file: IndexedFile, expr: Expr): readonly AbstractValue[];
   /** The declarations that a name or member expression names: any aliases, then what they stand for. */
   named(file: IndexedFile, expr: Expr): Site[];
   /** The same, with how sure each is. */
   meanings(file: IndexedFile, expr: Expr): { site: Site; basis: Binding["basis"] }[];
   /** The values of a member of something that `evaluate`, `member` or `ancestors` returned. */
-  member(of: Denotation, name: string): readonly Denotation[];
+  member(of: AbstractValue, name: string): readonly AbstractValue[];
 
   /** What adds a member to a type from outside the type's declaration, if anything does. */
   extensionOf(member: Site): Extension | undefined;
   /** All that a type inherits from, nearest first, as instances. External bases are among them. */
-  ancestors(type: Site): readonly Denotation[];
+  ancestors(type: Site): readonly AbstractValue[];
   /** The methods that override or implement a method. */
   overrides(method: Site): Site[];
   /** The methods that a method overrides or implements. */

@@ -1,3 +1,6 @@
+import { roleOf } from "../../base/file-role.ts";
+import { folderOf } from "../../base/folders.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import {
   type CodeFacts,
   type Expr,
@@ -7,9 +10,6 @@ import {
   TOP_LEVEL,
 } from "../../extract/code.ts";
 import { type Declaration, type Import, qualifiedName } from "../../extract/facts.ts";
-import { roleOf } from "../../file-role.ts";
-import { folderOf } from "../../folders.ts";
-import { addTo, groupBy } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Dialect, dialectOf } from "./dialects.ts";
 import { Entity } from "./entity.ts";

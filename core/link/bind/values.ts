@@ -1,7 +1,7 @@
 import type { Module } from "../resolver.ts";
 import type { Entity } from "./entity.ts";
 import { type Deferred, settled } from "./memo.ts";
-import type { Doubt, Hop, Origin } from "./types.ts";
+import type { Hop, Origin, Uncertainty } from "./types.ts";
 import type { Unit } from "./unit.ts";
 
 /** All that something may be. None means that nothing is known of it. */
@@ -43,7 +43,7 @@ interface Variants {
   builtin: object;
 }
 
-export type ValueOf<Kind extends keyof Variants> = { kind: Kind; doubt?: Doubt } & Variants[Kind];
+export type ValueOf<Kind extends keyof Variants> = { kind: Kind; doubt?: Uncertainty } & Variants[Kind];
 export type Value = { [Kind in keyof Variants]: ValueOf<Kind> }[keyof Variants];
 
 export const NONE: readonly never[] = [];
@@ -61,7 +61,7 @@ export function instance(entity: Entity, typeArguments: readonly Lazy[] = NONE):
   return { kind: "instance", entity, typeArguments };
 }
 
-export function doubted(values: Values, doubt: Doubt | undefined): Values {
+export function doubted(values: Values, doubt: Uncertainty | undefined): Values {
   return doubt ? values.map((value) => (value.doubt ? value : { ...value, doubt })) : values;
 }
 

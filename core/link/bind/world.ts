@@ -1,5 +1,5 @@
+import { cached } from "../../base/remember.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { ImportTable } from "../import-table.ts";
 import type { Modules } from "../modules.ts";

@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import { folderOf, follow } from "../../folders.ts";
+import { folderOf, follow } from "../../base/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { listAt, type Table, tableAt, textAt, valueAt } from "./data.ts";

@@ -1,4 +1,4 @@
-import { folderOf } from "../../folders.ts";
+import { folderOf } from "../../base/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 

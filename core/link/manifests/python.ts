@@ -1,4 +1,4 @@
-import { folderOf, follow } from "../../folders.ts";
+import { folderOf, follow } from "../../base/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { listAt, type Table, tableAt, textAt, textsAt } from "./data.ts";

@@ -1,4 +1,4 @@
-import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
+import { folderOf, follow, inFolder, nameOf } from "../../base/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { listAt, parseJsonTable, type Table, tableAt, textAt, textsAt, valueAt } from "./data.ts";

@@ -1,7 +1,7 @@
+import { folderOf, follow, nameOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
-import { folderOf, follow, nameOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import {

@@ -1,5 +1,5 @@
+import { addTo } from "../../base/groups.ts";
 import type { Import } from "../../extract/facts.ts";
-import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { external, type Resolution, type Resolver } from "../resolver.ts";

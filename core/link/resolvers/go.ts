@@ -1,8 +1,8 @@
+import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
+import { relativeTo } from "../../base/paths.ts";
+import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
-import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
-import { relativeTo } from "../../paths.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { type GoManifest, readGoManifests } from "../manifests/go.ts";

@@ -1,6 +1,6 @@
+import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
-import { addTo } from "../../groups.ts";
-import { cached } from "../../remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import {

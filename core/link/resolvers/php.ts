@@ -1,5 +1,5 @@
+import { folderOf, follow } from "../../base/folders.ts";
 import type { Import } from "../../extract/facts.ts";
-import { folderOf, follow } from "../../folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { parseJsonTable, tableAt, textsAt } from "../manifests/data.ts";

@@ -1,5 +1,5 @@
-import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
+import { folderOf, follow, inFolder, nameOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { external, fileModule, type Resolver, resolvedTo } from "../resolver.ts";

@@ -1,6 +1,6 @@
+import { folderOf, follow, inFolder, nameOf } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
 import type { Import } from "../../extract/facts.ts";
-import { folderOf, follow, inFolder, nameOf } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 

@@ -1,5 +1,5 @@
-import { folderOf, nearest } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
+import { folderOf, nearest } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { type CargoManifest, readCargoManifests } from "../manifests/cargo.ts";

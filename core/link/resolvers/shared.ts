@@ -1,5 +1,5 @@
-import { folderOf, nameOf, nearest } from "../../folders.ts";
-import { cached } from "../../remember.ts";
+import { folderOf, nameOf, nearest } from "../../base/folders.ts";
+import { cached } from "../../base/remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 

@@ -1,5 +1,5 @@
-import { folderOf, follow, nameOf, nearest } from "../../folders.ts";
-import { addTo } from "../../groups.ts";
+import { folderOf, follow, nameOf, nearest } from "../../base/folders.ts";
+import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { external, type Module, type Resolver, resolvedTo } from "../resolver.ts";

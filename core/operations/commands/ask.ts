@@ -1,18 +1,18 @@
 import * as z from "zod/mini";
 import type { Ask, Hit } from "../../api/ask.ts";
-import { RepociteError } from "../../errors.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { citation, counted, formatCount, printable, printableName } from "../../base/printable.ts";
+import { anyArgument, ifOffered, type Wording } from "../../base/wording.ts";
 import { DECLARATION_KINDS } from "../../extract/facts.ts";
-import { citation, counted, formatCount, printable, printableName } from "../../printable.ts";
 import { MAX_FILES_READ } from "../../search/ask.ts";
 import { matchedRanges } from "../../search/matched-ranges.ts";
 import { looksLikePattern } from "../../search/query.ts";
 import { searchAll } from "../../search/system.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { anyArgument, ifOffered, type Wording } from "../../wording.ts";
 import * as fields from "../fields.ts";
 import { defineOperation, type View } from "../operation.ts";
-import { maxCandidates, partialNote, strongestSources } from "../partial.ts";
 import { resolveScope } from "../path-arguments.ts";
+import { maxCandidates, partialNote, strongestSources } from "../session/partial.ts";
 
 export const ask = defineOperation({
   name: "ask",

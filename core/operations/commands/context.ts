@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
+import { RepociteError } from "../../base/errors.ts";
 import { RECEIPT } from "../../context/receipt.ts";
 import { maskSecrets } from "../../discover/secrets.ts";
-import { RepociteError } from "../../errors.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { paintHeaders } from "../pack-text.ts";
-import { maxCandidates, partialNote, strongestSources } from "../partial.ts";
 import { resolveScope } from "../path-arguments.ts";
+import { paintHeaders } from "../render/pack-text.ts";
+import { maxCandidates, partialNote, strongestSources } from "../session/partial.ts";
 
 const MAX_KNOWN = 2000;
 

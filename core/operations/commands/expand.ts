@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { RepociteError } from "../../errors.ts";
+import { RepociteError } from "../../base/errors.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { paintHeaders } from "../pack-text.ts";
 import { parseTarget, resolvePath, splitCitation } from "../path-arguments.ts";
+import { paintHeaders } from "../render/pack-text.ts";
 
 const lineNumber = (description: string) =>
   fields.described(description, z.optional(fields.wholeNumber(1, 1e9)));

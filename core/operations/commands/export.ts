@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import type { Exported } from "../../api/export.ts";
-import { RepociteError } from "../../errors.ts";
-import { counted, printableName } from "../../printable.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { counted, printableName } from "../../base/printable.ts";
 import { loadHasher } from "../../store/hash.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { type Call, defineOperation } from "../operation.ts";
-import { formatBytes } from "../receipt-text.ts";
+import { formatBytes } from "../render/receipt-text.ts";
 
 export const exportIndex = defineOperation({
   name: "export",
@@ -75,7 +75,7 @@ async function withUpgraded<T>(
 /** History cannot be worked out without git. The others could, but then every worker would. */
 async function deriveTables(snapshot: Snapshot): Promise<Map<string, Uint8Array>> {
   await (await import("../../link/import-table.ts")).importTableOf(snapshot);
-  await (await import("../../graph/endpoints/index.ts")).endpointsOf(snapshot);
-  await (await import("../../graph/packages/manifests.ts")).manifestsOf(snapshot);
+  await (await import("../../system/http/index.ts")).endpointsOf(snapshot);
+  await (await import("../../system/packages/manifests.ts")).manifestsOf(snapshot);
   return (await import("../../history/exported.ts")).historyOfPresentFiles(snapshot);
 }

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { type Graph, RELATIONS } from "../../api/graph.ts";
-import { RepociteError } from "../../errors.ts";
-import { printable } from "../../printable.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { printable } from "../../base/printable.ts";
 import * as fields from "../fields.ts";
-import { renderGraph } from "../graph-text.ts";
 import { defineOperation } from "../operation.ts";
 import { spellingsOf } from "../path-arguments.ts";
+import { renderGraph } from "../render/graph-text.ts";
 
 export const graph = defineOperation({
   name: "graph",

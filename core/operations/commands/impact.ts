@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
 import { IMPACT_FORMATS, type Impact, testsToRun } from "../../api/impact.ts";
-import { RepociteError } from "../../errors.ts";
-import { relativeTo } from "../../paths.ts";
-import { printable, printableName } from "../../printable.ts";
-import { anyArgument } from "../../wording.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { relativeTo } from "../../base/paths.ts";
+import { printable, printableName } from "../../base/printable.ts";
+import { anyArgument } from "../../base/wording.ts";
 import * as fields from "../fields.ts";
-import { renderCommands, renderTestsWithoutRunner } from "../impact-commands.ts";
-import { renderMarkdown } from "../impact-markdown.ts";
-import { renderBoundaries, renderImpact } from "../impact-text.ts";
 import { defineOperation } from "../operation.ts";
 import { parseTarget, resolvePath } from "../path-arguments.ts";
+import { renderCommands, renderTestsWithoutRunner } from "../render/impact-commands.ts";
+import { renderMarkdown } from "../render/impact-markdown.ts";
+import { renderBoundaries, renderImpact } from "../render/impact-text.ts";
 
 const MAX_PATHS = 10_000;
 

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { flag } from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { receiptOf, reuseOf } from "../receipt.ts";
-import { describeRun, renderReceipt } from "../receipt-text.ts";
+import { describeRun, renderReceipt } from "../render/receipt-text.ts";
+import { receiptOf, reuseOf } from "../session/receipt.ts";
 
 export const index = defineOperation({
   name: "index",

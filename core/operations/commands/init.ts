@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { AGENT_NAMES, type Initialised } from "../../api/receipt.ts";
-import { RepociteError } from "../../errors.ts";
-import { citation, printableName } from "../../printable.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { citation, printableName } from "../../base/printable.ts";
 import * as fields from "../fields.ts";
 import { defineOperation, type View } from "../operation.ts";
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { FileOutline, OutlineEntry } from "../../api/outline.ts";
-import { RepociteError } from "../../errors.ts";
-import { citation, printable, printableName } from "../../printable.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { citation, printable, printableName } from "../../base/printable.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
@@ -57,7 +57,7 @@ export const outline = defineOperation({
 });
 
 async function entriesOf(snapshot: Snapshot, file: IndexedFile): Promise<OutlineEntry[]> {
-  const { nodesIn } = await import("../../graph/nodes.ts");
+  const { nodesIn } = await import("../../nodes/nodes.ts");
   const { nodes } = nodesIn(snapshot, file);
   const entries: OutlineEntry[] = [];
   for (const { name, container, kind, line, start, end, parent } of snapshot.declarations(file)) {

@@ -3,7 +3,7 @@ import type { Refs } from "../../api/refs.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { spellingsOf } from "../path-arguments.ts";
-import { renderRefs } from "../refs-text.ts";
+import { renderRefs } from "../render/refs-text.ts";
 
 export const refs = defineOperation({
   name: "refs",

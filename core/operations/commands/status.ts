@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import type { Receipt } from "../../api/receipt.ts";
+import { ifOffered } from "../../base/wording.ts";
 import { discover } from "../../discover/inventory.ts";
 import { readSettings } from "../../discover/settings.ts";
-import { ifOffered } from "../../wording.ts";
 import { type Call, defineOperation } from "../operation.ts";
-import { freshnessOf, idleReuse, receiptOf } from "../receipt.ts";
-import { renderReceipt } from "../receipt-text.ts";
+import { renderReceipt } from "../render/receipt-text.ts";
+import { freshnessOf, idleReuse, receiptOf } from "../session/receipt.ts";
 
 export const status = defineOperation({
   name: "status",

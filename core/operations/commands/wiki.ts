@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import type { Wiki } from "../../api/wiki.ts";
-import { RepociteError } from "../../errors.ts";
-import { counted, printableName } from "../../printable.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { counted, printableName } from "../../base/printable.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { freshnessOf } from "../receipt.ts";
+import { freshnessOf } from "../session/receipt.ts";
 
 export const wiki = defineOperation({
   name: "wiki",

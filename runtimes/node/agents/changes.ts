@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, rmdirSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { AgentFile } from "../../../core/api/receipt.ts";
-import { messageOf, RepociteError } from "../../../core/errors.ts";
+import { messageOf, RepociteError } from "../../../core/base/errors.ts";
 import { entryAt } from "../entries.ts";
 import { ancestors, isInside, resolveExisting } from "../paths.ts";
 import type { Place } from "./agents.ts";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { messageOf, RepociteError } from "../../../core/errors.ts";
+import { messageOf, RepociteError } from "../../../core/base/errors.ts";
 import { isInside, resolveExisting } from "../paths.ts";
 
 /** Where npx, bunx, pnpm dlx, yarn dlx and Deno unpack what they run. */

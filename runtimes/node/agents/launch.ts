@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { devNull, homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import { RepociteError } from "../../../core/errors.ts";
+import { RepociteError } from "../../../core/base/errors.ts";
 import { isInside, resolveExisting } from "../paths.ts";
 
 /** How to start the MCP server. It needs no shell, no PATH and, if it names the root, no particular folder. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, RepociteError } from "../../../core/errors.ts";
+import { messageOf, RepociteError } from "../../../core/base/errors.ts";
 import { entryAt } from "../entries.ts";
 
 interface Replacement {

@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "../../../core/groups.ts";
+import { groupBy } from "../../../core/base/groups.ts";
+import { remembering } from "../../../core/base/remember.ts";
 import type { CachePort, FilesPort } from "../../../core/ports.ts";
-import { remembering } from "../../../core/remember.ts";
 import { loadHasher } from "../../../core/store/hash.ts";
 import { Indexer } from "../../../core/store/indexer.ts";
 import type { Snapshot } from "../../../core/store/snapshot.ts";

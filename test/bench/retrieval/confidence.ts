@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/base/groups.ts";
 import { chanceOf } from "../../../core/context/rank/confidence.ts";
 import type { RequestKind } from "../../../core/context/request/request.ts";
 import {
@@ -6,7 +7,6 @@ import {
   LEAST_CONFIDENT,
   weightsFor,
 } from "../../../core/context/weights.ts";
-import { groupBy } from "../../../core/groups.ts";
 import { CONFIDENCE_CENTRES } from "./beliefs.ts";
 import { fitTable } from "./fit.ts";
 import type { Row } from "./rows.ts";

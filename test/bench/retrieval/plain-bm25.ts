@@ -1,6 +1,6 @@
+import { termsOf } from "../../../core/base/terms.ts";
 import { inverseFrequency, saturate } from "../../../core/search/bm25.ts";
 import type { Snapshot } from "../../../core/store/snapshot.ts";
-import { termsOf } from "../../../core/terms.ts";
 
 /** The baseline: whole files, the same terms, and nothing else. */
 export function plainBm25(snapshot: Snapshot, query: string): string[] {

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Graph, GraphEdge } from "../../../core/api/index.ts";
-import { formatCount, printable } from "../../../core/printable.ts";
+import { formatCount, printable } from "../../../core/base/printable.ts";
 import { useAnswer } from "../../state/answers.ts";
 import { linkTo, linkWith } from "../../state/route.ts";
 import { Icon } from "../../ui/icon.tsx";

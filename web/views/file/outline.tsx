@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileOutline, OutlineEntry } from "../../../core/api/index.ts";
-import { formatCount, printableName } from "../../../core/printable.ts";
+import { formatCount, printableName } from "../../../core/base/printable.ts";
 import { linkTo } from "../../state/route.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { moveFocus } from "../../ui/keys.ts";

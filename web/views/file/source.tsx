@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { FileOutline } from "../../../core/api/index.ts";
-import { printable } from "../../../core/printable.ts";
+import { printable } from "../../../core/base/printable.ts";
 import { parseQuery } from "../../../core/search/query.ts";
 import type { Colours } from "../../colour/kinds.ts";
 import { useColours } from "../../colour/use-colours.ts";

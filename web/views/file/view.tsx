@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { FileOutline, OutlineEntry } from "../../../core/api/index.ts";
-import { counted, printable, printableName } from "../../../core/printable.ts";
+import { counted, printable, printableName } from "../../../core/base/printable.ts";
 import { useAnswer } from "../../state/answers.ts";
 import { linkTo, linkWith, parameter, type Route } from "../../state/route.ts";
 import { Icon } from "../../ui/icon.tsx";

@@ -1,5 +1,5 @@
 import type { Graph, GraphEdge } from "../../../core/api/index.ts";
-import { formatCount, printableName } from "../../../core/printable.ts";
+import { formatCount, printableName } from "../../../core/base/printable.ts";
 import { linkTo } from "../../state/route.ts";
 import { Mentions } from "../../ui/mentions.tsx";
 import { kindOf, nameOf, nameOfKey } from "../../ui/node-names.ts";

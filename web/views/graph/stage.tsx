@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { printableName } from "../../../core/printable.ts";
+import { printableName } from "../../../core/base/printable.ts";
 import { linkTo } from "../../state/route.ts";
 import { kindOf, nameOf, nameOfKey } from "../../ui/node-names.ts";
 import { Kind } from "../../ui/parts.tsx";

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { type Graph, RELATIONS } from "../../../core/api/graph.ts";
-import { printable, printableName } from "../../../core/printable.ts";
+import { printable, printableName } from "../../../core/base/printable.ts";
 import { useAnswers } from "../../state/answers.ts";
 import { choice, go, linkWith, parameter, type Route } from "../../state/route.ts";
 import { Select } from "../../ui/fields.tsx";

@@ -1,5 +1,5 @@
 import type { Impact, ImpactPath, ImpactStep } from "../../../core/api/index.ts";
-import { counted, formatCount, printable, printableName } from "../../../core/printable.ts";
+import { counted, formatCount, printable, printableName } from "../../../core/base/printable.ts";
 import { linkTo } from "../../state/route.ts";
 import { nameOfKey } from "../../ui/node-names.ts";
 import { Basis, Card, Citation, Path, Rows } from "../../ui/parts.tsx";

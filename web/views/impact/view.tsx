@@ -1,5 +1,5 @@
 import type { ImpactInput } from "../../../core/api/index.ts";
-import { printableName } from "../../../core/printable.ts";
+import { printableName } from "../../../core/base/printable.ts";
 import { useAnswer, useKept } from "../../state/answers.ts";
 import { go, linkTo, parameter, type Route } from "../../state/route.ts";
 import { useWorkspace } from "../../state/workspace.ts";

@@ -1,5 +1,5 @@
 import type { Receipt } from "../../../core/api/index.ts";
-import { formatCount } from "../../../core/printable.ts";
+import { formatCount } from "../../../core/base/printable.ts";
 import { linkTo } from "../../state/route.ts";
 import { Card } from "../../ui/parts.tsx";
 

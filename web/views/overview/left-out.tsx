@@ -1,5 +1,5 @@
 import type { Receipt } from "../../../core/api/index.ts";
-import { formatCount } from "../../../core/printable.ts";
+import { formatCount } from "../../../core/base/printable.ts";
 import { Card, Citation, Path, Rows } from "../../ui/parts.tsx";
 import { explainReason } from "../../ui/reasons.ts";
 

@@ -1,5 +1,5 @@
 import type { Overview, RepositoryOverview } from "../../../core/api/index.ts";
-import { counted, printable, printableName } from "../../../core/printable.ts";
+import { counted, printable, printableName } from "../../../core/base/printable.ts";
 import { linkTo } from "../../state/route.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { Icon } from "../../ui/icon.tsx";

@@ -1,4 +1,4 @@
-import { formatCount, printableName } from "../../../core/printable.ts";
+import { formatCount, printableName } from "../../../core/base/printable.ts";
 import { useAnswer } from "../../state/answers.ts";
 import { useCell } from "../../state/cell.ts";
 import { useWorkspace } from "../../state/workspace.ts";

@@ -1,10 +1,10 @@
+import { folderOf, nameOf } from "../../../base/folders.ts";
+import { remembering } from "../../../base/remember.ts";
+import { fold, wordsOf } from "../../../base/terms.ts";
 import { isType } from "../../../extract/facts.ts";
-import { folderOf, nameOf } from "../../../folders.ts";
-import { remembering } from "../../../remember.ts";
 import { inverseFrequency } from "../../../search/bm25.ts";
 import { stemOf } from "../../../search/english.ts";
 import { moduleName } from "../../../search/path-index.ts";
-import { fold, wordsOf } from "../../../terms.ts";
 import { abbreviationScorer } from "../abbreviations.ts";
 import type { Candidate } from "../candidates.ts";
 import { type Evidence, relative, sum } from "../evidence.ts";

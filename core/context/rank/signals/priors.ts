@@ -1,5 +1,5 @@
+import type { FileRole } from "../../../base/file-role.ts";
 import type { Declaration } from "../../../extract/facts.ts";
-import type { FileRole } from "../../../file-role.ts";
 import type { Hint } from "../../request/intent.ts";
 import type { Candidate } from "../candidates.ts";
 import { type Evidence, sum } from "../evidence.ts";

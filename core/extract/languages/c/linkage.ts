@@ -1,4 +1,4 @@
-import { cached } from "../../../remember.ts";
+import { cached } from "../../../base/remember.ts";
 import type { Expr } from "../../code.ts";
 import type { Rule, Rules } from "../../walk/language.ts";
 import type { Name } from "../../walk/recorder.ts";

@@ -1,4 +1,4 @@
-import { cached } from "../../../remember.ts";
+import { cached } from "../../../base/remember.ts";
 import { type Definition, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules } from "../../walk/language.ts";

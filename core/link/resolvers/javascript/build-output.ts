@@ -1,5 +1,5 @@
-import { foldersUpFrom, inFolder } from "../../../folders.ts";
-import { relativeTo } from "../../../paths.ts";
+import { foldersUpFrom, inFolder } from "../../../base/folders.ts";
+import { relativeTo } from "../../../base/paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import type { TsConfig } from "../../manifests/tsconfig.ts";

@@ -1,4 +1,4 @@
-import { follow, inFolder } from "../../../folders.ts";
+import { follow, inFolder } from "../../../base/folders.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import { textAt } from "../../manifests/data.ts";

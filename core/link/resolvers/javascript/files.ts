@@ -1,4 +1,4 @@
-import { inFolder } from "../../../folders.ts";
+import { inFolder } from "../../../base/folders.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 

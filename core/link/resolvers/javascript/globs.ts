@@ -1,7 +1,7 @@
+import { follow } from "../../../base/folders.ts";
+import { globMatcher } from "../../../base/glob.ts";
+import { isWithin, relativeTo } from "../../../base/paths.ts";
 import type { GlobForm } from "../../../extract/facts.ts";
-import { follow } from "../../../folders.ts";
-import { globMatcher } from "../../../glob.ts";
-import { isWithin, relativeTo } from "../../../paths.ts";
 import type { ResolutionContext } from "../../context.ts";
 import type { Resolution } from "../../resolver.ts";
 

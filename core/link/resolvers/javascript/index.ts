@@ -1,6 +1,6 @@
+import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../base/folders.ts";
+import { isWithin, relativeTo } from "../../../base/paths.ts";
 import type { GlobForm, Import } from "../../../extract/facts.ts";
-import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../folders.ts";
-import { isWithin, relativeTo } from "../../../paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import { readNpmPackages, readNpmWorkspaces } from "../../manifests/npm.ts";

@@ -1,6 +1,6 @@
-import { folderOf, foldersUpFrom, inFolder } from "../../../folders.ts";
-import { addTo } from "../../../groups.ts";
-import { isWithin } from "../../../paths.ts";
+import { folderOf, foldersUpFrom, inFolder } from "../../../base/folders.ts";
+import { addTo } from "../../../base/groups.ts";
+import { isWithin } from "../../../base/paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { TsConfig } from "../../manifests/tsconfig.ts";
 

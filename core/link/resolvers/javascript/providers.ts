@@ -1,8 +1,8 @@
-import { roleOf } from "../../../file-role.ts";
-import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../folders.ts";
-import { globMatcher } from "../../../glob.ts";
-import { addTo } from "../../../groups.ts";
-import { relativeTo } from "../../../paths.ts";
+import { roleOf } from "../../../base/file-role.ts";
+import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../base/folders.ts";
+import { globMatcher } from "../../../base/glob.ts";
+import { addTo } from "../../../base/groups.ts";
+import { relativeTo } from "../../../base/paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { textAt } from "../../manifests/data.ts";
 import type { NpmPackage, NpmWorkspace } from "../../manifests/npm.ts";

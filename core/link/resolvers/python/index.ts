@@ -1,6 +1,6 @@
+import { folderOf, follow, inFolder, nameOf } from "../../../base/folders.ts";
+import { cached } from "../../../base/remember.ts";
 import type { Import } from "../../../extract/facts.ts";
-import { folderOf, follow, inFolder, nameOf } from "../../../folders.ts";
-import { cached } from "../../../remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import { readPythonManifests } from "../../manifests/python.ts";

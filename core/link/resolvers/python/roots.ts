@@ -1,8 +1,8 @@
-import { roleOf } from "../../../file-role.ts";
-import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../../folders.ts";
-import { addTo, groupBy } from "../../../groups.ts";
-import { isWithin, relativeTo } from "../../../paths.ts";
-import { cached } from "../../../remember.ts";
+import { roleOf } from "../../../base/file-role.ts";
+import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../../base/folders.ts";
+import { addTo, groupBy } from "../../../base/groups.ts";
+import { isWithin, relativeTo } from "../../../base/paths.ts";
+import { cached } from "../../../base/remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import type { PythonManifest } from "../../manifests/python.ts";

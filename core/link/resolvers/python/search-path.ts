@@ -1,6 +1,6 @@
-import { folderOf, foldersUpFrom, follow, inFolder } from "../../../folders.ts";
-import { isWithin } from "../../../paths.ts";
-import { cached } from "../../../remember.ts";
+import { folderOf, foldersUpFrom, follow, inFolder } from "../../../base/folders.ts";
+import { isWithin } from "../../../base/paths.ts";
+import { cached } from "../../../base/remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 

@@ -1,0 +1,183 @@
+import { groupBy } from "../../base/groups.ts";
+import {
+  BUILTIN,
+  type CodeFacts,
+  type Expr,
+  type Expression,
+  SPREAD,
+  TOP_LEVEL,
+  UNKNOWN,
+} from "../../extract/code.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
+import type { Origin } from "../bind/index.ts";
+import type { Parameter } from "./flow.ts";
+
+/** The position of a parameter that a call gives before the dot. */
+export const RECEIVER = -1;
+
+const NO_EXPRESSION: Expression = { kind: "unknown" };
+
+/** A call, construction, decorator or annotation. */
+export interface Call extends Origin {
+  /** The last name of what is called. */
+  name: string;
+  callee: Origin;
+  receiver: Origin | undefined;
+  constructs: boolean;
+  items: readonly Expr[];
+  /** The arguments that have no keyword. */
+  positional: Origin[];
+  line: number;
+  owner: number;
+}
+
+/** One file's facts, looked up the other way round. */
+export class FileFlow {
+  readonly file: IndexedFile;
+  readonly facts: CodeFacts;
+  #calls: Map<Expr, Call> | undefined;
+  #callList: readonly Call[] | undefined;
+  #callsByLine: Map<number, Call[]> | undefined;
+  #callsByReceiver: Map<Expr | undefined, Call[]> | undefined;
+  #owners: Set<number> | undefined;
+  #functions: Map<number, Expr> | undefined;
+  #declarations: Map<Expr, number> | undefined;
+  #parameters: Map<Expr, Parameter> | undefined;
+
+  constructor(file: IndexedFile, facts: CodeFacts) {
+    this.file = file;
+    this.facts = facts;
+  }
+
+  at(expr: Expr): Expression {
+    return this.facts.expressions[expr] ?? NO_EXPRESSION;
+  }
+
+  /** The last name of `a.b.c`. */
+  nameAt(value: Expr): string {
+    let expr = value;
+    let expression = this.at(expr);
+    for (; expression.kind === "instance"; expression = this.at(expr)) expr = expression.of;
+    const { kind } = expression;
+    if (kind === "member" || kind === "free" || kind === "bound" || kind === "fixture")
+      return expression.name;
+    const parameter = this.parameterAt(expr);
+    return (
+      (parameter && this.facts.callables[parameter.callable]?.parameters[parameter.position]?.name) ?? ""
+    );
+  }
+
+  get calls(): readonly Call[] {
+    this.#callList ??= [...this.#allCalls.values()];
+    return this.#callList;
+  }
+
+  callAt(expr: Expr): Call | undefined {
+    const { kind } = this.at(expr);
+    return kind === "call" || kind === "new" ? this.#allCalls.get(expr) : undefined;
+  }
+
+  callsOn(line: number): Call[] {
+    this.#callsByLine ??= groupBy(this.calls, (call) => call.line);
+    return this.#callsByLine.get(line) ?? [];
+  }
+
+  /** The calls of methods of what an expression gives. */
+  chainedTo(expr: Expr): Call[] {
+    this.#callsByReceiver ??= groupBy(this.calls, ({ receiver }) => receiver?.expr);
+    return this.#callsByReceiver.get(expr) ?? [];
+  }
+
+  callsAnything(declaration: number): boolean {
+    this.#owners ??= new Set(this.calls.map(({ owner }) => owner));
+    return this.#owners.has(declaration);
+  }
+
+  entry(items: readonly Expr[], name: string): Origin | undefined {
+    for (const item of items) {
+      const entry = this.at(item);
+      if (entry.kind === "entry" && entry.name === name) return { file: this.file, expr: entry.of };
+    }
+    return undefined;
+  }
+
+  functionAt(callable: number): Origin | undefined {
+    this.#functions ??= new Map(
+      this.facts.expressions.flatMap((it, expr) =>
+        it.kind === "function" ? [[it.index, expr] as const] : [],
+      ),
+    );
+    const expr = this.#functions.get(callable);
+    return expr === undefined ? undefined : { file: this.file, expr };
+  }
+
+  /** The declaration whose value is this expression. */
+  declarationAt(expr: Expr): number | undefined {
+    this.#declarations ??= new Map(
+      this.facts.definitions.map(({ value }, index) => [value, index] as const).reverse(),
+    );
+    return this.#declarations.get(expr);
+  }
+
+  declarationOf(callable: number): number | undefined {
+    const value = this.functionAt(callable);
+    return value && this.declarationAt(value.expr);
+  }
+
+  /** A parameter with a declared type is known by the expression of that type. */
+  parameterAt(expr: Expr): Parameter | undefined {
+    const { file } = this;
+    const expression = this.at(expr);
+    if (expression.kind === "parameter")
+      return { file, callable: expression.index, position: expression.position };
+    if (expr <= BUILTIN) return undefined;
+    this.#parameters ??= new Map(
+      this.facts.callables.flatMap(({ parameters }, callable) =>
+        parameters.map(({ type }, position) => [type, { file, callable, position }] as const),
+      ),
+    );
+    return this.#parameters.get(expr) ?? this.#extendedAt(expression);
+  }
+
+  /** The `this` parameter of a C# extension method. */
+  #extendedAt(expression: Expression): Parameter | undefined {
+    const { file, facts } = this;
+    if (file.language !== "csharp" || expression.kind !== "instance") return undefined;
+    const [method = TOP_LEVEL] = facts.extensions.find(({ type }) => type === expression.of)?.members ?? [];
+    const value = this.at(facts.definitions[method]?.value ?? UNKNOWN);
+    return value.kind === "function" ? { file, callable: value.index, position: RECEIVER } : undefined;
+  }
+
+  /** In the order in which they run: a chain from its start, and arguments before their call. */
+  get #allCalls(): Map<Expr, Call> {
+    if (this.#calls) return this.#calls;
+    const { file, facts } = this;
+    const places = new Map(
+      facts.references.filter((it) => it.relation === "calls").map((it) => [it.target, it]),
+    );
+    this.#calls = new Map();
+    let line = 1;
+    for (const [expr, call] of facts.expressions.entries()) {
+      if (call.kind !== "call" && call.kind !== "new") continue;
+      const callee = this.at(call.of);
+      const isPositional = (item: Expr) => {
+        const argument = this.at(item);
+        return argument.kind !== "entry" || argument.name === SPREAD;
+      };
+      line = places.get(expr)?.line ?? line;
+      this.#calls.set(expr, {
+        file,
+        expr,
+        name: this.nameAt(call.of),
+        callee: { file, expr: call.of },
+        receiver: callee.kind === "member" ? { file, expr: callee.of } : undefined,
+        constructs: call.kind === "new",
+        items: call.items,
+        positional: call.items.filter(isPositional).map((item) => ({ file, expr: item })),
+        line,
+        owner: places.get(expr)?.owner ?? TOP_LEVEL,
+      });
+    }
+    return this.#calls;
+  }
+}

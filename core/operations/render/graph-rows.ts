@@ -1,0 +1,93 @@
+import type { Graph, GraphEdge } from "../../api/graph.ts";
+import { addTo } from "../../base/groups.ts";
+import type { Side } from "../../graph/edges.ts";
+import { type Aside, asideOf, leadsOn } from "../../graph/leading.ts";
+
+/** Edges that fit on one line: they join the same two nodes, or come from one import of a whole package. */
+export interface Row {
+  side: Side;
+  first: GraphEdge;
+  /** The keys at the far end. */
+  others: string[];
+  lines: number[];
+  /** The rows of the far end, where this is the nearest place that it appears. */
+  children: Row[];
+  /** In a deep walk, what it is counted as if it is not shown. */
+  aside?: Aside | undefined;
+}
+
+/** An import of more files than this is shown as their folder. */
+const MAX_FILES_LISTED = 3;
+
+/** The edges as a tree for each followed match. */
+export function rowsOf({ nodes, edges, followed, request }: Graph): Map<string, Row[]> {
+  const roots = new Map<string, Row[]>(followed.map((key) => [key, []]));
+  const sides: Side[] = request.direction === "both" ? ["in", "out"] : [request.direction];
+  const byKey = new Map(nodes.map((node) => [node.key, node]));
+  const folds = request.depth > 1 && !request.relation && !request.limit;
+  for (const side of sides) {
+    const edgesAt = new Map<string, GraphEdge[]>();
+    for (const edge of edges) {
+      // The heading already says where a match is defined.
+      const isHolder = side === "in" && edge.relation === "defines" && request.relation !== "defines";
+      if (!isHolder) addTo(edgesAt, side === "in" ? edge.to : edge.from, edge);
+    }
+    const places = new Map(
+      Array.from(roots, ([key, rows]) => [key, { rows, depth: 0, root: byKey.get(key) }]),
+    );
+    for (const [key, { rows, depth, root }] of places) {
+      if (depth === request.depth) continue;
+      for (const row of merged(edgesAt.get(key) ?? [], side)) {
+        rows.push(row);
+        const [near, far] = [byKey.get(key), byKey.get(row.others[0] ?? "")];
+        if (folds && root && near && far)
+          row.aside = asideOf({ side, relation: row.first.relation, root, near, far });
+        for (const other of leadsOn(row.aside) ? row.others : []) {
+          if (!places.has(other)) places.set(other, { rows: row.children, depth: depth + 1, root });
+        }
+      }
+    }
+  }
+  return roots;
+}
+
+/** An aside is shown only if it leads on to what runs. */
+export function isShown({ aside, children }: Row): boolean {
+  return !aside || children.some(isShown);
+}
+
+/** What each row that is not shown counts as, at any depth. */
+export function asidesIn(rows: readonly Row[]): Aside[] {
+  return rows.flatMap((row) => (row.aside && !isShown(row) ? row.aside : asidesIn(row.children)));
+}
+
+/** At most `most` rows, in their order. Those that lead to a request or to stored data are the last to go. */
+export function mostTelling(rows: readonly Row[], most: number): Row[] {
+  const hasEffect = ({ first, children }: Row): boolean =>
+    /^(?:requests|reads|writes)$/.test(first.relation) || children.some(hasEffect);
+  const kept = new Set([...new Set([...rows.filter(hasEffect), ...rows])].slice(0, most));
+  return rows.filter((row) => kept.has(row));
+}
+
+function merged(edges: readonly GraphEdge[], side: Side): Row[] {
+  const placeOf = ({ path, line, relation }: GraphEdge) => `${path}\0${line}\0${relation}`;
+  const folderOf = ({ to }: GraphEdge) => to.slice(0, to.lastIndexOf("/") + 1);
+  const importsAt = new Map<string, GraphEdge[]>();
+  for (const edge of edges)
+    if (edge.relation === "imports") addTo(importsAt, placeOf(edge) + folderOf(edge), edge);
+
+  const rows = new Map<string, Row>();
+  for (const edge of edges) {
+    const other = side === "in" ? edge.from : edge.to;
+    const place = placeOf(edge) + folderOf(edge);
+    const isPackage = side === "out" && (importsAt.get(place)?.length ?? 0) > MAX_FILES_LISTED;
+    const identity = isPackage
+      ? place
+      : [other, edge.path, edge.relation, edge.basis, edge.reason].join("\0");
+    const row = rows.get(identity) ?? { side, first: edge, others: [], lines: [], children: [] };
+    rows.set(identity, row);
+    if (row.others.at(-1) !== other) row.others.push(other);
+    if (row.lines.at(-1) !== edge.line) row.lines.push(edge.line);
+  }
+  return [...rows.values()];
+}

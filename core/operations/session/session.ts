@@ -1,0 +1,180 @@
+import { RepociteError } from "../../base/errors.ts";
+import { counted, formatCount } from "../../base/printable.ts";
+import { commandLineWording } from "../../base/wording.ts";
+import type { DiscoveryMode } from "../../discover/inventory.ts";
+import type { Ports } from "../../ports.ts";
+import { CorruptSegment } from "../../store/checked-file.ts";
+import { loadHasher } from "../../store/hash.ts";
+import { Indexer, type Refresh, type RefreshOptions } from "../../store/indexer.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import type { Call } from "../operation.ts";
+import type { Host } from "./host.ts";
+import { type Lease, SharedRefresh } from "./shared-refresh.ts";
+
+/** A query is run again when the index turns out damaged, or a file changes under it, but not for ever. */
+const QUERY_ATTEMPTS = 3;
+
+export interface Connection {
+  ports: Ports;
+  indexer: Indexer;
+  refreshes: SharedRefresh;
+  /** Why there is no cache although one was wanted. */
+  cacheProblem?: string;
+}
+
+type Answer<T> = (snapshot: Snapshot) => Promise<T>;
+/** Names the files that an answer needs parsed. A query without one needs them all. */
+type Needs = (snapshot: Snapshot) => Promise<readonly IndexedFile[]>;
+
+/** One open workspace: what every operation runs against. */
+export class Session {
+  readonly host: Host;
+  readonly discovery: DiscoveryMode;
+  #connection: Promise<Connection> | undefined;
+
+  constructor(host: Host, discovery: DiscoveryMode = "auto") {
+    this.host = host;
+    this.discovery = discovery;
+  }
+
+  connect(): Promise<Connection> {
+    this.#connection ??= loadHasher().then((hasher) => {
+      const connection = this.host.connect();
+      const indexer = new Indexer(connection.ports, hasher);
+      return { ...connection, indexer, refreshes: new SharedRefresh(indexer, this.discovery) };
+    });
+    return this.#connection;
+  }
+
+  /** Brings the index up to date, and lends the outcome to `use`. */
+  async refresh<T>(
+    call: Call,
+    check: RefreshOptions["check"],
+    use: (refresh: Refresh) => Promise<T>,
+  ): Promise<T> {
+    const connection = await this.connect();
+    const { signal, onProgress } = call;
+    const refresh = await connection.refreshes.run({ check, signal, onProgress });
+    try {
+      warnOfState(call, connection, refresh);
+      return await use(refresh);
+    } finally {
+      refresh.snapshot.release();
+      refresh.previous?.release();
+    }
+  }
+
+  /** Answers from an index that matches the files, or with `refresh: false` from the one that is stored. */
+  async query<T>(call: Call, refresh: boolean, answer: Answer<T>, needs?: Needs): Promise<T> {
+    if (!refresh || this.host.isFixed) return this.#queryStored(call, answer, needs);
+    for (let attempt = 1; ; attempt++) {
+      const isLast = attempt === QUERY_ATTEMPTS;
+      const connection = await this.connect();
+      const lease = await connection.refreshes.lease(call, {
+        mayLag: call.served === true && attempt === 1,
+        mayBePartial: needs !== undefined,
+      });
+      const { snapshot, lagging } = lease;
+      try {
+        const result = await this.#answer(snapshot, answer, needs);
+        if (snapshot.outdated.size > 0 && !lagging && !isLast) continue;
+        warnOfState(call, connection, lease);
+        warnOfOutdated(call, snapshot);
+        return result;
+      } catch (error) {
+        // What the previous snapshot refuses, such as a new file's path, the next may answer.
+        if (isLast || !(lagging || isPassing(error))) throw error;
+        if (error instanceof CorruptSegment) await connection.indexer.discardDamaged();
+      } finally {
+        snapshot.release();
+      }
+    }
+  }
+
+  /** Brings the index up to date ahead of the first query. A failure is left for that query to report. */
+  async prepare(signal: AbortSignal): Promise<void> {
+    const call = { session: this, from: ".", signal, words: commandLineWording(), warn() {} };
+    const nothing = async () => [];
+    // The text of a very large workspace comes first, so that searches are answered while it is parsed.
+    const isPartial = await this.query(call, true, async (it) => it.isPartial, nothing).catch(() => false);
+    if (isPartial) await this.query(call, true, nothing).catch(() => undefined);
+  }
+
+  /** Lets go of the index. A later call opens it again. */
+  async close(): Promise<void> {
+    const connection = this.#connection;
+    this.#connection = undefined;
+    await (await connection)?.refreshes.settle();
+    await (await connection)?.indexer.close();
+  }
+
+  async #answer<T>(snapshot: Snapshot, answer: Answer<T>, needs: Needs | undefined): Promise<T> {
+    if (!usable(snapshot).isPartial) return answer(snapshot);
+    if (!needs) throw partlyParsed();
+    const waiting = (await needs(snapshot)).filter((file) => snapshot.awaitsParsing(file));
+    if (waiting.length === 0) return answer(snapshot);
+    const extended = await (await this.connect()).indexer.withParsed(snapshot, waiting);
+    try {
+      return await answer(extended);
+    } finally {
+      extended.release();
+    }
+  }
+
+  async #queryStored<T>(call: Call, answer: Answer<T>, needs: Needs | undefined): Promise<T> {
+    const { snapshot, fault } = await (await this.connect()).indexer.current();
+    if (!snapshot) throw noIndex(this.host, fault);
+    try {
+      for (const warning of snapshot.manifest.warnings) call.warn(warning);
+      const result = await this.#answer(snapshot, answer, needs);
+      warnOfOutdated(call, snapshot);
+      return result;
+    } catch (error) {
+      throw error instanceof CorruptSegment ? noIndex(this.host, "invalid-cache") : error;
+    } finally {
+      snapshot.release();
+    }
+  }
+}
+
+function usable(snapshot: Snapshot): Snapshot {
+  const { discovery, warnings } = snapshot.manifest;
+  if (discovery === "unavailable") throw new RepociteError("git-unavailable", warnings.join(" "));
+  return snapshot;
+}
+
+function isPassing(error: unknown): boolean {
+  return (
+    error instanceof CorruptSegment || (error instanceof RepociteError && error.code === "source-changed")
+  );
+}
+
+/** It names no flag, since every front end may show it. */
+const INDEX_FIRST = "Index the workspace first, or let the query refresh it.";
+
+function noIndex({ isFixed }: Host, fault: string | undefined): RepociteError {
+  const cause = fault ? `The stored index cannot be used (${fault}).` : "This workspace has no index yet.";
+  const remedy = isFixed ? "Upload the export again." : INDEX_FIRST;
+  return new RepociteError("no-index", `${cause} ${remedy}`);
+}
+
+function partlyParsed(): RepociteError {
+  const cause = "The stored index is only partly parsed, and this command needs all of it.";
+  return new RepociteError("no-index", `${cause} ${INDEX_FIRST}`);
+}
+
+function warnOfState(call: Call, { cacheProblem }: Connection, lease: Lease): void {
+  const { snapshot, storageError, lagging } = lease;
+  const unstored = cacheProblem ?? storageError;
+  if (unstored) call.warn(`The index could not be stored, so each run builds it again: ${unstored}`);
+  for (const warning of snapshot.manifest.warnings) call.warn(warning);
+  if (!lagging) return;
+  const progress = `${formatCount(lagging.done)} of ${counted(lagging.total, "file")}`;
+  call.warn(`A reindex is under way (${progress}), so this answer is from the previous index.`);
+}
+
+function warnOfOutdated(call: Call, { outdated }: Snapshot): void {
+  const [first] = outdated;
+  if (first === undefined) return;
+  call.warn(`Left out ${counted(outdated.size, "file")} that changed after indexing, such as ${first}.`);
+}

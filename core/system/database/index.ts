@@ -1,0 +1,86 @@
+import type { GraphNode } from "../../api/graph.ts";
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
+import { binderOf } from "../../link/bind/index.ts";
+import { importTableOf } from "../../link/import-table.ts";
+import { codeSitesOf, fileAround } from "../../nodes/nodes.ts";
+import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { mentionsOf } from "../../store/term-lookups.ts";
+import { mayBeStore, SQL_KINDS } from "./candidates.ts";
+import { readMapperFiles } from "./mapper-files.ts";
+import { Models } from "./models.ts";
+import { Stores } from "./stores.ts";
+import type { Sighting } from "./types.ts";
+
+const STORE_KINDS = ["table", "collection"] as const;
+
+export function storesOf(snapshot: Snapshot): Promise<Stores> {
+  return snapshot.memo(open);
+}
+
+async function open(snapshot: Snapshot): Promise<Stores> {
+  const models = new Models(snapshot, await binderOf(snapshot));
+  return new Stores(models, await importTableOf(snapshot), (await snapshot.memo(readMapperFiles)).sightings);
+}
+
+/** The table and the collection that have a name. */
+export async function storesNamed(snapshot: Snapshot, name: string): Promise<GraphNode[]> {
+  return named(snapshot, await storesOf(snapshot), name);
+}
+
+function named(snapshot: Snapshot, found: Stores, name: string): GraphNode[] {
+  return STORE_KINDS.flatMap((kind) => (mayBeStore(snapshot, kind, name) && found.node(kind, name)) || []);
+}
+
+/** Tables and collections, with what defines, reads and writes them. */
+export const stores: GraphSource = {
+  relations: ["defines", "reads", "writes"],
+
+  async nodes(snapshot) {
+    const found = await storesOf(snapshot);
+    return {
+      all: () => found.all(),
+      withKey: (key) =>
+        STORE_KINDS.flatMap((kind) => {
+          const name = afterKind(kind, key);
+          return name === undefined ? [] : (found.node(kind, name) ?? []);
+        })[0],
+      named: (name) => named(snapshot, found, name),
+      containing(text) {
+        if (/^(?:table|collection):/i.test(text)) return found.all();
+        // Listing every model is too slow for a search that is most likely for a symbol.
+        const part = text.toLowerCase();
+        const inSql = mentionsOf(snapshot, SQL_KINDS, (name) => name.toLowerCase().includes(part));
+        return inSql.flatMap(({ name }) => found.node("table", name) ?? []);
+      },
+    };
+  },
+
+  async edges(snapshot) {
+    const found = await storesOf(snapshot);
+    const byFile = new Map<IndexedFile, Map<string, Sighting[]>>();
+    const link = ({ kind, name, act, from, file, line, basis }: Sighting): Link[] => {
+      const to = found.node(kind, name);
+      if (!to || act === "opens") return [];
+      const relation = act === "alters" ? "defines" : act;
+      const doubt = basis === "possible" && { reason: "name-only" };
+      return [{ from, to, relation, path: file.path, line, basis, ...doubt }];
+    };
+    return {
+      outgoing(node: GraphNode) {
+        const file = fileAround(snapshot, node);
+        if (!file) return [];
+        const byUser = cached(byFile, file, () => groupBy(found.namedIn(file), ({ from }) => from.key));
+        const uses = codeSitesOf(snapshot, node).flatMap((site) => found.usesAt(site));
+        const own = uses.filter(({ from }) => from.key === node.key);
+        return [...(byUser.get(node.key) ?? []), ...own].flatMap(link);
+      },
+      incoming: ({ key }) =>
+        STORE_KINDS.flatMap((kind) => {
+          const name = afterKind(kind, key);
+          return name === undefined ? [] : found.sightingsOf(kind, name).flatMap(link);
+        }),
+    };
+  },
+};

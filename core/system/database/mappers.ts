@@ -1,0 +1,72 @@
+import { roleOf } from "../../base/file-role.ts";
+import { cached } from "../../base/remember.ts";
+import { TERMS } from "../../extract/terms.ts";
+import { declaresTerm } from "../../store/name-terms.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
+import { COLLECTION_MAPPERS } from "./collections.ts";
+import { TABLE_MAPPERS } from "./tables.ts";
+import type { Mapper } from "./types.ts";
+
+const MAPPERS = [...TABLE_MAPPERS, ...COLLECTION_MAPPERS];
+
+/** Each mapper that the workspace uses, with the repositories that do. */
+function reposByMapper(snapshot: Snapshot): Map<Mapper, Set<string>> {
+  const languages = new Set(snapshot.files.map(({ language }) => language));
+  const found = new Map<Mapper, Set<string>>();
+  for (const mapper of MAPPERS) {
+    if (![...mapper.languages, mapper.schema].some((language = "") => languages.has(language))) continue;
+    const repos = new Set<string>();
+    for (const sign of mapper.signs) {
+      for (const id of snapshot.text.postings(sign).files) {
+        const { repo, path } = snapshot.file(id);
+        if (!repos.has(repo) && roleOf(path) !== "docs") repos.add(repo);
+      }
+    }
+    for (const { repo, language } of mapper.schema ? snapshot.files : []) {
+      if (language === mapper.schema) repos.add(repo);
+    }
+    if (repos.size > 0) found.set(mapper, repos);
+  }
+  return found;
+}
+
+export function mappersOf(snapshot: Snapshot): Mapper[] {
+  return [...snapshot.memo(reposByMapper).keys()];
+}
+
+export function appliesTo(snapshot: Snapshot, mapper: Mapper, { language, repo }: IndexedFile): boolean {
+  const isRead = mapper.languages.includes(language) || mapper.schema === language;
+  return isRead && snapshot.memo(reposByMapper).get(mapper)?.has(repo) === true;
+}
+
+export function mappersFor(snapshot: Snapshot, file: IndexedFile): Mapper[] {
+  return mappersOf(snapshot).filter((mapper) => appliesTo(snapshot, mapper, file));
+}
+
+const namingFilesByMapper = () => new Map<Mapper, readonly IndexedFile[]>();
+
+/** The files that may spell out a store's name for a mapper. */
+export function namingFiles(snapshot: Snapshot, mapper: Mapper): readonly IndexedFile[] {
+  return cached(snapshot.memo(namingFilesByMapper), mapper, () => findNamingFiles(snapshot, mapper));
+}
+
+function findNamingFiles(snapshot: Snapshot, mapper: Mapper): IndexedFile[] {
+  const { classes, calls = [], property, attributes, objects, schema } = mapper;
+  if (schema) return snapshot.files.filter(({ language }) => language === schema);
+  const settings = (classes?.names ?? [])
+    .filter((name) => !/^@|=$/.test(name))
+    .map((name) => name.replace(/^\w+\.|\(\)$/, ""));
+  // A field is declared, while a decorator or a setter is mentioned.
+  const used = (classes?.names ?? [])
+    .filter((name) => /^@|=$/.test(name))
+    .map((name) => name.replace("@", ""));
+  const mentioned = [...used, ...calls.flatMap(({ names }) => names), ...(attributes?.methods ?? [])];
+  const terms = [...mentioned.map(TERMS.mention), ...settings.map(declaresTerm)];
+  if (property) terms.push(TERMS.mention(property));
+  const files = [
+    ...filesWithAny(snapshot, "structure", terms),
+    ...filesWithAny(snapshot, "text", [objects?.name ?? [], classes?.words?.[0] ?? []].flat()),
+  ];
+  return [...new Set(files)].filter((file) => appliesTo(snapshot, mapper, file));
+}

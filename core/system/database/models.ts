@@ -1,0 +1,155 @@
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
+import type { Expr } from "../../extract/code.ts";
+import type { AbstractValue, Binder, Site } from "../../link/bind/index.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { filesClaiming } from "./candidates.ts";
+import { claimsIn } from "./claims.ts";
+import { appliesTo, mappersFor, mappersOf, namingFiles } from "./mappers.ts";
+import { type ClassSettings, settingsIn } from "./settings.ts";
+import { at } from "./syntax.ts";
+import type { ClassRule, Mapper, Model, StoreKind } from "./types.ts";
+
+interface Lookups {
+  byName: Map<string, Model[]>;
+  byExpr: Map<Expr | undefined, Model[]>;
+  /** Only those that are the declaration itself. */
+  byDeclaration: Map<number, Model[]>;
+}
+
+const lowerName = ({ name }: Model) => name.toLowerCase();
+
+/** The models of a snapshot: the claims that the binder confirms. Each file is read when it is first asked for. */
+export class Models {
+  readonly snapshot: Snapshot;
+  readonly binder: Binder;
+  readonly #claims = new Map<IndexedFile, Model[]>();
+  readonly #claiming = new Map<string, IndexedFile[]>();
+  readonly #confirmed = new Map<IndexedFile, Model[]>();
+  readonly #lookups = new Map<IndexedFile, Lookups>();
+  #collections: Map<string, Model[]> | undefined;
+  readonly #settings = new Map<IndexedFile, Map<number, ClassSettings>>();
+  readonly #ofMapper = new Map<Mapper, Model[]>();
+  readonly #byMember = new Map<Mapper, Map<string | undefined, Model[]>>();
+
+  constructor(snapshot: Snapshot, binder: Binder) {
+    this.snapshot = snapshot;
+    this.binder = binder;
+  }
+
+  in(file: IndexedFile): Model[] {
+    return cached(this.#confirmed, file, () =>
+      this.#claimsIn(file).flatMap((claim) => this.#confirm(claim) ?? []),
+    );
+  }
+
+  /** The models that an expression is. */
+  atExpression(mapper: Mapper, file: IndexedFile, expr: Expr): Model[] {
+    return (this.#lookupsIn(file).byExpr.get(expr) ?? []).filter((model) => model.mapper === mapper);
+  }
+
+  /** The model that a declaration is. */
+  atDeclaration(mapper: Mapper, { file, declaration }: Site): Model | undefined {
+    return this.#lookupsIn(file)
+      .byDeclaration.get(declaration)
+      ?.find((model) => model.mapper === mapper);
+  }
+
+  of(mapper: Mapper): Model[] {
+    return cached(this.#ofMapper, mapper, () => {
+      const { snapshot } = this;
+      const files = mapper.classes?.base
+        ? snapshot.files.filter((file) => appliesTo(snapshot, mapper, file))
+        : namingFiles(snapshot, mapper);
+      return files.flatMap((file) => this.in(file).filter((model) => model.mapper === mapper));
+    });
+  }
+
+  all(kind: StoreKind): Model[] {
+    return mappersOf(this.snapshot).flatMap((mapper) => (mapper.kind === kind ? this.of(mapper) : []));
+  }
+
+  /** Collections are listed whole, since a constant of another file may name one. */
+  named(kind: StoreKind, name: string): Model[] {
+    const lowered = name.toLowerCase();
+    if (kind === "collection") {
+      this.#collections ??= groupBy(this.all(kind), lowerName);
+      return this.#collections.get(lowered) ?? [];
+    }
+    return cached(this.#claiming, lowered, () => filesClaiming(this.snapshot, kind, name))
+      .flatMap((file) => this.#lookupsIn(file).byName.get(lowered) ?? [])
+      .filter(({ mapper }) => mapper.kind === kind);
+  }
+
+  /** The model that a member's name stands for. One of the user's own repository comes first. */
+  asMember(mapper: Mapper, name: string, user: IndexedFile): Model | undefined {
+    const byName = cached(this.#byMember, mapper, () =>
+      groupBy(this.of(mapper), (model) => mapper.member?.nameOf(model)),
+    );
+    const models = byName.get(name) ?? [];
+    return models.find(({ file }) => file.repo === user.repo) ?? (mapper.schema ? models[0] : undefined);
+  }
+
+  #lookupsIn(file: IndexedFile): Lookups {
+    return cached(this.#lookups, file, () => {
+      const byExpr = groupBy(this.in(file), ({ expr }) => expr);
+      const byDeclaration = groupBy(byExpr.get(undefined) ?? [], ({ declaration }) => declaration);
+      return { byName: groupBy(this.in(file), lowerName), byExpr, byDeclaration };
+    });
+  }
+
+  #claimsIn(file: IndexedFile): Model[] {
+    return cached(this.#claims, file, () => {
+      if (mappersFor(this.snapshot, file).length === 0) return [];
+      const imported = (expr: Expr) => {
+        const [only, ...others] = this.binder.evaluate(file, expr);
+        return only?.kind === "string" && others.length === 0 ? only.text : undefined;
+      };
+      return claimsIn(this.snapshot, file, this.binder.code(file), imported);
+    });
+  }
+
+  #confirm(claim: Model): Model | undefined {
+    const { mapper, call, file, expr } = claim;
+    if (!call)
+      return mapper.classes && expr === undefined ? this.#confirmClass(claim, mapper.classes) : claim;
+    const made = at(this.binder.code(file), expr);
+    const callees = made.kind === "call" || made.kind === "new" ? this.binder.evaluate(file, made.of) : [];
+    const { module } = call;
+    const isSound = module
+      ? callees.some((callee) => callee.kind === "external" && module.test(callee.module))
+      : !callees.some(({ kind }) => kind === "function");
+    return isSound ? claim : undefined;
+  }
+
+  #confirmClass(claim: Model, rule: ClassRule): Model | undefined {
+    const has = (site: Site, names: readonly string[] = []) =>
+      names.some((name) => this.#settingsOf(site)?.has(name));
+    const isModel = (site: Site) =>
+      has(site, rule.marks) || this.binder.ancestors(site).some((base) => rule.base?.test(this.#spell(base)));
+    if (!rule.words && !isModel(claim)) return undefined;
+    if (has(claim, rule.names) || !(rule.shares === true || has(claim, rule.shares))) return claim;
+
+    const parents = this.binder.ancestors(claim).flatMap((base) => {
+      if (base.kind !== "instance" || rule.base?.test(this.#spell(base))) return [];
+      const { file, declaration } = base.site;
+      const isIt = (other: Model) =>
+        other.declaration === declaration && other.mapper === claim.mapper && !other.call;
+      return this.#claimsIn(file).filter((other) => isIt(other) && isModel(other));
+    });
+    const owner = parents.find((parent) => has(parent, rule.names)) ?? parents.at(-1);
+    return owner ? { ...claim, name: owner.name, defines: false } : claim;
+  }
+
+  #settingsOf({ file, declaration }: Site): ClassSettings | undefined {
+    const read = () => settingsIn(this.binder.code(file), this.snapshot.declarations(file));
+    return cached(this.#settings, file, read).get(declaration);
+  }
+
+  #spell(base: AbstractValue): string {
+    if (base.kind === "external")
+      return [base.module, ...base.path].filter((step) => step !== "()").join(".");
+    if (base.kind !== "instance") return "";
+    return `${base.site.file.path}#${this.snapshot.declarations(base.site.file)[base.site.declaration]?.name}`;
+  }
+}

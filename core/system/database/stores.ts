@@ -1,0 +1,169 @@
+import type { GraphNode } from "../../api/graph.ts";
+import { isProduct } from "../../base/file-role.ts";
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
+import { isType } from "../../extract/facts.ts";
+import { TERMS } from "../../extract/terms.ts";
+import type { Site } from "../../link/bind/index.ts";
+import type { ImportTable } from "../../link/import-table.ts";
+import { nodeAt, nodesIn } from "../../nodes/nodes.ts";
+import { declaresTerm } from "../../store/name-terms.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { type FileMention, filesWithAny, mentionsNamed, mentionsOf } from "../../store/term-lookups.ts";
+import { SQL_KINDS } from "./candidates.ts";
+import { mappersFor } from "./mappers.ts";
+import type { Models } from "./models.ts";
+import type { Model, Sighting, StoreKind } from "./types.ts";
+import { usesIn } from "./uses.ts";
+
+/** Databases differ on case, so names that differ only by it are one store. */
+export const identityOf = ({ kind, name }: Pick<Sighting, "kind" | "name">) =>
+  `${kind}:${name.toLowerCase()}`;
+
+/** The tables and collections of a snapshot, with the places that define and use each. */
+export class Stores {
+  readonly #snapshot: Snapshot;
+  readonly #models: Models;
+  readonly #imports: ImportTable;
+  readonly #mapped: readonly Sighting[];
+  readonly #nodes = new Map<string, GraphNode | null>();
+  readonly #uses = new Map<IndexedFile, Sighting[]>();
+  #sqlByFile: Map<IndexedFile, FileMention[]> | undefined;
+
+  /** `mapped` holds the uses that lie outside the code that makes them. */
+  constructor(models: Models, imports: ImportTable, mapped: readonly Sighting[]) {
+    this.#snapshot = models.snapshot;
+    this.#models = models;
+    this.#imports = imports;
+    this.#mapped = mapped;
+  }
+
+  node(kind: StoreKind, name: string): GraphNode | undefined {
+    const find = () => nodeOf(this.#naming(kind, name, this.#models.named(kind, name))) ?? null;
+    return cached(this.#nodes, identityOf({ kind, name }), find) ?? undefined;
+  }
+
+  /** Where a store's name is spelt or derived. */
+  placesOf(kind: StoreKind, name: string): { path: string; line: number }[] {
+    const sightings = this.#naming(kind, name, this.#models.named(kind, name));
+    return sightings.map(({ file, line }) => ({ path: file.path, line }));
+  }
+
+  /** Every store. This reads every file that could hold a model. */
+  all(): GraphNode[] {
+    const models = [...this.#models.all("table"), ...this.#models.all("collection")];
+    const sightings = [
+      ...models.map((model) => this.#ofModel(model)),
+      ...mentionsOf(this.#snapshot, SQL_KINDS).map((mention) => this.#ofSql(mention)),
+      ...this.#mapped,
+    ];
+    return [...groupBy(sightings, identityOf)].flatMap(([identity, group]) => {
+      return cached(this.#nodes, identity, () => nodeOf(group) ?? null) ?? [];
+    });
+  }
+
+  /** All that the code of one file does to stores. */
+  sightingsFrom(file: IndexedFile): Sighting[] {
+    return [...this.namedIn(file), ...this.#usesIn(file)];
+  }
+
+  /** The uses of models that stand directly in one declaration. */
+  usesAt({ file, declaration }: Site): Sighting[] {
+    return usesIn(this.#models, file, declaration);
+  }
+
+  /** The models and the SQL of one file. */
+  namedIn(file: IndexedFile): Sighting[] {
+    this.#sqlByFile ??= groupBy(mentionsOf(this.#snapshot, SQL_KINDS), (mention) => mention.file);
+    return [
+      ...this.#models.in(file).map((model) => this.#ofModel(model)),
+      ...(this.#sqlByFile.get(file) ?? []).map((mention) => this.#ofSql(mention)),
+      ...this.#mapped.filter(({ from }) => from.path === file.path),
+    ];
+  }
+
+  sightingsOf(kind: StoreKind, name: string): Sighting[] {
+    const models = this.#models.named(kind, name);
+    const isIt = (use: Sighting) => identityOf(use) === identityOf({ kind, name });
+    const uses = [...this.#likelyUsers(models)].flatMap((file) => this.#usesIn(file).filter(isIt));
+    return [...this.#naming(kind, name, models), ...uses];
+  }
+
+  #usesIn(file: IndexedFile): Sighting[] {
+    return cached(this.#uses, file, () => usesIn(this.#models, file));
+  }
+
+  /** The sightings that spell the store's name, or derive it. */
+  #naming(kind: StoreKind, name: string, models: readonly Model[]): Sighting[] {
+    const classes = models.flatMap(({ mapper, symbol }) => (mapper.queriesClasses && symbol) || []);
+    const sql = kind === "table" ? mentionsNamed(this.#snapshot, SQL_KINDS, [name, ...classes]) : [];
+    return [
+      ...models.map((model) => this.#ofModel(model)),
+      ...sql.map((mention) => this.#ofSql(mention)),
+      ...this.#mapped,
+    ].filter((sighting) => identityOf(sighting) === identityOf({ kind, name }));
+  }
+
+  /** The files that name a model or a type built on it, such as its repository, and all that import the model. */
+  #likelyUsers(models: readonly Model[]): Set<IndexedFile> {
+    const snapshot = this.#snapshot;
+    const mentioning = (names: string[]) =>
+      filesWithAny(snapshot, "structure", [...new Set(names)].map(TERMS.mention));
+    const naming = mentioning(
+      models.flatMap((model) => [model.symbol ?? [], model.mapper.member?.nameOf(model) ?? []].flat()),
+    );
+    const types = naming.flatMap((file) => snapshot.declarations(file).filter(({ kind }) => isType(kind)));
+    const hasRepositories = models.some(({ mapper }) => mapper.repositories || mapper.classes?.shares);
+    const holding = hasRepositories ? mentioning(types.map(({ name }) => name)) : [];
+    const defining = models.map(({ file }) => file);
+    const importing = [...this.#imports.dependentsOf(defining.map(({ id }) => id))].map((id) =>
+      snapshot.file(id),
+    );
+    return new Set([...defining, ...naming, ...holding, ...importing]);
+  }
+
+  #ofModel(model: Model): Sighting {
+    const { mapper, name, file, line, defines } = model;
+    const from = nodeAt(this.#snapshot, model);
+    return { kind: mapper.kind, name, act: defines ? "defines" : "opens", from, file, line, basis: "proven" };
+  }
+
+  #ofSql({ kind, name, file, line }: FileMention): Sighting {
+    const from = nodesIn(this.#snapshot, file).atLine(line);
+    const act = kind === "environment" ? "opens" : kind;
+    return {
+      kind: "table",
+      name: this.#entityNamed(name, file)?.name ?? name,
+      act,
+      from,
+      file,
+      line,
+      basis: "proven",
+    };
+  }
+
+  /** JPQL names a class where SQL would name its table. */
+  #entityNamed(name: string, user: IndexedFile): Model | undefined {
+    if (!mappersFor(this.#snapshot, user).some(({ queriesClasses }) => queriesClasses)) return undefined;
+    return filesWithAny(this.#snapshot, "structure", [declaresTerm(name)])
+      .flatMap((file) => (file.repo === user.repo ? this.#models.in(file) : []))
+      .find(({ mapper, symbol }) => mapper.queriesClasses && symbol?.toLowerCase() === name);
+  }
+}
+
+/** The product before its tests, definitions before uses, and a model before its migrations. */
+export function byCitation(a: Sighting, b: Sighting): number {
+  const rank = ({ act, file }: Sighting) =>
+    (isProduct(file.path) ? 0 : 4) +
+    (act === "defines" ? 0 : 2) +
+    Number(/migrat|alembic|schema\.rb/i.test(file.path));
+  return rank(a) - rank(b) || a.file.id - b.file.id || a.line - b.line;
+}
+
+/** A store is spelt as it is where it is cited. */
+function nodeOf(sightings: readonly Sighting[]): GraphNode | undefined {
+  const [first] = sightings.toSorted(byCitation);
+  return (
+    first && { key: `${first.kind}:${first.name}`, kind: first.kind, path: first.file.path, line: first.line }
+  );
+}

@@ -1,0 +1,170 @@
+import { isType } from "../../../extract/facts.ts";
+import type { Site } from "../../../link/bind/index.ts";
+import type { Call } from "../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
+import { HOLE } from "../../../link/flow/strings.ts";
+import type { IndexedFile } from "../../../store/snapshot.ts";
+import type { Reader, Reading } from "../framework.ts";
+import { basesOf, declaredHandler, handlersOf } from "../handlers.ts";
+import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
+import { pathsOf } from "../path-texts.ts";
+import { joinPath } from "../paths.ts";
+import type { Route, Router } from "../route-tree.ts";
+
+/** A framework in which decorators, annotations or attributes on a class and its methods give the routes. */
+export interface AnnotatedFramework {
+  name: string;
+  languages: readonly string[];
+  /** The annotation that holds a class's prefix. */
+  prefix: string;
+  /** The annotation for a method, such as `GetMapping` for "Get". */
+  verb(method: string): string;
+  /** An annotation that takes its methods from an option, or from the verbs beside it. */
+  general: string;
+  /** Classes with one of these call the routes that they describe, and serve none. */
+  clients?: string[];
+  /** The `namesOf` its annotations, where other libraries have some of the same names. */
+  from?: RegExp;
+  /** Annotations that name middleware. */
+  guards?: string[];
+  /** Whether only a class with the `prefix` annotation has routes. */
+  needsPrefix?: boolean;
+  /** Rewrites a path, given the names of its class and method. A result that starts with `~` is absolute. */
+  spell?(
+    path: string,
+    place: { type: string; method: string; setting(name: string): string | undefined },
+  ): string;
+  /** More names that lead to the files which `mount` needs. */
+  signs?: string[];
+  settings?: RegExp;
+  /** Hangs controllers under the prefixes that are set elsewhere. */
+  mount?(controllers: Controller[], files: readonly IndexedFile[], reading: Reading): void;
+}
+
+export interface Controller extends Site {
+  router: Router;
+}
+
+export function annotationsOn(flow: Flow, { file, declaration }: Site): Call[] {
+  const code = flow.code(file);
+  return (code.facts.definitions[declaration]?.decorators ?? []).flatMap((expr) => code.callAt(expr) ?? []);
+}
+
+export function annotated(framework: AnnotatedFramework): Reader {
+  const verbs = new Map(METHODS.map((it) => [framework.verb(it.charAt(0) + it.slice(1).toLowerCase()), it]));
+  const signs = [...(framework.needsPrefix ? [] : [...verbs.keys(), framework.general]), framework.prefix];
+  return {
+    clues: [{ languages: framework.languages, signs: [...signs, ...(framework.signs ?? [])] }],
+    ...(framework.settings && { settings: framework.settings }),
+    read(files, reading) {
+      const controllers = files.flatMap((file) =>
+        reading.flow.snapshot
+          .declarations(file)
+          .flatMap(({ kind }, declaration) =>
+            isType(kind) ? readClass(framework, verbs, { file, declaration }, reading) : [],
+          ),
+      );
+      framework.mount?.(controllers, files, reading);
+    },
+  };
+}
+
+function pathsIn(flow: Flow, annotation: Call): string[] {
+  const [first] = annotation.positional;
+  const isOptions = flow.origins(first).some((it) => flow.at(it).kind === "object");
+  const value = flow.option(annotation, "path", "value", "template") ?? (isOptions ? undefined : first);
+  const texts = pathsOf(flow, value);
+  return texts.length > 0 ? texts : [value && flow.items(value).length > 0 ? HOLE : ""];
+}
+
+function readClass(
+  framework: AnnotatedFramework,
+  verbs: Map<string, string>,
+  type: Site,
+  reading: Reading,
+): Controller[] {
+  const { flow, tree } = reading;
+  const prefixes = prefixesOf(flow, framework, type);
+  if (!prefixes) return [];
+  const controller = { ...type, router: tree.router(`${type.file.id} type ${type.declaration}`) };
+  for (const member of flow.membersOf(type)) {
+    if (isType(flow.declarationAt(member)?.kind ?? "class")) continue;
+    for (const route of routesOf(flow, { framework, verbs, controller, prefixes }, member))
+      tree.routes.push(route);
+  }
+  return [controller];
+}
+
+/** A class's own prefixes, or those of its nearest base that has any. Undefined if it serves no routes. */
+function prefixesOf(flow: Flow, framework: AnnotatedFramework, type: Site): string[] | undefined {
+  if (annotationsOn(flow, type).some(({ name }) => framework.clients?.includes(name))) return undefined;
+  const marksOn = (site: Site) => annotationsOn(flow, site).filter(({ name }) => name === framework.prefix);
+  const own = marksOn(type);
+  if (framework.needsPrefix && own.length === 0) return undefined;
+  const inherited = () =>
+    basesOf(flow, type)
+      .map(marksOn)
+      .find(({ length }) => length > 0);
+  const marks = own.length > 0 ? own : inherited();
+  return marks?.flatMap((mark) => pathsIn(flow, mark)) ?? [""];
+}
+
+interface ControllerClass {
+  framework: AnnotatedFramework;
+  /** HTTP methods by the names of their annotations. */
+  verbs: Map<string, string>;
+  controller: Controller;
+  prefixes: string[];
+}
+
+function routesOf(
+  flow: Flow,
+  { framework, verbs, controller, prefixes }: ControllerClass,
+  member: Site,
+): Route[] {
+  const { file, router } = controller;
+  const isOurs = ({ callee }: Call) =>
+    !framework.from || namesOf(flow, callee).some((name) => framework.from?.test(name));
+  const annotations = annotationsOn(flow, member).filter(isOurs);
+  const general = annotations.filter(({ name }) => name === framework.general);
+  const specific = annotations.filter(({ name }) => verbs.has(name));
+  if (general.length + specific.length === 0) return [];
+
+  const type = flow.declarationAt(controller);
+  // An interface describes the route, and the class that implements it does the work.
+  const implementations = type?.kind === "interface" ? flow.binder.overrides(member) : [];
+  const handlers = orElse(implementations, [member]).map((site) => declaredHandler(flow, site));
+  const middleware = [...annotationsOn(flow, controller), ...annotations]
+    .filter(({ name }) => framework.guards?.includes(name))
+    .flatMap(({ positional }) => positional.flatMap((guard) => handlersOf(flow, guard)));
+  const place = {
+    type: type?.name ?? "",
+    method: flow.declarationAt(member)?.name ?? "",
+    setting: (name: string) => flow.configured.valueOf(file, name),
+  };
+  const spell = (path: string) => framework.spell?.(path, place) ?? path;
+  const underPrefixes = (own: string) =>
+    prefixes.map((prefix) =>
+      own.startsWith("~") ? own.slice(1) : joinPath(spell(prefix).replace(/^~/, ""), own),
+    );
+
+  return orElse(specific, general).flatMap((mark) => {
+    const verb = verbs.get(mark.name);
+    const methods = verb ? [verb] : orElse(methodsIn(flow, flow.option(mark, "method")), [ANY]);
+    const holders = mark.items.length === 0 ? orElse(general, [mark]) : [mark];
+    const paths = holders
+      .flatMap((holder) => pathsIn(flow, holder))
+      .map(spell)
+      .flatMap(underPrefixes);
+    return paths.map((path) => ({
+      router,
+      framework: framework.name,
+      file,
+      line: mark.line,
+      path,
+      handlers,
+      middleware,
+      methods,
+    }));
+  });
+}

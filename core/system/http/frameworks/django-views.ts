@@ -1,0 +1,164 @@
+import { UNKNOWN } from "../../../extract/code.ts";
+import type { Origin, Site } from "../../../link/bind/index.ts";
+import type { Call } from "../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
+import { textOf, textsOf } from "../../../link/flow/strings.ts";
+import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
+import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
+import { fromRegExp } from "../paths.ts";
+import type { Route } from "../route-tree.ts";
+import { annotationsOn } from "./annotations.ts";
+
+type Served = Pick<Route, "methods" | "handlers">;
+
+/** Django REST framework's actions, and the base classes that bring each. */
+const ACTIONS = [
+  { name: "list", method: "GET", detail: false, bases: /List\w{0,40}(APIView|ModelMixin)$|ModelViewSet$/ },
+  { name: "create", method: "POST", detail: false, bases: /Create(APIView|ModelMixin)$|[:.]ModelViewSet$/ },
+  {
+    name: "retrieve",
+    method: "GET",
+    detail: true,
+    bases: /Retrieve\w{0,40}(APIView|ModelMixin)$|ModelViewSet$/,
+  },
+  {
+    name: "update",
+    method: "PUT",
+    detail: true,
+    bases: /Update\w{0,40}(APIView|ModelMixin)$|[:.]ModelViewSet$/,
+  },
+  {
+    name: "partial_update",
+    method: "PATCH",
+    detail: true,
+    bases: /Update\w{0,40}(APIView|ModelMixin)$|[:.]ModelViewSet$/,
+  },
+  {
+    name: "destroy",
+    method: "DELETE",
+    detail: true,
+    bases: /Destroy(APIView|ModelMixin)$|[:.]ModelViewSet$/,
+  },
+];
+
+/** The methods of Django's own generic views. */
+const GENERIC_VIEWS: Record<string, RegExp> = {
+  GET: /[:.](Template|List|Detail|Redirect|Form|Create|Update|Delete|Login)View$/,
+  POST: /[:.](Form|Create|Update|Delete|Login|Logout)View$/,
+};
+
+const LIMITS: Record<string, string[]> = {
+  require_GET: ["GET"],
+  require_POST: ["POST"],
+  require_safe: ["GET"],
+  api_view: ["GET"],
+  require_http_methods: [],
+};
+
+/** The methods that a view answers, and the code for each. */
+export function servedBy(flow: Flow, view: Origin): Served[] {
+  let call = flow.origins(view).flatMap((it) => flow.callAt(it) ?? [])[0];
+  const inner = call?.name === "as_view" ? undefined : call?.positional[0];
+  if (inner) call = flow.callAt(inner);
+  if (call?.name === "as_view" && call.receiver) {
+    const [actions] = call.positional;
+    const served = actions ? mappedActions(flow, call.receiver, actions) : classView(flow, call.receiver);
+    if (served.length > 0) return served;
+    return [{ methods: [ANY], handlers: handlersOf(flow, call.receiver) }];
+  }
+  const handlers = handlersOf(flow, view);
+  const methods = handlers.flatMap(({ file: path, declaration }) => {
+    const file = flow.snapshot.fileAt(path);
+    if (!file || declaration === undefined) return [];
+    return annotationsOn(flow, { file, declaration }).flatMap(({ name, positional }) => {
+      if (!Object.hasOwn(LIMITS, name)) return [];
+      return positional[0] ? methodsIn(flow, positional[0]) : (LIMITS[name] ?? []);
+    });
+  });
+  return [{ methods: methods.length > 0 ? methods : [ANY], handlers }];
+}
+
+/** `ViewSet.as_view({"get": "list"})`. The facts keep no keys of a dictionary, so the action's name gives the method. */
+function mappedActions(flow: Flow, view: Origin, actions: Origin): Served[] {
+  const [type] = typesOf(flow, view);
+  const names = flow.origins(actions).flatMap((origin) => {
+    const dictionary = flow.at(origin);
+    return dictionary.kind === "collection" ? textsOf(flow, { file: origin.file, expr: dictionary.of }) : [];
+  });
+  return names.map((name) => ({
+    methods: [ACTIONS.find((action) => action.name === name)?.method ?? ANY],
+    handlers: type ? [declaredHandler(flow, methodOf(flow, type, name) ?? type)] : [],
+  }));
+}
+
+/** All, unless the class lists some in `http_method_names`. */
+function allowedMethods(flow: Flow, type: Site | undefined): string[] {
+  const field = type && methodOf(flow, type, "http_method_names");
+  const listed = field ? methodsIn(flow, flow.valueOf(field)) : [];
+  return METHODS.filter((method) => listed.length === 0 || listed.includes(method));
+}
+
+function classView(flow: Flow, view: Origin): Served[] {
+  const bases = namesOf(flow, view);
+  const [type] = typesOf(flow, view);
+  const own = (name: string) => type && methodOf(flow, type, name);
+  return allowedMethods(flow, type).flatMap((method) => {
+    const action = ACTIONS.find(
+      (it) => it.method === method && bases.some((base) => it.bases.test(base) && base.endsWith("APIView")),
+    );
+    const isInherited = action || bases.some((base) => GENERIC_VIEWS[method]?.test(base));
+    const written = own(method.toLowerCase());
+    if (!written && !isInherited) return [];
+    const isOwn = written && (written.file === type?.file || !isInherited);
+    const site =
+      (isOwn ? written : action && (own(action.name) ?? own(action.name.replace("partial_", "")))) ?? type;
+    return [{ methods: [method], handlers: site ? [declaredHandler(flow, site)] : [] }];
+  });
+}
+
+/** What `router.register(prefix, ViewSet)` adds. */
+export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (Served & { path: string })[] {
+  const [type] = typesOf(flow, view);
+  if (!type) return [];
+  const bases = namesOf(flow, view);
+  const field = methodOf(flow, type, "lookup_url_kwarg") ?? methodOf(flow, type, "lookup_field");
+  const detail = `${prefix}/{${(field && textOf(flow, flow.valueOf(field))) ?? "pk"}}`;
+  const route = (path: string, methods: string[], site: Site) => ({
+    path,
+    methods,
+    handlers: [declaredHandler(flow, site)],
+  });
+
+  const allowed = allowedMethods(flow, type);
+  const standard = ACTIONS.filter(({ method }) => allowed.includes(method)).flatMap((action) => {
+    const own = methodOf(flow, type, action.name);
+    if (!own && !bases.some((base) => action.bases.test(base))) return [];
+    return [route(action.detail ? detail : prefix, [action.method], own ?? type)];
+  });
+  const extra = flow.membersOf(type).flatMap((site) =>
+    annotationsOn(flow, site).flatMap((mark) => {
+      const action = actionOf(flow, type, site, mark);
+      if (!action) return [];
+      return route(`${action.isDetail ? detail : prefix}/${action.segment}`, action.methods, site);
+    }),
+  );
+  return [...standard, ...extra];
+}
+
+/** What `@action(...)` says, or `@other.mapping.delete`, which adds a method to the path of another action. */
+function actionOf(flow: Flow, type: Site, site: Site, mark: Call) {
+  const code = flow.code(site.file);
+  const mapping = mark.receiver && flow.at(mark.receiver);
+  const isMapped = mapping?.kind === "member" && mapping.name === "mapping";
+  const owner = isMapped ? methodOf(flow, type, code.nameAt(mapping.of)) : site;
+  const marks = isMapped && owner ? annotationsOn(flow, owner) : [mark];
+  const action = marks.find(({ name }) => /^(action|detail_route|list_route)$/.test(name));
+  if (!action || !owner) return undefined;
+  const listed = methodsIn(flow, flow.option(action, "methods") ?? action.positional[0]);
+  const name = flow.declarationAt(owner)?.name ?? "";
+  return {
+    methods: isMapped ? [mark.name.toUpperCase()] : orElse(listed, ["GET"]),
+    isDetail: action.name !== "list_route" && flow.option(action, "detail")?.expr !== UNKNOWN,
+    segment: fromRegExp(textOf(flow, flow.option(action, "url_path")) ?? name),
+  };
+}

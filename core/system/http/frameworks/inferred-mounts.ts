@@ -1,0 +1,60 @@
+import { roleOf } from "../../../base/file-role.ts";
+import { addTo } from "../../../base/groups.ts";
+import type { Origin } from "../../../link/bind/index.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
+import { closestTo } from "../../../store/closest.ts";
+import { handlersOf } from "../handlers.ts";
+import { ASSUMED, unmarked } from "../paths.ts";
+import type { Mount, Route, Router, RouteTree } from "../route-tree.ts";
+import type { RouterFramework } from "./router-table.ts";
+import type { Held } from "./router-values.ts";
+
+/** A mount of something that could not be traced, as when routers are loaded from a folder. */
+export interface OpenMount extends Mount {
+  framework: RouterFramework;
+}
+
+/** Hangs each router that nothing is known to mount under the open mount or empty group that is left for it. */
+export function inferMounts(tree: RouteTree, open: readonly OpenMount[], groups: readonly Held[]): void {
+  const routes = tree.routes.filter(({ file }) => roleOf(file.path) !== "test");
+  const filled = new Map<Router, Route>();
+  for (const route of routes) {
+    const above = new Set([route.router]);
+    for (const router of above) {
+      if (filled.has(router)) continue;
+      filled.set(router, route);
+      for (const { parent } of router.mounts) above.add(parent);
+    }
+  }
+  const empty = groups.flatMap(({ router, framework }) => {
+    const [mount] = router.mounts;
+    return mount && !filled.has(router)
+      ? { ...mount, parent: router, prefix: "", framework, name: mount.prefix }
+      : [];
+  });
+  const places = new Map<string, (OpenMount & { name: string })[]>();
+  for (const place of [...open.map((it) => ({ ...it, name: it.prefix })), ...empty])
+    if (roleOf(place.file.path) !== "test") addTo(places, place.framework.name, place);
+
+  for (const [router, { file, framework }] of filled) {
+    if (router.home || router.mounts.some((mount) => roleOf(mount.file.path) !== "test")) continue;
+    const near = closestTo(file, places.get(framework) ?? []).filter(
+      (place) => router.needsMount || (place.framework.nests && place.prefix !== "" && place.file !== file),
+    );
+    const isNamed = ({ name }: { name: string }) => {
+      const word = /[a-z]{3,}$/i.exec(unmarked(name).slice(-40))?.[0].replace(/s$/, "");
+      return !!word && file.path.toLowerCase().includes(word.toLowerCase());
+    };
+    const [only] =
+      [near, near.filter(isNamed)].find((it) => new Set(it.map(({ name }) => name)).size === 1) ?? [];
+    if (only) router.home = { ...only, prefix: only.prefix + ASSUMED };
+  }
+}
+
+/** Whether a value is beyond knowing: no function, text or object, and nothing of another package. */
+export function isUntraced(flow: Flow, value: Origin): boolean {
+  const isForeign = ({ file, expr }: Origin) =>
+    flow.binder.evaluate(file, expr).some((it) => it.kind === "external" && it.module !== "");
+  if (isForeign(value) || handlersOf(flow, value).length > 0) return false;
+  return !flow.origins(value).some((it) => /^(string|object|function|builtin)$/.test(flow.at(it).kind));
+}

@@ -1,0 +1,65 @@
+import type { CodeFacts } from "../../../extract/code.ts";
+import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import type { Reader } from "../framework.ts";
+import { handlersOf } from "../handlers.ts";
+import { ANY, METHODS } from "../names.ts";
+
+const ROUTE_FILE = /(^|\/)route\.[cm]?[jt]sx?$/;
+const PAGES_API = /(^|\/)pages\/api\//;
+
+/** The file's place gives the path, and its exports the methods. */
+export const nextjs: Reader = {
+  clues: [ROUTE_FILE, PAGES_API].map((path) => ({ languages: JAVASCRIPT, path })),
+
+  read(files, { flow, tree }) {
+    for (const file of files) {
+      const isPage = PAGES_API.test(file.path);
+      const folders = file.path.replace(/\.\w+$/, "").split("/");
+      const inRepository = file.repo === "." || file.repo === "" ? 0 : file.repo.split("/").length;
+      const below = (name: string) =>
+        folders.findIndex(
+          (it, at) =>
+            it === name && at >= inRepository && folders[at + 1] !== "src" && folders[at + 1] !== name,
+        );
+      const root = below(isPage ? "pages" : "app");
+      if (root < 0) continue;
+      const segments = folders.slice(root + 1, isPage && folders.at(-1) !== "index" ? undefined : -1);
+      if (segments.some((it) => it.startsWith("_"))) continue;
+      const path = segments
+        .filter((it) => !/^[(@]/.test(it))
+        .map(spell)
+        .join("/");
+      for (const [name, expr] of flow.code(file).facts.exports) {
+        if (isPage ? name !== "default" : !METHODS.includes(name)) continue;
+        const handlers = handlersOf(flow, { file, expr });
+        const declared = flow.snapshot.declarations(file).find((it) => it.name === name);
+        const line = declared?.line ?? handlers.find((it) => it.file === file.path)?.start ?? 1;
+        tree.routes.push({
+          router: tree.router(file.path),
+          framework: "nextjs",
+          file,
+          line,
+          path,
+          handlers,
+          methods: isPage ? comparedMethods(flow.code(file).facts) : [name],
+        });
+      }
+    }
+  },
+};
+
+/** A page's one handler tells the methods apart by comparing `request.method` with their names. */
+function comparedMethods({ expressions }: CodeFacts): string[] {
+  const sent = new Set(
+    expressions.flatMap((it) => (it.kind === "entry" && it.name === "method" ? it.of : [])),
+  );
+  const named = expressions.flatMap((it, expr) => (it.kind === "string" && !sent.has(expr) ? it.name : []));
+  const isRead = expressions.some((it) => it.kind === "member" && it.name === "method");
+  const methods = METHODS.filter((method) => isRead && method !== "OPTIONS" && named.includes(method));
+  return methods.length > 0 ? methods : [ANY];
+}
+
+function spell(segment: string): string {
+  const [, rest, name] = /^\[\[?(\.\.\.)?([^\]]+)\]/.exec(segment) ?? [];
+  return name ? `${rest ? "*" : ":"}${name}` : segment;
+}

@@ -1,0 +1,130 @@
+import type { Origin } from "../../../link/bind/index.ts";
+import type { Call } from "../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
+import { listedTexts } from "../../../link/flow/strings.ts";
+import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
+import { ANY, METHODS, methodsIn, orElse } from "../names.ts";
+import { pathsOf } from "../path-texts.ts";
+import type { Route } from "../route-tree.ts";
+import type { Handler } from "../types.ts";
+import { lists } from "./router-table.ts";
+import type { Held } from "./router-values.ts";
+
+type Served = Pick<Route, "methods" | "handlers">;
+
+/** The routes that one call on a router adds. */
+export function routesOf(flow: Flow, registration: Call, { router, framework }: Held): Route[] {
+  const call = withPlainOptions(flow, registration, framework.describers);
+  const verb = framework.verbs[call.name];
+  const style = framework.routes?.[call.name];
+  if (!verb && !style) return [];
+  const given = call.positional.slice(style === "first" ? 1 : 0);
+  const written = given.find((it) => listedTexts(flow, it).length > 0);
+  const pathValue = written && (written === given[0] || call.name === "add_resource") ? written : undefined;
+  const texts = pathsOf(flow, pathValue ?? flow.option(call, "path", "url", "rule"));
+  const paths = texts.length > 0 ? texts : chainedPaths(flow, call);
+
+  const rest = given.filter((it) => it !== pathValue).flatMap((it) => flow.items(it));
+  const isCode = (it: Origin) => !flow.origins(it).every((at) => /object|string/.test(flow.at(at).kind));
+  const stack = rest.filter(isCode);
+  const handler =
+    flow.option(call, "handler", "view_func", "endpoint") ??
+    (framework.handlerFirst ? stack.shift() : stack.pop());
+  const decorated = decoratedBy(flow, call);
+  // With nothing to run, `app.get("port")` reads a setting.
+  if (!handler && decorated.length === 0) return [];
+  const handlers = decorated.length > 0 ? decorated : handlersOf(flow, handler);
+  // A browser's `router.post("/bills", form)` is named like a router too, but is given no function.
+  const isDoubtful = router.isGuessed && call.file.language !== "csharp";
+  if (isDoubtful && handlers.length === 0 && handler && flow.at(handler).kind !== "free") return [];
+  const hooks = ["preHandler", "onRequest", "preValidation"].flatMap((it) =>
+    flow.items(flow.option(call, it)),
+  );
+  const middleware = [...hooks, ...stack].flatMap((it) => handlersOf(flow, it));
+
+  const { file, line } = call;
+  return paths.flatMap((pattern) => {
+    const [, inPattern, path = pattern] = (style === "pattern" && /^([A-Z]+) +(\S+)$/.exec(pattern)) || [];
+    if (isDoubtful && !/^[/*{]/.test(path)) return [];
+    const named = verb ?? inPattern;
+    const methods = named ? [named] : methodsOf(flow, call, style);
+    const parts = style === "handler" ? methodRouter(flow, handler) : classView(flow, call, handler, methods);
+    const served = orElse(parts, [{ methods: orElse(methods, [framework.usual ?? ANY]), handlers }]);
+    return served.map((part) => ({
+      ...part,
+      router,
+      framework: framework.name,
+      file,
+      line,
+      path,
+      middleware,
+    }));
+  });
+}
+
+function withPlainOptions(flow: Flow, call: Call, describers: string | undefined): Call {
+  const [first, ...rest] = call.positional;
+  const [origin] = describers ? flow.origins(first) : [];
+  const made = flow.callAt(origin);
+  return made && lists(describers, made.name) ? { ...call, positional: [...made.positional, ...rest] } : call;
+}
+
+/** `route("/a").get(f)` and Hono's `get("/a", f).post(g)` name their path earlier in the chain. */
+function chainedPaths(flow: Flow, call: Call): string[] {
+  const [first] = call.positional;
+  const isUnreadPath =
+    first && /path|url|route/i.test(flow.nameAt(first)) && handlersOf(flow, first).length === 0;
+  if (isUnreadPath) return [];
+  for (let link: Call | undefined = call, steps = 0; link && steps < METHODS.length; steps++) {
+    link = flow.madeBy(link.receiver);
+    if (link?.name === "route" || link?.name === "basePath") return [""];
+    const texts =
+      link && METHODS.includes(link.name.toUpperCase()) ? listedTexts(flow, link.positional[0]) : [];
+    if (texts.length > 0) return texts;
+  }
+  return [];
+}
+
+function methodsOf(flow: Flow, call: Call, style: string | undefined): string[] {
+  if (style === "first") return methodsIn(flow, call.positional[0]);
+  if (style === "option") return methodsIn(flow, flow.option(call, "methods", "method"));
+  const limit = flow
+    .code(call.file)
+    .chainedTo(call.expr)
+    .find(({ name }) => name === "Methods");
+  return limit?.positional.flatMap((it) => methodsIn(flow, it)) ?? [];
+}
+
+function decoratedBy(flow: Flow, { file, expr, owner }: Call): Handler[] {
+  const isDecorator = flow.code(file).facts.definitions[owner]?.decorators.includes(expr);
+  return isDecorator ? [declaredHandler(flow, { file, declaration: owner })] : [];
+}
+
+/** axum's `get(list).post(create)`. */
+function methodRouter(flow: Flow, value: Origin | undefined): Served[] {
+  const served: Served[] = [];
+  for (let steps = 0; value && steps < 2 * METHODS.length; steps++) {
+    const call = flow.madeBy(value);
+    const method = call?.name.toUpperCase().replace(/_SERVICE$/, "") ?? "";
+    if (METHODS.includes(method))
+      served.unshift({ methods: [method], handlers: handlersOf(flow, call?.positional[0]) });
+    value = call?.receiver;
+  }
+  return served;
+}
+
+/** A class with a method for each verb, given as `View`, as `View.as_view("name")`, or under a decorator. */
+function classView(flow: Flow, call: Call, handler: Origin | undefined, only: string[]): Served[] {
+  if (call.file.language !== "python") return [];
+  const made = flow.madeBy(handler);
+  const view = made?.name === "as_view" ? made.receiver : handler;
+  const isDecorated = !view && flow.snapshot.declarations(call.file)[call.owner]?.kind === "class";
+  const given = view ? typesOf(flow, view) : [];
+  const types = isDecorated ? [{ file: call.file, declaration: call.owner }] : given;
+  return types.flatMap((type) =>
+    orElse(only, METHODS).flatMap((method) => {
+      const site = methodOf(flow, type, method.toLowerCase());
+      return site ? [{ methods: [method], handlers: [declaredHandler(flow, site)] }] : [];
+    }),
+  );
+}

@@ -1,0 +1,70 @@
+import { isType } from "../../extract/facts.ts";
+import type { Origin, Site } from "../../link/bind/index.ts";
+import type { Flow } from "../../link/flow/flow.ts";
+import type { Handler } from "./types.ts";
+
+const MAX_WRAPPERS = 4;
+
+export function declaredHandler(flow: Flow, { file, declaration }: Site): Handler {
+  const { start = 1, end = start } = flow.snapshot.declarations(file)[declaration] ?? {};
+  return { file: file.path, declaration, start, end };
+}
+
+/** The code that a value runs: a function, a class, what a wrapper was given, or else the factory that made it. */
+export function handlersOf(flow: Flow, value: Origin | undefined, depth = 0): Handler[] {
+  if (depth > MAX_WRAPPERS) return [];
+  return flow.descent.step(() => flow.origins(value).flatMap((origin) => handlersAt(flow, origin, depth)));
+}
+
+function handlersAt(flow: Flow, origin: Origin, depth: number): Handler[] {
+  const { file, expr } = origin;
+  const code = flow.code(file);
+  const expression = code.at(expr);
+  const declaration = code.declarationAt(expr);
+  if (expression.kind === "function") {
+    if (declaration !== undefined) return [declaredHandler(flow, { file, declaration })];
+    const { start = 1, end = start } = code.facts.callables[expression.index] ?? {};
+    return [{ file: file.path, start, end }];
+  }
+  const call = code.callAt(expr);
+  // Of `const list: Handler = () => {}` the facts keep the type.
+  if (
+    !call &&
+    declaration !== undefined &&
+    flow.snapshot.declarations(file)[declaration]?.kind === "function"
+  )
+    return [declaredHandler(flow, { file, declaration })];
+  if (!call) return typesOf(flow, origin).map((site) => declaredHandler(flow, site));
+  const isFunction = (argument: Origin) =>
+    flow.origins(argument).some((it) => flow.at(it).kind === "function" || flow.at(it).kind === "call");
+  const wrapped = handlersOf(flow, call.positional.findLast(isFunction), depth + 1);
+  if (wrapped.length === 0) return handlersOf(flow, call.callee, depth + 1);
+  // In `const list = guarded(async () => {})`, the variable is the handler's name.
+  const isNamed = declaration !== undefined && wrapped.every((it) => it.declaration === undefined);
+  return isNamed ? [declaredHandler(flow, { file, declaration })] : wrapped;
+}
+
+/** The workspace classes that a value is, or is an instance of. */
+export function typesOf(flow: Flow, { file, expr }: Origin): Site[] {
+  return flow.binder
+    .evaluate(file, expr)
+    .flatMap((value) => (value.kind === "type" || value.kind === "instance" ? value.site : []));
+}
+
+/** A method that a class declares, or inherits from one of the workspace. */
+export function methodOf(flow: Flow, type: Site, name: string): Site | undefined {
+  const isIt = (member: Site) => {
+    const declaration = flow.declarationAt(member);
+    return declaration?.name === name && !isType(declaration.kind);
+  };
+  for (const owner of [type, ...basesOf(flow, type)]) {
+    const found = flow.membersOf(owner).find(isIt);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The workspace classes that a class inherits from, nearest first. */
+export function basesOf(flow: Flow, type: Site): Site[] {
+  return flow.binder.ancestors(type).flatMap((base) => (base.kind === "instance" ? base.site : []));
+}

@@ -1,0 +1,36 @@
+import { TERMS } from "../../extract/terms.ts";
+import type { ImportTable } from "../../link/import-table.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import type { Clues } from "./framework.ts";
+
+const languagesIn = ({ files }: Snapshot) => new Set(files.map(({ language }) => language));
+
+/** In path order. */
+export function likelyFiles(
+  snapshot: Snapshot,
+  imports: ImportTable,
+  clues: readonly Clues[],
+): IndexedFile[] {
+  const ids = new Set(clues.flatMap((clue) => idsFor(snapshot, imports, clue)));
+  return [...ids].sort((a, b) => a - b).map((id) => snapshot.file(id));
+}
+
+function idsFor(snapshot: Snapshot, imports: ImportTable, clues: Clues): number[] {
+  const { languages, signs = [], words = [], calls, path } = clues;
+  if (!languages.some((language) => snapshot.memo(languagesIn).has(language))) return [];
+  const isSpoken = (id: number) => languages.includes(snapshot.file(id).language);
+  const having = (terms: string[]) =>
+    terms.flatMap((term) => snapshot.structure.postings(term).files).filter(isSpoken);
+
+  const byPath = path ? snapshot.files.filter((file) => isSpoken(file.id) && path.test(file.path)) : [];
+  const signed = new Set(having([...signs.map(TERMS.mention), ...signs.map(TERMS.export)]));
+  for (const { id } of byPath) signed.add(id);
+  if (!calls) return [...signed];
+  const near = new Set([...signed, ...words.flatMap((word) => snapshot.text.postings(word).files)]);
+  if (near.size === 0) return [];
+  for (const id of signed) {
+    for (const other of imports.importersOf(id)) near.add(other);
+    for (const other of imports.importsOf(id)) near.add(other);
+  }
+  return having(calls.map(TERMS.mention)).filter((id) => near.has(id));
+}

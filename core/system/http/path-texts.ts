@@ -1,0 +1,96 @@
+import { roleOf } from "../../base/file-role.ts";
+import { UNKNOWN } from "../../extract/code.ts";
+import type { Origin } from "../../link/bind/index.ts";
+import { isPathName } from "../../link/flow/configured-paths.ts";
+import type { Flow } from "../../link/flow/flow.ts";
+import { HOLE, textOf, textsOf } from "../../link/flow/strings.ts";
+import { closestTo } from "../../store/closest.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { ASSUMED, joinPath } from "./paths.ts";
+
+const READS_SETTING =
+  /^(get|getenv|env|config|var|fetch|getString|getOrThrow|getValue|getEnvironmentVariable)$/i;
+
+/**
+ * The paths or prefixes that a value, or a list of them, may be. A setting has its default in the code, or else
+ * the value of a committed file, and makes the path `ASSUMED`.
+ */
+export function pathsOf(flow: Flow, value: Origin | undefined): string[] {
+  return flow.items(value).flatMap((item) => {
+    let isAssumed = false;
+    const inCode = textsOf(flow, item, (origin) => {
+      isAssumed ||= isEnvironment(flow, origin);
+      return undefined;
+    });
+    if (inCode.length > 0 && !inCode.some((text) => text.includes(HOLE)))
+      return inCode.map((text) => (isAssumed ? text + ASSUMED : text));
+    if (hasOptionalBase(flow, item)) return inCode.map((text) => text.replace(HOLE, ASSUMED));
+    const withSettings = textsOf(flow, item, (origin) => {
+      const name = settingName(flow, origin);
+      const found =
+        name && (defaultOf(flow, origin.file, name) ?? flow.configured.valueOf(origin.file, name));
+      // What follows a prefix starts a segment of its own.
+      return found ? [found + ASSUMED + (found.startsWith("/") ? "/" : "")] : undefined;
+    });
+    return withoutOptionalBases(withSettings);
+  });
+}
+
+/** A base that is either empty or unreadable is a deployment's option. Listing both would double every route. */
+function withoutOptionalBases(paths: string[]): string[] {
+  const bare = (path: string) => joinPath(path.replace(/^\/?\{\}\/?/, ""));
+  const known = new Set(paths.filter((path) => !path.includes(HOLE)).map(bare));
+  return paths.filter((path) => !path.includes(HOLE) || !known.has(bare(path)));
+}
+
+export function pathOf(flow: Flow, value: Origin | undefined): string | undefined {
+  return pathsOf(flow, value)[0];
+}
+
+/** Generated Go servers put `options.BaseURL` before each path. It is empty unless someone sets it. */
+function hasOptionalBase(flow: Flow, { file, expr }: Origin): boolean {
+  const code = flow.code(file);
+  const [first = UNKNOWN] = code.facts.holes.get(expr) ?? [];
+  return file.language === "go" && code.nameAt(first) === "BaseURL";
+}
+
+/** The one value that the service's configuration modules give an entry or a variable of this name. */
+function defaultOf(flow: Flow, from: IndexedFile, key: string): string | undefined {
+  const name = key.split(".").at(-1) ?? "";
+  // A bare `path` or `version` is the setting of many things.
+  if (!isPathName(name) || /^(path|root|base|version)$/i.test(name)) return undefined;
+  const modules = flow.snapshot
+    .memo(configurationModules)
+    .filter(({ file }) => file.language === from.language);
+  const texts = closestTo(from, modules).flatMap(({ file }) => {
+    const { expressions, exports } = flow.code(file).facts;
+    const entries = expressions.flatMap((it) => (it.kind === "entry" && it.name === name ? it.of : []));
+    return [...entries, exports.get(name) ?? UNKNOWN].flatMap((expr) => textsOf(flow, { file, expr }));
+  });
+  return new Set(texts).size === 1 ? texts[0] : undefined;
+}
+
+function configurationModules({ files }: Snapshot): { file: IndexedFile }[] {
+  const isOne = ({ path }: IndexedFile) => /config|settings/i.test(path) && roleOf(path) !== "test";
+  return files.filter(isOne).map((file) => ({ file }));
+}
+
+/** The name in `config.prefix`, `config.get("prefix")` or `environ["PREFIX"]`. */
+function settingName(flow: Flow, origin: Origin): string | undefined {
+  const expression = flow.at(origin);
+  if (expression.kind === "member") return expression.name;
+  const code = flow.code(origin.file);
+  const call = code.callAt(origin.expr);
+  if (call) return READS_SETTING.test(call.name) ? textOf(flow, call.positional[0]) : undefined;
+  // A field of a settings class has only its type left.
+  const field = code.declarationAt(origin.expr);
+  if (field === undefined || expression.kind !== "instance") return undefined;
+  return flow.snapshot.declarations(origin.file)[field]?.name;
+}
+
+function isEnvironment(flow: Flow, origin: Origin): boolean {
+  const code = flow.code(origin.file);
+  const expression = code.at(origin.expr);
+  if (expression.kind === "member") return code.nameAt(expression.of) === "env";
+  return READS_SETTING.test(code.callAt(origin.expr)?.name ?? "");
+}

@@ -1,0 +1,138 @@
+import { roleOf } from "../../base/file-role.ts";
+import { HOLE } from "../../link/flow/strings.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
+import { ASSUMED, joinPath, keyOf, unmarked, VERSION_SLOT, withoutPatterns } from "./paths.ts";
+import type { Endpoint, Handler, Place } from "./types.ts";
+
+const MAX_DEPTH = 24;
+const MAX_CHAINS = 32;
+/** Each of a router's routes lists its middleware. */
+const MAX_MIDDLEWARE = 100;
+
+interface At {
+  file: IndexedFile;
+  line: number;
+}
+
+export interface Mount extends At {
+  parent: Router;
+  prefix: string;
+  middleware?: Handler[];
+  /** The prefix stands in place of the router's own. */
+  replaces?: boolean;
+}
+
+/** Anything that holds routes: an application, a group, a controller, a block or a file. */
+export class Router {
+  /** Its own, as in `APIRouter(prefix="/bills")`. */
+  prefix = "";
+  readonly mounts: Mount[] = [];
+  /** Where it hangs if nothing mounts it. */
+  home: Mount | undefined;
+  /** Added by `use`, and so in force below that line. */
+  readonly middleware: (At & { handlers: Handler[] })[] = [];
+  /** It is only named like a router. */
+  isGuessed = false;
+  /** It serves nothing until it is mounted, so without a mount its paths may lack a prefix. */
+  needsMount = false;
+}
+
+export interface Route extends At {
+  router: Router;
+  framework: string;
+  methods: readonly string[];
+  path: string;
+  /** Fills the `VERSION_SLOT` of its prefix. */
+  version?: string;
+  handlers: Handler[];
+  middleware?: Handler[];
+}
+
+/** One way from an application down to a router. */
+interface Chain {
+  prefix: string;
+  mounts: Endpoint["mounts"];
+  middleware: Handler[];
+  isGuessed: boolean;
+}
+
+const isTest = (path: string) => roleOf(path) === "test";
+
+/** What the frameworks' readers found, and the endpoints that it comes to. */
+export class RouteTree {
+  readonly routes: Route[] = [];
+  readonly #routers = new Map<string, Router>();
+
+  router(id: string): Router {
+    const router = this.#routers.get(id) ?? new Router();
+    this.#routers.set(id, router);
+    return router;
+  }
+
+  endpoints(): Endpoint[] {
+    const distinct = new Map<string, Endpoint>();
+    for (const route of this.routes) {
+      for (const chain of chainsTo(route.router, route, [])) {
+        for (const method of route.methods) {
+          const endpoint = endpointOf(route, method, chain);
+          const identity = JSON.stringify([endpoint.key, endpoint.file, endpoint.line]);
+          if (!distinct.has(identity)) distinct.set(identity, endpoint);
+        }
+      }
+    }
+    return [...distinct.values()];
+  }
+}
+
+/** A test that mounts an application's router does not change the application's paths. */
+function mountsOf(router: Router, { file }: At, below: readonly Router[]): Mount[] {
+  const mounts = router.mounts.filter(
+    (mount) => !below.includes(mount.parent) && (isTest(file.path) || !isTest(mount.file.path)),
+  );
+  return mounts.length > 0 || !router.home || below.includes(router.home.parent) ? mounts : [router.home];
+}
+
+function chainsTo(router: Router, from: At, below: readonly Router[], budget = { steps: 2000 }): Chain[] {
+  const used = router.middleware
+    .slice(0, MAX_MIDDLEWARE)
+    .filter(({ file, line }) => file !== from.file || line <= from.line);
+  const own = used.flatMap(({ handlers }) => handlers);
+  const path = [...below, router];
+  const mounts = below.length < MAX_DEPTH && budget.steps-- > 0 ? mountsOf(router, from, path) : [];
+  const isGuessed = router.isGuessed || router.needsMount;
+  if (mounts.length === 0) return [{ prefix: router.prefix, mounts: [], middleware: own, isGuessed }];
+  return mounts
+    .flatMap((mount) => {
+      const place: Place = { file: mount.file.path, line: mount.line };
+      return chainsTo(mount.parent, mount, path, budget).map((outer) => ({
+        prefix: joinPath(outer.prefix, mount.prefix, mount.replaces ? "" : router.prefix),
+        mounts: [...outer.mounts, { ...place, prefix: unmarked(mount.prefix) }],
+        middleware: [...outer.middleware, ...(mount.middleware ?? []), ...own],
+        isGuessed: outer.isGuessed,
+      }));
+    })
+    .slice(0, MAX_CHAINS);
+}
+
+function endpointOf(route: Route, method: string, chain: Chain): Endpoint {
+  const { file, line, framework, handlers } = route;
+  const prefix = chain.prefix.replace(VERSION_SLOT, () => route.version ?? "");
+  const marked = `${prefix}/${route.path.replace(/^\{\}(?=\w)/, `${HOLE}/`)}`;
+  const path = joinPath(withoutPatterns(unmarked(marked)));
+  const inline = handlers.filter((it) => it.declaration === undefined && it.file === file.path);
+  const middleware = [...chain.middleware, ...(route.middleware ?? [])];
+  return {
+    key: keyOf(method, path),
+    method,
+    path,
+    file: file.path,
+    line,
+    end: Math.max(line, ...inline.map(({ end }) => end)),
+    framework,
+    basis: chain.isGuessed || path.includes(HOLE) || marked.includes(ASSUMED) ? "possible" : "proven",
+    inTest: isTest(file.path),
+    handlers,
+    middleware: [...new Map(middleware.map((it) => [JSON.stringify(it), it])).values()],
+    mounts: chain.mounts,
+  };
+}
