@@ -10,12 +10,24 @@ import {
 } from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Origin } from "../bind/index.ts";
-import type { Parameter } from "./flow.ts";
 
 /** The position of a parameter that a call gives before the dot. */
 export const RECEIVER = -1;
 
 const NO_EXPRESSION: Expression = { kind: "unknown" };
+
+/** A parameter of a function: all that its callers pass. */
+export interface Parameter {
+  file: IndexedFile;
+  callable: number;
+  position: number;
+}
+
+/** A keyword argument, or an entry of an object literal. */
+export interface Entry {
+  name: string;
+  value: Origin;
+}
 
 /** A call, construction, decorator or annotation. */
 export interface Call extends Origin {
@@ -31,7 +43,7 @@ export interface Call extends Origin {
   owner: number;
 }
 
-/** One file's facts, looked up the other way round. */
+/** Indexes of one file's facts: its calls, its literals, and what each expression declares. */
 export class FileFlow {
   readonly file: IndexedFile;
   readonly facts: CodeFacts;
@@ -49,15 +61,16 @@ export class FileFlow {
     this.facts = facts;
   }
 
-  at(expr: Expr): Expression {
+  /** For `link/` alone. Other folders ask `LocalFlow`, so that each kind of expression is understood in one place. */
+  expressionAt(expr: Expr): Expression {
     return this.facts.expressions[expr] ?? NO_EXPRESSION;
   }
 
   /** The last name of `a.b.c`. */
   nameAt(value: Expr): string {
     let expr = value;
-    let expression = this.at(expr);
-    for (; expression.kind === "instance"; expression = this.at(expr)) expr = expression.of;
+    let expression = this.expressionAt(expr);
+    for (; expression.kind === "instance"; expression = this.expressionAt(expr)) expr = expression.of;
     const { kind } = expression;
     if (kind === "member" || kind === "free" || kind === "bound" || kind === "fixture")
       return expression.name;
@@ -73,7 +86,7 @@ export class FileFlow {
   }
 
   callAt(expr: Expr): Call | undefined {
-    const { kind } = this.at(expr);
+    const { kind } = this.expressionAt(expr);
     return kind === "call" || kind === "new" ? this.#allCalls.get(expr) : undefined;
   }
 
@@ -95,10 +108,30 @@ export class FileFlow {
 
   entry(items: readonly Expr[], name: string): Origin | undefined {
     for (const item of items) {
-      const entry = this.at(item);
+      const entry = this.expressionAt(item);
       if (entry.kind === "entry" && entry.name === name) return { file: this.file, expr: entry.of };
     }
     return undefined;
+  }
+
+  entriesAmong(items: Iterable<Expr>): Entry[] {
+    return [...items].flatMap((item) => {
+      const entry = this.expressionAt(item);
+      return entry.kind === "entry" ? { name: entry.name, value: { file: this.file, expr: entry.of } } : [];
+    });
+  }
+
+  /** Every keyword argument and entry in the file. */
+  get entries(): Entry[] {
+    return this.entriesAmong(this.facts.expressions.keys());
+  }
+
+  /** Every value in the file, or those from `start` up to `end`. The parts of a value come before it. */
+  values(start = 0, end = this.facts.expressions.length): Origin[] {
+    return Array.from({ length: Math.max(0, end - start) }, (_, at) => ({
+      file: this.file,
+      expr: start + at,
+    }));
   }
 
   functionAt(callable: number): Origin | undefined {
@@ -124,10 +157,14 @@ export class FileFlow {
     return value && this.declarationAt(value.expr);
   }
 
+  hasDeclaredType(parameter: Expr): boolean {
+    return this.expressionAt(parameter).kind !== "parameter";
+  }
+
   /** A parameter with a declared type is known by the expression of that type. */
   parameterAt(expr: Expr): Parameter | undefined {
     const { file } = this;
-    const expression = this.at(expr);
+    const expression = this.expressionAt(expr);
     if (expression.kind === "parameter")
       return { file, callable: expression.index, position: expression.position };
     if (expr <= BUILTIN) return undefined;
@@ -144,7 +181,7 @@ export class FileFlow {
     const { file, facts } = this;
     if (file.language !== "csharp" || expression.kind !== "instance") return undefined;
     const [method = TOP_LEVEL] = facts.extensions.find(({ type }) => type === expression.of)?.members ?? [];
-    const value = this.at(facts.definitions[method]?.value ?? UNKNOWN);
+    const value = this.expressionAt(facts.definitions[method]?.value ?? UNKNOWN);
     return value.kind === "function" ? { file, callable: value.index, position: RECEIVER } : undefined;
   }
 
@@ -159,9 +196,9 @@ export class FileFlow {
     let line = 1;
     for (const [expr, call] of facts.expressions.entries()) {
       if (call.kind !== "call" && call.kind !== "new") continue;
-      const callee = this.at(call.of);
+      const callee = this.expressionAt(call.of);
       const isPositional = (item: Expr) => {
-        const argument = this.at(item);
+        const argument = this.expressionAt(item);
         return argument.kind !== "entry" || argument.name === SPREAD;
       };
       line = places.get(expr)?.line ?? line;

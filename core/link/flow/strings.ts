@@ -27,7 +27,7 @@ function readTexts(flow: Flow, value: Origin, fill: Fill | undefined, depth: num
   const texts = origins.flatMap((origin): string[] => {
     const { file, expr } = origin;
     const code = flow.code(file);
-    const expression = code.at(expr);
+    const expression = code.expressionAt(expr);
     if (expression.kind === "string") {
       const holes = code.facts.holes.get(expr) ?? [];
       return filled(

@@ -19,12 +19,11 @@ export function handlersOf(flow: Flow, value: Origin | undefined, depth = 0): Ha
 function handlersAt(flow: Flow, origin: Origin, depth: number): Handler[] {
   const { file, expr } = origin;
   const code = flow.code(file);
-  const expression = code.at(expr);
+  const body = flow.functionAt(origin);
   const declaration = code.declarationAt(expr);
-  if (expression.kind === "function") {
+  if (body) {
     if (declaration !== undefined) return [declaredHandler(flow, { file, declaration })];
-    const { start = 1, end = start } = code.facts.callables[expression.index] ?? {};
-    return [{ file: file.path, start, end }];
+    return [{ file: file.path, start: body.start, end: body.end }];
   }
   const call = code.callAt(expr);
   // Of `const list: Handler = () => {}` the facts keep the type.
@@ -36,7 +35,7 @@ function handlersAt(flow: Flow, origin: Origin, depth: number): Handler[] {
     return [declaredHandler(flow, { file, declaration })];
   if (!call) return typesOf(flow, origin).map((site) => declaredHandler(flow, site));
   const isFunction = (argument: Origin) =>
-    flow.origins(argument).some((it) => flow.at(it).kind === "function" || flow.at(it).kind === "call");
+    flow.origins(argument).some((it) => flow.functionAt(it) || flow.callAt(it)?.constructs === false);
   const wrapped = handlersOf(flow, call.positional.findLast(isFunction), depth + 1);
   if (wrapped.length === 0) return handlersOf(flow, call.callee, depth + 1);
   // In `const list = guarded(async () => {})`, the variable is the handler's name.

@@ -63,9 +63,9 @@ function defaultOf(flow: Flow, from: IndexedFile, key: string): string | undefin
     .memo(configurationModules)
     .filter(({ file }) => file.language === from.language);
   const texts = closestTo(from, modules).flatMap(({ file }) => {
-    const { expressions, exports } = flow.code(file).facts;
-    const entries = expressions.flatMap((it) => (it.kind === "entry" && it.name === name ? it.of : []));
-    return [...entries, exports.get(name) ?? UNKNOWN].flatMap((expr) => textsOf(flow, { file, expr }));
+    const { entries, facts } = flow.code(file);
+    const values = entries.filter((entry) => entry.name === name).map(({ value }) => value);
+    return [...values, { file, expr: facts.exports.get(name) ?? UNKNOWN }].flatMap((it) => textsOf(flow, it));
   });
   return new Set(texts).size === 1 ? texts[0] : undefined;
 }
@@ -77,20 +77,18 @@ function configurationModules({ files }: Snapshot): { file: IndexedFile }[] {
 
 /** The name in `config.prefix`, `config.get("prefix")` or `environ["PREFIX"]`. */
 function settingName(flow: Flow, origin: Origin): string | undefined {
-  const expression = flow.at(origin);
-  if (expression.kind === "member") return expression.name;
+  const member = flow.memberAt(origin);
+  if (member) return member.name;
   const code = flow.code(origin.file);
   const call = code.callAt(origin.expr);
   if (call) return READS_SETTING.test(call.name) ? textOf(flow, call.positional[0]) : undefined;
   // A field of a settings class has only its type left.
   const field = code.declarationAt(origin.expr);
-  if (field === undefined || expression.kind !== "instance") return undefined;
+  if (field === undefined || !flow.isTyped(origin)) return undefined;
   return flow.snapshot.declarations(origin.file)[field]?.name;
 }
 
 function isEnvironment(flow: Flow, origin: Origin): boolean {
-  const code = flow.code(origin.file);
-  const expression = code.at(origin.expr);
-  if (expression.kind === "member") return code.nameAt(expression.of) === "env";
-  return READS_SETTING.test(code.callAt(origin.expr)?.name ?? "");
+  const member = flow.memberAt(origin);
+  return member ? flow.nameAt(member.holder) === "env" : READS_SETTING.test(flow.callAt(origin)?.name ?? "");
 }

@@ -1,6 +1,6 @@
 import type { Origin } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import type { Flow, Parameter } from "../../../link/flow/flow.ts";
+import type { Call, Parameter } from "../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE, textsOf } from "../../../link/flow/strings.ts";
 import { ANY, METHODS, methodsIn } from "../names.ts";
 import type { ClientRequest } from "../types.ts";
@@ -77,12 +77,9 @@ function methodsOf(
   fill: (value: Origin) => string[] | undefined,
 ): string[] {
   // Options may be passed on whole, or spread into others.
-  const passed = flow.origins(sent.options).flatMap((origin) => {
-    const object = flow.at(origin);
-    return object.kind === "object"
-      ? object.items.flatMap((expr) => flow.origins({ file: origin.file, expr }))
-      : [origin];
-  });
+  const passed = flow
+    .origins(sent.options)
+    .flatMap((origin) => flow.objectAt(origin)?.flatMap(({ value }) => flow.origins(value)) ?? origin);
   const inOptions = passed.flatMap((value) => flow.entry(given(value), "method") ?? [])[0];
   const method = inOptions ?? sent.method;
   if (typeof method === "string") return [method];

@@ -71,7 +71,7 @@ export function annotated(framework: AnnotatedFramework): Reader {
 
 function pathsIn(flow: Flow, annotation: Call): string[] {
   const [first] = annotation.positional;
-  const isOptions = flow.origins(first).some((it) => flow.at(it).kind === "object");
+  const isOptions = flow.origins(first).some((it) => flow.objectAt(it));
   const value = flow.option(annotation, "path", "value", "template") ?? (isOptions ? undefined : first);
   const texts = pathsOf(flow, value);
   return texts.length > 0 ? texts : [value && flow.items(value).length > 0 ? HOLE : ""];

@@ -22,9 +22,8 @@ export function nestedCalls(flow: Flow, file: IndexedFile): { call: Call; outer:
   return code.calls.toReversed().map((call) => {
     while (call.line < (open.at(-1)?.start ?? 0) || endsBefore(open.at(-1)?.call, call)) open.pop();
     const outer = open.at(-1)?.call;
-    const block = call.positional.map((it) => code.at(it.expr)).find((it) => it.kind === "function");
-    if (block?.kind === "function")
-      open.push({ call, start: code.facts.callables[block.index]?.start ?? call.line });
+    const block = call.positional.map((it) => flow.functionAt(it)).find(Boolean);
+    if (block) open.push({ call, start: block.start });
     return { call, outer };
   });
 }

@@ -81,10 +81,7 @@ export function servedBy(flow: Flow, view: Origin): Served[] {
 /** `ViewSet.as_view({"get": "list"})`. The facts keep no keys of a dictionary, so the action's name gives the method. */
 function mappedActions(flow: Flow, view: Origin, actions: Origin): Served[] {
   const [type] = typesOf(flow, view);
-  const names = flow.origins(actions).flatMap((origin) => {
-    const dictionary = flow.at(origin);
-    return dictionary.kind === "collection" ? textsOf(flow, { file: origin.file, expr: dictionary.of }) : [];
-  });
+  const names = flow.origins(actions).flatMap((origin) => textsOf(flow, flow.elementAt(origin)));
   return names.map((name) => ({
     methods: [ACTIONS.find((action) => action.name === name)?.method ?? ANY],
     handlers: type ? [declaredHandler(flow, methodOf(flow, type, name) ?? type)] : [],
@@ -147,10 +144,9 @@ export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (Served
 
 /** What `@action(...)` says, or `@other.mapping.delete`, which adds a method to the path of another action. */
 function actionOf(flow: Flow, type: Site, site: Site, mark: Call) {
-  const code = flow.code(site.file);
-  const mapping = mark.receiver && flow.at(mark.receiver);
-  const isMapped = mapping?.kind === "member" && mapping.name === "mapping";
-  const owner = isMapped ? methodOf(flow, type, code.nameAt(mapping.of)) : site;
+  const mapping = flow.memberAt(mark.receiver);
+  const isMapped = mapping?.name === "mapping";
+  const owner = isMapped ? methodOf(flow, type, flow.nameAt(mapping.holder)) : site;
   const marks = isMapped && owner ? annotationsOn(flow, owner) : [mark];
   const action = marks.find(({ name }) => /^(action|detail_route|list_route)$/.test(name));
   if (!action || !owner) return undefined;

@@ -1,6 +1,8 @@
+import { UNKNOWN } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
-import { type Flow, idOf } from "../../../link/flow/flow.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
+import { idOf } from "../../../link/flow/local-flow.ts";
 import { textOf, textsOf } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { Reader, Reading } from "../framework.ts";
@@ -46,9 +48,7 @@ function readFile(file: IndexedFile, files: readonly IndexedFile[], reading: Rea
   const { flow, tree } = reading;
   const code = flow.code(file);
   const listOf = new Map(
-    code.facts.expressions.flatMap((it, expr) =>
-      it.kind === "list" ? it.items.map((item) => [item, expr]) : [],
-    ),
+    code.values().flatMap((list) => flow.listAt(list)?.map((item) => [item.expr, list.expr] as const) ?? []),
   );
   for (const call of code.calls) {
     const isViewSet = call.name === "register";
@@ -110,11 +110,12 @@ function included(view: Origin, files: readonly IndexedFile[], reading: Reading)
   const { flow, tree } = reading;
   const call: Call | undefined = flow.callAt(view);
   const isUrls = (value: Origin) => flow.nameAt(value) === "urls";
-  if (call?.name !== "include" && !isUrls(view) && flow.at(view).kind !== "list") return undefined;
+  if (call?.name !== "include" && !isUrls(view) && !flow.listAt(view)) return undefined;
   const argument = call?.positional[0] ?? view;
   // In `include((patterns, "app"))` the patterns come first.
   const [first = argument, ...others] = flow.items(argument);
-  const isTuple = others.length > 0 && others.every((it) => /string|unknown/.test(flow.at(it).kind));
+  const isTuple =
+    others.length > 0 && others.every((it) => it.expr === UNKNOWN || flow.literalAt(it) !== undefined);
   const patterns = isTuple ? first : argument;
 
   const named = textsOf(flow, patterns).flatMap((module) => moduleNamed(view.file, module, files) ?? []);
@@ -124,13 +125,12 @@ function included(view: Origin, files: readonly IndexedFile[], reading: Reading)
   return [
     ...[...named, ...modules].map((file) => tree.router(file.path)),
     ...flow.origins(patterns).flatMap((origin) => {
-      const expression = flow.at(origin);
-      if (expression.kind === "member")
-        return restRouters({ file: origin.file, expr: expression.of }, reading);
+      const member = flow.memberAt(origin);
+      if (member) return restRouters(member.holder, reading);
       const holder = flow.code(origin.file).declarationAt(origin.expr) ?? -1;
       const isWholeFile =
         origin.file !== view.file && flow.snapshot.declarations(origin.file)[holder]?.name === "urlpatterns";
-      return expression.kind === "list"
+      return flow.listAt(origin)
         ? tree.router(isWholeFile ? origin.file.path : `${idOf(origin)} patterns`)
         : [];
     }),

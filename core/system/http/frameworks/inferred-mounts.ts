@@ -1,5 +1,6 @@
 import { roleOf } from "../../../base/file-role.ts";
 import { addTo } from "../../../base/groups.ts";
+import { BUILTIN } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { closestTo } from "../../../store/closest.ts";
@@ -56,5 +57,5 @@ export function isUntraced(flow: Flow, value: Origin): boolean {
   const isForeign = ({ file, expr }: Origin) =>
     flow.binder.evaluate(file, expr).some((it) => it.kind === "external" && it.module !== "");
   if (isForeign(value) || handlersOf(flow, value).length > 0) return false;
-  return !flow.origins(value).some((it) => /^(string|object|function|builtin)$/.test(flow.at(it).kind));
+  return !flow.origins(value).some((it) => flow.isData(it) || flow.functionAt(it) || it.expr === BUILTIN);
 }

@@ -1,6 +1,8 @@
+import { UNKNOWN } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call, FileFlow } from "../../../link/flow/file-flow.ts";
-import { type Flow, idOf } from "../../../link/flow/flow.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
+import { idOf } from "../../../link/flow/local-flow.ts";
 import { textOf } from "../../../link/flow/strings.ts";
 import { closestFile, closestTo } from "../../../store/closest.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
@@ -63,8 +65,8 @@ interface Group {
   controller?: Origin | undefined;
 }
 
-/** A setting of a call: the argument of a link in its chain, such as `->prefix("a")`, or else an option. */
-type Settings = (key: string) => Origin | undefined;
+/** An option of a call: the argument of a link in its chain, such as `->prefix("a")`, or else a keyword. */
+type OptionReader = (key: string) => Origin | undefined;
 
 function readFile(file: IndexedFile, files: readonly IndexedFile[], { flow, tree }: Reading): void {
   const code = flow.code(file);
@@ -85,12 +87,12 @@ function readFile(file: IndexedFile, files: readonly IndexedFile[], { flow, tree
 
     const chain = chainAround(code, call);
     if (!isRouter(code, chain[0]?.receiver)) continue;
-    const setting: Settings = (key) =>
+    const setting: OptionReader = (key) =>
       chain.find((link) => link.name === key)?.positional[0] ?? flow.option(call, key);
     const prefix = pathOf(flow, setting("prefix")) ?? "";
     if (name === "group") {
       groups.set(call, { routerId: idOf(call), controller: setting("controller") ?? group.controller });
-      for (const id of [idOf(call), ...loadedBy(code, call, files)]) mount(id, prefix);
+      for (const id of [idOf(call), ...loadedBy(flow, call, files)]) mount(id, prefix);
       continue;
     }
     const routes = Object.hasOwn(RESOURCES, name)
@@ -121,14 +123,14 @@ function chainAround(code: FileFlow, call: Call): Call[] {
 
 function isRouter(code: FileFlow, receiver: Origin | undefined): boolean {
   if (!receiver) return false;
-  const isGivenToRouteFile = code.file.path.includes("routes/") && code.at(receiver.expr).kind === "unknown";
+  const isGivenToRouteFile = code.file.path.includes("routes/") && receiver.expr === UNKNOWN;
   return isGivenToRouteFile || FACADE.test(code.nameAt(receiver.expr));
 }
 
 type Served = Pick<Route, "methods" | "path" | "handlers">;
 
 /** `resource("bills.lines", Controller::class)`. */
-function resourceRoutes(flow: Flow, { name, positional }: Call, setting: Settings): Served[] {
+function resourceRoutes(flow: Flow, { name, positional }: Call, setting: OptionReader): Served[] {
   const parents = textOf(flow, positional[0])?.split(".") ?? [];
   const own = parents.pop();
   if (own === undefined) return [];
@@ -154,13 +156,13 @@ function plainRoutes(flow: Flow, { name, positional }: Call, { controller }: Gro
 }
 
 /** The paths of the route files that `group(base_path("routes/api.php"))` loads, or a `require` in its block. */
-function loadedBy(code: FileFlow, call: Call, files: readonly IndexedFile[]): string[] {
-  const start = call.callee.expr;
-  const inside = code.facts.expressions.slice(start, call.expr);
-  if (inside.some((_, at) => at > 0 && code.callAt(start + at)?.name === "group")) return [];
+function loadedBy(flow: Flow, call: Call, files: readonly IndexedFile[]): string[] {
+  const inside = flow.code(call.file).values(call.callee.expr + 1, call.expr);
+  if (inside.some((it) => flow.callAt(it)?.name === "group")) return [];
   return inside.flatMap((it) => {
-    if (it.kind !== "string" || !it.name.endsWith(".php")) return [];
-    const tail = it.name.replace(/^(\{\}|[./])+/, "");
+    const text = flow.literalAt(it);
+    if (!text?.endsWith(".php")) return [];
+    const tail = text.replace(/^(\{\}|[./])+/, "");
     const fitting = files.filter(({ path }) => `/${path}`.endsWith(`/${tail}`));
     return closestFile(call.file, fitting)?.path ?? [];
   });

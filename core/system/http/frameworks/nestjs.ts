@@ -2,7 +2,7 @@ import { roleOf } from "../../../base/file-role.ts";
 import { JAVASCRIPT } from "../../../extract/language-of.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
-import { idOf } from "../../../link/flow/flow.ts";
+import { idOf } from "../../../link/flow/local-flow.ts";
 import { HOLE, textOf } from "../../../link/flow/strings.ts";
 import { closestTo } from "../../../store/closest.ts";
 import type { Reading } from "../framework.ts";

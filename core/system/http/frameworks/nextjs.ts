@@ -1,5 +1,6 @@
-import type { CodeFacts } from "../../../extract/code.ts";
 import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import type { FileFlow } from "../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../link/flow/flow.ts";
 import type { Reader } from "../framework.ts";
 import { handlersOf } from "../handlers.ts";
 import { ANY, METHODS } from "../names.ts";
@@ -41,7 +42,7 @@ export const nextjs: Reader = {
           line,
           path,
           handlers,
-          methods: isPage ? comparedMethods(flow.code(file).facts) : [name],
+          methods: isPage ? comparedMethods(flow, flow.code(file)) : [name],
         });
       }
     }
@@ -49,12 +50,10 @@ export const nextjs: Reader = {
 };
 
 /** A page's one handler tells the methods apart by comparing `request.method` with their names. */
-function comparedMethods({ expressions }: CodeFacts): string[] {
-  const sent = new Set(
-    expressions.flatMap((it) => (it.kind === "entry" && it.name === "method" ? it.of : [])),
-  );
-  const named = expressions.flatMap((it, expr) => (it.kind === "string" && !sent.has(expr) ? it.name : []));
-  const isRead = expressions.some((it) => it.kind === "member" && it.name === "method");
+function comparedMethods(flow: Flow, code: FileFlow): string[] {
+  const sent = new Set(code.entries.flatMap(({ name, value }) => (name === "method" ? value.expr : [])));
+  const named = code.values().flatMap((it) => (sent.has(it.expr) ? [] : (flow.literalAt(it) ?? [])));
+  const isRead = code.values().some((it) => flow.memberAt(it)?.name === "method");
   const methods = METHODS.filter((method) => isRead && method !== "OPTIONS" && named.includes(method));
   return methods.length > 0 ? methods : [ANY];
 }

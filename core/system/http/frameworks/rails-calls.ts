@@ -1,4 +1,3 @@
-import { UNKNOWN } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
@@ -104,8 +103,7 @@ class RoutingCall {
     const verb = isRoot ? "GET" : METHODS.find((method) => method === name.toUpperCase());
     if (!verb && name !== "match") return;
     // In `get "bills" => "bills#index"` the path is the first key.
-    const pair = this.#flow.code(file).at(items[0] ?? UNKNOWN);
-    const firstKey = pair.kind === "entry" ? pair.name : undefined;
+    const firstKey = this.#flow.code(file).entriesAmong(items.slice(0, 1))[0]?.name;
     const path = isRoot ? "" : (this.#names[0] ?? firstKey);
     if (path === undefined) return;
 

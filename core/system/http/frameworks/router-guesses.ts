@@ -17,9 +17,8 @@ export function guessedFramework(flow: Flow, call: Call, receiver: string): Rout
 /** Whether the function that a call runs only makes a router, and adds no route, mount or prefix to it. */
 export function isBareFactory(flow: Flow, call: Call): boolean {
   return flow.origins(call.callee).every((callee) => {
-    const expression = flow.at(callee);
     const code = flow.code(callee.file);
-    const body = expression.kind === "function" ? code.facts.callables[expression.index] : undefined;
+    const body = flow.functionAt(callee);
     if (!body) return false;
     const inside: Call[] = [];
     for (let line = body.start; line <= body.end && inside.length <= 1; line++)

@@ -25,7 +25,7 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
   const paths = texts.length > 0 ? texts : chainedPaths(flow, call);
 
   const rest = given.filter((it) => it !== pathValue).flatMap((it) => flow.items(it));
-  const isCode = (it: Origin) => !flow.origins(it).every((at) => /object|string/.test(flow.at(at).kind));
+  const isCode = (it: Origin) => !flow.origins(it).every((at) => flow.isData(at));
   const stack = rest.filter(isCode);
   const handler =
     flow.option(call, "handler", "view_func", "endpoint") ??
@@ -36,7 +36,7 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
   const handlers = decorated.length > 0 ? decorated : handlersOf(flow, handler);
   // A browser's `router.post("/bills", form)` is named like a router too, but is given no function.
   const isDoubtful = router.isGuessed && call.file.language !== "csharp";
-  if (isDoubtful && handlers.length === 0 && handler && flow.at(handler).kind !== "free") return [];
+  if (isDoubtful && handlers.length === 0 && handler && !flow.isFreeName(handler)) return [];
   const hooks = ["preHandler", "onRequest", "preValidation"].flatMap((it) =>
     flow.items(flow.option(call, it)),
   );

@@ -1,7 +1,7 @@
 import { BUILTIN } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import { idOf, type Parameter } from "../../../link/flow/flow.ts";
+import type { Call, Parameter } from "../../../link/flow/file-flow.ts";
+import { idOf } from "../../../link/flow/local-flow.ts";
 import { Recursion } from "../../../link/flow/recursion.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import type { Reading } from "../framework.ts";
@@ -65,7 +65,6 @@ export class RouterValues {
     if (held.length > 0 || this.#evidence === "origin" || !call.receiver) return held;
     const { flow, tree } = this.#reading;
     const [origin = call.receiver] = flow.origins(call.receiver);
-    const { kind } = flow.at(origin);
     const name = flow.nameAt(call.receiver);
     // Whatever mounts a router is one.
     const mayMount = frameworksOf(call.file).some(({ mounts }) => lists(mounts, call.name));
@@ -73,9 +72,9 @@ export class RouterValues {
     const mounted = children.find(({ framework }) => lists(framework.mounts, call.name));
     const framework =
       mounted?.framework ?? (this.#evidence === "name" ? guessedFramework(flow, call, name) : undefined);
-    if (!framework || (!mounted && kind === "object")) return [];
+    if (!framework || (!mounted && flow.objectAt(origin))) return [];
     const router = tree.router(
-      kind === "free" || kind === "member" ? `${call.file.id} ${name}` : idOf(origin),
+      flow.isFreeName(origin) || flow.memberAt(origin) ? `${call.file.id} ${name}` : idOf(origin),
     );
     router.isGuessed = mounted?.router.isGuessed ?? true;
     const guessed = [{ router, framework, root: router }];
@@ -87,15 +86,15 @@ export class RouterValues {
   adopt(value: Origin, framework: RouterFramework, isWrapped = false): Router[] {
     const { flow, tree } = this.#reading;
     return flow.origins(value).flatMap((origin) => {
-      const expression = flow.at(origin);
+      const body = flow.functionAt(origin);
       const call = flow.callAt(origin);
       if (call && !isWrapped) {
         return [...call.positional.slice(0, 1), ...flow.results(call)].flatMap((it) =>
           this.adopt(it, framework, true),
         );
       }
-      if (expression.kind !== "function") return [];
-      const id = parameterId({ file: origin.file, callable: expression.index, position: 0 });
+      if (!body) return [];
+      const id = parameterId({ file: origin.file, callable: body.index, position: 0 });
       const router = tree.router(id);
       this.#adopted.set(id, { router, framework, root: router });
       return [router];
@@ -191,7 +190,7 @@ export class RouterValues {
     const adopted = this.#adopted.get(id);
     let framework = adopted?.framework ?? this.#typed(origin, id)[0]?.framework;
     const hasForeignType = () =>
-      flow.at(origin).kind !== "parameter" &&
+      flow.code(origin.file).hasDeclaredType(origin.expr) &&
       flow.binder.evaluate(origin.file, origin.expr).some(({ kind }) => kind === "external");
     if (!framework && hasForeignType()) return [];
     const router = tree.router(id);

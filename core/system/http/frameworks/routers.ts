@@ -58,17 +58,16 @@ function isLookUp(flow: Flow, { file, name, expr, owner, items }: Call): boolean
   if (!frameworksOf(file).some(({ verbs }) => Object.hasOwn(verbs, name))) return false;
   const code = flow.code(file);
   if (code.facts.definitions[owner]?.decorators.includes(expr)) return false;
-  return file.language === "python" || items.every((item) => code.at(item).kind === "string");
+  return (
+    file.language === "python" || items.every((item) => flow.literalAt({ file, expr: item }) !== undefined)
+  );
 }
 
 /** A call in a loop over a table, like `use(row.path, row.router)`, once for each row. */
 function rowsOf(flow: Flow, call: Call): Call[] {
-  const members = call.positional.map((argument) => {
-    const expression = flow.at(argument);
-    return expression.kind === "member" ? expression : undefined;
-  });
+  const members = call.positional.map((argument) => flow.memberAt(argument));
   const rows = flow.binder
-    .evaluate(call.file, members[0]?.of ?? UNKNOWN)
+    .evaluate(call.file, members[0]?.holder.expr ?? UNKNOWN)
     .filter((it) => it.kind === "object");
   if (rows.length < 2) return [call];
   return rows.map((row) => {

@@ -1,0 +1,199 @@
+import { cached } from "../../base/remember.ts";
+import { type Callable, type CodeFacts, type Expr, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
+import type { Origin, Site } from "../bind/index.ts";
+import { type Call, type Entry, FileFlow } from "./file-flow.ts";
+
+const MAX_STEPS = 64;
+
+export const idOf = ({ file, expr }: Origin) => `${file.id}:${expr}`;
+
+/**
+ * Says what a value is and where it came from, without leaving its file. A method named `…At` looks at the one
+ * expression that it is given. The others follow variables first.
+ */
+export class LocalFlow {
+  readonly #factsOf: (file: IndexedFile) => CodeFacts;
+  readonly #files = new Map<IndexedFile, FileFlow>();
+  readonly #origins = new Map<string, Origin[]>();
+
+  constructor(factsOf: (file: IndexedFile) => CodeFacts) {
+    this.#factsOf = factsOf;
+  }
+
+  code(file: IndexedFile): FileFlow {
+    return cached(this.#files, file, () => new FileFlow(file, this.#factsOf(file)));
+  }
+
+  /** The last name of `a.b.c`. */
+  nameAt({ file, expr }: Origin): string {
+    return this.code(file).nameAt(expr);
+  }
+
+  callAt(value: Origin | undefined): Call | undefined {
+    return value && this.code(value.file).callAt(value.expr);
+  }
+
+  /** The text of a string literal, with `{}` for each hole of a template. */
+  literalAt(value: Origin | undefined): string | undefined {
+    const string = this.#expression(value);
+    return string?.kind === "string" ? string.name : undefined;
+  }
+
+  /** The two parts of `holder.name`. */
+  memberAt(value: Origin | undefined): { holder: Origin; name: string } | undefined {
+    const member = this.#expression(value);
+    if (!value || member?.kind !== "member") return undefined;
+    return { holder: { file: value.file, expr: member.of }, name: member.name };
+  }
+
+  /** A function that is written here, with its index in the file's `callables`. */
+  functionAt(value: Origin | undefined): (Callable & { index: number }) | undefined {
+    const written = this.#expression(value);
+    if (!value || written?.kind !== "function") return undefined;
+    const callable = this.code(value.file).facts.callables[written.index];
+    return callable && { ...callable, index: written.index };
+  }
+
+  /** The items of a list or tuple that is written here. */
+  listAt(value: Origin | undefined): Origin[] | undefined {
+    const list = this.#expression(value);
+    return value && list?.kind === "list"
+      ? list.items.map((expr) => ({ file: value.file, expr }))
+      : undefined;
+  }
+
+  /** The entries of an object literal. A spread is an entry named `SPREAD`. */
+  objectAt(value: Origin | undefined): Entry[] | undefined {
+    const object = this.#expression(value);
+    return value && object?.kind === "object" ? this.code(value.file).entriesAmong(object.items) : undefined;
+  }
+
+  /** What a map or a comprehension holds. */
+  elementAt(value: Origin): Origin | undefined {
+    const collection = this.#expression(value);
+    return collection?.kind === "collection" ? { file: value.file, expr: collection.of } : undefined;
+  }
+
+  /** Whether it is a name that nothing in its file declares or imports. */
+  isFreeName(value: Origin): boolean {
+    return this.#expression(value)?.kind === "free";
+  }
+
+  /** Whether the source gives only its type. */
+  isTyped(value: Origin): boolean {
+    return this.#expression(value)?.kind === "instance";
+  }
+
+  /** Whether it is a string or an object literal, which cannot be run. */
+  isData(value: Origin): boolean {
+    return this.literalAt(value) !== undefined || this.objectAt(value) !== undefined;
+  }
+
+  /** The call that a value comes from, if its first origin is one. */
+  madeBy(value: Origin | undefined): Call | undefined {
+    return this.callAt(this.origins(value)[0]);
+  }
+
+  /** The literals, calls, functions, classes and parameters that a value comes from, through every name. */
+  origins(start: Origin | undefined): Origin[] {
+    if (!start) return [];
+    const known = this.#origins.get(idOf(start));
+    if (known) return known;
+    const found: Origin[] = [];
+    const pending = new Map([[idOf(start), start]]);
+    for (const value of pending.values()) {
+      const earlier = this.#stepBack(value);
+      if (!earlier) found.push(value);
+      for (const next of earlier ?? []) if (pending.size < MAX_STEPS) pending.set(idOf(next), next);
+    }
+    this.#origins.set(idOf(start), found);
+    return found;
+  }
+
+  /** What the workspace function that a call runs returns. */
+  results(call: Call): Origin[] {
+    return this.origins(call.callee).flatMap((callee) => {
+      const returns = this.functionAt(callee)?.returns;
+      return returns === undefined ? [] : this.origins({ file: callee.file, expr: returns });
+    });
+  }
+
+  /** The items of a list, or else the value itself. */
+  items(value: Origin | undefined): Origin[] {
+    if (!value) return [];
+    const lists = this.origins(value).map((origin) => this.listAt(origin));
+    return lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : [value];
+  }
+
+  /** An entry of an object literal. */
+  entry(value: Origin | undefined, name: string): Origin | undefined {
+    for (const origin of this.origins(value)) {
+      const object = this.#expression(origin);
+      const found = object?.kind === "object" && this.code(origin.file).entry(object.items, name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** A keyword argument, or an entry of an options object, by the first of these names that is given. */
+  option(call: Call, ...names: string[]): Origin | undefined {
+    for (const name of names) {
+      let found = this.code(call.file).entry(call.items, name);
+      for (const argument of call.positional) found ??= this.entry(argument, name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  valueOf({ file, declaration }: Site): Origin {
+    return { file, expr: this.code(file).facts.definitions[declaration]?.value ?? UNKNOWN };
+  }
+
+  /** What a name or member means in other files. Here the trail ends. */
+  protected meant(_value: Origin): Origin[] | undefined {
+    return undefined;
+  }
+
+  protected declared(site: Site): Origin[] | undefined {
+    const value = this.valueOf(site);
+    return value.expr === UNKNOWN ? undefined : [value];
+  }
+
+  #expression(value: Origin | undefined) {
+    return value && this.code(value.file).expressionAt(value.expr);
+  }
+
+  /** Undefined where the trail ends. */
+  #stepBack(value: Origin): Origin[] | undefined {
+    const { file, expr } = value;
+    const code = this.code(file);
+    const expression = code.expressionAt(expr);
+    const here = (exprs: readonly Expr[]) => exprs.map((other) => ({ file, expr: other }));
+    const written = code.facts.written.get(expr);
+    if (written && !code.parameterAt(expr)) return here(written);
+    switch (expression.kind) {
+      case "either":
+        return here(expression.items);
+      case "entry":
+        return here([expression.of]);
+      case "item":
+        // Go returns an error beside the value.
+        return expression.position === 0 && code.callAt(expression.of) ? here([expression.of]) : undefined;
+      case "declaration":
+        return this.declared({ file, declaration: expression.index });
+      case "bound":
+        return expression.index === TOP_LEVEL
+          ? here([expression.of])
+          : (this.meant(value) ?? here([expression.of]));
+      case "free":
+      case "member":
+      case "import":
+      case "element":
+      case "iteration":
+        return this.meant(value);
+      default:
+        return undefined;
+    }
+  }
+}
