@@ -3,6 +3,7 @@ import { type Expr, TOP_LEVEL } from "../extract/code.ts";
 import type { Declaration } from "../extract/facts.ts";
 import { TERMS } from "../extract/terms.ts";
 import { type Binder, binderOf, type Site } from "../link/bind/index.ts";
+import { LocalFlow } from "../link/flow/local-flow.ts";
 import { type ImportTable, importTableOf } from "../link/import-table.ts";
 import { type Modules, openModules } from "../link/modules.ts";
 import { nodesIn } from "../nodes/nodes.ts";
@@ -13,6 +14,7 @@ import { openRunners, type Runners } from "./runners/table.ts";
 export interface Analysis {
   snapshot: Snapshot;
   binder: Binder;
+  flow: LocalFlow;
   modules: Modules;
   imports: ImportTable;
   runners: Runners;
@@ -27,6 +29,7 @@ async function openAnalysis(snapshot: Snapshot): Promise<Analysis> {
   const linked = {
     snapshot,
     binder,
+    flow: new LocalFlow((file) => binder.code(file)),
     modules: await openModules(snapshot),
     imports: await importTableOf(snapshot),
   };

@@ -1,10 +1,18 @@
 import { cached } from "../../base/remember.ts";
-import { type Callable, type CodeFacts, type Expr, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
+import {
+  type Callable,
+  type CodeFacts,
+  type Expr,
+  type Expression,
+  TOP_LEVEL,
+  UNKNOWN,
+} from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Origin, Site } from "../bind/index.ts";
 import { type Call, type Entry, FileFlow } from "./file-flow.ts";
 
 const MAX_STEPS = 64;
+const CALLED: ReadonlySet<Expression["kind"]> = new Set(["call", "new", "instance"]);
 
 export const idOf = ({ file, expr }: Origin) => `${file.id}:${expr}`;
 
@@ -28,6 +36,19 @@ export class LocalFlow {
   /** The last name of `a.b.c`. */
   nameAt({ file, expr }: Origin): string {
     return this.code(file).nameAt(expr);
+  }
+
+  /** The same, looking through calls: `fixture` for `pytest.fixture(autouse=True)`. */
+  calledNameAt({ file, expr }: Origin): string {
+    const code = this.code(file);
+    let callee = expr;
+    for (
+      let at = code.expressionAt(callee);
+      "of" in at && CALLED.has(at.kind);
+      at = code.expressionAt(callee)
+    )
+      callee = at.of;
+    return code.nameAt(callee);
   }
 
   callAt(value: Origin | undefined): Call | undefined {
@@ -69,6 +90,12 @@ export class LocalFlow {
     return value && object?.kind === "object" ? this.code(value.file).entriesAmong(object.items) : undefined;
   }
 
+  /** For the module that an import gives, the index of that import. */
+  importAt(value: Origin | undefined): number | undefined {
+    const module = this.#expression(value);
+    return module?.kind === "import" ? module.index : undefined;
+  }
+
   /** What a map or a comprehension holds. */
   elementAt(value: Origin): Origin | undefined {
     const collection = this.#expression(value);
@@ -78,6 +105,20 @@ export class LocalFlow {
   /** Whether it is a name that nothing in its file declares or imports. */
   isFreeName(value: Origin): boolean {
     return this.#expression(value)?.kind === "free";
+  }
+
+  /** Whether it is a parameter that a test runner fills by its name. */
+  isFixture(value: Origin): boolean {
+    return this.#expression(value)?.kind === "fixture";
+  }
+
+  /** Whether it is `this` or `self`. */
+  isSelf(value: Origin): boolean {
+    return this.#expression(value)?.kind === "self";
+  }
+
+  isSuper(value: Origin): boolean {
+    return this.#expression(value)?.kind === "super";
   }
 
   /** Whether the source gives only its type. */
@@ -144,6 +185,11 @@ export class LocalFlow {
       if (found) return found;
     }
     return undefined;
+  }
+
+  /** The decorators, annotations or attributes of a declaration. */
+  decoratorsOf({ file, declaration }: Site): Origin[] {
+    return (this.code(file).facts.definitions[declaration]?.decorators ?? []).map((expr) => ({ file, expr }));
   }
 
   valueOf({ file, declaration }: Site): Origin {
