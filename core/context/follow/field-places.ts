@@ -7,7 +7,7 @@ import { termsOf, wordsOf } from "../../base/terms.ts";
 import { inverseFrequency, rounded } from "../../search/bm25.ts";
 import type { Postings } from "../../store/postings.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { snakeCase } from "../../system/database/naming.ts";
+import { snakeCase } from "../../system/naming.ts";
 import type { Model } from "./model.ts";
 
 export interface FieldPlace extends LineRange {

@@ -7,7 +7,7 @@ import { STOP_WORDS } from "../../search/english.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import { classNamesBehind, plural, snakeCase } from "../../system/database/naming.ts";
+import { classNamesBehind, plural, snakeCase } from "../../system/naming.ts";
 
 export interface Model {
   /** In snake case, singular and plural. */

@@ -5,14 +5,20 @@ import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import type { AbstractValue, Binder, Origin, Site } from "../bind/index.ts";
-import type { ImportTable } from "../import-table.ts";
-import type { ConfiguredPaths } from "./configured-paths.ts";
+import { type AbstractValue, type Binder, binderOf, type Origin, type Site } from "../bind/index.ts";
+import { type ImportTable, importTableOf } from "../import-table.ts";
+import { ConfiguredPaths } from "./configured-paths.ts";
 import { type Call, type Parameter, RECEIVER } from "./file-flow.ts";
 import { LocalFlow } from "./local-flow.ts";
-import { Recursion } from "./recursion.ts";
 
-const MAX_DESCENT = { depth: 32, steps: 2000 };
+/** The flow that layers share. Endpoints have their own, since their stored table depends on what it has read. */
+export function flowOf(snapshot: Snapshot): Promise<Flow> {
+  return snapshot.memo(openFlow);
+}
+
+async function openFlow(snapshot: Snapshot): Promise<Flow> {
+  return new Flow(snapshot, await binderOf(snapshot), await importTableOf(snapshot));
+}
 
 /**
  * Follows a value back to what made it, across files. The binder says of what type a value is; this says
@@ -22,13 +28,16 @@ export class Flow extends LocalFlow {
   readonly snapshot: Snapshot;
   readonly binder: Binder;
   readonly configured: ConfiguredPaths;
-  /** For whatever goes from a value to the values inside it: texts, handlers and base URLs. */
-  readonly descent = new Recursion(MAX_DESCENT.depth, MAX_DESCENT.steps);
   readonly #imports: ImportTable;
   readonly #members = new Map<IndexedFile, Map<number | undefined, Site[]>>();
   readonly #callers = new Map<string, Call[]>();
 
-  constructor(snapshot: Snapshot, binder: Binder, imports: ImportTable, configured: ConfiguredPaths) {
+  constructor(
+    snapshot: Snapshot,
+    binder: Binder,
+    imports: ImportTable,
+    configured = new ConfiguredPaths(new Map()),
+  ) {
     super((file) => binder.code(file));
     this.configured = configured;
     this.#imports = imports;
@@ -93,6 +102,10 @@ export class Flow extends LocalFlow {
     if (position === RECEIVER) return call.receiver;
     const name = this.code(file).facts.callables[callable]?.parameters[position]?.name ?? SPREAD;
     return this.code(call.file).entry(call.items, name) ?? call.positional[position];
+  }
+
+  override inferredTexts({ file, expr }: Origin): string[] {
+    return this.binder.evaluate(file, expr).flatMap((value) => (value.kind === "string" ? value.text : []));
   }
 
   /** `require("./routes")(app)` names nothing, so the binder lists no use for it. */

@@ -10,9 +10,12 @@ import {
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Origin, Site } from "../bind/index.ts";
 import { type Call, type Entry, FileFlow } from "./file-flow.ts";
+import { Recursion } from "./recursion.ts";
 
 const MAX_STEPS = 64;
 const CALLED: ReadonlySet<Expression["kind"]> = new Set(["call", "new", "instance"]);
+
+const MAX_DESCENT = { depth: 32, steps: 2000 };
 
 export const idOf = ({ file, expr }: Origin) => `${file.id}:${expr}`;
 
@@ -21,6 +24,8 @@ export const idOf = ({ file, expr }: Origin) => `${file.id}:${expr}`;
  * expression that it is given. The others follow variables first.
  */
 export class LocalFlow {
+  /** Bounds each reader that goes from a value to the values inside it: texts, handlers and base URLs. */
+  readonly descent = new Recursion(MAX_DESCENT.depth, MAX_DESCENT.steps);
   readonly #factsOf: (file: IndexedFile) => CodeFacts;
   readonly #files = new Map<IndexedFile, FileFlow>();
   readonly #origins = new Map<string, Origin[]>();
@@ -194,6 +199,11 @@ export class LocalFlow {
 
   valueOf({ file, declaration }: Site): Origin {
     return { file, expr: this.code(file).facts.definitions[declaration]?.value ?? UNKNOWN };
+  }
+
+  /** The strings that the binder infers for a value at which the trail ends. One file alone gives none. */
+  inferredTexts(_value: Origin): string[] {
+    return [];
   }
 
   /** What a name or member means in other files. Here the trail ends. */

@@ -1,5 +1,5 @@
 import type { Origin } from "../bind/index.ts";
-import type { Flow } from "./flow.ts";
+import type { LocalFlow } from "./local-flow.ts";
 
 /** Stands for a part of a text that could not be read. */
 export const HOLE = "{}";
@@ -13,12 +13,12 @@ const WITH_DEFAULT = new Set(["getenv", "get", "env", "config", "getEnv", "GetEn
 export type Fill = (value: Origin) => string[] | undefined;
 
 /** The strings that a value may be, with templates filled in as far as they can be read. */
-export function textsOf(flow: Flow, value: Origin | undefined, fill?: Fill, depth = 0): string[] {
+export function textsOf(flow: LocalFlow, value: Origin | undefined, fill?: Fill, depth = 0): string[] {
   if (!value || depth > MAX_DEPTH) return [];
   return flow.descent.step(() => readTexts(flow, value, fill, depth));
 }
 
-function readTexts(flow: Flow, value: Origin, fill: Fill | undefined, depth: number): string[] {
+function readTexts(flow: LocalFlow, value: Origin, fill: Fill | undefined, depth: number): string[] {
   const inner = (other: Origin | undefined) => textsOf(flow, other, fill, depth + 1);
   const origins = flow.origins(value);
   // An argument that is given takes the place of the parameter's default.
@@ -50,23 +50,26 @@ function readTexts(flow: Flow, value: Origin, fill: Fill | undefined, depth: num
     if (call && WITH_DEFAULT.has(call.name) && call.items.length === 2) return inner(call.positional[1]);
     if (call?.name === "urljoin") return filled("{}/{}", call.positional.map(inner));
     if (call?.name === "URL") return filled("{}/{}", [inner(call.positional[1]), inner(call.positional[0])]);
-    const values = call ? [] : flow.binder.evaluate(file, expr);
-    return values.flatMap((it) => (it.kind === "string" ? it.text : []));
+    return call ? [] : flow.inferredTexts(origin);
   });
   return [...new Set(texts)].slice(0, MAX_ALTERNATIVES);
 }
 
-export function textOf(flow: Flow, value: Origin | undefined): string | undefined {
+export function textOf(flow: LocalFlow, value: Origin | undefined): string | undefined {
   return textsOf(flow, value)[0];
 }
 
 /** The strings of a list, or the one string. */
-export function listedTexts(flow: Flow, value: Origin | undefined): string[] {
+export function listedTexts(flow: LocalFlow, value: Origin | undefined): string[] {
   return flow.items(value).flatMap((item) => textsOf(flow, item));
 }
 
 /** A member of what a call made: the keyword of its name, or the last such entry in `Object.assign({}, a, b)`. */
-function givenMember(flow: Flow, { file }: Origin, member: { of: number; name: string }): Origin | undefined {
+function givenMember(
+  flow: LocalFlow,
+  { file }: Origin,
+  member: { of: number; name: string },
+): Origin | undefined {
   const [holder] = flow.origins({ file, expr: member.of });
   const call = flow.callAt(holder);
   if (call?.name !== "assign") return call && flow.code(call.file).entry(call.items, member.name);

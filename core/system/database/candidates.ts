@@ -4,9 +4,9 @@ import type { MentionKind } from "../../extract/mentions/mention.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny, mentionsNamed } from "../../store/term-lookups.ts";
+import { classNamesBehind } from "../naming.ts";
 import { claimsIn } from "./claims.ts";
 import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
-import { classNamesBehind } from "./naming.ts";
 import type { ClassRule, StoreKind } from "./types.ts";
 
 export const SQL_KINDS: readonly MentionKind[] = ["defines", "alters", "reads", "writes"];

@@ -1,5 +1,5 @@
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { plural } from "./naming.ts";
+import { mongooseCollection } from "../naming.ts";
 import { anyOf } from "./tables.ts";
 import type { Mapper } from "./types.ts";
 
@@ -23,10 +23,10 @@ export const COLLECTION_MAPPERS: Mapper[] = [
         names: ["model"],
         module: /^mongoose/,
         definesWith: 2,
-        nameOf: ([model, , collection]) => collection ?? (model && plural(model.toLowerCase())),
+        nameOf: ([model, , collection]) => collection ?? (model && mongooseCollection(model)),
       },
     ],
-    classes: { marks: ["@Schema"], names: ["@Schema"], defaultName: (name) => plural(name.toLowerCase()) },
+    classes: { marks: ["@Schema"], names: ["@Schema"], defaultName: mongooseCollection },
     repositories: /^Model$/,
     reads: anyOf("find findOne findById count* exists aggregate distinct"),
     writes: anyOf("save create insertMany update* replaceOne delete* remove bulkWrite find(?:One|ById)And*"),

@@ -1,6 +1,6 @@
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { JAVASCRIPT } from "../../extract/language-of.ts";
-import { lowerFirst, pluralSnakeCase, snakeCase } from "./naming.ts";
+import { laravelTable, lowerFirst, pluralSnakeCase, snakeCase } from "../naming.ts";
 import type { Mapper } from "./types.ts";
 
 /** Matches any of the names whole. A `*` stands for the rest of a name. */
@@ -180,7 +180,7 @@ export const TABLE_MAPPERS: Mapper[] = [
       base: /Illuminate.{0,200}(?:Eloquent.Model|Auth.User)$/,
       names: ["table", "$table"],
       shares: true,
-      defaultName: pluralSnakeCase,
+      defaultName: laravelTable,
     },
     calls: [
       { names: ["create"], callee: /^Schema\./, definesWith: 1 },

@@ -43,11 +43,6 @@ export function chosenActions(
   return actions.filter(([name]) => (!only || kept.includes(name)) && !dropped.includes(name));
 }
 
-export function singular(name: string): string {
-  if (name.endsWith("ies")) return `${name.slice(0, -3)}y`;
-  return /(ss|x|ch|sh|us)es$/.test(name) ? name.slice(0, -2) : name.replace(/([^s])s$/, "$1");
-}
-
 /** The action of the controller class that lies nearest, in the folders that `parts` name if there is one. */
 export function controllerAction(flow: Flow, from: IndexedFile, parts: string[], action: string): Handler[] {
   const { snapshot } = flow;

@@ -6,6 +6,7 @@ import { idOf } from "../../../link/flow/local-flow.ts";
 import { textOf } from "../../../link/flow/strings.ts";
 import { closestFile, closestTo } from "../../../store/closest.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
+import { singular } from "../../naming.ts";
 import type { Reader, Reading } from "../framework.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, words } from "../names.ts";
@@ -13,7 +14,7 @@ import { pathOf } from "../path-texts.ts";
 import type { Route } from "../route-tree.ts";
 import type { Handler } from "../types.ts";
 import { annotated } from "./annotations.ts";
-import { type Action, chosenActions, controllerAction, nestedCalls, singular } from "./blocks.ts";
+import { type Action, chosenActions, controllerAction, nestedCalls } from "./blocks.ts";
 
 const ACTIONS: readonly Action[] = [
   ["index", "GET", ""],

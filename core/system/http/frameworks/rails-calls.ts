@@ -2,11 +2,12 @@ import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { textOf, textsOf } from "../../../link/flow/strings.ts";
+import { plural, singular } from "../../naming.ts";
 import type { Reading } from "../framework.ts";
 import { ANY, METHODS, methodsIn, orElse, words } from "../names.ts";
 import { joinPath } from "../paths.ts";
 import type { RouteTree } from "../route-tree.ts";
-import { type Action, chosenActions, controllerAction, singular } from "./blocks.ts";
+import { type Action, chosenActions, controllerAction } from "./blocks.ts";
 import { deviseRoutes } from "./devise.ts";
 
 const ACTIONS: readonly Action[] = [
@@ -85,7 +86,7 @@ class RoutingCall {
     for (const name of this.#names) {
       const collection = joinPath(this.#scope.path, this.#text("path") ?? name);
       const member = isPlural ? `${collection}/:${parameter}` : collection;
-      const controller = this.#text("controller") ?? (isPlural ? name : `${name}s`);
+      const controller = this.#text("controller") ?? (isPlural ? name : plural(name));
       for (const [action, methods, suffix] of actions) {
         const path = suffix.startsWith(":") ? member + suffix.slice(1) : joinPath(collection, suffix);
         this.#add(words(methods), path, controller, action);
