@@ -1,5 +1,5 @@
 import type { Snapshot } from "../store/snapshot.ts";
-import { readMapperFiles } from "../system/database/mapper-files.ts";
+import { readMyBatisFiles } from "../system/database/mybatis.ts";
 import { documentsOf, peekDocuments } from "../system/http/documents.ts";
 import { manifestsOf, peekManifests } from "../system/packages/manifests.ts";
 
@@ -7,7 +7,7 @@ import { manifestsOf, peekManifests } from "../system/packages/manifests.ts";
 export async function malformedFiles(snapshot: Snapshot): Promise<Map<string, string>> {
   const reasons = new Map<string, string>();
   for (const path of (await peekManifests(snapshot)).malformed) reasons.set(path, "malformed-manifest");
-  for (const path of (await snapshot.memo(readMapperFiles)).malformed)
+  for (const path of (await snapshot.memo(readMyBatisFiles)).malformed)
     reasons.set(path, "malformed-document");
   for (const { path } of (await peekDocuments(snapshot)).malformed) reasons.set(path, "malformed-document");
   return reasons;

@@ -1,7 +1,7 @@
 import type { GraphNode } from "../api/graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { mayBeStore } from "../system/database/candidates.ts";
-import type { StoreKind } from "../system/database/types.ts";
+import { mayBeTable } from "../system/database/prefilter.ts";
+import type { TableKind } from "../system/database/types.ts";
 import { variablesOf } from "../system/environment/index.ts";
 import { shapeOf } from "../system/http/paths.ts";
 import { type Package, packagesOf } from "../system/packages/index.ts";
@@ -22,15 +22,16 @@ interface Finder {
   all(snapshot: Snapshot): Promise<Finding[]>;
 }
 
-function storeFinder(kind: StoreKind): Finder {
-  const open = async (snapshot: Snapshot) => (await import("../system/database/index.ts")).storesOf(snapshot);
+function tableFinder(kind: TableKind): Finder {
+  const open = async (snapshot: Snapshot) =>
+    (await import("../system/database/index.ts")).databaseOf(snapshot);
   return {
     async named(snapshot, name) {
-      if (!mayBeStore(snapshot, kind, name)) return [];
-      const stores = await open(snapshot);
-      const node = stores.node(kind, name);
+      if (!mayBeTable(snapshot, kind, name)) return [];
+      const database = await open(snapshot);
+      const node = database.node(kind, name);
       return node
-        ? [{ name: node.key.slice(kind.length + 1), places: [node, ...stores.placesOf(kind, name)] }]
+        ? [{ name: node.key.slice(kind.length + 1), places: [node, ...database.placesOf(kind, name)] }]
         : [];
     },
     async all(snapshot) {
@@ -82,8 +83,8 @@ async function variableFindings(snapshot: Snapshot, wanted?: (name: string) => b
 }
 
 export const FINDERS: Record<SystemKind, Finder> = {
-  table: storeFinder("table"),
-  collection: storeFinder("collection"),
+  table: tableFinder("table"),
+  collection: tableFinder("collection"),
   endpoint,
   package: packages,
   env: {

@@ -4,7 +4,7 @@ import { isProduct } from "../base/file-role.ts";
 import { groupBy } from "../base/groups.ts";
 import { compareText, relativeTo } from "../base/paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { storesOf } from "../system/database/index.ts";
+import { databaseOf } from "../system/database/index.ts";
 import { variablesOf } from "../system/environment/index.ts";
 import { endpointsOf } from "../system/http/index.ts";
 import { packagesOf } from "../system/packages/index.ts";
@@ -23,7 +23,7 @@ export async function overviewOf(
   name: string,
   states: Receipt["repos"],
 ): Promise<Overview> {
-  const stores = await storesOf(snapshot);
+  const database = await databaseOf(snapshot);
   const packages = await packagesOf(snapshot);
   const routes = await endpointsOf(snapshot);
   const variables = variablesOf(snapshot);
@@ -52,7 +52,7 @@ export async function overviewOf(
       centralFiles: await centralFiles(snapshot, files),
       endpoints: endpointsIn(snapshot, routes, path),
       requests: requestsIn(snapshot, routes, path),
-      tables: await tablesOf(snapshot, stores, files),
+      tables: await tablesOf(snapshot, database, files),
       packages: packagesIn(packages, manifests),
       environment: environmentIn(variables, path),
     });

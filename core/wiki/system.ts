@@ -11,8 +11,8 @@ import { compareText } from "../base/paths.ts";
 import { qualifiedName } from "../extract/facts.ts";
 import { nameOfNode } from "../nodes/nodes.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import { byCitation, identityOf, type Stores } from "../system/database/stores.ts";
-import type { Sighting } from "../system/database/types.ts";
+import { byCitation, type Database, identityOf } from "../system/database/database.ts";
+import type { TableReference } from "../system/database/types.ts";
 import type { Variable } from "../system/environment/index.ts";
 import type { EndpointMap, Handler } from "../system/http/index.ts";
 import type { Packages } from "../system/packages/index.ts";
@@ -23,9 +23,9 @@ function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
   return [...groupBy(items, keyOf).values()].flatMap(([first]) => first ?? []);
 }
 
-function actorsOf(sightings: readonly Sighting[], act: Sighting["act"]): Actor[] {
-  const acts = sightings
-    .filter((sighting) => sighting.act === act)
+function actorsOf(references: readonly TableReference[], act: TableReference["act"]): Actor[] {
+  const acts = references
+    .filter((reference) => reference.act === act)
     .sort((a, b) => compareText(b.basis, a.basis));
   return firstOfEach(acts, ({ from }) => from.key).map(({ from, file, line, basis }) => {
     return {
@@ -40,11 +40,13 @@ function actorsOf(sightings: readonly Sighting[], act: Sighting["act"]): Actor[]
 
 export async function tablesOf(
   snapshot: Snapshot,
-  stores: Stores,
+  database: Database,
   files: readonly IndexedFile[],
 ): Promise<StoreOverview[]> {
-  const sightings = files.filter(({ path }) => isProduct(path)).flatMap((file) => stores.sightingsFrom(file));
-  const groups = [...groupBy(sightings.sort(byCitation), identityOf)].sort(([a], [b]) => compareText(a, b));
+  const references = files
+    .filter(({ path }) => isProduct(path))
+    .flatMap((file) => database.referencesFrom(file));
+  const groups = [...groupBy(references.sort(byCitation), identityOf)].sort(([a], [b]) => compareText(a, b));
   const tables = groups.flatMap(([, group]) =>
     group.slice(0, 1).map(({ kind, name, act, file, line }) => ({
       key: `${kind}:${name}`,
@@ -55,7 +57,7 @@ export async function tablesOf(
       defined: act === "defines",
       readers: actorsOf(group, "reads"),
       writers: actorsOf(group, "writes"),
-      cited: group.map((sighting) => ({ path: sighting.file.path, line: sighting.line })),
+      cited: group.map((reference) => ({ path: reference.file.path, line: reference.line })),
     })),
   );
   const mentioned = await withMentions(snapshot, files[0]?.repo ?? ".", tables, ({ name, cited }) => ({

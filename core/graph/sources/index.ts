@@ -1,5 +1,5 @@
 import type { GraphSource } from "../../nodes/source.ts";
-import { stores } from "../../system/database/index.ts";
+import { database } from "../../system/database/index.ts";
 import { environment } from "../../system/environment/index.ts";
 import { endpoints } from "../../system/http/nodes.ts";
 import { packages } from "../../system/packages/index.ts";
@@ -15,7 +15,7 @@ export const SOURCES: readonly GraphSource[] = [
   imports,
   references,
   endpoints,
-  stores,
+  database,
   packages,
   environment,
 ];

@@ -1,7 +1,7 @@
 import type { GraphNode } from "../../api/index.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { openEdges } from "../../graph/edges.ts";
-import { storesNamed } from "../../system/database/index.ts";
+import { tablesNamed } from "../../system/database/index.ts";
 import { type Analysis, remembered, siteAtLine } from "../analysis.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
@@ -19,7 +19,7 @@ export async function usersOfTable(
 
 const usersByName = remembered(async (analysis, name: string) => {
   const { snapshot } = analysis;
-  const known = await storesNamed(snapshot, name);
+  const known = await tablesNamed(snapshot, name);
   const tables: GraphNode[] = known.length > 0 ? known : [{ key: `table:${name}`, kind: "table" }];
   const uses: Use[] = [];
   for (const relation of ["reads", "writes"] as const) {

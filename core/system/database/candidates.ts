@@ -1,73 +1,151 @@
-import { cached } from "../../base/remember.ts";
-import { wordsOf } from "../../base/terms.ts";
-import type { MentionKind } from "../../extract/mentions/mention.ts";
-import { declaresTerm } from "../../store/name-terms.ts";
+import { overlapsAny } from "../../base/ranges.ts";
+import { type CodeFacts, type Expr, TOP_LEVEL } from "../../extract/code.ts";
+import type { Declaration } from "../../extract/facts.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { filesWithAny, mentionsNamed } from "../../store/term-lookups.ts";
-import { classNamesBehind } from "../naming.ts";
-import { claimsIn } from "./claims.ts";
-import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
-import type { ClassRule, StoreKind } from "./types.ts";
+import { mentionsOf } from "../../store/term-lookups.ts";
+import { type ClassOptions, classOptionsIn } from "./class-options.ts";
+import { mappersFor } from "./mappers.ts";
+import { at, calleeText, entryOf, lastName, literalOf } from "./syntax.ts";
+import type { Mapper, Model } from "./types.ts";
 
-export const SQL_KINDS: readonly MentionKind[] = ["defines", "alters", "reads", "writes"];
-
-const noSettings = () => undefined;
-const squeezed = (name: string) => name.replaceAll("_", "");
-
-/** A quick test that opens no binder. It misses only a collection that is named by another file's constant. */
-export function mayBeStore(snapshot: Snapshot, kind: StoreKind, name: string): boolean {
-  if (!/^[\w\u0080-\uffff.-]+$/.test(name)) return false;
-  if (kind === "table" && mentionsNamed(snapshot, SQL_KINDS, [name]).length > 0) return true;
-  return filesClaiming(snapshot, kind, name).length > 0;
+interface Reading {
+  snapshot: Snapshot;
+  file: IndexedFile;
+  code: CodeFacts;
+  declarations: readonly Declaration[];
+  options: Map<number, ClassOptions>;
+  textOf(expr: Expr | undefined): string | undefined;
 }
 
-/** The few files in which something looks like a model of this name, whatever its case. No binder is needed. */
-export function filesClaiming(snapshot: Snapshot, kind: StoreKind, storeName: string): IndexedFile[] {
-  const mappers = mappersOf(snapshot).filter((mapper) => mapper.kind === kind);
-  const name = storeName.toLowerCase();
-  if (mappers.length === 0) return [];
-  const classNames = classNamesBehind(name);
-  const declaring = filesWithAny(snapshot, "structure", classNames.map(declaresTerm));
-  const words = [
-    wordsOf(name).at(-1)?.whole ?? "",
-    ...classNames.filter((word) => !name.includes("_") && word),
-  ];
-  const spelling = new Set(filesWithAny(snapshot, "text", words));
+type Candidate = Omit<Model, "mapper" | "file" | "name"> & { name: string | undefined };
 
-  const likely = new Set<IndexedFile>();
-  for (const mapper of mappers) {
-    for (const file of namingFiles(snapshot, mapper)) if (spelling.has(file)) likely.add(file);
-    const { classes } = mapper;
-    if (!classes) continue;
-    // A setting such as Django's `app_label` may change the default name, so those files are read as well.
-    const adjusted = new Set(filesWithAny(snapshot, "structure", (classes.adjusts ?? []).map(declaresTerm)));
-    for (const file of declaring.filter((other) => appliesTo(snapshot, mapper, other))) {
-      const isAdjusted = adjusted.has(file) && name.includes("_");
-      // Case decides only where underscores go, so most files can be turned away unread.
-      const mayGive = (className: string) =>
-        squeezed(classes.defaultName(className, file.path, noSettings)) === squeezed(name);
-      if (isAdjusted || (classNames.some(mayGive) && defaultNames(snapshot, classes, file).has(name)))
-        likely.add(file);
+const TABLE_NAME = /^[\p{L}_][\p{L}\d_.-]*$/u;
+
+/**
+ * What looks like a model in one file's own facts. The binder has yet to confirm each.
+ * `imported` reads a constant of another file, which may name a collection.
+ */
+export function candidatesIn(
+  snapshot: Snapshot,
+  file: IndexedFile,
+  code: CodeFacts,
+  imported?: (expr: Expr) => string | undefined,
+): Model[] {
+  const declarations = snapshot.declarations(file);
+  const options = classOptionsIn(code, declarations);
+  return mappersFor(snapshot, file).flatMap((mapper) => {
+    const textOf = (expr: Expr | undefined) =>
+      literalOf(code, expr) ??
+      (mapper.kind === "collection" && expr !== undefined ? imported?.(expr) : undefined);
+    const reading = { snapshot, file, code, declarations, options, textOf };
+    return [classes, calls, properties, schemas, objects]
+      .flatMap((find) => find(reading, mapper))
+      .flatMap(({ name, ...candidate }) =>
+        name && TABLE_NAME.test(name) ? { ...candidate, name, mapper, file } : [],
+      );
+  });
+}
+
+function declared({ declarations }: Reading, declaration: number, name: string | undefined): Candidate {
+  const { line = 1, name: symbol } = declarations[declaration] ?? {};
+  return { name, symbol, line, declaration, defines: true };
+}
+
+function classes(reading: Reading, { classes: rule }: Mapper): Candidate[] {
+  if (!rule) return [];
+  const linesWith = (word: string) => reading.snapshot.text.postings(word).linesIn(reading.file.id);
+  const [present = [], absent = []] = rule.words?.map(linesWith) ?? [];
+  const unmarked = new Set(absent);
+  const holdsMark = overlapsAny(
+    present.flatMap((line) => (unmarked.has(line) ? [] : { start: line, end: line })),
+  );
+  return [...reading.options].flatMap(([index, options]) => {
+    const has = (name: string) => options.has(name);
+    const hasBases = Boolean(rule.base && reading.code.definitions[index]?.bases.length);
+    const { name: className = "", start = 0, end = 0 } = reading.declarations[index] ?? {};
+    const isMarked = rule.markers?.some(has) || holdsMark({ start, end });
+    const isMixin = rule.needsFields && [...options.keys()].every((name) => name.endsWith("()"));
+    if (rule.abstract?.some(has) || isMixin || !(hasBases || isMarked)) return [];
+    const option = (name: string) => reading.textOf(options.get(name));
+    const given = rule.names
+      .map(option)
+      .find(Boolean)
+      ?.replace(/["`\\]/g, "");
+    return declared(reading, index, given ?? rule.defaultName(className, reading.file.path, option));
+  });
+}
+
+function calls({ code, declarations, textOf }: Reading, mapper: Mapper): Candidate[] {
+  const { calls: rules = [], attributes } = mapper;
+  return code.references.flatMap(({ relation, target, line, owner }): Candidate[] => {
+    const call = at(code, target);
+    if (relation !== "calls" || (call.kind !== "call" && call.kind !== "new")) return [];
+    const name = lastName(code, target);
+    const symbol = code.definitions[owner]?.value === target ? declarations[owner]?.name : undefined;
+    const candidates: Candidate[] = rules
+      .filter((rule) => rule.names.includes(name) && (rule.callee?.test(calleeText(code, call.of)) ?? true))
+      .map((rule) => {
+        const strings = rule.entry ? [textOf(entryOf(code, call.items, rule.entry))] : call.items.map(textOf);
+        const defines = strings.length >= (rule.definesWith ?? Number.POSITIVE_INFINITY);
+        const table = rule.nameOf ? rule.nameOf(strings) : strings[0];
+        return { name: table, symbol, line, declaration: owner, expr: target, defines, call: rule };
+      });
+    const method = at(code, call.of);
+    if (method.kind === "member" && attributes?.methods.includes(name)) {
+      const table = at(code, method.of);
+      if (table.kind === "member" && attributes.of.test(lastName(code, table.of))) {
+        candidates.push({ name: table.name, line, declaration: owner, expr: method.of, defines: false });
+      }
+    }
+    return candidates;
+  });
+}
+
+function properties(reading: Reading, { property }: Mapper): Candidate[] {
+  if (!property) return [];
+  return reading.code.definitions.flatMap(({ value }, index) => {
+    const isTable = at(reading.code, value).kind === "instance" && lastName(reading.code, value) === property;
+    return isTable ? declared(reading, index, reading.declarations[index]?.name) : [];
+  });
+}
+
+function schemas(reading: Reading, { schema }: Mapper): Candidate[] {
+  if (reading.file.language !== schema) return [];
+  const byLine = new Map(reading.declarations.map(({ line }, index) => [line, index] as const).reverse());
+  return mentionsOf(reading.snapshot, ["defines"])
+    .filter(({ file }) => file === reading.file)
+    .map(({ name, line }) => declared(reading, byLine.get(line) ?? TOP_LEVEL, name));
+}
+
+/** An object has no place of its own in the facts. It lies in the declaration that was made last before it. */
+function objects(reading: Reading, { objects: rule }: Mapper): Candidate[] {
+  if (!rule) return [];
+  const { code, declarations, snapshot, file } = reading;
+  const typed = new Set(
+    code.references.filter(({ target }) => lastName(code, target) === rule.type).map(({ owner }) => owner),
+  );
+  const listed = new Set(
+    code.expressions.flatMap((entry) => {
+      const list = entry.kind === "entry" && entry.name === rule.list ? at(code, entry.of) : undefined;
+      return list?.kind === "list" ? list.items : [];
+    }),
+  );
+  // An outer object is made before those inside it, so the first of a declaration is the one.
+  const found = new Map<string, Candidate>();
+  let owner = TOP_LEVEL;
+  for (const [expr, object] of code.expressions.entries()) {
+    if (object.kind === "declaration" && declarations[object.index]?.parent === undefined)
+      owner = object.index;
+    if (object.kind !== "object" || entryOf(code, object.items, rule.beside) === undefined) continue;
+    const name = reading.textOf(entryOf(code, object.items, rule.name));
+    if (name && listed.has(expr)) {
+      const [line = 1] = snapshot.text
+        .postings(/[a-z\d]+/.exec(name.toLowerCase())?.[0] ?? "")
+        .linesIn(file.id);
+      found.set(name, { name, line, declaration: TOP_LEVEL, expr, defines: true });
+    } else if (name && typed.delete(owner)) {
+      found.set(name, declared(reading, owner, name));
     }
   }
-  return [...likely].filter((file) => claimedNames(snapshot, file).has(name));
-}
-
-const defaultNamesByRule = () => new Map<ClassRule, Map<IndexedFile, Set<string>>>();
-const claimedNamesByFile = () => new Map<IndexedFile, Set<string>>();
-
-/** The tables that a file's declarations would have if each were a model. */
-function defaultNames(snapshot: Snapshot, rule: ClassRule, file: IndexedFile): Set<string> {
-  const byFile = cached(snapshot.memo(defaultNamesByRule), rule, () => new Map<IndexedFile, Set<string>>());
-  return cached(byFile, file, () => {
-    const types = snapshot.declarations(file).filter(({ kind }) => kind !== "method");
-    return new Set(types.map(({ name }) => rule.defaultName(name, file.path, noSettings)));
-  });
-}
-
-function claimedNames(snapshot: Snapshot, file: IndexedFile): Set<string> {
-  return cached(snapshot.memo(claimedNamesByFile), file, () => {
-    const claims = claimsIn(snapshot, file, snapshot.code(file));
-    return new Set(claims.map(({ name }) => name.toLowerCase()));
-  });
+  return [...found.values()];
 }

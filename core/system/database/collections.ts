@@ -17,7 +17,7 @@ export const COLLECTION_MAPPERS: Mapper[] = [
     name: "Mongoose",
     kind: "collection",
     languages: JAVASCRIPT,
-    signs: ["mongoose"],
+    keywords: ["mongoose"],
     calls: [
       {
         names: ["model"],
@@ -26,7 +26,7 @@ export const COLLECTION_MAPPERS: Mapper[] = [
         nameOf: ([model, , collection]) => collection ?? (model && mongooseCollection(model)),
       },
     ],
-    classes: { marks: ["@Schema"], names: ["@Schema"], defaultName: mongooseCollection },
+    classes: { markers: ["@Schema"], names: ["@Schema"], defaultName: mongooseCollection },
     repositories: /^Model$/,
     reads: anyOf("find findOne findById count* exists aggregate distinct"),
     writes: anyOf("save create insertMany update* replaceOne delete* remove bulkWrite find(?:One|ById)And*"),
@@ -35,7 +35,7 @@ export const COLLECTION_MAPPERS: Mapper[] = [
     name: "Firestore",
     kind: "collection",
     languages: [...JAVASCRIPT, "python", "java", "kotlin", "swift", "go"],
-    signs: ["firestore"],
+    keywords: ["firestore"],
     calls: [
       { names: ["collection", "collectionGroup", "Collection"], callee: /\./, nameOf: lastCollection },
       {
@@ -57,7 +57,7 @@ export const COLLECTION_MAPPERS: Mapper[] = [
     name: "MongoDB",
     kind: "collection",
     languages: [...JAVASCRIPT, "python", "java", "kotlin", "go", "csharp", "rust", "php"],
-    signs: ["mongodb", "mongo", "pymongo", "mongoose"],
+    keywords: ["mongodb", "mongo", "pymongo", "mongoose"],
     calls: [
       {
         names: ["collection", "Collection", "getCollection", "GetCollection", "get_collection"],
@@ -74,7 +74,7 @@ export const COLLECTION_MAPPERS: Mapper[] = [
     name: "Payload",
     kind: "collection",
     languages: JAVASCRIPT,
-    signs: ["payload"],
+    keywords: ["payload"],
     objects: { name: "slug", beside: "fields", type: "CollectionConfig", list: "collections" },
     calls: [
       {

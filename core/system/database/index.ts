@@ -7,42 +7,46 @@ import { codeSitesOf, fileAround } from "../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { mentionsOf } from "../../store/term-lookups.ts";
-import { mayBeStore, SQL_KINDS } from "./candidates.ts";
-import { readMapperFiles } from "./mapper-files.ts";
+import { Database } from "./database.ts";
 import { Models } from "./models.ts";
-import { Stores } from "./stores.ts";
-import type { Sighting } from "./types.ts";
+import { readMyBatisFiles } from "./mybatis.ts";
+import { mayBeTable, SQL_KINDS } from "./prefilter.ts";
+import type { TableReference } from "./types.ts";
 
-const STORE_KINDS = ["table", "collection"] as const;
+const TABLE_KINDS = ["table", "collection"] as const;
 
-export function storesOf(snapshot: Snapshot): Promise<Stores> {
+export function databaseOf(snapshot: Snapshot): Promise<Database> {
   return snapshot.memo(open);
 }
 
-async function open(snapshot: Snapshot): Promise<Stores> {
+async function open(snapshot: Snapshot): Promise<Database> {
   const models = new Models(snapshot, await binderOf(snapshot));
-  return new Stores(models, await importTableOf(snapshot), (await snapshot.memo(readMapperFiles)).sightings);
+  return new Database(
+    models,
+    await importTableOf(snapshot),
+    (await snapshot.memo(readMyBatisFiles)).references,
+  );
 }
 
 /** The table and the collection that have a name. */
-export async function storesNamed(snapshot: Snapshot, name: string): Promise<GraphNode[]> {
-  return named(snapshot, await storesOf(snapshot), name);
+export async function tablesNamed(snapshot: Snapshot, name: string): Promise<GraphNode[]> {
+  return named(snapshot, await databaseOf(snapshot), name);
 }
 
-function named(snapshot: Snapshot, found: Stores, name: string): GraphNode[] {
-  return STORE_KINDS.flatMap((kind) => (mayBeStore(snapshot, kind, name) && found.node(kind, name)) || []);
+function named(snapshot: Snapshot, found: Database, name: string): GraphNode[] {
+  return TABLE_KINDS.flatMap((kind) => (mayBeTable(snapshot, kind, name) && found.node(kind, name)) || []);
 }
 
 /** Tables and collections, with what defines, reads and writes them. */
-export const stores: GraphSource = {
+export const database: GraphSource = {
   relations: ["defines", "reads", "writes"],
 
   async nodes(snapshot) {
-    const found = await storesOf(snapshot);
+    const found = await databaseOf(snapshot);
     return {
       all: () => found.all(),
       withKey: (key) =>
-        STORE_KINDS.flatMap((kind) => {
+        TABLE_KINDS.flatMap((kind) => {
           const name = afterKind(kind, key);
           return name === undefined ? [] : (found.node(kind, name) ?? []);
         })[0],
@@ -58,9 +62,9 @@ export const stores: GraphSource = {
   },
 
   async edges(snapshot) {
-    const found = await storesOf(snapshot);
-    const byFile = new Map<IndexedFile, Map<string, Sighting[]>>();
-    const link = ({ kind, name, act, from, file, line, basis }: Sighting): Link[] => {
+    const found = await databaseOf(snapshot);
+    const byFile = new Map<IndexedFile, Map<string, TableReference[]>>();
+    const link = ({ kind, name, act, from, file, line, basis }: TableReference): Link[] => {
       const to = found.node(kind, name);
       if (!to || act === "opens") return [];
       const relation = act === "alters" ? "defines" : act;
@@ -77,9 +81,9 @@ export const stores: GraphSource = {
         return [...(byUser.get(node.key) ?? []), ...own].flatMap(link);
       },
       incoming: ({ key }) =>
-        STORE_KINDS.flatMap((kind) => {
+        TABLE_KINDS.flatMap((kind) => {
           const name = afterKind(kind, key);
-          return name === undefined ? [] : found.sightingsOf(kind, name).flatMap(link);
+          return name === undefined ? [] : found.referencesTo(kind, name).flatMap(link);
         }),
     };
   },

@@ -17,8 +17,8 @@ function reposByMapper(snapshot: Snapshot): Map<Mapper, Set<string>> {
   for (const mapper of MAPPERS) {
     if (![...mapper.languages, mapper.schema].some((language = "") => languages.has(language))) continue;
     const repos = new Set<string>();
-    for (const sign of mapper.signs) {
-      for (const id of snapshot.text.postings(sign).files) {
+    for (const keyword of mapper.keywords) {
+      for (const id of snapshot.text.postings(keyword).files) {
         const { repo, path } = snapshot.file(id);
         if (!repos.has(repo) && roleOf(path) !== "docs") repos.add(repo);
       }
@@ -46,7 +46,7 @@ export function mappersFor(snapshot: Snapshot, file: IndexedFile): Mapper[] {
 
 const namingFilesByMapper = () => new Map<Mapper, readonly IndexedFile[]>();
 
-/** The files that may spell out a store's name for a mapper. */
+/** The files that may spell out a table's name for a mapper. */
 export function namingFiles(snapshot: Snapshot, mapper: Mapper): readonly IndexedFile[] {
   return cached(snapshot.memo(namingFilesByMapper), mapper, () => findNamingFiles(snapshot, mapper));
 }
@@ -54,7 +54,7 @@ export function namingFiles(snapshot: Snapshot, mapper: Mapper): readonly Indexe
 function findNamingFiles(snapshot: Snapshot, mapper: Mapper): IndexedFile[] {
   const { classes, calls = [], property, attributes, objects, schema } = mapper;
   if (schema) return snapshot.files.filter(({ language }) => language === schema);
-  const settings = (classes?.names ?? [])
+  const options = (classes?.names ?? [])
     .filter((name) => !/^@|=$/.test(name))
     .map((name) => name.replace(/^\w+\.|\(\)$/, ""));
   // A field is declared, while a decorator or a setter is mentioned.
@@ -62,7 +62,7 @@ function findNamingFiles(snapshot: Snapshot, mapper: Mapper): IndexedFile[] {
     .filter((name) => /^@|=$/.test(name))
     .map((name) => name.replace("@", ""));
   const mentioned = [...used, ...calls.flatMap(({ names }) => names), ...(attributes?.methods ?? [])];
-  const terms = [...mentioned.map(TERMS.mention), ...settings.map(declaresTerm)];
+  const terms = [...mentioned.map(TERMS.mention), ...options.map(declaresTerm)];
   if (property) terms.push(TERMS.mention(property));
   const files = [
     ...filesWithAny(snapshot, "structure", terms),

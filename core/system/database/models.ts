@@ -3,12 +3,12 @@ import { cached } from "../../base/remember.ts";
 import type { Expr } from "../../extract/code.ts";
 import type { AbstractValue, Binder, Site } from "../../link/bind/index.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { filesClaiming } from "./candidates.ts";
-import { claimsIn } from "./claims.ts";
+import { candidatesIn } from "./candidates.ts";
+import { type ClassOptions, classOptionsIn } from "./class-options.ts";
 import { appliesTo, mappersFor, mappersOf, namingFiles } from "./mappers.ts";
-import { type ClassSettings, settingsIn } from "./settings.ts";
+import { filesWithModel } from "./prefilter.ts";
 import { at } from "./syntax.ts";
-import type { ClassRule, Mapper, Model, StoreKind } from "./types.ts";
+import type { ClassRule, Mapper, Model, TableKind } from "./types.ts";
 
 interface Lookups {
   byName: Map<string, Model[]>;
@@ -19,16 +19,16 @@ interface Lookups {
 
 const lowerName = ({ name }: Model) => name.toLowerCase();
 
-/** The models of a snapshot: the claims that the binder confirms. Each file is read when it is first asked for. */
+/** The models of a snapshot: the candidates that the binder confirms. Each file is read when it is first asked for. */
 export class Models {
   readonly snapshot: Snapshot;
   readonly binder: Binder;
-  readonly #claims = new Map<IndexedFile, Model[]>();
-  readonly #claiming = new Map<string, IndexedFile[]>();
+  readonly #candidates = new Map<IndexedFile, Model[]>();
+  readonly #filesByName = new Map<string, IndexedFile[]>();
   readonly #confirmed = new Map<IndexedFile, Model[]>();
   readonly #lookups = new Map<IndexedFile, Lookups>();
   #collections: Map<string, Model[]> | undefined;
-  readonly #settings = new Map<IndexedFile, Map<number, ClassSettings>>();
+  readonly #options = new Map<IndexedFile, Map<number, ClassOptions>>();
   readonly #ofMapper = new Map<Mapper, Model[]>();
   readonly #byMember = new Map<Mapper, Map<string | undefined, Model[]>>();
 
@@ -39,7 +39,7 @@ export class Models {
 
   in(file: IndexedFile): Model[] {
     return cached(this.#confirmed, file, () =>
-      this.#claimsIn(file).flatMap((claim) => this.#confirm(claim) ?? []),
+      this.#candidatesIn(file).flatMap((candidate) => this.#confirm(candidate) ?? []),
     );
   }
 
@@ -65,18 +65,18 @@ export class Models {
     });
   }
 
-  all(kind: StoreKind): Model[] {
+  all(kind: TableKind): Model[] {
     return mappersOf(this.snapshot).flatMap((mapper) => (mapper.kind === kind ? this.of(mapper) : []));
   }
 
   /** Collections are listed whole, since a constant of another file may name one. */
-  named(kind: StoreKind, name: string): Model[] {
+  named(kind: TableKind, name: string): Model[] {
     const lowered = name.toLowerCase();
     if (kind === "collection") {
       this.#collections ??= groupBy(this.all(kind), lowerName);
       return this.#collections.get(lowered) ?? [];
     }
-    return cached(this.#claiming, lowered, () => filesClaiming(this.snapshot, kind, name))
+    return cached(this.#filesByName, lowered, () => filesWithModel(this.snapshot, kind, name))
       .flatMap((file) => this.#lookupsIn(file).byName.get(lowered) ?? [])
       .filter(({ mapper }) => mapper.kind === kind);
   }
@@ -98,52 +98,54 @@ export class Models {
     });
   }
 
-  #claimsIn(file: IndexedFile): Model[] {
-    return cached(this.#claims, file, () => {
+  #candidatesIn(file: IndexedFile): Model[] {
+    return cached(this.#candidates, file, () => {
       if (mappersFor(this.snapshot, file).length === 0) return [];
       const imported = (expr: Expr) => {
         const [only, ...others] = this.binder.evaluate(file, expr);
         return only?.kind === "string" && others.length === 0 ? only.text : undefined;
       };
-      return claimsIn(this.snapshot, file, this.binder.code(file), imported);
+      return candidatesIn(this.snapshot, file, this.binder.code(file), imported);
     });
   }
 
-  #confirm(claim: Model): Model | undefined {
-    const { mapper, call, file, expr } = claim;
+  #confirm(candidate: Model): Model | undefined {
+    const { mapper, call, file, expr } = candidate;
     if (!call)
-      return mapper.classes && expr === undefined ? this.#confirmClass(claim, mapper.classes) : claim;
+      return mapper.classes && expr === undefined ? this.#confirmClass(candidate, mapper.classes) : candidate;
     const made = at(this.binder.code(file), expr);
     const callees = made.kind === "call" || made.kind === "new" ? this.binder.evaluate(file, made.of) : [];
     const { module } = call;
     const isSound = module
       ? callees.some((callee) => callee.kind === "external" && module.test(callee.module))
       : !callees.some(({ kind }) => kind === "function");
-    return isSound ? claim : undefined;
+    return isSound ? candidate : undefined;
   }
 
-  #confirmClass(claim: Model, rule: ClassRule): Model | undefined {
+  #confirmClass(candidate: Model, rule: ClassRule): Model | undefined {
     const has = (site: Site, names: readonly string[] = []) =>
-      names.some((name) => this.#settingsOf(site)?.has(name));
+      names.some((name) => this.#optionsOf(site)?.has(name));
     const isModel = (site: Site) =>
-      has(site, rule.marks) || this.binder.ancestors(site).some((base) => rule.base?.test(this.#spell(base)));
-    if (!rule.words && !isModel(claim)) return undefined;
-    if (has(claim, rule.names) || !(rule.shares === true || has(claim, rule.shares))) return claim;
+      has(site, rule.markers) ||
+      this.binder.ancestors(site).some((base) => rule.base?.test(this.#spell(base)));
+    if (!rule.words && !isModel(candidate)) return undefined;
+    if (has(candidate, rule.names) || !(rule.shares === true || has(candidate, rule.shares)))
+      return candidate;
 
-    const parents = this.binder.ancestors(claim).flatMap((base) => {
+    const parents = this.binder.ancestors(candidate).flatMap((base) => {
       if (base.kind !== "instance" || rule.base?.test(this.#spell(base))) return [];
       const { file, declaration } = base.site;
       const isIt = (other: Model) =>
-        other.declaration === declaration && other.mapper === claim.mapper && !other.call;
-      return this.#claimsIn(file).filter((other) => isIt(other) && isModel(other));
+        other.declaration === declaration && other.mapper === candidate.mapper && !other.call;
+      return this.#candidatesIn(file).filter((other) => isIt(other) && isModel(other));
     });
     const owner = parents.find((parent) => has(parent, rule.names)) ?? parents.at(-1);
-    return owner ? { ...claim, name: owner.name, defines: false } : claim;
+    return owner ? { ...candidate, name: owner.name, defines: false } : candidate;
   }
 
-  #settingsOf({ file, declaration }: Site): ClassSettings | undefined {
-    const read = () => settingsIn(this.binder.code(file), this.snapshot.declarations(file));
-    return cached(this.#settings, file, read).get(declaration);
+  #optionsOf({ file, declaration }: Site): ClassOptions | undefined {
+    const read = () => classOptionsIn(this.binder.code(file), this.snapshot.declarations(file));
+    return cached(this.#options, file, read).get(declaration);
   }
 
   #spell(base: AbstractValue): string {

@@ -24,7 +24,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "Prisma",
     kind: "table",
     languages: JAVASCRIPT,
-    signs: ["prisma"],
+    keywords: ["prisma"],
     schema: "prisma",
     member: { nameOf: ({ symbol = "" }) => lowerFirst(symbol), basis: "proven" },
     reads: anyOf("findMany findOne findUnique* findFirst* count aggregate groupBy"),
@@ -34,7 +34,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "Drizzle",
     kind: "table",
     languages: JAVASCRIPT,
-    signs: ["drizzle"],
+    keywords: ["drizzle"],
     calls: [
       {
         names: ["pgTable", "mysqlTable", "sqliteTable", "pgView", "table"],
@@ -50,8 +50,8 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "TypeORM",
     kind: "table",
     languages: JAVASCRIPT,
-    signs: ["typeorm"],
-    classes: { marks: ["@Entity"], names: ["@Entity"], defaultName: snakeCase },
+    keywords: ["typeorm"],
+    classes: { markers: ["@Entity"], names: ["@Entity"], defaultName: snakeCase },
     repositories: /Repository$/,
     takes: { passes: /getRepository$/ },
     reads: anyOf("find* count* exists* getOne* getMany* getCount getRaw*"),
@@ -61,7 +61,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "Kysely",
     kind: "table",
     languages: JAVASCRIPT,
-    signs: ["kysely"],
+    keywords: ["kysely"],
     calls: [
       {
         names: "selectFrom innerJoin leftJoin insertInto updateTable deleteFrom".split(" "),
@@ -76,7 +76,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "Knex",
     kind: "table",
     languages: JAVASCRIPT,
-    signs: ["knex"],
+    keywords: ["knex"],
     calls: [
       { names: ["knex", "trx"], nameOf: withoutAlias },
       { names: ["createTable"], callee: /^schema\./, definesWith: 1 },
@@ -88,15 +88,15 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "Django",
     kind: "table",
     languages: ["python"],
-    signs: ["django"],
+    keywords: ["django"],
     classes: {
       base: /^(?:django|model_utils|mptt|polymorphic).*(?:Model|Abstract\w{0,40}User)$|django\/db\/models\/base\.py#Model$/,
       names: ["Meta.db_table"],
       abstract: ["Meta.abstract"],
       shares: ["Meta.proxy"],
       adjusts: ["app_label"],
-      defaultName: (name, path, settings) =>
-        `${settings("Meta.app_label") ?? appLabel(path)}_${name}`.toLowerCase(),
+      defaultName: (name, path, options) =>
+        `${options("Meta.app_label") ?? appLabel(path)}_${name}`.toLowerCase(),
     },
     reads: anyOf(
       "a?get all filter exclude a?first a?last a?count a?exists values* order_by annotate a?aggregate " +
@@ -111,10 +111,10 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "SQLAlchemy",
     kind: "table",
     languages: ["python"],
-    signs: ["sqlalchemy"],
+    keywords: ["sqlalchemy"],
     classes: {
       base: /^flask_sqlalchemy.*\.Model$/,
-      marks: ["__tablename__"],
+      markers: ["__tablename__"],
       names: ["__tablename__"],
       abstract: ["__abstract__"],
       needsFields: true,
@@ -138,8 +138,8 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "JPA",
     kind: "table",
     languages: ["java", "kotlin"],
-    signs: ["persistence"],
-    classes: { marks: ["@Entity"], names: ["@Table", "@Entity"], defaultName: snakeCase },
+    keywords: ["persistence"],
+    classes: { markers: ["@Entity"], names: ["@Table", "@Entity"], defaultName: snakeCase },
     repositories: /Repository(?:Base)?$/,
     queriesClasses: true,
     plainRows: true,
@@ -154,7 +154,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "ActiveRecord",
     kind: "table",
     languages: ["ruby"],
-    signs: ["activerecord", "applicationrecord"],
+    keywords: ["activerecord", "applicationrecord"],
     classes: {
       base: /ActiveRecord\.Base$|ApplicationRecord$/,
       names: ["table_name="],
@@ -175,7 +175,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "Eloquent",
     kind: "table",
     languages: ["php"],
-    signs: ["eloquent"],
+    keywords: ["eloquent"],
     classes: {
       base: /Illuminate.{0,200}(?:Eloquent.Model|Auth.User)$/,
       names: ["table", "$table"],
@@ -193,7 +193,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "Entity Framework",
     kind: "table",
     languages: ["csharp"],
-    signs: ["dbset"],
+    keywords: ["dbset"],
     property: "DbSet",
     reads: anyOf("Where Select Include Find* First* Single* Any* Count* ToList* OrderBy* AsNoTracking"),
     writes: anyOf("Add* Update* Remove* ExecuteUpdate* ExecuteDelete*"),
@@ -202,7 +202,7 @@ export const TABLE_MAPPERS: Mapper[] = [
     name: "GORM",
     kind: "table",
     languages: ["go"],
-    signs: ["gorm"],
+    keywords: ["gorm"],
     plainRows: true,
     classes: { words: ["gorm", "db"], names: ["TableName()"], defaultName: pluralSnakeCase },
     reads: anyOf("Count Pluck"),

@@ -2,33 +2,33 @@ import type { GraphNode } from "../../api/graph.ts";
 import type { Expr } from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 
-export type StoreKind = "table" | "collection";
+export type TableKind = "table" | "collection";
 
-/** Reads one of a class's settings: `field`, `Inner.field`, `setter=`, `method()` or `@Decorator`. */
-export type Settings = (name: string) => string | undefined;
+/** Reads one of a class's options: `field`, `Inner.field`, `setter=`, `method()` or `@Decorator`. */
+export type OptionReader = (name: string) => string | undefined;
 
 /** How classes stand for tables. */
 export interface ClassRule {
   /** Matches an ancestor, as `module.Name` or, inside the workspace, `path#Name`. */
   base?: RegExp;
-  /** Settings that make a class a model whatever its base. */
-  marks?: string[];
+  /** OptionReader that make a class a model whatever its base. */
+  markers?: string[];
   /** So does a line inside it that has the first word and not the second. */
   words?: [present: string, absent: string];
   /** Whether a class without fields is only a mixin. */
   needsFields?: boolean;
-  /** Settings that name the table, the strongest first. */
+  /** OptionReader that name the table, the strongest first. */
   names: string[];
-  /** Settings of a class that has no table. */
+  /** OptionReader of a class that has no table. */
   abstract?: string[];
-  /** Whether a subclass of a model shares its table: always, or with one of these settings. */
+  /** Whether a subclass of a model shares its table: always, or with one of these options. */
   shares?: true | string[];
   /** The fields that `defaultName` reads. */
   adjusts?: string[];
-  defaultName(className: string, path: string, settings: Settings): string;
+  defaultName(className: string, path: string, options: OptionReader): string;
 }
 
-/** A call that names a store. */
+/** A call that names a table. */
 export interface CallRule {
   /** The function's or method's own names. */
   names: string[];
@@ -36,7 +36,7 @@ export interface CallRule {
   callee?: RegExp;
   /** Matches the package that the function must come from. */
   module?: RegExp;
-  /** With this many arguments it defines the store. Otherwise it only opens it. */
+  /** With this many arguments it defines the table. Otherwise it only opens it. */
   definesWith?: number;
   /** The entry of its first argument that holds the name. */
   entry?: string;
@@ -47,10 +47,10 @@ export interface CallRule {
 /** An ORM or a database driver, as data over the facts that every language gives. */
 export interface Mapper {
   name: string;
-  kind: StoreKind;
+  kind: TableKind;
   languages: readonly string[];
   /** It applies in the repositories whose code or manifests hold one of these words. */
-  signs: string[];
+  keywords: string[];
 
   classes?: ClassRule;
   calls?: CallRule[];
@@ -58,9 +58,9 @@ export interface Mapper {
   property?: string;
   /** The language whose `model` declarations are tables. */
   schema?: string;
-  /** An object with these entries, in a declaration of this type or in a list under this key, defines a store. */
+  /** An object with these entries, in a declaration of this type or in a list under this key, defines a table. */
   objects?: { name: string; beside: string; type: string; list: string };
-  /** Any member of something with such a name is a store, as in `db.users`. `methods` finds the files. */
+  /** Any member of something with such a name is a table, as in `db.users`. `methods` finds the files. */
   attributes?: { of: RegExp; methods: string[] };
 
   /** Methods of a model, of its queries or, for writes, of its rows. */
@@ -78,10 +78,10 @@ export interface Mapper {
   queriesClasses?: boolean;
 }
 
-/** Something in code that stands for a store. */
+/** Something in code that stands for a table. */
 export interface Model {
   mapper: Mapper;
-  /** The store's name. */
+  /** The table's name. */
   name: string;
   file: IndexedFile;
   line: number;
@@ -96,9 +96,9 @@ export interface Model {
   call?: CallRule;
 }
 
-/** One place that defines or uses a store. */
-export interface Sighting {
-  kind: StoreKind;
+/** One place that defines or uses a table. */
+export interface TableReference {
+  kind: TableKind;
   name: string;
   /** `opens` makes no edge, and `alters` is a definition that is not the one to cite. */
   act: "defines" | "alters" | "opens" | "reads" | "writes";

@@ -2,18 +2,18 @@ import type { Expr } from "../../extract/code.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { mappersFor } from "./mappers.ts";
+import { type ModelValue, Trace } from "./model-values.ts";
 import type { Models } from "./models.ts";
 import { at, calleeText, lastName } from "./syntax.ts";
-import { type Subject, Trace } from "./trace.ts";
-import type { Mapper, Sighting } from "./types.ts";
+import type { Mapper, TableReference } from "./types.ts";
 
 const ACTS = ["writes", "reads"] as const;
 
 /** Where a file, or one declaration of it, reads and writes through models. */
-export function usesIn(models: Models, file: IndexedFile, declaration?: number): Sighting[] {
+export function usesIn(models: Models, file: IndexedFile, declaration?: number): TableReference[] {
   const mappers = mappersFor(models.snapshot, file);
   if (mappers.length === 0) return [];
-  const found: Sighting[] = [];
+  const found: TableReference[] = [];
   const { binder } = models;
   const references =
     declaration === undefined ? binder.code(file).references : binder.references(file, declaration);
@@ -38,7 +38,7 @@ export function usesIn(models: Models, file: IndexedFile, declaration?: number):
     }
   }
   // In `filter(...).delete()`, the filter is part of the write.
-  const place = ({ name, line, from }: Sighting) => `${line} ${name} ${from.key}`;
+  const place = ({ name, line, from }: TableReference) => `${line} ${name} ${from.key}`;
   const written = new Set(found.filter(({ act }) => act === "writes").map(place));
   return found.filter((use) => use.act === "writes" || !written.has(place(use)));
 }
@@ -49,7 +49,7 @@ function subjectOf(
   file: IndexedFile,
   target: Expr,
   act: (typeof ACTS)[number],
-): Subject | undefined {
+): ModelValue | undefined {
   const code = models.binder.code(file);
   const call = at(code, target);
   if (call.kind !== "call") return undefined;

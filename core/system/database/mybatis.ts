@@ -5,16 +5,16 @@ import { fileNode, nameOfNode, nodesIn } from "../../nodes/nodes.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import type { Sighting } from "./types.ts";
+import type { TableReference } from "./types.ts";
 
-export interface MapperFiles {
-  sightings: Sighting[];
+export interface MyBatisFiles {
+  references: TableReference[];
   malformed: string[];
 }
 
 /** The SQL of MyBatis mapper files, each statement as a use by the method that it implements. */
-export async function readMapperFiles(snapshot: Snapshot): Promise<MapperFiles> {
-  const found: MapperFiles = { sightings: [], malformed: [] };
+export async function readMyBatisFiles(snapshot: Snapshot): Promise<MyBatisFiles> {
+  const found: MyBatisFiles = { references: [], malformed: [] };
   const files = filesWithAny(snapshot, "text", ["mybatis"]).filter(({ language }) => language === "xml");
   for (const file of files) {
     const text = await snapshot.read(file);
@@ -31,7 +31,7 @@ export async function readMapperFiles(snapshot: Snapshot): Promise<MapperFiles> 
         for (const { kind, name, line } of tablesIn(sqlTokens(`select 1 ${body}`))) {
           if (kind === "environment") continue;
           const place = { file, line: lineOf(statement) + line - 1 };
-          found.sightings.push({ kind: "table", name, act: kind, from, ...place, basis: "proven" });
+          found.references.push({ kind: "table", name, act: kind, from, ...place, basis: "proven" });
         }
       }
     } catch {

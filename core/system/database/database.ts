@@ -10,70 +10,70 @@ import { nodeAt, nodesIn } from "../../nodes/nodes.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { type FileMention, filesWithAny, mentionsNamed, mentionsOf } from "../../store/term-lookups.ts";
-import { SQL_KINDS } from "./candidates.ts";
 import { mappersFor } from "./mappers.ts";
 import type { Models } from "./models.ts";
-import type { Model, Sighting, StoreKind } from "./types.ts";
+import { SQL_KINDS } from "./prefilter.ts";
+import type { Model, TableKind, TableReference } from "./types.ts";
 import { usesIn } from "./uses.ts";
 
-/** Databases differ on case, so names that differ only by it are one store. */
-export const identityOf = ({ kind, name }: Pick<Sighting, "kind" | "name">) =>
+/** Databases differ on case, so names that differ only by it are one table. */
+export const identityOf = ({ kind, name }: Pick<TableReference, "kind" | "name">) =>
   `${kind}:${name.toLowerCase()}`;
 
 /** The tables and collections of a snapshot, with the places that define and use each. */
-export class Stores {
+export class Database {
   readonly #snapshot: Snapshot;
   readonly #models: Models;
   readonly #imports: ImportTable;
-  readonly #mapped: readonly Sighting[];
+  readonly #mapped: readonly TableReference[];
   readonly #nodes = new Map<string, GraphNode | null>();
-  readonly #uses = new Map<IndexedFile, Sighting[]>();
+  readonly #uses = new Map<IndexedFile, TableReference[]>();
   #sqlByFile: Map<IndexedFile, FileMention[]> | undefined;
 
   /** `mapped` holds the uses that lie outside the code that makes them. */
-  constructor(models: Models, imports: ImportTable, mapped: readonly Sighting[]) {
+  constructor(models: Models, imports: ImportTable, mapped: readonly TableReference[]) {
     this.#snapshot = models.snapshot;
     this.#models = models;
     this.#imports = imports;
     this.#mapped = mapped;
   }
 
-  node(kind: StoreKind, name: string): GraphNode | undefined {
+  node(kind: TableKind, name: string): GraphNode | undefined {
     const find = () => nodeOf(this.#naming(kind, name, this.#models.named(kind, name))) ?? null;
     return cached(this.#nodes, identityOf({ kind, name }), find) ?? undefined;
   }
 
-  /** Where a store's name is spelt or derived. */
-  placesOf(kind: StoreKind, name: string): { path: string; line: number }[] {
-    const sightings = this.#naming(kind, name, this.#models.named(kind, name));
-    return sightings.map(({ file, line }) => ({ path: file.path, line }));
+  /** Where a table's name is spelt or derived. */
+  placesOf(kind: TableKind, name: string): { path: string; line: number }[] {
+    const references = this.#naming(kind, name, this.#models.named(kind, name));
+    return references.map(({ file, line }) => ({ path: file.path, line }));
   }
 
-  /** Every store. This reads every file that could hold a model. */
+  /** Every table. This reads every file that could hold a model. */
   all(): GraphNode[] {
     const models = [...this.#models.all("table"), ...this.#models.all("collection")];
-    const sightings = [
+    const references = [
       ...models.map((model) => this.#ofModel(model)),
       ...mentionsOf(this.#snapshot, SQL_KINDS).map((mention) => this.#ofSql(mention)),
       ...this.#mapped,
     ];
-    return [...groupBy(sightings, identityOf)].flatMap(([identity, group]) => {
+    return [...groupBy(references, identityOf)].flatMap(([identity, group]) => {
       return cached(this.#nodes, identity, () => nodeOf(group) ?? null) ?? [];
     });
   }
 
-  /** All that the code of one file does to stores. */
-  sightingsFrom(file: IndexedFile): Sighting[] {
+  /** All that the code of one file does to tables. */
+  referencesFrom(file: IndexedFile): TableReference[] {
     return [...this.namedIn(file), ...this.#usesIn(file)];
   }
 
   /** The uses of models that stand directly in one declaration. */
-  usesAt({ file, declaration }: Site): Sighting[] {
+  usesAt({ file, declaration }: Site): TableReference[] {
     return usesIn(this.#models, file, declaration);
   }
 
   /** The models and the SQL of one file. */
-  namedIn(file: IndexedFile): Sighting[] {
+  namedIn(file: IndexedFile): TableReference[] {
     this.#sqlByFile ??= groupBy(mentionsOf(this.#snapshot, SQL_KINDS), (mention) => mention.file);
     return [
       ...this.#models.in(file).map((model) => this.#ofModel(model)),
@@ -82,26 +82,26 @@ export class Stores {
     ];
   }
 
-  sightingsOf(kind: StoreKind, name: string): Sighting[] {
+  referencesTo(kind: TableKind, name: string): TableReference[] {
     const models = this.#models.named(kind, name);
-    const isIt = (use: Sighting) => identityOf(use) === identityOf({ kind, name });
+    const isIt = (use: TableReference) => identityOf(use) === identityOf({ kind, name });
     const uses = [...this.#likelyUsers(models)].flatMap((file) => this.#usesIn(file).filter(isIt));
     return [...this.#naming(kind, name, models), ...uses];
   }
 
-  #usesIn(file: IndexedFile): Sighting[] {
+  #usesIn(file: IndexedFile): TableReference[] {
     return cached(this.#uses, file, () => usesIn(this.#models, file));
   }
 
-  /** The sightings that spell the store's name, or derive it. */
-  #naming(kind: StoreKind, name: string, models: readonly Model[]): Sighting[] {
+  /** The references that spell the table's name, or derive it. */
+  #naming(kind: TableKind, name: string, models: readonly Model[]): TableReference[] {
     const classes = models.flatMap(({ mapper, symbol }) => (mapper.queriesClasses && symbol) || []);
     const sql = kind === "table" ? mentionsNamed(this.#snapshot, SQL_KINDS, [name, ...classes]) : [];
     return [
       ...models.map((model) => this.#ofModel(model)),
       ...sql.map((mention) => this.#ofSql(mention)),
       ...this.#mapped,
-    ].filter((sighting) => identityOf(sighting) === identityOf({ kind, name }));
+    ].filter((reference) => identityOf(reference) === identityOf({ kind, name }));
   }
 
   /** The files that name a model or a type built on it, such as its repository, and all that import the model. */
@@ -122,13 +122,13 @@ export class Stores {
     return new Set([...defining, ...naming, ...holding, ...importing]);
   }
 
-  #ofModel(model: Model): Sighting {
+  #ofModel(model: Model): TableReference {
     const { mapper, name, file, line, defines } = model;
     const from = nodeAt(this.#snapshot, model);
     return { kind: mapper.kind, name, act: defines ? "defines" : "opens", from, file, line, basis: "proven" };
   }
 
-  #ofSql({ kind, name, file, line }: FileMention): Sighting {
+  #ofSql({ kind, name, file, line }: FileMention): TableReference {
     const from = nodesIn(this.#snapshot, file).atLine(line);
     const act = kind === "environment" ? "opens" : kind;
     return {
@@ -152,17 +152,17 @@ export class Stores {
 }
 
 /** The product before its tests, definitions before uses, and a model before its migrations. */
-export function byCitation(a: Sighting, b: Sighting): number {
-  const rank = ({ act, file }: Sighting) =>
+export function byCitation(a: TableReference, b: TableReference): number {
+  const rank = ({ act, file }: TableReference) =>
     (isProduct(file.path) ? 0 : 4) +
     (act === "defines" ? 0 : 2) +
     Number(/migrat|alembic|schema\.rb/i.test(file.path));
   return rank(a) - rank(b) || a.file.id - b.file.id || a.line - b.line;
 }
 
-/** A store is spelt as it is where it is cited. */
-function nodeOf(sightings: readonly Sighting[]): GraphNode | undefined {
-  const [first] = sightings.toSorted(byCitation);
+/** A table is spelt as it is where it is cited. */
+function nodeOf(references: readonly TableReference[]): GraphNode | undefined {
+  const [first] = references.toSorted(byCitation);
   return (
     first && { key: `${first.kind}:${first.name}`, kind: first.kind, path: first.file.path, line: first.line }
   );

@@ -6,7 +6,7 @@ import { at, calleeText, lastName } from "./syntax.ts";
 import type { Mapper, Model } from "./types.ts";
 
 /** What a value is to a model: its class, a query or handle for its rows, or one row. */
-export interface Subject {
+export interface ModelValue {
   model: Model;
   form: "class" | "query" | "row";
   basis: "proven" | "possible";
@@ -29,7 +29,7 @@ export class Trace {
     this.#mapper = mapper;
   }
 
-  of(file: IndexedFile, expr: Expr | undefined): Subject | undefined {
+  of(file: IndexedFile, expr: Expr | undefined): ModelValue | undefined {
     if (expr === undefined || ++this.#steps > MAX_STEPS) return undefined;
     const [model] = this.#models.atExpression(this.#mapper, file, expr);
     if (model) return { model, form: "query", basis: "proven" };
@@ -72,7 +72,7 @@ export class Trace {
     }
   }
 
-  #first(file: IndexedFile, exprs: readonly Expr[]): Subject | undefined {
+  #first(file: IndexedFile, exprs: readonly Expr[]): ModelValue | undefined {
     for (const expr of exprs) {
       const subject = this.of(file, expr);
       if (subject) return subject;
@@ -80,7 +80,7 @@ export class Trace {
     return undefined;
   }
 
-  #named(file: IndexedFile, expr: Expr): Subject | undefined {
+  #named(file: IndexedFile, expr: Expr): ModelValue | undefined {
     for (const site of this.#models.binder.named(file, expr)) {
       const subject = this.#declared(site);
       if (subject) return subject;
@@ -89,7 +89,7 @@ export class Trace {
   }
 
   /** The binder knows what functions return and what modules export without a name. */
-  #evaluated(file: IndexedFile, expr: Expr): Subject | undefined {
+  #evaluated(file: IndexedFile, expr: Expr): ModelValue | undefined {
     for (const value of this.#models.binder.evaluate(file, expr)) {
       const origin = value.kind === "external" ? value.origin : undefined;
       const isElsewhere = origin && (origin.file !== file || origin.expr !== expr);
@@ -100,7 +100,7 @@ export class Trace {
     return undefined;
   }
 
-  #declared({ file, declaration }: Site): Subject | undefined {
+  #declared({ file, declaration }: Site): ModelValue | undefined {
     const model = this.#models.atDeclaration(this.#mapper, { file, declaration });
     if (model) return { model, form: this.#mapper.classes ? "class" : "query", basis: "proven" };
     const { value, bases = [] } = this.#models.binder.code(file).definitions[declaration] ?? {};
@@ -112,7 +112,7 @@ export class Trace {
     file: IndexedFile,
     expr: Expr,
     { of, name }: Extract<Expression, { kind: "member" }>,
-  ): Subject | undefined {
+  ): ModelValue | undefined {
     const { member, writes } = this.#mapper;
     const model = member && this.#models.asMember(this.#mapper, name, file);
     if (model) return { model, form: "query", basis: member.basis };
@@ -136,7 +136,7 @@ export class Trace {
       .flatMap((entry) => (entry.kind === "entry" && entry.name === name ? entry.of : []));
   }
 
-  #result(file: IndexedFile, call: Expr, callee: Expr, items: readonly Expr[]): Subject | undefined {
+  #result(file: IndexedFile, call: Expr, callee: Expr, items: readonly Expr[]): ModelValue | undefined {
     const code = this.#models.binder.code(file);
     const text = calleeText(code, callee);
     const isGiven = Object.values(this.#mapper.takes ?? {}).some((pattern) => pattern.test(text));
@@ -149,11 +149,11 @@ export class Trace {
   }
 }
 
-function withForm(subject: Subject | undefined, form: Subject["form"]): Subject | undefined {
+function withForm(subject: ModelValue | undefined, form: ModelValue["form"]): ModelValue | undefined {
   return subject && { ...subject, form };
 }
 
 /** A value of a model's class is a row, but a value of its repository's type is still the repository. */
-function instanceOf(type: Subject | undefined): Subject | undefined {
+function instanceOf(type: ModelValue | undefined): ModelValue | undefined {
   return type?.form === "class" ? withForm(type, "row") : type;
 }

@@ -2,16 +2,16 @@ import { type CodeFacts, type Expr, UNKNOWN } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import { at, entryOf, lastName } from "./syntax.ts";
 
-export type ClassSettings = ReadonlyMap<string, Expr>;
+export type ClassOptions = ReadonlyMap<string, Expr>;
 
 /**
  * What each class of a file says of itself, by declaration index: its fields, those of its inner classes as
  * `Inner.field`, what each `method()` returns, the first argument of each call in its body, and that of each decorator as `@Name`.
  */
-export function settingsIn(
+export function classOptionsIn(
   code: CodeFacts,
   declarations: readonly Declaration[],
-): Map<number, ClassSettings> {
+): Map<number, ClassOptions> {
   const byClass = new Map<number, Map<string, Expr>>();
   const byName = new Map<string | undefined, Map<string, Expr> | undefined>();
   const argumentOf = (expr: Expr) => {
@@ -36,9 +36,9 @@ export function settingsIn(
     }
   }
   for (const { relation, owner, target } of code.references) {
-    const settings = relation === "calls" ? byClass.get(owner) : undefined;
-    if (settings && !settings.has(lastName(code, target)))
-      settings.set(lastName(code, target), argumentOf(target));
+    const options = relation === "calls" ? byClass.get(owner) : undefined;
+    if (options && !options.has(lastName(code, target)))
+      options.set(lastName(code, target), argumentOf(target));
   }
   return byClass;
 }
