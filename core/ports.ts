@@ -1,3 +1,5 @@
+import type { Language } from "./base/languages.ts";
+
 /**
  * Everything the core knows of the world. Paths are relative to the workspace root, with `/` separators;
  * the root itself is `.`.
@@ -19,7 +21,7 @@ export interface Ports {
 
 export interface SourcesPort {
   /** The decoded and masked text of the file that was indexed with this hash and language. */
-  read(file: { hash: string; language: string }): Promise<string>;
+  read(file: { hash: string; language: Language }): Promise<string>;
 }
 
 export type EntryKind = "file" | "directory" | "symlink" | "other";

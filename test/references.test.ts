@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_SETTINGS, readSettings } from "../core/discover/settings.ts";
 import { languagesNamed } from "../core/extract/language-of.ts";
-import { LANGUAGES } from "../core/extract/languages/index.ts";
+import { LANGUAGE_RULES } from "../core/extract/languages/index.ts";
 import { servedOperations } from "../core/operations/served.ts";
 import { OPERATIONS } from "../core/operations/table.ts";
 import { COLLECTION_MAPPERS } from "../core/system/database/collections.ts";
@@ -177,7 +177,7 @@ describe("what is supported", () => {
     const named = cells
       .flatMap((cell) => cell.replace("the scripts of", "").split(/,| and /))
       .flatMap((name) => name.trim() || []);
-    expect(sorted(new Set(named.flatMap(languagesNamed)))).toEqual(sorted(LANGUAGES.keys()));
+    expect(sorted(new Set(named.flatMap(languagesNamed)))).toEqual(sorted(Object.keys(LANGUAGE_RULES)));
     expect(named.filter((name) => languagesNamed(name).length === 0)).toEqual([]);
   });
 

@@ -1,17 +1,17 @@
 import { messageOf, RepociteError } from "../base/errors.ts";
+import { isParsed, type Language, languageRole } from "../base/languages.ts";
 import type { WasmPort } from "../ports.ts";
 import { emptyDefinition } from "./code.ts";
 import { emptyFacts, type Facts } from "./facts.ts";
-import { languageRole } from "./language-of.ts";
-import { LANGUAGES } from "./languages/index.ts";
+import { LANGUAGE_RULES } from "./languages/index.ts";
 import { schemaMentions } from "./mentions/schemas.ts";
 import { type Grammar, loadGrammar, type Parsed } from "./syntax/grammar.ts";
-import type { ParsedLanguage } from "./walk/language.ts";
+import type { GrammarRules } from "./walk/language.ts";
 import { Walker } from "./walk/walker.ts";
 
 export interface Extractor {
   /** Whatever the text holds, this gives facts. It rejects only when a grammar cannot be loaded. */
-  extract(text: string, language: string): Promise<Facts>;
+  extract(text: string, language: Language): Promise<Facts>;
   /** Whether a parser has crashed. Crashes leak and can corrupt the thread's WebAssembly memory. */
   readonly damaged: boolean;
 }
@@ -22,9 +22,10 @@ const grammarsByPort = new WeakMap<WasmPort, Map<string, Promise<Grammar>>>();
 export function createExtractor(wasm: WasmPort): Extractor {
   let damaged = false;
 
-  async function extract(text: string, name: string): Promise<Facts> {
-    const language = LANGUAGES.get(name);
-    if (!language) return emptyFacts(languageRole(name) === "plain" ? undefined : "unsupported-language");
+  async function extract(text: string, name: Language): Promise<Facts> {
+    if (!isParsed(name))
+      return emptyFacts(languageRole(name) === "plain" ? undefined : "unsupported-language");
+    const language = LANGUAGE_RULES[name];
     if ("embedded" in language) {
       const embedded = language.embedded(text);
       return extract(embedded.text, embedded.language);
@@ -68,7 +69,7 @@ function grammarNamed(wasm: WasmPort, name: string): Promise<Grammar> {
   return grammar;
 }
 
-function parseOrRepair(grammar: Grammar, language: ParsedLanguage, text: string): Parsed | undefined {
+function parseOrRepair(grammar: Grammar, language: GrammarRules, text: string): Parsed | undefined {
   const prepared = language.prepare?.(text) ?? text;
   const parsed = grammar.parse(prepared);
   if (!parsed?.hasError) return parsed;
@@ -78,7 +79,7 @@ function parseOrRepair(grammar: Grammar, language: ParsedLanguage, text: string)
   return !second.hasError || second.unparsed < parsed.unparsed ? second : parsed;
 }
 
-function factsOf(parsed: Parsed, language: ParsedLanguage, text: string): Facts {
+function factsOf(parsed: Parsed, language: GrammarRules, text: string): Facts {
   const walker = new Walker(language, text);
   try {
     walker.visit(parsed.root);

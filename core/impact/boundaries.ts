@@ -1,7 +1,8 @@
 import type { ImpactChange } from "../api/index.ts";
 import { roleOf } from "../base/file-role.ts";
 import { groupBy, isFirst } from "../base/groups.ts";
-import { languageOf, languageRole } from "../extract/language-of.ts";
+import { languageRole } from "../base/languages.ts";
+import { languageOf } from "../extract/language-of.ts";
 import { dialectOf } from "../link/bind/dialects.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, declarationAt, filesWithWord, importersOf } from "./analysis.ts";

@@ -1,8 +1,9 @@
 import type { ImpactBoundary } from "../api/index.ts";
 import { RepociteError } from "../base/errors.ts";
+import { languageRole } from "../base/languages.ts";
 import { isWithin } from "../base/paths.ts";
 import { counted } from "../base/printable.ts";
-import { languageOf, languageRole } from "../extract/language-of.ts";
+import { languageOf } from "../extract/language-of.ts";
 import type { Analysis } from "./analysis.ts";
 import { isConfiguration } from "./changes/configuration.ts";
 import { isProse } from "./file-kinds.ts";

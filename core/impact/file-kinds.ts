@@ -2,8 +2,9 @@
 
 import { roleOf, TEMPLATE_FOLDER, templateKind } from "../base/file-role.ts";
 import { nameOf } from "../base/folders.ts";
+import { type Language, languageRole } from "../base/languages.ts";
 import { remembering } from "../base/remember.ts";
-import { languageOf, languageRole } from "../extract/language-of.ts";
+import { languageOf } from "../extract/language-of.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 
 /** By family of languages, the files that pin its dependencies. The last has no family. */
@@ -77,7 +78,7 @@ const standingOf = remembering(REMEMBERED_PATHS, (path) =>
   isProse(path) || (HOUSEKEEPING.test(path) && !isFixture(path)) ? "inert" : "active",
 );
 
-export function isSourceLanguage(language: string): boolean {
+export function isSourceLanguage(language: Language): boolean {
   return languageRole(language) === "parsed" && !/^(?:markdown|restructuredtext)$/.test(language);
 }
 

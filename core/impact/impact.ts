@@ -1,7 +1,7 @@
 import type { Impact, ImpactFormat, ImpactInput } from "../api/index.ts";
 import { tally } from "../base/groups.ts";
+import { languageRole } from "../base/languages.ts";
 import { isWithin } from "../base/paths.ts";
-import { languageRole } from "../extract/language-of.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { analysisOf } from "./analysis.ts";
 import { boundariesOf } from "./boundaries.ts";

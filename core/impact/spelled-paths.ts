@@ -1,5 +1,5 @@
 import { addTo } from "../base/groups.ts";
-import { languageRole } from "../extract/language-of.ts";
+import { languageRole } from "../base/languages.ts";
 import { HOLE } from "../link/flow/strings.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { matcher } from "../system/http/clients/match.ts";

@@ -1,5 +1,6 @@
 import { folderOf, nameOf } from "../base/folders.ts";
 import { addTo } from "../base/groups.ts";
+import type { Language } from "../base/languages.ts";
 import { decodeModule, FACT_PARTS } from "../extract/encoding.ts";
 import type { ModuleFacts } from "../extract/facts.ts";
 import { positionOf } from "../store/file-table.ts";
@@ -48,7 +49,7 @@ export class ResolutionContext {
   }
 
   /** The folders with a file of this language directly in them. Call it while the resolver opens. */
-  foldersWith(language: string): Set<string> {
+  foldersWith(language: Language): Set<string> {
     this.#watched.push((change) => change.language === language && !change.hasSibling);
     const files = this.#snapshot.files.filter((file) => file.language === language);
     return new Set(files.map(({ path }) => folderOf(path)));
@@ -99,7 +100,7 @@ export class ResolutionContext {
   }
 
   /** The files of these languages, by each namespace that they declare. */
-  namespaces(languages: readonly string[]): ReadonlyMap<string, readonly IndexedFile[]> {
+  namespaces(languages: readonly Language[]): ReadonlyMap<string, readonly IndexedFile[]> {
     const key = languages.join(" ");
     let byName = this.#namespaces.get(key);
     if (!byName) {

@@ -86,7 +86,7 @@ function compare(snapshot: Snapshot, fields: readonly string[]) {
     const [path = "", language = "", repo] = fields.slice(id * FIELDS, (id + 1) * FIELDS);
     const file = snapshot.fileAt(path);
     if (file?.language === language && file.repo === repo) earlierIds[file.id] = id;
-    else differing.push({ path, language });
+    else differing.push({ path, language: language as IndexedFile["language"] });
   }
   for (const file of snapshot.files) if (earlierIds[file.id] === -1) differing.push(file);
 

@@ -1,3 +1,4 @@
+import type { Language } from "../base/languages.ts";
 import { compareText } from "../base/paths.ts";
 import type { Import, ModuleFacts } from "../extract/facts.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
@@ -55,7 +56,7 @@ export interface Resolver {
 
 /** One entry of the registry in `resolvers/index.ts`. */
 export interface Ecosystem {
-  languages: readonly string[];
+  languages: readonly Language[];
   /** Reads manifests through the context. Called only if the workspace has a file in one of the languages. */
   open(context: ResolutionContext): Promise<Resolver>;
   /**

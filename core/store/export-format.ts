@@ -1,4 +1,5 @@
 import { RepociteError } from "../base/errors.ts";
+import type { Language } from "../base/languages.ts";
 import { INDEX_FORMAT } from "./manifest.ts";
 
 // An export is a flat set of objects. Each is named by its content, except the one that lists the others. That one
@@ -30,7 +31,7 @@ export interface ExportListing {
 /** Where the masked text is kept for each content hash, and under `variantKey` if a language masks it otherwise. */
 export type SourceTable = Record<string, [pack: number, offset: number, length: number, checksum: number]>;
 
-export function variantKey(file: { hash: string; language: string }): string {
+export function variantKey(file: { hash: string; language: Language }): string {
   return `${file.hash} ${file.language}`;
 }
 

@@ -1,3 +1,4 @@
+import type { Language } from "../base/languages.ts";
 import { compareText } from "../base/paths.ts";
 import type { Hasher } from "./hash.ts";
 
@@ -11,7 +12,7 @@ export interface FileRecord {
   stamp: string;
   size: number;
   hash: string;
-  language: string;
+  language: Language;
   /** Set when the content turned out not to be searchable. */
   skip?: ContentSkip;
 }
@@ -28,7 +29,7 @@ export const TABLE_PREFIX = "files-";
 /** With more differences than this, a new table is written. A workspace with fewer files needs none. */
 const MAX_DIFFERENCES = 1000;
 
-type Kind = [repo: string, language: string, skip?: ContentSkip];
+type Kind = [repo: string, language: Language, skip?: ContentSkip];
 
 /** Records by column, which parses several times faster than by row. */
 export interface Columns {

@@ -1,3 +1,4 @@
+import type { Language } from "../base/languages.ts";
 import { remembering } from "../base/remember.ts";
 import { termsOf } from "../base/terms.ts";
 import { readSource } from "../discover/source.ts";
@@ -12,7 +13,7 @@ import { TextIndexer } from "./text-indexer.ts";
 
 export interface JobItem {
   hash: string;
-  language: string;
+  language: Language;
   bytes: Uint8Array;
   /** The keys of the documents to make. One that is absent exists already or is not wanted. */
   textKey?: string;

@@ -1,4 +1,4 @@
-import { languageRole } from "../extract/language-of.ts";
+import { type Language, languageRole } from "../base/languages.ts";
 import type { FileRecord } from "./file-table.ts";
 import type { LayerName } from "./segment.ts";
 
@@ -90,7 +90,7 @@ export class KeyIndex {
 const salts = { text: new Map<string, number>(), structure: new Map<string, number>() };
 
 /** Zero for the structure of a language that is not parsed. */
-function saltOf(language: string, layer: LayerName): number {
+function saltOf(language: Language, layer: LayerName): number {
   let salt = salts[layer].get(language);
   if (salt === undefined) {
     const hash = [...(layer + language)].reduce(

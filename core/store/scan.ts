@@ -1,6 +1,7 @@
 import { RepociteError } from "../base/errors.ts";
+import { languageRole } from "../base/languages.ts";
 import type { Inventory } from "../discover/inventory.ts";
-import { languageOf, languageRole } from "../extract/language-of.ts";
+import { languageOf } from "../extract/language-of.ts";
 import type { Ports } from "../ports.ts";
 import { type ContentSkip, type FileRecord, positionOf } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";

@@ -1,9 +1,9 @@
+import { type Language, languageRole } from "../base/languages.ts";
 import { decodeText } from "../discover/decode.ts";
 import { readSource } from "../discover/source.ts";
 import { type CodeFacts, emptyCode } from "../extract/code.ts";
 import { decodeCode, decodeDeclarations, FACT_PARTS } from "../extract/encoding.ts";
 import type { Declaration, StructureProblem } from "../extract/facts.ts";
-import { languageRole } from "../extract/language-of.ts";
 import type { Ports } from "../ports.ts";
 import type { DecodedRecords } from "./decoded.ts";
 import { type DerivedTables, ProvisionalTables } from "./derived-tables.ts";
@@ -20,7 +20,7 @@ export interface IndexedFile {
   id: number;
   path: string;
   repo: string;
-  language: string;
+  language: Language;
   hash: string;
   size: number;
 }

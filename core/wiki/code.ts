@@ -2,8 +2,8 @@ import type { RepositoryOverview } from "../api/wiki.ts";
 import { roleOf } from "../base/file-role.ts";
 import { folderOf } from "../base/folders.ts";
 import { groupBy } from "../base/groups.ts";
+import { languageRole } from "../base/languages.ts";
 import { compareText } from "../base/paths.ts";
-import { languageRole } from "../extract/language-of.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 
 const NOT_CODE = ["markdown", "restructuredtext", "unknown"];

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { decodeText } from "../../core/discover/decode.ts";
 import { maskSecrets } from "../../core/discover/secrets.ts";
 import { decodeCode, decodeDeclarations, decodeModule, encodeFacts } from "../../core/extract/encoding.ts";
-import { LANGUAGES } from "../../core/extract/languages/index.ts";
+import { LANGUAGE_RULES } from "../../core/extract/languages/index.ts";
 import { openWorkspace, RepociteError, type Workspace } from "../../core/index.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { nodeHost } from "../../runtimes/node/host.ts";
@@ -100,7 +100,7 @@ export function testOddInput(scale: number, seed: number): void {
     });
 
     test("keeps every offset and line when it is repaired", () => {
-      const repairs = [...LANGUAGES.values()].flatMap(({ repair = [], prepare = [] }) =>
+      const repairs = Object.values(LANGUAGE_RULES).flatMap(({ repair = [], prepare = [] }) =>
         [repair, prepare].flat(),
       );
       const outlineOf = (text: string) => text.split("\n").map(({ length }) => length);

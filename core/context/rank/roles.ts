@@ -1,5 +1,5 @@
 import { type FileRole, messagesOf, roleOf } from "../../base/file-role.ts";
-import { languageRole } from "../../extract/language-of.ts";
+import { languageRole } from "../../base/languages.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { isCallable } from "./passages.ts";
 

@@ -1,4 +1,5 @@
-import type { HostLanguage } from "../walk/language.ts";
+import type { ParsedLanguage } from "../../base/languages.ts";
+import type { EmbeddingRules } from "../walk/language.ts";
 import { templateUses } from "./template.ts";
 
 /** Quotes are followed, because an attribute such as `generic="T extends A<B>"` may hold a `>`. */
@@ -14,9 +15,9 @@ function endOfTag(text: string, from: number): number {
 }
 
 /** A Vue or Svelte component is its `<script>` blocks, left on their lines, and the names that its template uses. */
-export const component: HostLanguage = {
+export const component: EmbeddingRules = {
   embedded(text) {
-    let language = "javascript";
+    let language: ParsedLanguage = "javascript";
     let code = "";
     let read = 0;
     const opening = /<!--|<script(?=[\s>])/g;

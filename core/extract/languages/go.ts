@@ -1,7 +1,7 @@
 import { BUILTIN, type Definition, type Expr, SPREAD, UNKNOWN } from "../code.ts";
 import type { DeclarationKind } from "../facts.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../walk/language.ts";
+import type { GrammarRules, Rule } from "../walk/language.ts";
 import { block, branchBlock, builtin, each, name, skip, transparent } from "../walk/rules.ts";
 import type { Walker } from "../walk/walker.ts";
 import { isCapitalised } from "./common.ts";
@@ -200,7 +200,7 @@ function literalValue(node: SyntaxNode | undefined, type: Expr, isMap: boolean, 
 const NEW_OF_VALUE =
   /\bnew(?=\((?:["'`\d&!-]|(?!func\b|struct\b|interface\b|chan\b)[\w.]{1,80}(?:[({]| [-+*/])))/g;
 
-export const go: ParsedLanguage = {
+export const go: GrammarRules = {
   grammar: "go",
   exports: "declarations",
   repair: (text) => text.replace(NEW_OF_VALUE, "neW"),

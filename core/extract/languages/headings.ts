@@ -1,5 +1,5 @@
 import type { Declaration } from "../facts.ts";
-import type { ScannedLanguage } from "../walk/language.ts";
+import type { ScannerRules } from "../walk/language.ts";
 
 interface Heading {
   name: string;
@@ -61,7 +61,7 @@ function atxHeading(text: string): { name: string; level: number } | undefined {
   return name ? { name, level: marks[1]?.length ?? 1 } : undefined;
 }
 
-export const markdown: ScannedLanguage = {
+export const markdown: ScannerRules = {
   scan(text) {
     const lines = text.split("\n");
     const headings: Heading[] = [];
@@ -96,7 +96,7 @@ export const markdown: ScannedLanguage = {
 };
 
 /** A title is underlined, and perhaps overlined, with punctuation. Styles rank in the order they first appear. */
-export const restructuredText: ScannedLanguage = {
+export const restructuredText: ScannerRules = {
   scan(text) {
     const lines = text.split("\n");
     const headings: Heading[] = [];

@@ -1,4 +1,5 @@
-import type { Language } from "../walk/language.ts";
+import type { ParsedLanguage } from "../../base/languages.ts";
+import type { LanguageRules } from "../walk/language.ts";
 import { c, cpp } from "./c/index.ts";
 import { component } from "./component.ts";
 import { csharp } from "./csharp/index.ts";
@@ -15,29 +16,26 @@ import { graphql, prisma } from "./schema.ts";
 import { sql } from "./sql.ts";
 import { swift } from "./swift/index.ts";
 
-/** By the names that `languageOf` gives. */
-export const LANGUAGES: ReadonlyMap<string, Language> = new Map(
-  Object.entries({
-    c,
-    cpp,
-    csharp,
-    go,
-    graphql,
-    java,
-    javascript,
-    kotlin,
-    markdown,
-    php,
-    prisma,
-    python,
-    restructuredtext: restructuredText,
-    ruby,
-    rust,
-    sql,
-    svelte: component,
-    swift,
-    tsx,
-    typescript,
-    vue: component,
-  }),
-);
+export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
+  c,
+  cpp,
+  csharp,
+  go,
+  graphql,
+  java,
+  javascript,
+  kotlin,
+  markdown,
+  php,
+  prisma,
+  python,
+  restructuredtext: restructuredText,
+  ruby,
+  rust,
+  sql,
+  svelte: component,
+  swift,
+  tsx,
+  typescript,
+  vue: component,
+};

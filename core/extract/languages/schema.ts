@@ -1,5 +1,5 @@
 import type { Declaration, DeclarationKind } from "../facts.ts";
-import type { ScannedLanguage } from "../walk/language.ts";
+import type { ScannerRules } from "../walk/language.ts";
 import { declare, type Lexicon, type Token, tokenize } from "./tokens.ts";
 
 const WORD_OR_SIGN = /[\p{L}_][\p{L}\d_]*|\S/u;
@@ -9,7 +9,7 @@ function blocks(
   lexicon: Lexicon,
   kinds: Record<string, DeclarationKind>,
   startsMember: (before: Token, token: Token, after: Token | undefined, kind: DeclarationKind) => boolean,
-): ScannedLanguage {
+): ScannerRules {
   return {
     scan(text) {
       const declarations: Declaration[] = [];

@@ -1,5 +1,5 @@
 import type { Declaration, DeclarationKind } from "../facts.ts";
-import type { ScannedLanguage } from "../walk/language.ts";
+import type { ScannerRules } from "../walk/language.ts";
 import { declare, type Lexicon, type Token, tokenize } from "./tokens.ts";
 
 const LEXICON: Lexicon = {
@@ -51,7 +51,7 @@ function created(
   return kind && name && isName(name) ? { kind, name: unquoted(name), at } : undefined;
 }
 
-export const sql: ScannedLanguage = {
+export const sql: ScannerRules = {
   scan(text) {
     const declarations: Declaration[] = [];
     const tokens = tokenize(text, LEXICON);

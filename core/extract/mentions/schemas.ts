@@ -1,3 +1,4 @@
+import type { Language } from "../../base/languages.ts";
 import type { Declaration } from "../facts.ts";
 import type { Mention } from "./mention.ts";
 import { tablesIn } from "./sql.ts";
@@ -5,7 +6,7 @@ import { sqlTokens } from "./sql-tokens.ts";
 
 /** The tables that a file of SQL or a Prisma schema names. */
 export function schemaMentions(
-  language: string,
+  language: Language,
   text: string,
   declarations: readonly Declaration[],
 ): Mention[] {

@@ -1,3 +1,4 @@
+import type { ParsedLanguage } from "../../base/languages.ts";
 import type { Expr } from "../code.ts";
 import type { Declaration } from "../facts.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
@@ -10,7 +11,7 @@ export type Rule = (node: SyntaxNode, walk: Walker) => Expr | void;
 /** By node type. The children of a node without a rule are visited in order. */
 export type Rules = Record<string, Rule>;
 
-export interface ParsedLanguage {
+export interface GrammarRules {
   /** The grammar's file name, without `.wasm`. */
   grammar: string;
   rules: Rules;
@@ -27,14 +28,14 @@ export interface ParsedLanguage {
 }
 
 /** A file that holds another language's code, like a Vue component. */
-export interface HostLanguage {
+export interface EmbeddingRules {
   /** The code alone, on its original lines. */
-  embedded(text: string): { language: string; text: string };
+  embedded(text: string): { language: ParsedLanguage; text: string };
 }
 
 /** A format simple enough to outline without a grammar. */
-export interface ScannedLanguage {
+export interface ScannerRules {
   scan(text: string): Declaration[];
 }
 
-export type Language = ParsedLanguage | HostLanguage | ScannedLanguage;
+export type LanguageRules = GrammarRules | EmbeddingRules | ScannerRules;

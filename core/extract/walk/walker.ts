@@ -13,7 +13,7 @@ import { environmentMembers } from "../mentions/environment.ts";
 import { LITERALS, readLiteral } from "../mentions/literals.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
 import { giveBasesToExtendedTypes } from "./extension-owners.ts";
-import type { ParsedLanguage, Rule } from "./language.ts";
+import type { GrammarRules, Rule } from "./language.ts";
 import { type Name, Recorder } from "./recorder.ts";
 
 export interface Declared {
@@ -40,11 +40,11 @@ interface Body {
   returned: Expr[];
 }
 
-const rulesByLanguage = new Map<ParsedLanguage, ReadonlyMap<string, Rule>>();
+const rulesByLanguage = new Map<GrammarRules, ReadonlyMap<string, Rule>>();
 
 /** Walks one syntax tree once, by a language's rules, and gathers the file's facts. */
 export class Walker extends Recorder {
-  readonly #language: ParsedLanguage;
+  readonly #language: GrammarRules;
   readonly #rules: ReadonlyMap<string, Rule>;
   #container: string | undefined;
   #extension: Extension | undefined;
@@ -52,7 +52,7 @@ export class Walker extends Recorder {
   /** The type whose members are being declared. */
   #type: { expr: Expr; self: Expr; definition: Definition | undefined } | undefined;
 
-  constructor(language: ParsedLanguage, source: string) {
+  constructor(language: GrammarRules, source: string) {
     super(source);
     this.#language = language;
     this.#rules = rulesByLanguage.get(language) ?? Walker.#rulesOf(language);
@@ -60,7 +60,7 @@ export class Walker extends Recorder {
   }
 
   /** The language's rules, with those of string literals made to read what they mention first. */
-  static #rulesOf(language: ParsedLanguage): ReadonlyMap<string, Rule> {
+  static #rulesOf(language: GrammarRules): ReadonlyMap<string, Rule> {
     const rules = new Map(Object.entries(language.rules));
     for (const type of LITERALS) {
       const rule = rules.get(type);

@@ -1,7 +1,7 @@
 import type { UnboundMention } from "../../api/refs.ts";
 import { roleOf, TEMPLATE_FOLDER, templateKind } from "../../base/file-role.ts";
+import { languageRole } from "../../base/languages.ts";
 import { type Region, regionAt, regionsOf } from "../../discover/regions.ts";
-import { languageRole } from "../../extract/language-of.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 
 type Context = UnboundMention["in"];

@@ -2,6 +2,7 @@
 
 import type { UnboundMention } from "../../api/refs.ts";
 import { addTo } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { cached } from "../../base/remember.ts";
 import type { CodeFacts, Expr } from "../../extract/code.ts";
@@ -77,7 +78,7 @@ export function isLocal({ name, line, before, after, context, isField }: Spelt, 
 }
 
 /** `grep -w` knows only ASCII letters, and none of the marks that a language lets into its names. */
-export function isInLongerName({ before, after, context, isField }: Spelt, language: string): boolean {
+export function isInLongerName({ before, after, context, isField }: Spelt, language: Language): boolean {
   if (/[\p{sc=Latin}\p{M}]/u.test((before.at(-1) ?? "") + (after[0] ?? ""))) return true;
   const { family } = dialectOf(language);
   if (family === "php") return !isField && context !== "comment" && /(?<!::)\$$/.test(before);
@@ -88,7 +89,7 @@ export function isInLongerName({ before, after, context, isField }: Spelt, langu
 }
 
 /** Tells whether a name is only a part of what an import calls its module. `quoted` is the string around it. */
-export function moduleNaming(imports: readonly Import[], name: string, language: string) {
+export function moduleNaming(imports: readonly Import[], name: string, language: Language) {
   const naming = imports.filter(({ kind, specifier }) => kind !== "implied" && specifier.includes(name));
   const specifiers = new Set(naming.map(({ specifier }) => specifier));
   // A Rust path ends in the item that it takes.

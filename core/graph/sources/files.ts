@@ -1,5 +1,5 @@
 import type { GraphNode } from "../../api/graph.ts";
-import { languageRole } from "../../extract/language-of.ts";
+import { languageRole } from "../../base/languages.ts";
 import { fileNode, fileOf, repoNode } from "../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";

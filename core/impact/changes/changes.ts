@@ -1,6 +1,7 @@
 import type { ImpactBoundary, ImpactChange } from "../../api/index.ts";
+import { languageRole } from "../../base/languages.ts";
 import { compareText, isWithin } from "../../base/paths.ts";
-import { languageOf, languageRole } from "../../extract/language-of.ts";
+import { languageOf } from "../../extract/language-of.ts";
 import type { Analysis } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { isCode, isFixture, isInert, isSourceLanguage, lockfileAt, templateAt } from "../file-kinds.ts";

@@ -1,4 +1,5 @@
 import type { ImpactChange } from "../../api/index.ts";
+import type { Language } from "../../base/languages.ts";
 import { emptyFacts } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, topOf } from "../analysis.ts";
@@ -12,7 +13,7 @@ import { addLinkChanges, takersOfChangedExports } from "./links.ts";
 import { Side } from "./side.ts";
 
 /** Maps the changed lines of a source file to its declarations, imports and module-level code. */
-export async function addCodeChanges(analysis: Analysis, edit: Edit, language: string, found: Found) {
+export async function addCodeChanges(analysis: Analysis, edit: Edit, language: Language, found: Found) {
   const file = analysis.snapshot.fileAt(edit.path);
   const today = await todaysSide(analysis, file, edit, language);
   const other = await otherSide(analysis, edit, language);
@@ -32,7 +33,7 @@ export async function addCodeChanges(analysis: Analysis, edit: Edit, language: s
   }
 }
 
-async function todaysSide(analysis: Analysis, file: IndexedFile | undefined, edit: Edit, language: string) {
+async function todaysSide(analysis: Analysis, file: IndexedFile | undefined, edit: Edit, language: Language) {
   if (!file) return new Side(emptyFacts(), [], [], language);
   const { snapshot, binder } = analysis;
   const text = (await snapshot.lines(file)) ?? [];
@@ -47,7 +48,7 @@ async function todaysSide(analysis: Analysis, file: IndexedFile | undefined, edi
 async function otherSide(
   { snapshot }: Analysis,
   { other }: Edit,
-  language: string,
+  language: Language,
 ): Promise<Side | undefined> {
   if (!other) return undefined;
   const { createExtractor } = await import("../../extract/extractor.ts");
@@ -86,7 +87,7 @@ function addFileChange(
   analysis: Analysis,
   file: IndexedFile | undefined,
   edit: Edit,
-  language: string,
+  language: Language,
   found: Found,
 ) {
   const { path, status, otherPath } = edit;

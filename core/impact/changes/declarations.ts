@@ -1,5 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { groupBy } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Analysis } from "../analysis.ts";
@@ -19,7 +20,7 @@ export async function addDeclarations(
   edit: Edit,
   file: IndexedFile | undefined,
   { today, other }: { today: Side; other: Side | undefined },
-  language: string,
+  language: Language,
   found: Found,
 ) {
   const { path } = edit;

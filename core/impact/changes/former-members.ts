@@ -1,6 +1,7 @@
 // Finds the code that used a member which is gone, by the types of the receivers on which its name is still spelt.
 
 import { addTo, groupBy } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
@@ -25,7 +26,7 @@ interface Receivers {
   unknown: Spelt[];
 }
 
-export function filesOfFamily(analysis: Analysis, language: string, name: string): IndexedFile[] {
+export function filesOfFamily(analysis: Analysis, language: Language, name: string): IndexedFile[] {
   const { family } = dialectOf(language);
   return filesMentioning(analysis, name).filter((file) => dialectOf(file.language).family === family);
 }
@@ -33,7 +34,7 @@ export function filesOfFamily(analysis: Analysis, language: string, name: string
 export function usersOfMember(
   analysis: Analysis,
   home: IndexedFile | undefined,
-  language: string,
+  language: Language,
   gone: Declaration,
 ): Use[] {
   const { name, container = "" } = gone;
@@ -46,7 +47,7 @@ export function usersOfMember(
 export function guessedUsers(
   analysis: Analysis,
   home: IndexedFile | undefined,
-  language: string,
+  language: Language,
   name: string,
 ): Use[] {
   const guesses = usesAt(analysis, receiversOf(analysis, language, name).unknown, "name-only");
@@ -63,9 +64,9 @@ function usesAt(analysis: Analysis, places: readonly Spelt[], doubt?: string): U
   });
 }
 
-const receiversByName = remembered((_analysis, _language: string) => new Map<string, Receivers>());
+const receiversByName = remembered((_analysis, _language: Language) => new Map<string, Receivers>());
 
-function receiversOf(analysis: Analysis, language: string, name: string): Receivers {
+function receiversOf(analysis: Analysis, language: Language, name: string): Receivers {
   return cached(receiversByName(analysis, language), name, () => {
     const receivers: Receivers = { byType: new Map(), unknown: [] };
     for (const file of filesOfFamily(analysis, language, name)) {

@@ -1,4 +1,5 @@
 import { addTo } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import type { Expression } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
@@ -18,7 +19,7 @@ import { takersOf } from "./takers.ts";
 export function usersOfMissing(
   analysis: Analysis,
   edit: Edit,
-  language: string,
+  language: Language,
   { gone, old }: { gone: Declaration; old: Side["facts"] },
   found: Found,
 ) {
@@ -53,7 +54,7 @@ const exportNamesIn = remembered((_, { code, declarations }: Side["facts"]) => {
 });
 
 /** Where names are found through namespaces, a use that now finds nothing may have meant it. */
-function unboundUses(analysis: Analysis, language: string, name: string): Use[] {
+function unboundUses(analysis: Analysis, language: Language, name: string): Use[] {
   return filesOfFamily(analysis, language, name).flatMap((file) => {
     const { expressions } = analysis.binder.code(file);
     const isUnbound = (use: Expression, expr: number) =>
@@ -64,7 +65,7 @@ function unboundUses(analysis: Analysis, language: string, name: string): Use[] 
 }
 
 /** The files that still import a path where there is no file now. */
-export function importersOfMissing(analysis: Analysis, path: string, language: string): Use[] {
+export function importersOfMissing(analysis: Analysis, path: string, language: Language): Use[] {
   return importsMeaning(analysis, path, language).flatMap(([file, broken]) => {
     const { imports } = analysis.modules.factsOf(file);
     const loads = broken.map((index) => {

@@ -1,5 +1,6 @@
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { addTo, groupBy } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import type { Import } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
@@ -68,7 +69,7 @@ const importsByName = remembered(({ snapshot, modules }, family: string) => {
 export function importsMeaning(
   analysis: Analysis,
   path: string,
-  language: string,
+  language: Language,
 ): [IndexedFile, number[]][] {
   const named = importsByName(analysis, dialectOf(language).family).get(moduleName(analysis, path)) ?? [];
   const meaning = named.filter(({ file, index }) => meantPath(analysis, file, index, path));

@@ -1,5 +1,6 @@
 import type { LineRange } from "../../api/index.ts";
 import { addTo } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, type Facts, type Import, qualifiedName } from "../../extract/facts.ts";
 import { linesIn } from "../edits/edit.ts";
@@ -26,7 +27,7 @@ export class Side {
     facts: Side["facts"],
     text: readonly string[],
     changed: readonly LineRange[],
-    language: string,
+    language: Language,
   ) {
     this.facts = facts;
     this.text = text;
@@ -81,7 +82,7 @@ function ownersByLine(declarations: readonly Declaration[], lineCount: number): 
 }
 
 /** Marks blank lines, comments and docstrings. */
-function quietLines(text: readonly string[], language: string): Uint8Array {
+function quietLines(text: readonly string[], language: Language): Uint8Array {
   const quiet = new Uint8Array(text.length + 1);
   let closer: string | undefined;
   let isComment = false;

@@ -1,5 +1,6 @@
 import { folderOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import type { Expr, Expression } from "../../extract/code.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
@@ -13,13 +14,13 @@ import { CHANCE } from "../weights.ts";
 import { meantPath, moduleName, namesMeant } from "./missing-modules.ts";
 import { exportedAs, spelling, spelt, usesOf } from "./spelling.ts";
 
-const forwardersByModule = remembered((_analysis, _language: string) => new Map<string, Set<string>>());
+const forwardersByModule = remembered((_analysis, _language: Language) => new Map<string, Set<string>>());
 
 /** The code that takes a name from a module, at any remove. The module itself may be gone. */
 export function takersOf(
   analysis: Analysis,
   path: string,
-  language: string,
+  language: Language,
   wanted: { name: string } | "missing",
 ) {
   if (wanted === "missing") return takersOfMissing(analysis, path);
@@ -110,7 +111,7 @@ function importBehind({ binder }: Analysis, file: IndexedFile, expr: Expr): numb
 }
 
 /** A module's path, with those that pass on all its exports. A package is its folder with a final slash. */
-function withForwarders(analysis: Analysis, path: string, language: string): Set<string> {
+function withForwarders(analysis: Analysis, path: string, language: Language): Set<string> {
   const paths = new Set([path]);
   if (dialectOf(language).sharesPackage) paths.add(folderKey(path));
   for (const offered of paths) {
@@ -124,7 +125,7 @@ function withForwarders(analysis: Analysis, path: string, language: string): Set
 }
 
 function takersOfMissing(analysis: Analysis, path: string): Use[] {
-  const offering = withForwarders(analysis, path, "");
+  const offering = withForwarders(analysis, path, "unknown");
   const modules = [...offering].flatMap((offered) => analysis.snapshot.fileAt(offered) ?? []);
   const gaps = [...new Set(modules.flatMap((file) => importersOf(analysis, file)))].flatMap(
     analysis.binder.gaps,

@@ -1,7 +1,8 @@
 import type { ImpactBoundary } from "../../api/index.ts";
 import { RepociteError } from "../../base/errors.ts";
 import { folderOf, inFolder, nearest } from "../../base/folders.ts";
-import { languageOf, languageRole } from "../../extract/language-of.ts";
+import { languageRole } from "../../base/languages.ts";
+import { languageOf } from "../../extract/language-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { isProse } from "../file-kinds.ts";
 import type { Edit } from "./edit.ts";

@@ -1,7 +1,7 @@
 import { roleOf } from "../../base/file-role.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
+import { type Language, languageRole } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
-import { languageRole } from "../../extract/language-of.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, remembered } from "../analysis.ts";
 import { runnerUsersOfLoad } from "../tests/runner-users.ts";
@@ -34,7 +34,7 @@ export const audienceOf = remembered((analysis, file: IndexedFile): Audience => 
 });
 
 /** The tests that load a module by a computed name, and so might load any. */
-export const dynamicAudience = remembered((analysis, language: string): Audience => {
+export const dynamicAudience = remembered((analysis, language: Language): Audience => {
   const isLoader = (file: IndexedFile) =>
     file.language === language &&
     analysis.modules.factsOf(file).imports.some((_, index) => analysis.modules.isComputed(file, index));

@@ -1,8 +1,8 @@
 /** Code that takes a file whole, by a glob or as a worker. No name shows what it uses, so it may use anything. */
 
 import { addTo } from "../../base/groups.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { takesWhole } from "../../extract/facts.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered, siteAtLine, siteKey } from "../analysis.ts";

@@ -1,8 +1,8 @@
 // The runners that drive a browser.
 
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin, relativeTo } from "../../base/paths.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import { isTable, listAt, tableAt, textAt, textsAt } from "../../link/manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { configurationsOf, launcher, pathsFrom } from "./packages.ts";

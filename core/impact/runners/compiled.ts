@@ -8,7 +8,7 @@ import { escapeRegex } from "./patterns.ts";
 import type { Commands, Run, Runner, Suite } from "./runner.ts";
 import { argument, type Survey } from "./survey.ts";
 
-const JVM = ["java", "kotlin"];
+const JVM = ["java", "kotlin"] as const;
 
 function suitesAt(
   folders: readonly string[],

@@ -1,6 +1,6 @@
 import { folderOf, follow } from "../../base/folders.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../link/manifests/data.ts";
 import {
   configurationsOf,

@@ -1,4 +1,4 @@
-import { JAVASCRIPT } from "../../extract/language-of.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { tableAt, textsAt } from "../../link/manifests/data.ts";
 import { configurationsOf, launcher, packageAt, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs } from "./patterns.ts";

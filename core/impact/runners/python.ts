@@ -5,7 +5,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Commands, Run, Runner } from "./runner.ts";
 import { argument, type Survey } from "./survey.ts";
 
-const PYTHON = ["python"];
+const PYTHON = ["python"] as const;
 const PROJECT_FILES =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|\.?pytest\.(?:ini|toml)|Pipfile|manage\.py)$/;
 

@@ -1,10 +1,11 @@
+import type { Language } from "../../base/languages.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Survey } from "./survey.ts";
 
 /** One row of the table of runners. */
 export interface Runner {
   name: string;
-  languages: readonly string[];
+  languages: readonly Language[];
   /** Whether a file says that it is written for this runner, as by importing it. No other runner takes such a file. */
   isNamedBy?(survey: Survey, file: IndexedFile): boolean;
   /** The other runners whose tests it can run. */

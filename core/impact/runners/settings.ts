@@ -1,7 +1,7 @@
 // Reads a configuration file as plain data. A script is not run: what its facts do not spell out is `undefined`.
 
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { type Expr, SPREAD, WHOLE_MODULE } from "../../extract/code.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import { isTable, parseJsonTable, type Table } from "../../link/manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Survey } from "./survey.ts";

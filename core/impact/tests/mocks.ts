@@ -2,9 +2,9 @@
 
 import { folderOf, inFolder } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Expr } from "../../extract/code.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
 import type { Matcher } from "../runners/runner.ts";

@@ -1,7 +1,7 @@
 import { roleOf } from "../../base/file-role.ts";
 import { nameOf } from "../../base/folders.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { isType } from "../../extract/facts.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, declarationAt, importersOf, remembered } from "../analysis.ts";

@@ -4,9 +4,9 @@
 import { roleOf } from "../../base/file-role.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
+import { type Language, languageRole } from "../../base/languages.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { type DeclarationKind, isType } from "../../extract/facts.ts";
-import { languageRole } from "../../extract/language-of.ts";
 import { usedBy } from "../../graph/refs/claims.ts";
 import type { Mentioned } from "../../graph/refs/mentions.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
@@ -23,7 +23,7 @@ export interface Subject {
   /** The type that it is a member of. */
   owner: string | undefined;
   path: string;
-  language: string;
+  language: Language;
   /** `reached` if it only uses what changed. */
   state: "gone" | "changed" | "reached";
 }
@@ -51,7 +51,7 @@ export function isForeignTo({ path, language }: IndexedFile, family: string): bo
   return isProgram && !templateAt(path) && !mayCall(language, family);
 }
 
-function mayCall(language: string, family: string): boolean {
+function mayCall(language: Language, family: string): boolean {
   return CALLERS[family]?.test(language) ?? false;
 }
 

@@ -3,9 +3,9 @@
 import { roleOf } from "../../base/file-role.ts";
 import { folderOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
+import { languageRole } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import { cached } from "../../base/remember.ts";
-import { languageRole } from "../../extract/language-of.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
 import { isCode } from "../file-kinds.ts";

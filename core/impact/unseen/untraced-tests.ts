@@ -1,6 +1,7 @@
 import { BOUNDARY_REASONS, type Impact, type ImpactBoundary } from "../../api/impact.ts";
 import { groupBy, isFirst } from "../../base/groups.ts";
-import { JAVASCRIPT, languageOf } from "../../extract/language-of.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
+import { languageOf } from "../../extract/language-of.ts";
 import { type Analysis, siteKey } from "../analysis.ts";
 import { boundariesOf } from "../boundaries.ts";
 import { templateAt } from "../file-kinds.ts";

@@ -1,3 +1,5 @@
+import type { Language } from "../../base/languages.ts";
+
 /** The few rules of binding that differ between languages. */
 export interface Dialect {
   /** Languages of one family can call each other's methods. */
@@ -107,6 +109,6 @@ const DIALECTS: ReadonlyMap<string, Dialect> = new Map(
   }),
 );
 
-export function dialectOf(language: string): Dialect {
+export function dialectOf(language: Language): Dialect {
   return DIALECTS.get(language) ?? classBased(language);
 }

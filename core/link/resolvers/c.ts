@@ -1,5 +1,6 @@
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
+import { languagesOfFamily } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
@@ -15,7 +16,7 @@ import {
 } from "../resolver.ts";
 import { inPathOrder, narrowed } from "./shared.ts";
 
-const LANGUAGES = ["c", "cpp"];
+const LANGUAGES = languagesOfFamily("c");
 const INCLUDE_FOLDER = /(?:^|\/)(?:include|inc|public)$/;
 /** Far deeper than real headers nest. Without a bound, each header of a long chain would walk the rest of it. */
 const MAX_INCLUDE_DEPTH = 32;

@@ -1,5 +1,5 @@
+import { JAVASCRIPT } from "../../base/languages.ts";
 import type { ModuleFacts } from "../../extract/facts.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import type { Ecosystem } from "../resolver.ts";
 
 function namesAndImports({ exportedNames, imports }: ModuleFacts): string[] {

@@ -1,4 +1,5 @@
 import { addTo } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
@@ -14,7 +15,7 @@ import {
 import { inPathOrder, narrowed, projects } from "./shared.ts";
 
 export interface Dialect {
-  languages: readonly string[];
+  languages: readonly Language[];
   separator: string;
   /** The name of a file that makes its folder a project. */
   buildFile: RegExp;

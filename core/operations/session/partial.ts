@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { languageRole } from "../../base/languages.ts";
 import { ifOffered, type Wording } from "../../base/wording.ts";
-import { languageRole } from "../../extract/language-of.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { described, wholeNumber } from "../fields.ts";
 

@@ -1,7 +1,7 @@
 import type { Receipt, Reuse } from "../../api/receipt.ts";
+import { languageRole } from "../../base/languages.ts";
 import { compareText } from "../../base/paths.ts";
 import { repositoryState } from "../../discover/repository-state.ts";
-import { languageRole } from "../../extract/language-of.ts";
 import { peekImportTable } from "../../link/import-table.ts";
 import type { GitPort } from "../../ports.ts";
 import type { Refresh } from "../../store/indexer.ts";

@@ -1,4 +1,4 @@
-import { JAVASCRIPT } from "../../extract/language-of.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { mongooseCollection } from "../naming.ts";
 import { anyOf } from "./tables.ts";
 import type { Mapper } from "./types.ts";

@@ -15,7 +15,8 @@ function reposByMapper(snapshot: Snapshot): Map<Mapper, Set<string>> {
   const languages = new Set(snapshot.files.map(({ language }) => language));
   const found = new Map<Mapper, Set<string>>();
   for (const mapper of MAPPERS) {
-    if (![...mapper.languages, mapper.schema].some((language = "") => languages.has(language))) continue;
+    if (![...mapper.languages, mapper.schema].some((language) => language && languages.has(language)))
+      continue;
     const repos = new Set<string>();
     for (const keyword of mapper.keywords) {
       for (const id of snapshot.text.postings(keyword).files) {

@@ -1,5 +1,5 @@
 import { folderOf, nameOf } from "../../base/folders.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { laravelTable, lowerFirst, pluralSnakeCase, snakeCase } from "../naming.ts";
 import type { Mapper } from "./types.ts";
 

@@ -1,4 +1,5 @@
 import type { GraphNode } from "../../api/graph.ts";
+import type { Language } from "../../base/languages.ts";
 import type { Expr } from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 
@@ -48,7 +49,7 @@ export interface CallRule {
 export interface Mapper {
   name: string;
   kind: TableKind;
-  languages: readonly string[];
+  languages: readonly Language[];
   /** It applies in the repositories whose code or manifests hold one of these words. */
   keywords: string[];
 
@@ -57,7 +58,7 @@ export interface Mapper {
   /** A property of this generic type is a table of the property's name. */
   property?: string;
   /** The language whose `model` declarations are tables. */
-  schema?: string;
+  schema?: Language;
   /** An object with these entries, in a declaration of this type or in a list under this key, defines a table. */
   objects?: { name: string; beside: string; type: string; list: string };
   /** Any member of something with such a name is a table, as in `db.users`. `methods` finds the files. */

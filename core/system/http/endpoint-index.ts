@@ -1,5 +1,5 @@
+import { JAVASCRIPT } from "../../base/languages.ts";
 import { compareText } from "../../base/paths.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import { type Binder, openBinder } from "../../link/bind/index.ts";
 import { ConfiguredPaths, SETTINGS_FILES } from "../../link/flow/configured-paths.ts";
 import { Flow } from "../../link/flow/flow.ts";

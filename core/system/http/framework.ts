@@ -1,10 +1,11 @@
+import type { Language } from "../../base/languages.ts";
 import type { Flow } from "../../link/flow/flow.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { RouteTree } from "./route-tree.ts";
 
 /** How to find the few files worth reading, from the index alone. */
 export interface Clues {
-  languages: readonly string[];
+  languages: readonly Language[];
   /** Names that such a file mentions or exports. */
   signs?: readonly string[];
   /** Words of its text that count as being next to a sign. The facts do not index the names of parameters. */

@@ -3,7 +3,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Parser } from "web-tree-sitter";
 import { languageOf } from "../../../core/extract/language-of.ts";
-import { LANGUAGES } from "../../../core/extract/languages/index.ts";
+import { LANGUAGE_RULES } from "../../../core/extract/languages/index.ts";
 import { loadGrammar } from "../../../core/extract/syntax/grammar.ts";
 import { packagedWasm } from "../../../runtimes/node/wasm.ts";
 
@@ -13,7 +13,7 @@ export async function parsingAlone(root: string): Promise<number> {
   const texts = new Map<string, string[]>();
   for (const path of paths.split("\0").filter((path) => lstatSync(join(root, path)).isFile())) {
     const bytes = readFileSync(join(root, path));
-    const language = LANGUAGES.get(languageOf(path, bytes));
+    const language = LANGUAGE_RULES[languageOf(path, bytes)];
     if (!language || !("grammar" in language) || path.includes(".min.")) continue;
     if (!texts.has(language.grammar)) texts.set(language.grammar, []);
     texts.get(language.grammar)?.push(bytes.toString());

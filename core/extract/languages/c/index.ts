@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule, Rules } from "../../walk/language.ts";
+import type { GrammarRules, Rule, Rules } from "../../walk/language.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { conditional, construct, firstOperand, stringOf, typedLocal, typeOf, words } from "../common.ts";
@@ -116,5 +116,5 @@ const rules: Rules = {
 /** Only C++ can overload `[]`, and only its grammar puts the index in a list. */
 const isC = (subscript: SyntaxNode) => subscript.last?.type !== "subscript_argument_list";
 
-export const c: ParsedLanguage = { grammar: "c", exports: "explicit", rules, repair };
-export const cpp: ParsedLanguage = { ...c, grammar: "cpp", implicitSelf: true };
+export const c: GrammarRules = { grammar: "c", exports: "explicit", rules, repair };
+export const cpp: GrammarRules = { ...c, grammar: "cpp", implicitSelf: true };

@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
@@ -86,7 +86,7 @@ const forEach: Rule = (node, walk) =>
     walk.visit(node.field("body"));
   });
 
-export const csharp: ParsedLanguage = {
+export const csharp: GrammarRules = {
   grammar: "csharp",
   exports: "declarations",
   implicitSelf: true,

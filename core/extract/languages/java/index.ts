@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import {
@@ -71,7 +71,7 @@ const forEach: Rule = (node, walk) =>
     walk.visit(node.field("body"));
   });
 
-export const java: ParsedLanguage = {
+export const java: GrammarRules = {
   grammar: "java",
   exports: "declarations",
   implicitSelf: true,

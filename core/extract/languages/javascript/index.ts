@@ -1,6 +1,6 @@
 import { SPREAD } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule, Rules } from "../../walk/language.ts";
+import type { GrammarRules, Rule, Rules } from "../../walk/language.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import { block, branchBlock, builtin, each, list, name, returns, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
@@ -106,6 +106,6 @@ const rules: Rules = {
   ...each("number true false regex unary_expression", builtin),
 };
 
-export const javascript: ParsedLanguage = { grammar: "javascript", exports: "explicit", rules };
-export const typescript: ParsedLanguage = { ...javascript, grammar: "typescript", repair: repairTypeScript };
-export const tsx: ParsedLanguage = { ...typescript, grammar: "tsx" };
+export const javascript: GrammarRules = { grammar: "javascript", exports: "explicit", rules };
+export const typescript: GrammarRules = { ...javascript, grammar: "typescript", repair: repairTypeScript };
+export const tsx: GrammarRules = { ...typescript, grammar: "tsx" };

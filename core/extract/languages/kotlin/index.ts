@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { builtin, each, list, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import {
@@ -78,7 +78,7 @@ const navigation: Rule = (node, walk) => {
   return name ? walk.member(of, nameOf(name)) : typeLiteral(node, of);
 };
 
-export const kotlin: ParsedLanguage = {
+export const kotlin: GrammarRules = {
   grammar: "kotlin",
   exports: "explicit",
   implicitSelf: true,

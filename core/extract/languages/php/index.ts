@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { branch, builtin, each, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { concatenation, conditional, stringOf, subscript } from "../common.ts";
@@ -47,7 +47,7 @@ const array: Rule = (node, walk) => {
   return node.first?.has("=>") ? walk.make.object(items) : walk.make.list(items);
 };
 
-export const php: ParsedLanguage = {
+export const php: GrammarRules = {
   grammar: "php",
   exports: "declarations",
   rules: {

@@ -1,5 +1,5 @@
 import { BUILTIN, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { branch, builtin, each, either, list, name, returns, transparent } from "../../walk/rules.ts";
 import { concatenation, filling } from "../common.ts";
 import { annotation, lastName } from "./annotations.ts";
@@ -59,7 +59,7 @@ const call: Rule = (node, walk) => {
   return result;
 };
 
-export const python: ParsedLanguage = {
+export const python: GrammarRules = {
   grammar: "python",
   exports: "bindings",
   rules: {

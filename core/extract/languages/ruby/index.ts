@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { branch, builtin, each, list, name, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { conditional, isLocal, stringOf, subscript, words } from "../common.ts";
@@ -112,7 +112,7 @@ const closure: Rule = (node, walk) =>
 
 const symbolText = (node: SyntaxNode | undefined) => node?.text.replace(/^[:"']{1,2}|["':]{1,2}$/g, "") ?? "";
 
-export const ruby: ParsedLanguage = {
+export const ruby: GrammarRules = {
   grammar: "ruby",
   exports: "declarations",
   implicitSelf: true,

@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { builtin, each, list, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { firstOperand, stringOf, subscript, typeOf, words } from "../common.ts";
@@ -79,7 +79,7 @@ const conditional: Rule = (node, walk) => {
   return value;
 };
 
-export const rust: ParsedLanguage = {
+export const rust: GrammarRules = {
   grammar: "rust",
   exports: "bindings",
   prepare: unwrapItemMacros,

@@ -1,6 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { ParsedLanguage, Rule } from "../../walk/language.ts";
+import type { GrammarRules, Rule } from "../../walk/language.ts";
 import { blank, block, builtin, each, list, skip, transparent } from "../../walk/rules.ts";
 import type { Walker } from "../../walk/walker.ts";
 import {
@@ -74,7 +74,7 @@ const lambda: Rule = (node, walk) =>
     walk.returns(walk.visit(node.child("statements")));
   });
 
-export const swift: ParsedLanguage = {
+export const swift: GrammarRules = {
   grammar: "swift",
   exports: "explicit",
   implicitSelf: true,

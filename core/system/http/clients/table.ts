@@ -1,10 +1,10 @@
-import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import { JAVASCRIPT, type Language } from "../../../base/languages.ts";
 import type { Clues } from "../framework.ts";
 import { METHODS, words } from "../names.ts";
 
 interface Client {
   name: string;
-  languages: readonly string[];
+  languages: readonly Language[];
   signs: string;
   /** The `namesOf` the module, its function, and the sessions that it makes. */
   names: RegExp;

@@ -1,3 +1,4 @@
+import type { Language } from "../../../base/languages.ts";
 import { isType } from "../../../extract/facts.ts";
 import type { Site } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
@@ -14,7 +15,7 @@ import type { Route, Router } from "../route-tree.ts";
 /** A framework in which decorators, annotations or attributes on a class and its methods give the routes. */
 export interface AnnotatedFramework {
   name: string;
-  languages: readonly string[];
+  languages: readonly Language[];
   /** The annotation that holds a class's prefix. */
   prefix: string;
   /** The annotation for a method, such as `GetMapping` for "Get". */

@@ -1,5 +1,5 @@
 import { roleOf } from "../../../base/file-role.ts";
-import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import { JAVASCRIPT } from "../../../base/languages.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import { idOf } from "../../../link/flow/local-flow.ts";

@@ -1,4 +1,4 @@
-import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import { JAVASCRIPT } from "../../../base/languages.ts";
 import type { FileFlow } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import type { Reader } from "../framework.ts";

@@ -1,11 +1,11 @@
-import { JAVASCRIPT } from "../../../extract/language-of.ts";
+import { JAVASCRIPT, type Language } from "../../../base/languages.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { ANY, METHODS, words } from "../names.ts";
 
 /** A framework in which routes are added by calling methods of a router object. */
 export interface RouterFramework {
   name: string;
-  languages: readonly string[];
+  languages: readonly Language[];
   /** Names that a file which makes or receives a router mentions. */
   signs: string;
   /** The `namesOf` the functions that make a router, and of routers' types. */

@@ -1,0 +1,136 @@
+/** What several layers need to know about a language. It is data only, so importing it loads no rules. */
+interface Traits {
+  /** Its extensions, `=whole` file names and `!interpreters`, all in lower case. */
+  files: string;
+  /** Languages of one family can call each other's code. */
+  family: string;
+  /** Whether a name reaches another file only through an import, and never through a shared package or scope. */
+  needsImports?: true;
+  /** Whether its files are documents, with headings in place of declarations. */
+  isProse?: true;
+}
+
+/** The languages whose structure is read. After adding one, the compiler lists what each layer lacks. */
+const PARSED = {
+  typescript: { family: "javascript", needsImports: true, files: "ts mts cts !ts-node !tsx !deno !bun" },
+  tsx: { family: "javascript", needsImports: true, files: "tsx" },
+  javascript: { family: "javascript", needsImports: true, files: "js mjs cjs jsx !node !nodejs !zx" },
+  vue: { family: "javascript", needsImports: true, files: "vue" },
+  svelte: { family: "javascript", needsImports: true, files: "svelte" },
+  python: { family: "python", needsImports: true, files: "py pyi pyw !python !pypy !uv" },
+  go: { family: "go", files: "go" },
+  rust: { family: "rust", files: "rs" },
+  java: { family: "jvm", files: "java" },
+  kotlin: { family: "jvm", files: "kt kts" },
+  ruby: {
+    family: "ruby",
+    files: "rb rake gemspec ru jbuilder =rakefile =gemfile =podfile =fastfile =vagrantfile !ruby !jruby",
+  },
+  php: { family: "php", files: "php phtml !php" },
+  csharp: { family: "csharp", files: "cs csx" },
+  c: { family: "c", files: "c" },
+  // The C++ grammar reads C headers as well, and nothing in a header's name tells the two apart.
+  cpp: { family: "c", files: "cpp cc cxx c++ h hpp hh hxx h++ ipp inl tpp cu cuh" },
+  swift: { family: "swift", files: "swift !swift" },
+  sql: { family: "sql", files: "sql ddl psql pgsql" },
+  prisma: { family: "prisma", files: "prisma" },
+  graphql: { family: "graphql", files: "graphql graphqls gql" },
+  markdown: { family: "markdown", isProse: true, files: "md markdown mdx mdc" },
+  restructuredtext: { family: "restructuredtext", isProse: true, files: "rst" },
+} as const satisfies Record<string, Traits>;
+
+/** Programs that are only searched as text, with their files. */
+const UNSUPPORTED = {
+  shell: "sh bash zsh ksh fish bats !sh !bash !zsh !ksh !dash !ash !fish",
+  powershell: "ps1 psm1 !pwsh",
+  batch: "bat cmd",
+  perl: "pl pm !perl",
+  lua: "lua !lua",
+  r: "r !rscript",
+  scala: "scala sc sbt",
+  groovy: "groovy gradle =jenkinsfile !groovy",
+  dart: "dart",
+  elixir: "ex exs !elixir",
+  erlang: "erl hrl",
+  haskell: "hs",
+  ocaml: "ml mli",
+  fsharp: "fs fsx",
+  clojure: "clj cljs cljc",
+  lisp: "lisp el scm",
+  julia: "jl",
+  zig: "zig",
+  nim: "nim",
+  objc: "m mm",
+  vb: "vb",
+  fortran: "f f90",
+  cython: "pyx pxd",
+  assembly: "asm s",
+  solidity: "sol",
+  terraform: "tf hcl",
+  protobuf: "proto",
+  astro: "astro",
+  coffeescript: "coffee",
+  nix: "nix",
+};
+
+/** Prose, data and configuration, which have no structure to miss. */
+const PLAIN = {
+  text: "txt text log adoc asciidoc org tex rdoc pod man snap golden out patch diff",
+  json: "json jsonc json5 jsonl ndjson geojson ipynb webmanifest map",
+  yaml: "yaml yml cff",
+  toml: "toml",
+  xml: "xml xsd xsl xslt svg plist kml csproj fsproj vbproj props targets resx xaml storyboard xib nuspec",
+  html: "html htm xhtml",
+  template: "erb ejs hbs mustache jinja jinja2 j2 njk liquid twig tmpl tpl py-tpl pug haml stub",
+  css: "css scss sass less styl",
+  csv: "csv tsv",
+  gettext: "po pot",
+  config:
+    "ini cfg conf config properties env example sample dist lock mod sum work in sln editorconfig pbxproj",
+  make: "mk cmake am ac =makefile =gnumakefile =justfile =cmakelists.txt !make",
+  dockerfile: "dockerfile =dockerfile =containerfile",
+};
+
+export type ParsedLanguage = keyof typeof PARSED;
+export type Language = ParsedLanguage | keyof typeof UNSUPPORTED | keyof typeof PLAIN | "unknown";
+export type LanguageRole = "parsed" | "unsupported" | "plain";
+/** A language that is not parsed is a family by itself. */
+export type Family = (typeof PARSED)[ParsedLanguage]["family"] | Exclude<Language, ParsedLanguage>;
+
+export const PARSED_LANGUAGES = Object.keys(PARSED) as readonly ParsedLanguage[];
+
+/** Every language that can be told from a file's name or first line, with its `files`. */
+export const LANGUAGE_FILES = [
+  ...PARSED_LANGUAGES.map((language) => [language, PARSED[language].files]),
+  ...Object.entries({ ...UNSUPPORTED, ...PLAIN }),
+] as readonly [Language, string][];
+
+/** The languages whose code is JavaScript, or is compiled to it. */
+export const JAVASCRIPT = languagesOfFamily("javascript");
+
+export function isParsed(language: Language): language is ParsedLanguage {
+  return Object.hasOwn(PARSED, language);
+}
+
+export function languageRole(language: Language): LanguageRole {
+  if (isParsed(language)) return "parsed";
+  return Object.hasOwn(PLAIN, language) ? "plain" : "unsupported";
+}
+
+export function familyOf(language: Language): Family {
+  return isParsed(language) ? PARSED[language].family : language;
+}
+
+export function languagesOfFamily(family: Family): readonly Language[] {
+  return PARSED_LANGUAGES.filter((language) => familyOf(language) === family);
+}
+
+/** A language that is not parsed has none of the traits. */
+export function hasTrait(language: Language, trait: Exclude<keyof Traits, "files" | "family">): boolean {
+  return isParsed(language) && trait in PARSED[language];
+}
+
+/** Whether a language is parsed, and is not prose. */
+export function isParsedCode(language: Language): boolean {
+  return isParsed(language) && !hasTrait(language, "isProse");
+}
