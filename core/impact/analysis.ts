@@ -1,5 +1,5 @@
 import { wordsOf } from "../base/terms.ts";
-import { type Expr, TOP_LEVEL } from "../extract/code.ts";
+import { TOP_LEVEL } from "../extract/code.ts";
 import type { Declaration } from "../extract/facts.ts";
 import { TERMS } from "../extract/terms.ts";
 import { type Binder, binderOf, type Site } from "../link/bind/index.ts";
@@ -72,14 +72,8 @@ export const filesMentioning = remembered(({ snapshot }, name: string) => {
   return ids.map((id) => snapshot.file(id));
 });
 
-/** The last name of what an expression calls or names: `fixture` for `pytest.fixture(autouse=True)`. */
-export function lastName({ binder }: Analysis, file: IndexedFile, expr: Expr): string {
-  const { expressions } = binder.code(file);
-  let expression = expressions[expr];
-  while (expression?.kind === "call" || expression?.kind === "new" || expression?.kind === "instance") {
-    expression = expressions[expression.of];
-  }
-  return expression && "name" in expression ? expression.name : "";
+export function decoratorNames({ flow }: Analysis, site: Site): string[] {
+  return flow.decoratorsOf(site).map((decorator) => flow.calledNameAt(decorator));
 }
 
 /** The innermost declaration around a line. */

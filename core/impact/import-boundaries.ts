@@ -1,9 +1,8 @@
 import type { ImpactBoundary } from "../api/index.ts";
 import { folderOf } from "../base/folders.ts";
 import { groupBy } from "../base/groups.ts";
-import type { Expression } from "../extract/code.ts";
 import { dialectOf } from "../link/bind/dialects.ts";
-import type { Gap } from "../link/bind/index.ts";
+import type { Gap, Origin } from "../link/bind/index.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, importersOf, remembered } from "./analysis.ts";
 import type { Touched } from "./boundaries.ts";
@@ -17,20 +16,21 @@ import type { Stop } from "./unseen/stop.ts";
 const MAX_EXAMINED_IMPORTERS = 400;
 
 /** Finding gaps binds the whole file, so its imports are looked at first for a sign of one. */
-const gapsIn = remembered(({ binder, modules }, file: IndexedFile) => {
-  const { expressions, opened } = binder.code(file);
+const gapsIn = remembered(({ binder, flow, modules }, file: IndexedFile) => {
+  const { opened } = binder.code(file);
   const { imports } = modules.factsOf(file);
   const hasModuleObjects = /^(?:javascript|python)$/.test(dialectOf(file.language).family);
   const isInside = (index: number) => modules.resolutionOf(file, index).status === "resolved";
-  const isDoubtful = (use: Expression, expr: number) => {
-    if (use.kind === "import") return isInside(use.index) && imports[use.index]?.names.length === 0;
-    const module = use.kind === "member" ? expressions[use.of] : undefined;
-    if (module?.kind !== "import" || !isInside(module.index)) return false;
-    return new Set(binder.named(file, expr).map((site) => site.file)).size !== 1;
+  const isDoubtful = (value: Origin) => {
+    const whole = flow.importAt(value);
+    if (whole !== undefined) return isInside(whole) && imports[whole]?.names.length === 0;
+    const module = flow.importAt(flow.memberAt(value)?.holder);
+    if (module === undefined || !isInside(module)) return false;
+    return new Set(binder.named(file, value.expr).map((site) => site.file)).size !== 1;
   };
   const mayHaveGaps =
     imports.some((_, index) => /^(?:ambiguous|unresolved)$/.test(modules.resolutionOf(file, index).status)) ||
-    (hasModuleObjects && (opened.length > 0 || expressions.some(isDoubtful)));
+    (hasModuleObjects && (opened.length > 0 || flow.code(file).values().some(isDoubtful)));
   return mayHaveGaps ? binder.gaps(file) : [];
 });
 

@@ -3,27 +3,22 @@
 import { addTo, groupBy } from "../../base/groups.ts";
 import type { Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
-import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
+import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import type { AbstractValue, Site } from "../../link/bind/index.ts";
+import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, declarationAt, filesMentioning, remembered } from "../analysis.ts";
 import { PROTOCOL_METHOD } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
-import { spelling, spelt, usesOf, withLocalNames } from "./spelling.ts";
-
-interface Spelt {
-  file: IndexedFile;
-  expr: Expr;
-}
+import { namesIn, spelling, usesOf } from "./spelling.ts";
 
 /** Where a name is spelt as a member. */
 interface Receivers {
   /** By the qualified name of the receiver's type, and of each that it inherits from. */
-  byType: Map<string, (Spelt & { typeFile: IndexedFile })[]>;
-  unknown: Spelt[];
+  byType: Map<string, (Origin & { typeFile: IndexedFile })[]>;
+  unknown: Origin[];
 }
 
 export function filesOfFamily(analysis: Analysis, language: Language, name: string): IndexedFile[] {
@@ -51,16 +46,15 @@ export function guessedUsers(
   name: string,
 ): Use[] {
   const guesses = usesAt(analysis, receiversOf(analysis, language, name).unknown, "name-only");
+  const isFree = (value: Origin) => analysis.flow.isFreeName(value);
   const bare = home ? usesOf(analysis, home, spelling(analysis, home, name, isFree)) : [];
   return [...bare, ...guesses.map((use) => ({ ...use, needs: home }))];
 }
 
-const isFree = ({ kind }: { kind: string }) => kind === "free";
-
-function usesAt(analysis: Analysis, places: readonly Spelt[], doubt?: string): Use[] {
+function usesAt(analysis: Analysis, places: readonly Origin[], doubt?: string): Use[] {
   return [...groupBy(places, ({ file }) => file)].flatMap(([file, inFile]) => {
     const exprs = inFile.map(({ expr }) => expr);
-    return usesOf(analysis, file, withLocalNames(analysis, file, exprs), doubt ? { doubt } : {});
+    return usesOf(analysis, file, namesIn(analysis, file).withAliases(exprs), doubt ? { doubt } : {});
   });
 }
 
@@ -70,11 +64,10 @@ function receiversOf(analysis: Analysis, language: Language, name: string): Rece
   return cached(receiversByName(analysis, language), name, () => {
     const receivers: Receivers = { byType: new Map(), unknown: [] };
     for (const file of filesOfFamily(analysis, language, name)) {
-      const { expressions } = analysis.binder.code(file);
-      for (const expr of spelt(analysis, file, name)) {
-        const use = expressions[expr];
-        if (use?.kind !== "member") continue;
-        const values = analysis.binder.evaluate(file, use.of);
+      for (const expr of namesIn(analysis, file).spelt(name)) {
+        const member = analysis.flow.memberAt({ file, expr });
+        if (!member) continue;
+        const values = analysis.binder.evaluate(file, member.holder.expr);
         if (values.every(({ kind }) => kind === "parameter")) receivers.unknown.push({ file, expr });
         for (const site of values.flatMap((value) => typesOf(analysis, value))) {
           const type = declarationAt(analysis, site);

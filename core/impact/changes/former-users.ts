@@ -1,8 +1,8 @@
 import { addTo } from "../../base/groups.ts";
-import type { Language } from "../../base/languages.ts";
-import type { Expression } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
+import type { Origin } from "../../link/bind/index.ts";
+import { targetOf } from "../../link/flow/names.ts";
 import { type Analysis, remembered, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
@@ -46,22 +46,24 @@ export function usersOfMissing(
 const exportNamesIn = remembered((_, { code, declarations }: Side["facts"]) => {
   const names = new Map<Declaration | undefined, string[]>();
   for (const [name, expr] of code.exports) {
-    const named = code.expressions[expr];
-    const value = named?.kind === "bound" ? code.expressions[named.of] : named;
-    if (value?.kind === "declaration") addTo(names, declarations[value.index], name);
+    const target = targetOf(code, expr);
+    if (target?.from === "declaration" && target.members.length === 0)
+      addTo(names, declarations[target.index], name);
   }
   return names;
 });
 
 /** Where names are found through namespaces, a use that now finds nothing may have meant it. */
-function unboundUses(analysis: Analysis, language: Language, name: string): Use[] {
-  return filesOfFamily(analysis, language, name).flatMap((file) => {
-    const { expressions } = analysis.binder.code(file);
-    const isUnbound = (use: Expression, expr: number) =>
-      (use.kind === "free" || (use.kind === "member" && expressions[use.of]?.kind !== "self")) &&
-      analysis.binder.named(file, expr).length === 0;
-    return usesOf(analysis, file, spelling(analysis, file, name, isUnbound), { doubt: "name-only" });
-  });
+function unboundUses(analysis: Analysis, language: string, name: string): Use[] {
+  const { binder, flow } = analysis;
+  const isUnbound = (value: Origin) => {
+    const holder = flow.memberAt(value)?.holder;
+    const mayBeOutside = holder ? !flow.isSelf(holder) : flow.isFreeName(value);
+    return mayBeOutside && binder.named(value.file, value.expr).length === 0;
+  };
+  return filesOfFamily(analysis, language, name).flatMap((file) =>
+    usesOf(analysis, file, spelling(analysis, file, name, isUnbound), { doubt: "name-only" }),
+  );
 }
 
 /** The files that still import a path where there is no file now. */

@@ -1,6 +1,7 @@
 import type { ImpactChange } from "../../api/index.ts";
 import type { Expr } from "../../extract/code.ts";
 import type { Import } from "../../extract/facts.ts";
+import { boundNames, targetOf } from "../../link/flow/names.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
@@ -72,23 +73,19 @@ function differing(one: ReadonlyMap<string, string>, another: ReadonlyMap<string
 
 /** What an expression stands for, in words that mean the same on both sides of a change. */
 function meaning({ facts }: Side, expr: Expr): string {
-  const { expressions } = facts.code;
-  let path = "";
-  for (let link = expressions[expr], depth = 0; link && depth < 32; link = expressions[link.of], depth++) {
-    if (link.kind === "import") return `import ${facts.module.imports[link.index]?.specifier}${path}`;
-    if (link.kind === "declaration") return `own ${facts.declarations[link.index]?.name}${path}`;
-    if (link.kind === "member") path = `.${link.name}${path}`;
-    else if (link.kind !== "bound") break;
-  }
-  return "";
+  const target = targetOf(facts.code, expr);
+  if (!target) return "";
+  const { from, index, members } = target;
+  const start =
+    from === "import"
+      ? `import ${facts.module.imports[index]?.specifier}`
+      : `own ${facts.declarations[index]?.name}`;
+  return [start, ...members].join(".");
 }
 
 function importedNames(side: Side): Map<string, string> {
-  const pairs = side.facts.code.expressions.flatMap((use, expr) => {
-    const meant = use.kind === "bound" ? meaning(side, expr) : "";
-    return use.kind === "bound" && meant.startsWith("import ") ? [[use.name, meant] as const] : [];
-  });
-  return new Map(pairs);
+  const pairs = boundNames(side.facts.code).map(({ name, expr }) => [name, meaning(side, expr)] as const);
+  return new Map(pairs.filter(([, meant]) => meant.startsWith("import ")));
 }
 
 function exportedNames(side: Side): Map<string, string> {

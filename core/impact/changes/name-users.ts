@@ -1,18 +1,18 @@
-import type { Expr, Expression } from "../../extract/code.ts";
+// Finds users by what they spell, for what the binder cannot lead to: a name that is gone, or an import itself.
+
 import { takesWhole } from "../../extract/facts.ts";
+import type { Origin } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, topOf } from "../analysis.ts";
 import { type Loader, loadingUse } from "../reach/loaders.ts";
 import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
-import { exportedAs, spelling, usesOf, withLocalNames } from "./spelling.ts";
+import { namesIn, spelling, usesOf } from "./spelling.ts";
 import { takersOf } from "./takers.ts";
 
-// Finds users by what they spell, for what the binder cannot lead to: a name that is gone, or an import itself.
-
 export function usesOfNames(analysis: Analysis, file: IndexedFile, names: ReadonlySet<string>): Use[] {
-  const isBare = ({ kind }: Expression) => kind !== "member";
+  const isBare = (value: Origin) => !analysis.flow.memberAt(value);
   const marked = [...names].flatMap((name) => [...spelling(analysis, file, name, isBare)]);
   return usesOf(analysis, file, new Set(marked));
 }
@@ -31,20 +31,18 @@ export function usesOfLoaders(analysis: Analysis, loaders: readonly Loader[]): U
 /** The code that uses what some imports of a file bring, there and wherever the file passes it on. */
 export function usesOfImports(analysis: Analysis, file: IndexedFile, indexes: readonly number[]): Use[] {
   if (indexes.length === 0) return [];
-  const { expressions, forwarded, opened } = analysis.binder.code(file);
+  const { flow } = analysis;
+  const { forwarded, opened } = analysis.binder.code(file);
   const { imports } = analysis.binder.module(file);
-  const changed = new Set(indexes);
-  const importAt = (expr: Expr) => {
-    const use = expressions[expr];
-    return use?.kind === "import" ? use.index : -1;
-  };
+  const changed = new Set<number | undefined>(indexes);
   const packages = new Set(indexes.map((index) => imports[index]?.specifier.split(/[/.:\\]/).at(-1)));
-  const brought = expressions.flatMap((use, expr) => {
-    if (use.kind === "free") return packages.has(use.name) ? expr : [];
-    return changed.has(importAt(use.kind === "member" ? use.of : expr)) ? expr : [];
-  });
-  const marked = withLocalNames(analysis, file, brought);
-  const passedOn = exportedAs(analysis, file, marked);
+  const isBrought = (value: Origin) =>
+    flow.isFreeName(value)
+      ? packages.has(flow.nameAt(value))
+      : changed.has(flow.importAt(flow.memberAt(value)?.holder ?? value));
+  const brought = flow.code(file).values().filter(isBrought);
+  const marked = namesIn(analysis, file).withAliases(brought.map(({ expr }) => expr));
+  const passedOn = namesIn(analysis, file).exportedAs(marked);
   const uses = [
     ...usesOf(analysis, file, marked),
     ...passedOn.flatMap((name) => takersOf(analysis, file.path, file.language, { name })),
@@ -55,7 +53,7 @@ export function usesOfImports(analysis: Analysis, file: IndexedFile, indexes: re
     if (imported && takesWhole(imported) && imported.names.length === 0)
       uses.push(...settle(analysis, loadingUse(analysis, { file, index })));
   }
-  const starred = new Set([...forwarded, ...opened].map(importAt));
+  const starred = new Set([...forwarded, ...opened].map((expr) => flow.importAt({ file, expr })));
   const isWhole = (index: number) => imports[index]?.kind === "side-effect" || starred.has(index);
   for (const index of indexes.filter(isWhole)) {
     uses.push({

@@ -2,9 +2,10 @@ import { folderOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import type { Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
-import type { Expr, Expression } from "../../extract/code.ts";
+import type { Expr } from "../../extract/code.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import type { Hop } from "../../link/bind/index.ts";
+import type { Hop, Origin } from "../../link/bind/index.ts";
+import { targetOf } from "../../link/flow/names.ts";
 import { inPathOrder } from "../../link/resolvers/shared.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, importersOf, remembered } from "../analysis.ts";
@@ -12,7 +13,7 @@ import { settle } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
 import { meantPath, moduleName, namesMeant } from "./missing-modules.ts";
-import { exportedAs, spelling, spelt, usesOf } from "./spelling.ts";
+import { namesIn, spelling, usesOf } from "./spelling.ts";
 
 const forwardersByModule = remembered((_analysis, _language: Language) => new Map<string, Set<string>>());
 
@@ -31,10 +32,10 @@ export function takersOf(
       withForwarders(analysis, offer.path, language),
     );
     for (const file of likelyTakers(analysis, offer.name, offering)) {
-      const takes = (use: Expression) => takesFrom(analysis, file, use, offering);
+      const takes = (value: Origin) => takesFrom(analysis, value, offering);
       const marked = spelling(analysis, file, offer.name, takes);
       for (const use of usesOf(analysis, file, marked, { via: offer.via })) uses.push(use);
-      for (const name of exportedAs(analysis, file, marked)) {
+      for (const name of namesIn(analysis, file).exportedAs(marked)) {
         const key = `${file.path}#${name}`;
         if (offers.has(key)) continue;
         const line =
@@ -57,11 +58,12 @@ function likelyTakers(analysis: Analysis, name: string, offering: ReadonlySet<st
 const takersBySource = remembered((analysis, name: string) => {
   const takers = new Map<string, IndexedFile[]>();
   for (const file of filesMentioning(analysis, name)) {
-    const { expressions } = analysis.binder.code(file);
-    const uses = spelt(analysis, file, name).map((expr) => expressions[expr]);
-    const modules = new Set(uses.flatMap((use) => (use?.kind === "member" ? use.of : [])));
+    const uses = namesIn(analysis, file)
+      .spelt(name)
+      .map((expr) => ({ file, expr }));
+    const modules = new Set(uses.flatMap((use) => analysis.flow.memberAt(use)?.holder.expr ?? []));
     const sources = [...modules].flatMap((expr) => sourcesOf(analysis, file, expr));
-    const bare = uses.some((use) => use?.kind === "free") ? sourcesOfBareNames(analysis, file) : [];
+    const bare = uses.some((use) => analysis.flow.isFreeName(use)) ? sourcesOfBareNames(analysis, file) : [];
     for (const source of new Set([...sources, ...bare])) addTo(takers, source, file);
   }
   return takers;
@@ -85,9 +87,11 @@ function folderKey(path: string): string {
   return path.endsWith("/") ? path : `${folderOf(path)}/`;
 }
 
-function takesFrom(analysis: Analysis, file: IndexedFile, use: Expression, offering: Set<string>) {
-  if (use.kind === "bound") return false;
-  if (use.kind === "member") return isModule(analysis, file, use.of, offering);
+function takesFrom(analysis: Analysis, value: Origin, offering: Set<string>) {
+  const { file } = value;
+  const member = analysis.flow.memberAt(value);
+  if (member) return isModule(analysis, file, member.holder.expr, offering);
+  if (!analysis.flow.isFreeName(value)) return false;
   const isInPackage = dialectOf(file.language).sharesPackage && offering.has(folderKey(file.path));
   return (
     isInPackage || analysis.binder.code(file).opened.some((expr) => isModule(analysis, file, expr, offering))
@@ -104,10 +108,8 @@ function isModule(analysis: Analysis, file: IndexedFile, expr: Expr, paths: Read
 
 /** The index of the import that an expression is or names, or -1. */
 function importBehind({ binder }: Analysis, file: IndexedFile, expr: Expr): number {
-  const { expressions } = binder.code(file);
-  const named = expressions[expr];
-  const imported = named?.kind === "bound" ? expressions[named.of] : named;
-  return imported?.kind === "import" ? imported.index : -1;
+  const target = targetOf(binder.code(file), expr);
+  return target?.from === "import" && target.members.length === 0 ? target.index : -1;
 }
 
 /** A module's path, with those that pass on all its exports. A package is its folder with a final slash. */

@@ -2,8 +2,7 @@ import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { type Analysis, declarationAt, parentOf, topOf } from "../analysis.ts";
-import { decoratorNames } from "../tests/recognise.ts";
+import { type Analysis, declarationAt, decoratorNames, parentOf, topOf } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
 import type { Use } from "./use.ts";
 
@@ -76,7 +75,7 @@ function isCalledImplicitly(
   // A field's initial value is worked out for every object.
   if (member.kind !== "method") return true;
   if (PROTOCOL_METHOD.test(member.name)) return true;
-  if (decoratorNames(analysis, site.file, site.declaration).some((name) => !PLAIN_DECORATOR.test(name))) {
+  if (decoratorNames(analysis, site).some((name) => !PLAIN_DECORATOR.test(name))) {
     return named.length === 0;
   }
   const hasForeignBase = analysis.binder.ancestors(type).some(({ kind }) => kind === "external");
@@ -90,20 +89,22 @@ function subclassesOf(analysis: Analysis, type: Site): Use[] {
   return heirs.map(({ from, line, doubt }) => ({ user: from, line, relation: "extends", doubt, chance: 1 }));
 }
 
-function callsSuper({ binder }: Analysis, { file }: Site, name: string): boolean {
-  const { expressions } = binder.code(file);
-  return expressions.some(
-    (use) => use.kind === "member" && use.name === name && expressions[use.of]?.kind === "super",
-  );
+function callsSuper({ flow }: Analysis, { file }: Site, name: string): boolean {
+  return flow
+    .code(file)
+    .values()
+    .some((value) => {
+      const member = flow.memberAt(value);
+      return member?.name === name && flow.isSuper(member.holder);
+    });
 }
 
 /** The objects that a function is handed to by a decorator, such as `app` in `@app.get("/")`. */
-function registrars(analysis: Analysis, { file, declaration }: Site, line: number): Use[] {
-  const { expressions, definitions } = analysis.binder.code(file);
-  return (definitions[declaration]?.decorators ?? []).flatMap((decorator) => {
-    const call = expressions[decorator];
-    const member = call?.kind === "call" ? expressions[call.of] : call;
-    return member?.kind === "member" ? holdersNamed(analysis, file, member.of, line) : [];
+function registrars(analysis: Analysis, site: Site, line: number): Use[] {
+  const { flow } = analysis;
+  return flow.decoratorsOf(site).flatMap((decorator) => {
+    const member = flow.memberAt(flow.callAt(decorator)?.callee ?? decorator);
+    return member ? holdersNamed(analysis, site.file, member.holder.expr, line) : [];
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Binding, Site } from "../../link/bind/index.ts";
+import { namedCalls } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, lastName, remembered } from "../analysis.ts";
+import { type Analysis, declarationAt, remembered } from "../analysis.ts";
 
 const MAX_ALIASES = 64;
 
@@ -11,13 +12,10 @@ export function isInjected(analysis: Analysis, { from, to, line }: Binding): boo
 }
 
 /** `pager: Pager = Depends()` calls the annotation itself. */
-const linesWithBareDepends = remembered((analysis, file: IndexedFile) => {
-  const { expressions, references } = analysis.binder.code(file);
-  const bare = references.filter(({ target }) => {
-    const call = expressions[target];
-    const isBare = call?.kind === "call" && call.items.every((item) => expressions[item]?.kind === "entry");
-    return isBare && /^(?:Depends|Security)$/.test(lastName(analysis, file, call.of));
-  });
+const linesWithBareDepends = remembered(({ flow }, file: IndexedFile) => {
+  const bare = namedCalls(flow.code(file)).filter(
+    ({ name, positional }) => positional.length === 0 && /^(?:Depends|Security)$/.test(name),
+  );
   return new Set(bare.map(({ line }) => line));
 });
 

@@ -1,7 +1,7 @@
 import { roleOf } from "../../base/file-role.ts";
-import type { Expression } from "../../extract/code.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import type { AbstractValue, Site } from "../../link/bind/index.ts";
+import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
+import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, declarationAt, filesMentioning, topOf } from "../analysis.ts";
 import { usesOfNames } from "../changes/name-users.ts";
@@ -28,28 +28,22 @@ export function looseUsers(analysis: Analysis, method: Site, bound: readonly Use
   const isPeer = (file: IndexedFile) =>
     file.repo === home.repo && dialectOf(file.language).family === family && roleOf(file.path) !== "test";
   return (isPeer(home) ? files.filter(isPeer) : []).flatMap((file) => {
-    const { expressions, references } = analysis.binder.code(file);
-    return references.flatMap(({ relation, target, line, owner }) => {
-      const call = expressions[target];
-      const used = relation === "calls" && call?.kind === "call" ? call.of : target;
-      const member = expressions[used];
-      if (member?.kind !== "member" || member.name !== name || known.has(`${file.id}:${line}`)) return [];
-      if (!mayMean(analysis, file, member, used, method)) return [];
+    const code = analysis.binder.code(file);
+    return code.references.flatMap((reference) => {
+      const { relation, line, owner } = reference;
+      const used = { file, expr: usedBy(code, reference) };
+      const member = analysis.flow.memberAt(used);
+      if (member?.name !== name || known.has(`${file.id}:${line}`)) return [];
+      if (!mayMean(analysis, used, member.holder, method)) return [];
       const use = { user: { file, declaration: owner }, line, relation, doubt: "name-only", needs: home };
       return settle(analysis, { ...use, chance: CHANCE.loose, handsOn: true });
     });
   });
 }
 
-function mayMean(
-  analysis: Analysis,
-  file: IndexedFile,
-  member: Expression & { of: number },
-  used: number,
-  method: Site,
-) {
+function mayMean(analysis: Analysis, { file, expr }: Origin, holder: Origin, method: Site) {
   const { binder, imports } = analysis;
-  const named = binder.named(file, used);
+  const named = binder.named(file, expr);
   if (named.length > 0) {
     // An interface may declare a method as a field that holds a function.
     return named.every((site) => {
@@ -63,7 +57,7 @@ function mayMean(
   const mayBeObject = (value: AbstractValue) =>
     value.kind === "parameter" ||
     (knowsClass && value.kind === "external" && value.module !== "" && value.path.includes("()"));
-  return binder.evaluate(file, member.of).every(mayBeObject);
+  return binder.evaluate(file, holder.expr).every(mayBeObject);
 }
 
 const JSX_RUNTIME = /(?:^|\/)jsx(?:-dev)?-runtime(?:\/index)?\.[cm]?[jt]sx?$/;

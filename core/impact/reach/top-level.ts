@@ -4,16 +4,9 @@ import { isWithin } from "../../base/paths.ts";
 import { BUILTIN, type Expr, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
 import { fileImports } from "../../link/file-imports.ts";
+import { chainOf, namedCalls, typeReferences } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import {
-  type Analysis,
-  declarationAt,
-  importersOf,
-  lastName,
-  remembered,
-  siteKey,
-  topOf,
-} from "../analysis.ts";
+import { type Analysis, declarationAt, importersOf, remembered, siteKey, topOf } from "../analysis.ts";
 import { blockAt } from "../tests/blocks.ts";
 import { isSetUp } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -107,22 +100,15 @@ const topLevelCallsByLine = remembered((analysis, file: IndexedFile) => {
   return byLine;
 });
 
-function topLevelCalls({ binder }: Analysis, file: IndexedFile) {
-  const { expressions, references, callables } = binder.code(file);
-  const lines = new Map(references.map(({ target, line }) => [target, line]));
-  return references.flatMap(({ relation, owner, target, line }) => {
-    const call = expressions[target];
-    if (relation !== "calls" || owner !== TOP_LEVEL || call?.kind !== "call") return [];
-    if (call.items.every((item) => item === UNKNOWN || item === BUILTIN)) return [];
-    let receiver = expressions[call.of]?.kind === "member" ? call.of : UNKNOWN;
-    for (let link = expressions[receiver]; link?.kind === "member" || link?.kind === "call"; ) {
-      receiver = link.of;
-      link = expressions[receiver];
-    }
-    const ends = call.items.map((item) => {
-      const argument = expressions[item];
-      return (argument?.kind === "function" ? callables[argument.index]?.end : lines.get(item)) ?? line;
-    });
+function topLevelCalls({ flow }: Analysis, file: IndexedFile) {
+  const code = flow.code(file);
+  const lines = new Map(code.facts.references.map(({ target, line }) => [target, line]));
+  return namedCalls(code).flatMap((call) => {
+    const { owner, constructs, items, line } = call;
+    if (owner !== TOP_LEVEL || constructs || items.every((item) => item === UNKNOWN || item === BUILTIN))
+      return [];
+    const receiver = (call.receiver && chainOf(code, call.receiver.expr).at(-1)?.expr) ?? UNKNOWN;
+    const ends = items.map((expr) => flow.functionAt({ file, expr })?.end ?? lines.get(expr) ?? line);
     return { receiver, start: line, end: ends.reduce((last, end) => Math.max(last, end), line) };
   });
 }
@@ -163,13 +149,10 @@ const importLines = remembered(({ modules }, file: IndexedFile) => {
 });
 
 /** By line, the names that stand where only a type can. */
-const annotationsIn = remembered((analysis, file: IndexedFile) => {
-  const { expressions, references } = analysis.binder.code(file);
-  const types = new Set(expressions.flatMap((use) => (use.kind === "instance" ? use.of : [])));
+const annotationsIn = remembered(({ binder, flow }, file: IndexedFile) => {
   const byLine = new Map<number, string[]>();
-  for (const { relation, target, line } of references) {
-    if (relation === "references" && types.has(target)) addTo(byLine, line, lastName(analysis, file, target));
-  }
+  for (const { target, line } of typeReferences(binder.code(file)))
+    addTo(byLine, line, flow.nameAt({ file, expr: target }));
   return byLine;
 });
 

@@ -2,10 +2,13 @@
 
 import { addTo } from "../../base/groups.ts";
 import { lastCovering } from "../../base/ranges.ts";
-import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
-import type { Site } from "../../link/bind/index.ts";
+import { TOP_LEVEL } from "../../extract/code.ts";
+import type { Origin, Site } from "../../link/bind/index.ts";
+import type { Call } from "../../link/flow/file-flow.ts";
+import { namedCalls } from "../../link/flow/references.ts";
+import { HOLE } from "../../link/flow/strings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, filesMentioning, lastName, remembered } from "../analysis.ts";
+import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
 import type { Taking } from "./mocks.ts";
 
 const KINDS = [
@@ -37,37 +40,18 @@ export interface Block {
   end: number;
 }
 
-function callsIn({ binder }: Analysis, file: IndexedFile) {
-  const { expressions, references } = binder.code(file);
-  return references.flatMap(({ target, line, owner }) => {
-    const call = expressions[target];
-    const callee = call?.kind === "call" ? expressions[call.of] : undefined;
-    if (call?.kind !== "call" || !callee || !("name" in callee)) return [];
-    return {
-      name: callee.name,
-      receiver: callee.kind === "member" ? callee.of : undefined,
-      items: call.items,
-      line,
-      owner,
-    };
-  });
-}
-
 /** The strings, symbols or constants that an argument spells. */
-function namesIn(analysis: Analysis, file: IndexedFile, expr: Expr | undefined): string[] {
-  const { expressions } = analysis.binder.code(file);
-  const given = expressions[expr ?? -1];
-  return (given?.kind === "list" ? given.items.map((item) => expressions[item]) : [given]).flatMap((item) => {
-    if (item?.kind === "string") return item.name.includes("{}") ? [] : item.name;
-    return item && "name" in item && /^[A-Z]/.test(item.name) ? item.name : [];
+function namesIn({ flow }: Analysis, given: Origin | undefined): string[] {
+  return (flow.listAt(given) ?? (given ? [given] : [])).flatMap((item) => {
+    const text = flow.literalAt(item);
+    if (text !== undefined) return text.includes(HOLE) ? [] : text;
+    return /^[A-Z]/.test(flow.nameAt(item)) ? flow.nameAt(item) : [];
   });
 }
 
-function namesUnder(analysis: Analysis, file: IndexedFile, items: readonly Expr[], key: RegExp): string[] {
-  return items.flatMap((item) => {
-    const entry = analysis.binder.code(file).expressions[item];
-    return entry?.kind === "entry" && key.test(entry.name) ? namesIn(analysis, file, entry.of) : [];
-  });
+function namesUnder(analysis: Analysis, { file, items }: Call, key: RegExp): string[] {
+  const entries = analysis.flow.code(file).entriesAmong(items);
+  return entries.flatMap(({ name, value }) => (key.test(name) ? namesIn(analysis, value) : []));
 }
 
 const defining = remembered(
@@ -78,22 +62,22 @@ const defining = remembered(
 /** The outermost blocks of a file, in source order. */
 export const blocksIn = remembered((analysis, file: IndexedFile): Block[] => {
   if (file.language !== "ruby" || !defining(analysis, undefined).has(file)) return [];
-  const { expressions, callables } = analysis.binder.code(file);
+  const { flow } = analysis;
   const blocks: Block[] = [];
-  for (const { name, items, line } of callsIn(analysis, file).sort((a, b) => a.line - b.line)) {
+  for (const call of namedCalls(flow.code(file)).sort((a, b) => a.line - b.line)) {
+    const { name, items, positional, line } = call;
     const kind = KINDS.find(({ defines }) => defines.includes(name));
     if (!kind || items.length === 0) continue;
-    const body = expressions[items.at(-1) ?? -1];
-    const own = namesIn(analysis, file, items[0]);
+    const own = namesIn(analysis, positional[0]);
     // Metadata after its name includes a shared context in every group that has the same.
     const isAsked = own.length > 0 && (kind === FACTORIES || items.length <= 2);
-    const names = isAsked ? [...own, ...namesUnder(analysis, file, items, /^aliases$/)] : [];
+    const names = isAsked ? [...own, ...namesUnder(analysis, call, /^aliases$/)] : [];
     const around = blocks.at(-1);
     if (around && line <= around.end) {
       if (around.names.length > 0) around.names.push(...(isAsked ? names : [ANY_NAME]));
     } else {
       const site = { file, declaration: analysis.snapshot.declarations(file).length + blocks.length };
-      const end = (body?.kind === "function" ? callables[body.index]?.end : undefined) ?? line;
+      const end = flow.functionAt(positional.at(-1))?.end ?? line;
       blocks.push({ site, kind, names, start: line, end });
     }
   }
@@ -112,9 +96,9 @@ export function blockOf(analysis: Analysis, { file, declaration }: Site): Block 
 
 /** Whether loading a file does nothing but define its blocks. */
 export function holdsOnlyBlocks(analysis: Analysis, file: IndexedFile): boolean {
-  const isInert = ({ name, line, owner }: ReturnType<typeof callsIn>[number]) =>
+  const isInert = ({ name, line, owner }: Call) =>
     name === "define" || owner !== TOP_LEVEL || blockAt(analysis, file, line) !== undefined;
-  return blocksIn(analysis, file).length > 0 && callsIn(analysis, file).every(isInert);
+  return blocksIn(analysis, file).length > 0 && namedCalls(analysis.flow.code(file)).every(isInert);
 }
 
 const askers = remembered((analysis, kind: Kind) => {
@@ -123,17 +107,16 @@ const askers = remembered((analysis, kind: Kind) => {
   for (const file of new Set(words.flatMap((name) => filesMentioning(analysis, name)))) {
     if (file.language !== "ruby") continue;
     const isTestCode = /(?:^|\/)(?:spec|test|features|factories)\//.test(file.path);
-    for (const { name, receiver, items, line } of callsIn(analysis, file)) {
-      const isOnLibrary = receiver !== undefined && LIBRARY.test(lastName(analysis, file, receiver));
+    for (const call of namedCalls(analysis.flow.code(file))) {
+      const { name, receiver, items, positional, line } = call;
+      const isOnLibrary = receiver !== undefined && LIBRARY.test(analysis.flow.calledNameAt(receiver));
       const isInFactory = kind === FACTORIES && blockAt(analysis, file, line)?.kind === kind;
-      const names = isInFactory
-        ? namesUnder(analysis, file, items, /^(?:factory|parent|fabricator|from)$/)
-        : [];
+      const names = isInFactory ? namesUnder(analysis, call, /^(?:factory|parent|fabricator|from)$/) : [];
       if (
         kind.asks.includes(name) &&
         (kind !== FACTORIES || isOnLibrary || (receiver === undefined && isTestCode))
       ) {
-        const spelt = namesIn(analysis, file, items[0]);
+        const spelt = namesIn(analysis, positional[0]);
         names.push(...(spelt.length > 0 || items.length === 0 ? spelt : [ANY_NAME]));
       } else if (kind === FACTORIES && isOnLibrary && /^(?:lint|factories)$/.test(name)) names.push(ANY_NAME);
       // In a factory, a bare name is an association with the factory of that name.

@@ -4,7 +4,10 @@ import { folderOf, inFolder } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
-import type { Expr } from "../../extract/code.ts";
+import { JAVASCRIPT } from "../../extract/language-of.ts";
+import type { Origin } from "../../link/bind/index.ts";
+import { chainOf, namedCalls } from "../../link/flow/references.ts";
+import { HOLE } from "../../link/flow/strings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
 import type { Matcher } from "../runners/runner.ts";
@@ -61,32 +64,28 @@ const mockingCalls = remembered((analysis, _: undefined) => {
   const byModule = new Map<string, Taking[]>();
   for (const file of new Set(MOCKING_CALLS.flatMap((name) => filesMentioning(analysis, name)))) {
     if (!JAVASCRIPT.includes(file.language)) continue;
-    const { expressions, references } = analysis.binder.code(file);
-    for (const { target, line } of references) {
-      const call = expressions[target];
-      const callee = call?.kind === "call" ? expressions[call.of] : undefined;
-      if (call?.kind !== "call" || callee?.kind !== "member" || !MOCKING_CALLS.includes(callee.name))
+    const { flow, modules } = analysis;
+    for (const { name, receiver, positional, line } of namedCalls(flow.code(file))) {
+      const [given, factory] = positional;
+      if (
+        !MOCKING_CALLS.includes(name) ||
+        !receiver ||
+        !isMocker(analysis, receiver) ||
+        flow.functionAt(factory)
+      )
         continue;
-      if (!isMocker(analysis, file, callee.of) || expressions[call.items[1] ?? -1]?.kind === "function")
-        continue;
-      const given = expressions[call.items[0] ?? -1];
-      const imported =
-        given?.kind === "import" ? analysis.modules.factsOf(file).imports[given.index] : undefined;
-      const specifier =
-        imported?.specifier ?? (given?.kind === "string" && !given.name.includes("{}") ? given.name : "");
+      const written =
+        modules.factsOf(file).imports[flow.importAt(given) ?? -1]?.specifier ?? flow.literalAt(given) ?? "";
+      const specifier = written.includes(HOLE) ? "" : written;
       for (const key of modulesNamed(analysis, file, specifier)) addTo(byModule, key, { file, line });
     }
   }
   return byModule;
 });
 
-function isMocker({ binder }: Analysis, file: IndexedFile, receiver: Expr): boolean {
-  const { expressions } = binder.code(file);
-  let link = expressions[receiver];
-  // The calls can be chained.
-  while (link?.kind === "call" || (link?.kind === "member" && !/^(?:jest|vi)$/.test(link.name)))
-    link = expressions[link.of];
-  return link !== undefined && "name" in link && /^(?:jest|vi|vitest)$/.test(link.name);
+/** The calls can be chained, so any link may be the runner's object. */
+function isMocker({ flow }: Analysis, { file, expr }: Origin): boolean {
+  return chainOf(flow.code(file), expr).some((link) => /^(?:jest|vi|vitest)$/.test(flow.nameAt(link)));
 }
 
 /** The paths that a specifier leads to. Where it leads to none, its last name stands for any mock of that name. */

@@ -1,9 +1,11 @@
 import { roleOf } from "../../base/file-role.ts";
 import { lastCovering } from "../../base/ranges.ts";
-import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
+import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
+import type { Call } from "../../link/flow/file-flow.ts";
+import { chainOf } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, lastName, remembered } from "../analysis.ts";
+import { type Analysis, decoratorNames, remembered } from "../analysis.ts";
 import { hasInlineTests } from "../runners/vitest.ts";
 import { isCollected, isRunnable } from "./runnable.ts";
 
@@ -31,6 +33,7 @@ export interface TestFile {
 const TEST_ANNOTATION =
   /^(?:test|rstest|test_case|bench|(?:Parameterized|Repeated|DataTest)?Test(?:Factory|Template|Method|Case|CaseSource)?|Fact|Theory)$/;
 const CASE_CALL = /^(?:it|test|specify|scenario|example|fit|should|TEST_CASE|SCENARIO)$/;
+const CASE_HOLDER = /^(?:Deno|t|QUnit)$/;
 const CASE_MACRO =
   /^(?:TEST|TEST_F|TEST_P|TYPED_TEST|TYPED_TEST_P|TEST_CASE|BOOST_AUTO_TEST_CASE|START_TEST)$/;
 const GO_CASE = /^(?:Test|Example|Benchmark|Fuzz)(?![a-z])/;
@@ -64,7 +67,7 @@ function declaredCases(analysis: Analysis, file: IndexedFile, isTestCode: boolea
   return declarations.flatMap((declaration, index) => {
     if (declaration.kind !== "function" && declaration.kind !== "method") return [];
     const parent = declarations[declaration.parent ?? TOP_LEVEL];
-    const decorators = decoratorNames(analysis, file, index);
+    const decorators = decoratorNames(analysis, { file, declaration: index });
     const isCase =
       (isAnnotating && decorators.some((name) => TEST_ANNOTATION.test(name))) ||
       (isTestCode && decorators.some((name) => CASE_MACRO.test(name))) ||
@@ -88,32 +91,24 @@ function isNamedLikeCase(
   return analysis.runners.taking(file).some(({ isCaseName }) => isCaseName?.(name));
 }
 
-export function decoratorNames(analysis: Analysis, file: IndexedFile, declaration: number): string[] {
-  const decorators = analysis.binder.code(file).definitions[declaration]?.decorators ?? [];
-  return decorators.map((decorator) => lastName(analysis, file, decorator));
-}
-
 /** Cases such as `it("adds", () => {})`, `test.each(rows)("adds", ...)` and `it "adds" do`. */
-function calledCases(analysis: Analysis, file: IndexedFile): TestCase[] {
-  const { expressions, references, callables } = analysis.binder.code(file);
-  const namesCase = (callee: Expr): boolean => {
-    for (let link = expressions[callee]; link; link = expressions[link.of]) {
-      if ("name" in link && CASE_CALL.test(link.name)) return link.kind !== "member" || isRunner(link.of);
-      if (link.kind !== "member" && link.kind !== "call") return false;
-    }
-    return false;
+function calledCases({ flow }: Analysis, file: IndexedFile): TestCase[] {
+  const code = flow.code(file);
+  const namesCase = ({ callee }: Call): boolean => {
+    const chain = chainOf(code, callee.expr);
+    // A subtest such as `t.test(...)` runs only as a part of the case that passes `t`.
+    if (chain.some(({ expr }) => code.parameterAt(expr))) return false;
+    const named = chain.find((link) => CASE_CALL.test(flow.nameAt(link)));
+    const holder = flow.memberAt(named)?.holder;
+    if (!holder) return named !== undefined;
+    return CASE_HOLDER.test(flow.calledNameAt(holder)) || flow.isSelf(holder);
   };
-  const isRunner = (receiver: Expr) =>
-    /^(?:Deno|t|QUnit)$/.test(lastName(analysis, file, receiver)) || expressions[receiver]?.kind === "self";
-  const lines = new Map(references.map(({ target, line }) => [target, line]));
-  return expressions.flatMap((call, expr) => {
-    if (call.kind !== "call" || !namesCase(call.of)) return [];
-    const items = call.items.map((item) => expressions[item]);
-    const inline = items.findLast((item) => item?.kind === "function");
-    const body = inline?.kind === "function" ? callables[inline.index] : undefined;
-    if (!body) return [];
-    const line = Math.min(lines.get(expr) ?? body.start, body.start);
-    const name = items[0]?.kind === "string" ? items[0].name : `line ${line}`;
+  return code.calls.flatMap((call) => {
+    const body = call.positional.map((item) => flow.functionAt(item)).findLast(Boolean);
+    if (!body || call.constructs || !namesCase(call)) return [];
+    // A call of what another call returns, as in `test.each(rows)(...)`, has no line of its own.
+    const line = call.name === "" ? body.start : Math.min(call.line, body.start);
+    const name = flow.literalAt(call.positional[0]) ?? `line ${line}`;
     return { name, line, start: line, end: body.end, declaration: TOP_LEVEL };
   });
 }

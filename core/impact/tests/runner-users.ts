@@ -4,12 +4,12 @@ import type { ImpactChange } from "../../api/index.ts";
 import { addTo } from "../../base/groups.ts";
 import { WHOLE_MODULE } from "../../extract/code.ts";
 import type { Site } from "../../link/bind/index.ts";
+import { namedCalls, usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import {
   type Analysis,
   declarationAt,
   filesMentioning,
-  lastName,
   remembered,
   siteAtLine,
   siteKey,
@@ -128,12 +128,12 @@ function isDefaultExport({ binder }: Analysis, site: Site): boolean {
 function unboundUses(analysis: Analysis, from: IndexedFile, name: string): Taking[] {
   return filesMentioning(analysis, name).flatMap((file) => {
     if (file.language !== from.language || file.repo !== from.repo) return [];
-    const { expressions, references } = analysis.binder.code(file);
-    return references.flatMap(({ target, line }) => {
-      const use = expressions[target];
-      const named = use?.kind === "call" ? expressions[use.of] : use;
-      const isUnbound = named?.kind === (file.language === "python" ? "fixture" : "free");
-      return isUnbound && lastName(analysis, file, target) === name ? { file, line } : [];
+    const { binder, flow } = analysis;
+    const code = binder.code(file);
+    return code.references.flatMap((reference) => {
+      const used = { file, expr: usedBy(code, reference) };
+      const isUnbound = file.language === "python" ? flow.isFixture(used) : flow.isFreeName(used);
+      return isUnbound && flow.nameAt(used) === name ? { file, line: reference.line } : [];
     });
   });
 }
@@ -142,13 +142,9 @@ function unboundUses(analysis: Analysis, from: IndexedFile, name: string): Takin
 const factoryCalls = remembered((analysis, _: undefined) => {
   const byModel = new Map<string, Taking[]>();
   for (const file of filesMentioning(analysis, "factory").filter(({ language }) => language === "php")) {
-    const { expressions, references } = analysis.binder.code(file);
-    for (const { target, line } of references) {
-      const call = expressions[target];
-      const callee = call?.kind === "call" ? expressions[call.of] : undefined;
-      if (callee?.kind === "member" && callee.name === "factory") {
-        addTo(byModel, lastName(analysis, file, callee.of).split(/[\\.]/).at(-1) ?? "", { file, line });
-      }
+    for (const { name, receiver, line } of namedCalls(analysis.flow.code(file))) {
+      const model = name === "factory" && receiver && analysis.flow.calledNameAt(receiver);
+      if (model) addTo(byModel, model.split(/[\\.]/).at(-1) ?? "", { file, line });
     }
   }
   return byModel;

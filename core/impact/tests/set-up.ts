@@ -4,12 +4,19 @@ import { isWithin } from "../../base/paths.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, filesMentioning, parentOf, remembered } from "../analysis.ts";
+import {
+  type Analysis,
+  declarationAt,
+  decoratorNames,
+  filesMentioning,
+  parentOf,
+  remembered,
+} from "../analysis.ts";
 import { isTestPath } from "../reach/audience.ts";
 import type { Suite } from "../runners/runner.ts";
 import { holdsOnlyBlocks } from "./blocks.ts";
 import { suitesLoading } from "./loaded.ts";
-import { decoratorNames, testsIn } from "./recognise.ts";
+import { testsIn } from "./recognise.ts";
 import { isCollected } from "./runnable.ts";
 
 /** They make tests of functions in any file. */
@@ -20,20 +27,18 @@ const HOOK_ANNOTATION = /^(?:(?:Before|After)\w*|(?:OneTime)?(?:SetUp|TearDown)|
 
 /** Whether a test runner runs a function by itself, around the tests. */
 export function isHook(analysis: Analysis, site: Site): boolean {
-  const { file, declaration } = site;
+  const { file } = site;
   const name = declarationAt(analysis, site)?.name ?? "";
   if (file.language === "go") return name === "TestMain" || name === "init";
   if (name === "main" && /^(?:c|cpp|rust)$/.test(file.language)) return true;
   if (HOOK_NAME.test(name) || name.startsWith("pytest_") || isAutouse(analysis, site)) return true;
-  return decoratorNames(analysis, file, declaration).some((decorator) => HOOK_ANNOTATION.test(decorator));
+  return decoratorNames(analysis, site).some((decorator) => HOOK_ANNOTATION.test(decorator));
 }
 
-function isAutouse({ binder }: Analysis, { file, declaration }: Site): boolean {
-  const { expressions, definitions } = binder.code(file);
-  return (definitions[declaration]?.decorators ?? []).some((decorator) => {
-    const call = expressions[decorator];
-    const given = call?.kind === "call" ? call.items.map((item) => expressions[item]) : [];
-    return given.some((entry) => entry?.kind === "entry" && entry.name === "autouse");
+function isAutouse({ flow }: Analysis, site: Site): boolean {
+  return flow.decoratorsOf(site).some((decorator) => {
+    const call = flow.callAt(decorator);
+    return call && flow.option(call, "autouse");
   });
 }
 

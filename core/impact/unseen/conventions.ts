@@ -10,12 +10,19 @@ import { languageOf } from "../../extract/language-of.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, importersOf, remembered, siteKey } from "../analysis.ts";
+import {
+  type Analysis,
+  declarationAt,
+  decoratorNames,
+  importersOf,
+  remembered,
+  siteKey,
+} from "../analysis.ts";
 import { isInert, isSourceLanguage } from "../file-kinds.ts";
 import { usersOf } from "../reach/users.ts";
 import type { Arrival } from "../reach/walk.ts";
 import { projectOf } from "../tests/projects.ts";
-import { decoratorNames, testsIn } from "../tests/recognise.ts";
+import { testsIn } from "../tests/recognise.ts";
 import { projectOfFile } from "./projects.ts";
 import type { Stop } from "./stop.ts";
 
@@ -156,7 +163,7 @@ function isEntry(analysis: Analysis, site: Site): boolean {
   const declaration = declarationAt(analysis, site);
   if (!declaration || !FINDS_CLASSES.test(family) || roleOf(file.path) !== "source") return false;
   if (family === "python" && isImported(analysis, file)) return false;
-  const isDecorated = decoratorNames(analysis, file, site.declaration).length > 0;
+  const isDecorated = decoratorNames(analysis, site).length > 0;
   const isUsed = (counts: (user: IndexedFile) => boolean) =>
     usersOf(analysis, site).some(({ user }) => roleOf(user.file.path) !== "test" && counts(user.file));
   if (isType(declaration.kind)) {

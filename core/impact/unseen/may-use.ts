@@ -7,9 +7,11 @@ import { groupBy } from "../../base/groups.ts";
 import { type Language, languageRole } from "../../base/languages.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { type DeclarationKind, isType } from "../../extract/facts.ts";
-import { usedBy } from "../../graph/refs/claims.ts";
+import { languageRole } from "../../extract/language-of.ts";
 import type { Mentioned } from "../../graph/refs/mentions.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
+import type { Origin } from "../../link/bind/index.ts";
+import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
 import { isCode, isFixture, isInert, templateAt } from "../file-kinds.ts";
@@ -151,11 +153,11 @@ function mayCallByName(subject: Subject, file: IndexedFile, text: string, isSymb
   );
 }
 
-const membersByLine = remembered(({ binder }, file: IndexedFile) => {
+const membersByLine = remembered(({ binder, flow }, file: IndexedFile) => {
   const code = binder.code(file);
   const members = code.references.flatMap((reference) => {
-    const used = code.expressions[usedBy(code, reference)];
-    return used?.kind === "member" ? { key: `${reference.line} ${used.name}`, of: used.of } : [];
+    const member = flow.memberAt({ file, expr: usedBy(code, reference) });
+    return member ? { key: `${reference.line} ${member.name}`, holder: member.holder } : [];
   });
   return groupBy(members, ({ key }) => key);
 });
@@ -163,8 +165,8 @@ const membersByLine = remembered(({ binder }, file: IndexedFile) => {
 /** Whether the binder knows what the name is a member of, and that has one of some kinds. */
 function isMemberOf(analysis: Analysis, { file, line }: Mentioned, name: string, kinds: RegExp): boolean {
   const members = membersByLine(analysis, file).get(`${line} ${name}`) ?? [];
-  const isForeign = ({ of }: { of: number }) => {
-    const values = analysis.binder.evaluate(file, of);
+  const isForeign = ({ holder }: { holder: Origin }) => {
+    const values = analysis.binder.evaluate(file, holder.expr);
     return values.length > 0 && values.every(({ kind }) => kinds.test(kind));
   };
   return members.length > 0 && members.every(isForeign);
