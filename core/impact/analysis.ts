@@ -20,6 +20,11 @@ export interface Analysis {
   runners: Runners;
 }
 
+export interface Place {
+  file: IndexedFile;
+  line: number;
+}
+
 export function analysisOf(snapshot: Snapshot): Promise<Analysis> {
   return snapshot.memo(openAnalysis);
 }

@@ -5,99 +5,71 @@ import { languageRole } from "../base/languages.ts";
 import { languageOf } from "../extract/language-of.ts";
 import { dialectOf } from "../link/bind/dialects.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
-import { type Analysis, declarationAt, filesWithWord, importersOf } from "./analysis.ts";
+import { type Analysis, filesWithWord, importersOf } from "./analysis.ts";
 import { importersOfMissing } from "./changes/former-users.ts";
-import { isCode, isInert, isRouteTable } from "./file-kinds.ts";
+import { isCode, isInert } from "./file-kinds.ts";
 import { importBoundaries } from "./import-boundaries.ts";
-import { LOADS_BY_IMPORT } from "./reach/audience.ts";
-import type { Arrival } from "./reach/walk.ts";
+import { LOADS_BY_IMPORT } from "./reach/test-sets.ts";
 import { projectOf } from "./tests/projects.ts";
-import { testsIn } from "./tests/recognise.ts";
-import type { Leg } from "./trace.ts";
+import { type Touched, touchedBy } from "./touched.ts";
+import type { Pass } from "./trace.ts";
+import type { Boundary } from "./unseen/boundary.ts";
 import { changesByConvention, conventionBoundaries } from "./unseen/conventions.ts";
 import { isForeignTo } from "./unseen/may-use.ts";
 import { projectOfFile, withDependents } from "./unseen/projects.ts";
-import type { Stop } from "./unseen/stop.ts";
 
-/** What the change and its trace touched, the nearest to the change first. */
-export interface Touched {
-  changed: Set<IndexedFile>;
-  /** The files that hold an affected declaration which others could use, with the names of those. */
-  offering: Map<IndexedFile, Set<string>>;
-  /** Those of them whose loading is itself affected. */
-  loaded: Set<IndexedFile>;
-  /** All files in which something was reached. */
-  reached: Set<IndexedFile>;
-}
-
-/** The boundaries of one leg of the trace. Only the first leg has changes. */
+/** The boundaries of one pass of the trace. Only the first pass has changes. */
 export async function boundariesOf(
   analysis: Analysis,
   changes: readonly ImpactChange[],
-  leg: Leg,
-): Promise<Stop[]> {
-  const touched = touchedBy(analysis, changes, leg.arrivals);
-  const mentioning = new Set(leg.stops.map(({ path }) => path));
+  pass: Pass,
+): Promise<Boundary[]> {
+  const touched = touchedBy(analysis, changes, pass.arrivals);
+  const mentioning = new Set(pass.boundaries.map(({ path }) => path));
   const unparsed = structureBoundaries(analysis, changes, touched);
   const ofImports = await importBoundaries(
     analysis,
     touched,
-    leg.stops.some(({ reason }) => reason === "traversal-limit"),
+    pass.boundaries.some(({ reason }) => reason === "traversal-limit"),
   );
   // An import that leads nowhere is the reason why the names in its file are not bound.
   const unresolved = new Map(
-    ofImports.flatMap((stop) => (stop.reason === "unresolved-module" ? [[stop.path, stop]] : [])),
+    ofImports.flatMap((boundary) =>
+      boundary.reason === "unresolved-module" ? [[boundary.path, boundary]] : [],
+    ),
   );
   return [
-    ...leg.stops.map(({ uses, ...stop }) => ({
-      ...((uses && unresolved.get(stop.path)) || stop),
+    ...pass.boundaries.map(({ uses, ...boundary }) => ({
+      ...((uses && unresolved.get(boundary.path)) || boundary),
       ...(uses && { uses }),
     })),
     ...unparsed.filter(({ path, reason }) => reason === "syntax-error" || !mentioning.has(path)),
     ...changesByConvention(analysis, changes),
-    ...conventionBoundaries(analysis, leg.arrivals, leg.handlers),
+    ...conventionBoundaries(analysis, pass.arrivals, pass.handlers),
     ...ofImports,
     ...skippedSources(analysis, touched),
-    ...outsideBoundaries(analysis, changes, leg),
+    ...outsideBoundaries(analysis, changes, pass),
   ];
 }
 
-function touchedBy(
+/** Files whose structure is incomplete, if they changed, import what was reached, or spell a changed name. */
+function structureBoundaries(
   analysis: Analysis,
   changes: readonly ImpactChange[],
-  arrivals: readonly Arrival[],
-): Touched {
-  const changed = new Set(changes.flatMap(({ path }) => analysis.snapshot.fileAt(path) ?? []));
-  const touched: Touched = { changed, offering: new Map(), loaded: new Set(), reached: new Set() };
-  for (const { use } of arrivals) {
-    const { file } = use.user;
-    if (use.relation === "runs-under") continue;
-    touched.reached.add(file);
-    const tests = testsIn(analysis, file);
-    if (use.isDeferred || (tests.isRunnable && tests.isTestCode)) continue;
-    const names = touched.offering.get(file) ?? new Set();
-    const declaration = declarationAt(analysis, use.user);
-    if (declaration) names.add(declaration.container?.split(".")[0] ?? declaration.name);
-    else if (!isRouteTable(file.path)) touched.loaded.add(file);
-    touched.offering.set(file, names);
-  }
-  return touched;
-}
-
-/** Files whose structure is incomplete, if they changed, import what was reached, or spell a changed name. */
-function structureBoundaries(analysis: Analysis, changes: readonly ImpactChange[], touched: Touched): Stop[] {
-  const stops = new Map<IndexedFile, Stop>();
+  touched: Touched,
+): Boundary[] {
+  const boundaries = new Map<IndexedFile, Boundary>();
   const note = (files: Iterable<IndexedFile>, cause: string, family?: string) => {
     for (const file of files) {
       const problem = analysis.snapshot.problem(file);
       const isOnlyNamed = family !== undefined && isForeignTo(file, family);
-      const known = stops.get(file);
+      const known = boundaries.get(file);
       if (!problem || (known && (isOnlyNamed || !known.isOnlyNamed))) continue;
       const [reason, why] =
         problem === "unsupported-language"
           ? ([problem, "its language is not parsed"] as const)
           : (["syntax-error", "part of it could not be parsed"] as const);
-      stops.set(file, {
+      boundaries.set(file, {
         path: file.path,
         reason,
         detail: `${cause}, but ${why}.`,
@@ -126,24 +98,24 @@ function structureBoundaries(analysis: Analysis, changes: readonly ImpactChange[
   }
   note(touched.reached, "The change reaches it");
   for (const file of touched.offering.keys()) note(importersOf(analysis, file), "It imports affected code");
-  return [...stops.values()];
+  return [...boundaries.values()];
 }
 
 /** Source files that could use the changed code, but were left out of the index. */
-function skippedSources(analysis: Analysis, { offering }: Touched): Stop[] {
+function skippedSources(analysis: Analysis, { offering }: Touched): Boundary[] {
   const families = new Set(Array.from(offering.keys(), ({ language }) => dialectOf(language).family));
   if (families.size === 0) return [];
   const near = () =>
     withDependents(analysis, new Set(Array.from(offering.keys(), (file) => projectOfFile(analysis, file))));
-  return analysis.snapshot.manifest.skipped.flatMap(({ path, reason }): Stop[] => {
+  return analysis.snapshot.manifest.skipped.flatMap(({ path, reason }): Boundary[] => {
     if (!/limit|unreadable|oversized/.test(reason)) return [];
     const language = languageOf(path, new Uint8Array());
     const detail = `It is not indexed (${reason}), and may use the change.`;
-    const stop: Stop = { path, reason: "unindexed-file", detail };
-    if (reason !== "oversized") return [stop];
+    const boundary: Boundary = { path, reason: "unindexed-file", detail };
+    if (reason !== "oversized") return [boundary];
     if (!families.has(dialectOf(language).family) || !near().has(projectOf(analysis, path))) return [];
     const isImported = LOADS_BY_IMPORT.test(language) && language !== "go";
-    return [isImported ? { ...stop, uses: importersOfMissing(analysis, path, language) } : stop];
+    return [isImported ? { ...boundary, uses: importersOfMissing(analysis, path, language) } : boundary];
   });
 }
 
@@ -151,8 +123,8 @@ function skippedSources(analysis: Analysis, { offering }: Touched): Stop[] {
 function outsideBoundaries(
   analysis: Analysis,
   changes: readonly ImpactChange[],
-  { arrivals, routes }: Leg,
-): Stop[] {
+  { arrivals, routes }: Pass,
+): Boundary[] {
   const isProduct = (path: string) => roleOf(path) !== "test" && !isInert(path);
   const inProduct = [
     ...arrivals.flatMap(({ use: { user, line } }) =>
@@ -178,7 +150,7 @@ function outsideBoundaries(
     return { path: file, line, route: `${method} ${path}` };
   });
   return [
-    ...firstOfEach(inProduct).flatMap(({ path, line }): Stop[] => [
+    ...firstOfEach(inProduct).flatMap(({ path, line }): Boundary[] => [
       { path, line, reason: "browser-test", detail: "Tests may reach it through a browser.", isMinor: true },
       {
         path,
@@ -188,7 +160,7 @@ function outsideBoundaries(
         isMinor: true,
       },
     ]),
-    ...firstOfEach(registrations).map(({ path, line, route }): Stop => {
+    ...firstOfEach(registrations).map(({ path, line, route }): Boundary => {
       const detail = `Tests may request ${route} by a route's name, a link or a computed URL.`;
       return { path, line, reason: "unmatched-request", detail, isMinor: true };
     }),

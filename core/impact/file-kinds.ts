@@ -88,3 +88,8 @@ export function isCode({ path, language }: Pick<IndexedFile, "path" | "language"
     isSourceLanguage(language) && !/^(?:sql|prisma|graphql)$/.test(language) && !path.endsWith(".blade.php")
   );
 }
+
+/** Whether a parsed file is test code, which includes helpers. */
+export function isTestPath({ path, language }: IndexedFile): boolean {
+  return languageRole(language) === "parsed" && roleOf(path) === "test";
+}

@@ -35,27 +35,27 @@ export async function impactOf(snapshot: Snapshot, request: ImpactRequest): Prom
 
   const found = await changesOf(analysis, edits);
   const trace = new Trace(analysis, found.changes);
-  const leg = await trace.follow(found.seeds.map(startAt));
+  const pass = await trace.follow(found.seeds.map(startAt));
   const drift = checkDrift(
     analysis,
     drifted,
-    new Set(leg.arrivals.map(({ use }) => use.user.file.path)),
+    new Set(pass.arrivals.map(({ use }) => use.user.file.path)),
     head,
   );
-  const stops = [
+  const met = [
     ...drift,
     ...unread,
     ...found.boundaries,
-    ...(await boundariesOf(analysis, found.changes, leg)),
+    ...(await boundariesOf(analysis, found.changes, pass)),
   ];
 
-  const tests = affectedTests(analysis, leg.arrivals);
+  const tests = affectedTests(analysis, pass.arrivals);
   const traced = tests.map(({ test }) => test.path);
-  const { boundaries, omitted, ...hidden } = await pastBoundaries(analysis, trace, stops, traced);
+  const { boundaries, omitted, ...hidden } = await pastBoundaries(analysis, trace, met, traced);
   const untracedTests = request.tracedOnly ? [] : hidden.untracedTests;
   const isList = format === "tests" || format === "commands";
   if (isList && !request.tracedOnly && tests.length + untracedTests.length === 0) refuseIfUnseen(unread);
-  const endpoints = affectedEndpoints(analysis, leg.routes, found);
+  const endpoints = affectedEndpoints(analysis, pass.routes, found);
   // Endpoints keep a share of the paths, however many tests there are.
   const testShare = Math.max(limit - endpoints.length, Math.ceil(limit * 0.6));
   const testPaths = tests.slice(0, testShare).map(({ test, best }) => {

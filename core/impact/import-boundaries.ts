@@ -5,12 +5,12 @@ import { dialectOf } from "../link/bind/dialects.ts";
 import type { Gap, Origin } from "../link/bind/index.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, importersOf, remembered } from "./analysis.ts";
-import type { Touched } from "./boundaries.ts";
 import { meantPath } from "./changes/missing-modules.ts";
 import { usesOfImports } from "./changes/name-users.ts";
 import type { Use } from "./reach/use.ts";
+import type { Touched } from "./touched.ts";
+import type { Boundary } from "./unseen/boundary.ts";
 import { mayLoad } from "./unseen/computed-loads.ts";
-import type { Stop } from "./unseen/stop.ts";
 
 /** A trace that was cut short hides its whole project, so only this many importers are then checked. */
 const MAX_EXAMINED_IMPORTERS = 400;
@@ -39,12 +39,12 @@ export async function importBoundaries(
   analysis: Analysis,
   touched: Touched,
   isCutShort: boolean,
-): Promise<Stop[]> {
+): Promise<Boundary[]> {
   if (touched.offering.size === 0 && touched.changed.size === 0) return [];
   return [...gapBoundaries(analysis, touched, isCutShort), ...(await loadingBoundaries(analysis, touched))];
 }
 
-function gapBoundaries(analysis: Analysis, { offering, changed }: Touched, isCutShort: boolean): Stop[] {
+function gapBoundaries(analysis: Analysis, { offering, changed }: Touched, isCutShort: boolean): Boundary[] {
   const examined = new Set(changed);
   for (const file of offering.keys()) {
     const near = new Set(importersOf(analysis, file));
@@ -125,11 +125,11 @@ const importsOfFamily = remembered(({ snapshot, modules }, family: string) =>
 async function loadingBoundaries(
   analysis: Analysis,
   { offering, changed, loaded }: Touched,
-): Promise<Stop[]> {
+): Promise<Boundary[]> {
   const { modules } = analysis;
   const names = new Set([...offering.values()].flatMap((offered) => [...offered]));
   const nearest = [...changed].slice(0, 20);
-  const boundaries: Stop[] = [];
+  const boundaries: Boundary[] = [];
   for (const [family, sources] of groupBy(offering.keys(), ({ language }) => dialectOf(language).family)) {
     // Here a load only declares names, and their uses are bound wherever they stand.
     const isGlobal = /^(?:ruby|php)$/.test(family);

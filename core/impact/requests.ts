@@ -1,7 +1,7 @@
 import { groupBy } from "../base/groups.ts";
 import type { Endpoint, EndpointMap } from "../system/http/index.ts";
 import { type Analysis, remembered, topOf } from "./analysis.ts";
-import { settle } from "./reach/top-level.ts";
+import { attributeUse } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";
 import { testsSpelling } from "./spelled-paths.ts";
@@ -19,7 +19,7 @@ export function requestersOf(analysis: Analysis, map: EndpointMap, key: string):
     if (!file) return [];
     const doubt = match.basis === "possible" ? "url-match" : undefined;
     const user = { file, declaration: owner };
-    return settle(analysis, { user, line, relation: "requests", doubt, chance: CHANCE.call });
+    return attributeUse(analysis, { user, line, relation: "requests", doubt, chance: CHANCE.call });
   });
 }
 

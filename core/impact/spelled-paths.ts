@@ -1,5 +1,4 @@
 import { addTo } from "../base/groups.ts";
-import { languageRole } from "../base/languages.ts";
 import { HOLE } from "../link/flow/strings.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { matcher } from "../system/http/clients/match.ts";
@@ -7,12 +6,13 @@ import type { Endpoint, EndpointMap } from "../system/http/index.ts";
 import { ANY } from "../system/http/names.ts";
 import { shapeOf } from "../system/http/paths.ts";
 import { type Analysis, filesWithWord, remembered, siteAtLine } from "./analysis.ts";
-import { isTestPath } from "./reach/audience.ts";
-import { settle } from "./reach/top-level.ts";
+import { isTestPath } from "./file-kinds.ts";
+import { attributeUse } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import { CHANCE } from "./weights.ts";
 
-// Every framework has a test client of its own, often behind the project's helpers. All of them are given a path.
+// Finds the tests that spell the path of a route. Test clients differ by framework and often lie behind a project's
+// helpers, so the path is searched for, whatever call it is passed to.
 
 /** A string that is a path, after a host or a base that is filled in. The query is left out. */
 const PATH_LITERAL =
@@ -36,15 +36,14 @@ export async function testsSpelling(
     if (file.repo !== repo || !others.every((files) => files.has(file))) continue;
     for (const line of (await pathsSpelledIn(analysis, map)(file)).get(endpoint.key) ?? []) {
       const use = { user: siteAtLine(analysis, file, line), line, relation: "requests", doubt: "url-match" };
-      uses.push(...settle(analysis, { ...use, chance: CHANCE.call }));
+      uses.push(...attributeUse(analysis, { ...use, chance: CHANCE.call }));
     }
   }
   return uses;
 }
 
 const testsWithWord = remembered((analysis, word: string) => {
-  const isTestCode = (file: IndexedFile) => isTestPath(file) && languageRole(file.language) === "parsed";
-  return new Set(filesWithWord(analysis, word).filter(isTestCode));
+  return new Set(filesWithWord(analysis, word).filter(isTestPath));
 });
 
 /** Gives, for a file, the lines that spell a path of each endpoint. */

@@ -3,24 +3,24 @@ import { type Endpoint, endpointsOf } from "../system/http/index.ts";
 import { type Analysis, siteKey } from "./analysis.ts";
 import { reachedEndpoints } from "./endpoints.ts";
 import type { Use } from "./reach/use.ts";
-import { type Arrival, past, type Reach, startAt, walk } from "./reach/walk.ts";
+import { type Arrival, continueBy, type Reach, startAt, walk } from "./reach/walk.ts";
 import { pastEndpoint } from "./requests.ts";
+import type { Boundary } from "./unseen/boundary.ts";
 import { Mentions } from "./unseen/mentions.ts";
-import type { Stop } from "./unseen/stop.ts";
 import { finishByFile } from "./untraced.ts";
 import { CHANCE } from "./weights.ts";
 
 /** What one call of `follow` added. */
-export interface Leg {
+export interface Pass {
   arrivals: Arrival[];
   routes: Map<Endpoint, Arrival>;
   /** The declarations that handle any route reached so far. */
   handlers: ReadonlySet<number>;
   /** The boundaries that the walk itself met. */
-  stops: Stop[];
+  boundaries: Boundary[];
 }
 
-/** Follows the changes, and later what may lie behind their boundaries. No leg walks what an earlier one has. */
+/** Follows the changes, and later what may lie behind their boundaries. No pass walks what an earlier one has. */
 export class Trace {
   readonly #analysis: Analysis;
   readonly #reach: Reach = { arrivals: [], unfollowed: [], searched: 0, followed: new Map() };
@@ -34,32 +34,37 @@ export class Trace {
   }
 
   /** Walks the code, and on from each route that it reaches to its clients, and from each name to its mentions. */
-  async follow(first: readonly Arrival[]): Promise<Leg> {
+  async follow(first: readonly Arrival[]): Promise<Pass> {
     const [analysis, reach] = [this.#analysis, this.#reach];
     const known = reach.arrivals.length;
     const routes = new Map<Endpoint, Arrival>();
-    const stops: Stop[][] = [];
+    const boundaries: Boundary[][] = [];
     let starts = first;
     do {
       const arrivals = await walk(analysis, starts, reach);
       const clients = await this.#pastRoutes(arrivals, routes);
       const mentioned = await this.#mentions.past(arrivals, this.#handlers, reach.unfollowed.length > 0);
-      stops.push(mentioned.stops);
+      boundaries.push(mentioned.boundaries);
       starts = [...clients, ...mentioned.tests];
     } while (starts.length > 0);
-    stops.push(finishByFile(analysis, reach));
+    boundaries.push(finishByFile(analysis, reach));
     reach.unfollowed = [];
-    return { arrivals: reach.arrivals.slice(known), routes, handlers: this.#handlers, stops: stops.flat() };
+    return {
+      arrivals: reach.arrivals.slice(known),
+      routes,
+      handlers: this.#handlers,
+      boundaries: boundaries.flat(),
+    };
   }
 
   /** Starts at code that a boundary may hide, as less likely than any path so far. */
   startsBehind({ path, line = 1 }: ImpactBoundary, use: Use): Arrival[] {
     const change: ImpactChange = { path, line, status: "modified", kind: "file" };
     const start = { ...startAt({ change, use }), chance: CHANCE.hidden, isProven: false, isShape: false };
-    return past(this.#analysis, start, use).map((arrival) => ({ ...arrival, before: undefined }));
+    return continueBy(this.#analysis, start, use).map((arrival) => ({ ...arrival, before: undefined }));
   }
 
-  async #pastRoutes(arrivals: readonly Arrival[], routes: Leg["routes"]): Promise<Arrival[]> {
+  async #pastRoutes(arrivals: readonly Arrival[], routes: Pass["routes"]): Promise<Arrival[]> {
     if (arrivals.length === 0) return [];
     const map = await endpointsOf(this.#analysis.snapshot);
     const onward: Arrival[][] = [];

@@ -3,8 +3,8 @@ import { groupBy } from "../base/groups.ts";
 import { counted } from "../base/printable.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, siteKey } from "./analysis.ts";
-import { EVERYONE } from "./reach/audience.ts";
-import { usersOfLoad } from "./reach/top-level.ts";
+import { usersOfLoad } from "./reach/load-users.ts";
+import { ALL_TESTS } from "./reach/test-sets.ts";
 import type { Arrival, Reach } from "./reach/walk.ts";
 import { projectOfFile } from "./unseen/projects.ts";
 import { CHANCE } from "./weights.ts";
@@ -20,7 +20,7 @@ export function finishByFile(analysis: Analysis, reach: Reach): ImpactBoundary[]
       if (entered.has(load.user.file)) continue;
       const use = { ...load, doubt: "traversal-limit", isDeferred: true };
       const chance = before.chance * CHANCE.untraced;
-      const arrival = { ...before, use, before, chance, isProven: false, audience: EVERYONE };
+      const arrival = { ...before, use, before, chance, isProven: false, tests: ALL_TESTS };
       entered.set(load.user.file, arrival);
       reach.arrivals.push(arrival);
     }

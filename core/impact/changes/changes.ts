@@ -51,16 +51,20 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
   const { path } = edit;
   const file = analysis.snapshot.fileAt(path);
   const language = file?.language ?? languageOf(path, new Uint8Array());
-  const stop = ({ line }: ImpactChange, reason: ImpactBoundary["reason"], detail: string) =>
+  const boundary = ({ line }: ImpactChange, reason: ImpactBoundary["reason"], detail: string) =>
     found.boundaries.push({ path, ...(file && { line }), reason, detail });
 
   if (lockfileAt(path)) {
     const change = addFileChange(edit, found);
-    stop(change, "changed-lockfile", "Any dependency may have changed, and with it any code that uses one.");
+    boundary(
+      change,
+      "changed-lockfile",
+      "Any dependency may have changed, and with it any code that uses one.",
+    );
   } else if (!file && !edit.other) {
     const change = addFileChange(edit, found);
     const detail = `It changed but is not indexed (${whyNotIndexed(analysis, edit)}), so what uses it is not known.`;
-    if (!isInert(path)) stop(change, "unindexed-file", detail);
+    if (!isInert(path)) boundary(change, "unindexed-file", detail);
   } else if (isConfiguration(analysis, path)) {
     await addConfigurationChanges(analysis, edit, found);
   } else if (isSourceLanguage(language) && !path.endsWith(".blade.php")) {
@@ -71,7 +75,7 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     if (!change)
       return found.add({ path, line: edit.lines?.[0]?.start ?? 1, status: edit.status, kind: "file" });
     if (templateAt(path) || (isFixture(path) && !file)) {
-      stop(
+      boundary(
         change,
         "unrecognised-declaration",
         "It is found by its path, so only code that names the file was traced.",
@@ -81,9 +85,13 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     const change = addFileChange(edit, found);
     if (isInert(path)) return;
     if (languageRole(language) === "unsupported" && !templateAt(path)) {
-      stop(change, "unsupported-language", "Its language is not parsed, so its declarations are not known.");
+      boundary(
+        change,
+        "unsupported-language",
+        "Its language is not parsed, so its declarations are not known.",
+      );
     } else {
-      stop(
+      boundary(
         change,
         "unrecognised-declaration",
         "It declares nothing, so only code that names the file was traced.",

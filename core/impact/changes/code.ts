@@ -4,12 +4,12 @@ import { emptyFacts } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, topOf } from "../analysis.ts";
 import { type Edit, splitLines } from "../edits/edit.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { addDeclarations } from "./declarations.ts";
 import { importersOfMissing } from "./former-users.ts";
 import { changedAt, type Found } from "./found.ts";
-import { addLinkChanges, takersOfChangedExports } from "./links.ts";
+import { addLinkChanges, importersOfFormerExports } from "./links.ts";
 import { Side } from "./side.ts";
 
 /** Maps the changed lines of a source file to its declarations, imports and module-level code. */
@@ -26,7 +26,7 @@ export async function addCodeChanges(analysis: Analysis, edit: Edit, language: L
   }
   addFileChange(analysis, file, edit, language, found);
   const change = found.changes[first];
-  if (file && change && other) found.seed(change, takersOfChangedExports(analysis, file, today, other));
+  if (file && change && other) found.seed(change, importersOfFormerExports(analysis, file, today, other));
   const tests = file && testsIn(analysis, file);
   if (file && change && tests?.isRunnable && tests.isTestCode) {
     found.seed(change, [{ ...changedAt(topOf(file), change.lineIn ? 1 : change.line), isDeferred: true }]);
@@ -77,7 +77,7 @@ function addModuleCode(
       change = { path: file.path, ...(symbol && { symbol }), line, status, kind: "module-code" };
       found.add(change);
     }
-    found.seed(change, settle(analysis, changedAt(topOf(file), line)));
+    found.seed(change, attributeUse(analysis, changedAt(topOf(file), line)));
     previous = line;
   }
 }

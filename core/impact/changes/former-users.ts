@@ -9,11 +9,11 @@ import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
 import { filesOfFamily, guessedUsers, usersOfMember } from "./former-members.ts";
 import type { Found } from "./found.ts";
+import { importersOfName } from "./importers.ts";
 import { importsMeaning } from "./missing-modules.ts";
 import { usesOfImports, usesOfNames } from "./name-users.ts";
 import type { Side } from "./side.ts";
 import { spelling, usesOf } from "./spelling.ts";
-import { takersOf } from "./takers.ts";
 
 /** The code that still uses a declaration that is gone. `found` keeps the same uses from being given twice. */
 export function usersOfMissing(
@@ -36,7 +36,7 @@ export function usersOfMissing(
 
   // What moved elsewhere and is still offered here shows as a changed export.
   const names = new Set([gone.name, ...offered]);
-  const uses = [...names].flatMap((name) => takersOf(analysis, edit.path, language, { name }));
+  const uses = [...names].flatMap((name) => importersOfName(analysis, edit.path, language, name));
   if (file) uses.push(...usesOfNames(analysis, file, new Set([gone.name])));
   if (dialectOf(language).sharesPackage && language !== "go")
     uses.push(...unboundUses(analysis, language, gone.name));

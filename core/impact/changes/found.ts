@@ -3,14 +3,14 @@ import type { Site } from "../../link/bind/index.ts";
 import type { Operation } from "../../system/http/index.ts";
 import type { Use } from "../reach/use.ts";
 import type { Seed } from "../reach/walk.ts";
-import type { Stop } from "../unseen/stop.ts";
+import type { Boundary } from "../unseen/boundary.ts";
 
 /** The changes that were read from the edits, and where each enters the code. */
 export class Found {
   readonly changes: ImpactChange[] = [];
   readonly seeds: Seed[] = [];
   readonly operations: { change: ImpactChange; operation: Operation }[] = [];
-  readonly boundaries: Stop[] = [];
+  readonly boundaries: Boundary[] = [];
   readonly #searches = new Set<string>();
 
   /** Whether a search for users is made for the first time. Another change gains nothing from the same seeds. */

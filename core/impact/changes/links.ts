@@ -7,11 +7,11 @@ import { type Analysis, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
 import { changedAt, type Found } from "./found.ts";
+import { importersOfMissingExports, importersOfName } from "./importers.ts";
 import { usesOfImports, usesOfNames } from "./name-users.ts";
 import type { Side } from "./side.ts";
-import { takersOf } from "./takers.ts";
 
-/** A changed import affects the code that uses what it brings, and a changed export the code that takes it. */
+/** A changed import affects the code that uses what it brings, and a changed export the code that imports it. */
 export function addLinkChanges(
   analysis: Analysis,
   file: IndexedFile,
@@ -43,7 +43,7 @@ export function addLinkChanges(
     if (effects.length > 0) found.seed(change, [changedAt(topOf(file), at)]);
     // Which names an `export *` gave is no longer known, so all that is now missing counts.
     const forwards = differing(forwardedModules(other), forwardedModules(today));
-    if (forwards.length > 0) found.seed(change, takersOf(analysis, file.path, file.language, "missing"));
+    if (forwards.length > 0) found.seed(change, importersOfMissingExports(analysis, file.path));
   }
   const spelt = new Set(
     today.linkLines.flatMap((changed) => today.text[changed - 1]?.match(/[\w$]+/g) ?? []),
@@ -51,11 +51,11 @@ export function addLinkChanges(
   const exported = other
     ? differing(exportedNames(today), exportedNames(other))
     : [...today.facts.code.exports.keys()].filter((name) => spelt.has(name));
-  for (const name of exported) found.seed(change, takersOf(analysis, file.path, file.language, { name }));
+  for (const name of exported) found.seed(change, importersOfName(analysis, file.path, file.language, name));
 }
 
 /** For a declaration that stays but is exported no more, which no import or export statement shows. */
-export function takersOfChangedExports(
+export function importersOfFormerExports(
   analysis: Analysis,
   file: IndexedFile,
   today: Side,
@@ -64,7 +64,7 @@ export function takersOfChangedExports(
   const declared = new Set(today.facts.declarations.map(({ name }) => `own ${name}`));
   return [...exportedNames(other)]
     .filter(([name, meant]) => declared.has(meant) && !today.facts.code.exports.has(name))
-    .flatMap(([name]) => takersOf(analysis, file.path, file.language, { name }));
+    .flatMap(([name]) => importersOfName(analysis, file.path, file.language, name));
 }
 
 function differing(one: ReadonlyMap<string, string>, another: ReadonlyMap<string, string>): string[] {

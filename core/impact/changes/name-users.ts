@@ -5,11 +5,11 @@ import type { Origin } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, topOf } from "../analysis.ts";
 import { type Loader, loadingUse } from "../reach/loaders.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
+import { importersOfName } from "./importers.ts";
 import { namesIn, spelling, usesOf } from "./spelling.ts";
-import { takersOf } from "./takers.ts";
 
 export function usesOfNames(analysis: Analysis, file: IndexedFile, names: ReadonlySet<string>): Use[] {
   const isBare = (value: Origin) => !analysis.flow.memberAt(value);
@@ -45,13 +45,13 @@ export function usesOfImports(analysis: Analysis, file: IndexedFile, indexes: re
   const passedOn = namesIn(analysis, file).exportedAs(marked);
   const uses = [
     ...usesOf(analysis, file, marked),
-    ...passedOn.flatMap((name) => takersOf(analysis, file.path, file.language, { name })),
+    ...passedOn.flatMap((name) => importersOfName(analysis, file.path, file.language, name)),
   ];
   for (const index of indexes) {
     const imported = imports[index];
     // What an import statement binds has been followed by its name.
     if (imported && takesWhole(imported) && imported.names.length === 0)
-      uses.push(...settle(analysis, loadingUse(analysis, { file, index })));
+      uses.push(...attributeUse(analysis, loadingUse(analysis, { file, index })));
   }
   const starred = new Set([...forwarded, ...opened].map((expr) => flow.importAt({ file, expr })));
   const isWhole = (index: number) => imports[index]?.kind === "side-effect" || starred.has(index);

@@ -4,7 +4,7 @@ import { overlapsAny } from "../../base/ranges.ts";
 import { type Endpoint, type EndpointMap, endpointsOf, type Operation } from "../../system/http/index.ts";
 import { type Analysis, siteAtLine } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { requestersOf } from "../requests.ts";
 import { CHANCE } from "../weights.ts";
@@ -59,6 +59,9 @@ function handlersOf(analysis: Analysis, endpoint: Endpoint): Use[] {
     if (!file) return [];
     const use = { user: siteAtLine(analysis, file, line), line, relation: "implements", chance: CHANCE.call };
     // What a document says does not change what loading the code does.
-    return settle(analysis, use).map((settled) => ({ ...settled, isDeferred: settled.user.declaration < 0 }));
+    return attributeUse(analysis, use).map((settled) => ({
+      ...settled,
+      isDeferred: settled.user.declaration < 0,
+    }));
   });
 }

@@ -5,7 +5,7 @@ import type { Origin } from "../../link/bind/index.ts";
 import { NameIndex } from "../../link/flow/names.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
 
@@ -33,6 +33,6 @@ export function usesOf(
   return namesIn(analysis, file)
     .referencesTo(marked)
     .flatMap(({ relation, line, owner }) =>
-      settle(analysis, { user: { file, declaration: owner }, line, relation, chance, ...detail }),
+      attributeUse(analysis, { user: { file, declaration: owner }, line, relation, chance, ...detail }),
     );
 }

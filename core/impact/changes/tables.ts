@@ -3,7 +3,7 @@ import type { Declaration } from "../../extract/facts.ts";
 import { openEdges } from "../../graph/edges.ts";
 import { tablesNamed } from "../../system/database/index.ts";
 import { type Analysis, remembered, siteAtLine } from "../analysis.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
 
@@ -29,7 +29,7 @@ const usersByName = remembered(async (analysis, name: string) => {
       if (!file) continue;
       const doubt = basis === "possible" ? (reason ?? "name-only") : undefined;
       uses.push(
-        ...settle(analysis, {
+        ...attributeUse(analysis, {
           user: siteAtLine(analysis, file, line),
           line,
           relation,

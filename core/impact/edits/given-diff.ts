@@ -3,7 +3,7 @@ import { RepociteError } from "../../base/errors.ts";
 import type { Phrase } from "../../base/wording.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Collector } from "./collector.ts";
-import { asUnifiedDiff } from "./dialects.ts";
+import { asUnifiedDiff } from "./diff-formats.ts";
 import type { Edits, Wanted } from "./edit.ts";
 import { readPatch, withPlainLineEnds } from "./patch.ts";
 import { placePatches } from "./patch-paths.ts";

@@ -7,14 +7,22 @@ import { cached } from "../../base/remember.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, importersOf, remembered, siteAtLine, siteKey } from "../analysis.ts";
+import {
+  type Analysis,
+  declarationAt,
+  importersOf,
+  type Place,
+  remembered,
+  siteAtLine,
+  siteKey,
+} from "../analysis.ts";
 import { isCode, isInert, isRouteTable } from "../file-kinds.ts";
 import { typeOf } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
 import { isRunnerSetting } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { placesComposing } from "./composed.ts";
-import { hasWordOn, linesWith, type Place, usesAt, withToken } from "./tokens.ts";
+import { hasWordOn, linesWith, usesAt, withToken } from "./tokens.ts";
 
 /** Languages that find a class by its name while the program runs. */
 const FINDS_CLASSES = /^(?:python|ruby|php|java|kotlin|csharp)$/;

@@ -1,7 +1,7 @@
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, remembered } from "../analysis.ts";
-import { hasWord, type Place, tokensIn } from "./tokens.ts";
+import { type Analysis, declarationAt, type Place, remembered } from "../analysis.ts";
+import { hasWord, tokensIn } from "./tokens.ts";
 
 /** By language, the words of the calls that take a method's name. */
 const CALLS_BY_NAME: Record<string, string[]> = {

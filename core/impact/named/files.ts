@@ -5,23 +5,23 @@ import { folderOf, foldersUpFrom, nameOf } from "../../base/folders.ts";
 import { GLOB_SYNTAX, globMatcher } from "../../base/glob.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, remembered } from "../analysis.ts";
+import { type Analysis, type Place, remembered } from "../analysis.ts";
 import { isCode, isInert, templateAt } from "../file-kinds.ts";
 import { projectOf } from "../tests/projects.ts";
-import { hasWord, linesWith, type Place, withToken } from "./tokens.ts";
+import { hasWord, linesWith, withToken } from "./tokens.ts";
 
 /** Words of the calls that list a folder, in any language. */
 const LISTING =
   "glob rglob iglob globby readdir read_dir listdir scandir iterdir walk walkdir opendir listfiles getfiles enumeratefiles children entries dirfs copytree cpsync";
 
-export interface Naming {
+export interface FileMentions {
   /** They mean this file, or all the files of its folder. */
   sure: Place[];
   /** They name its folder, and may add its name. */
   unsure: Place[];
 }
 
-export const placesNamingPath = remembered(async (analysis, path: string): Promise<Naming> => {
+export const placesNamingPath = remembered(async (analysis, path: string): Promise<FileMentions> => {
   const name = nameOf(path);
   const stem = /^_?(\.?[^.]*)/.exec(name)?.[1] ?? name;
   const project = projectOf(analysis, path);
@@ -145,8 +145,8 @@ function mayLeadTo(token: string, path: string): boolean {
 }
 
 /** The lines that spell a folder, or one above it, as a pattern or for a listing; and the others that end in it. */
-const placesNamingFolder = remembered(async (analysis, folder: string): Promise<Naming> => {
-  const naming: Naming = { sure: [], unsure: [] };
+const placesNamingFolder = remembered(async (analysis, folder: string): Promise<FileMentions> => {
+  const naming: FileMentions = { sure: [], unsure: [] };
   const project = projectOf(analysis, folder);
   const isNear = (file: IndexedFile) => isWithin(file.path, project) && isCode(file);
   for (const above of foldersUpFrom(folder)) {

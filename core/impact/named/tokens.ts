@@ -4,16 +4,11 @@ import { wordsOf } from "../../base/terms.ts";
 import { Contexts } from "../../graph/refs/contexts.ts";
 import type { Postings } from "../../store/postings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, remembered, siteAtLine } from "../analysis.ts";
+import { type Analysis, type Place, remembered, siteAtLine } from "../analysis.ts";
 import { isCode } from "../file-kinds.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
-
-export interface Place {
-  file: IndexedFile;
-  line: number;
-}
 
 /** What a program fills in: `${name}`, `#{name}`, `{name}`, `$name` or `%s`. */
 const HOLE = /[$#]\{[^{}]{0,80}\}|\{[^{},]{0,80}\}|\$\w+|%[sdv]/g;
@@ -103,7 +98,7 @@ export async function withToken(
 /** The code at a place, as a user of what it only spells. */
 export function usesAt(analysis: Analysis, { file, line }: Place, detail: Partial<Use> = {}): Use[] {
   const user = siteAtLine(analysis, file, line);
-  return settle(analysis, {
+  return attributeUse(analysis, {
     user,
     line,
     relation: "mentions",

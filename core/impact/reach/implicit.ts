@@ -83,10 +83,16 @@ function isCalledImplicitly(
 }
 
 function subclassesOf(analysis: Analysis, type: Site): Use[] {
-  const heirs = analysis.binder
+  const subclasses = analysis.binder
     .incoming(type.file, type.declaration)
     .filter(({ relation }) => relation === "extends");
-  return heirs.map(({ from, line, doubt }) => ({ user: from, line, relation: "extends", doubt, chance: 1 }));
+  return subclasses.map(({ from, line, doubt }) => ({
+    user: from,
+    line,
+    relation: "extends",
+    doubt,
+    chance: 1,
+  }));
 }
 
 function callsSuper({ flow }: Analysis, { file }: Site, name: string): boolean {

@@ -6,7 +6,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, declarationAt, filesMentioning, topOf } from "../analysis.ts";
 import { usesOfNames } from "../changes/name-users.ts";
 import { CHANCE } from "../weights.ts";
-import { settle } from "./top-level.ts";
+import { attributeUse } from "./top-level.ts";
 import type { Use } from "./use.ts";
 
 /** Languages in which any object with a method of the right name will do. */
@@ -36,7 +36,7 @@ export function looseUsers(analysis: Analysis, method: Site, bound: readonly Use
       if (member?.name !== name || known.has(`${file.id}:${line}`)) return [];
       if (!mayMean(analysis, used, member.holder, method)) return [];
       const use = { user: { file, declaration: owner }, line, relation, doubt: "name-only", needs: home };
-      return settle(analysis, { ...use, chance: CHANCE.loose, handsOn: true });
+      return attributeUse(analysis, { ...use, chance: CHANCE.loose, handsOn: true });
     });
   });
 }

@@ -1,21 +1,15 @@
-import { folderOf, nameOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
-import { isWithin } from "../../base/paths.ts";
 import { BUILTIN, type Expr, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
-import { fileImports } from "../../link/file-imports.ts";
 import { chainOf, namedCalls, typeReferences } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, importersOf, remembered, siteKey, topOf } from "../analysis.ts";
+import { type Analysis, declarationAt, remembered, siteKey } from "../analysis.ts";
 import { blockAt } from "../tests/blocks.ts";
 import { isSetUp } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
-import { runnerUsersOfLoad } from "../tests/runner-users.ts";
-import { testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
 import { holdersNamed } from "./implicit.ts";
 import { isTakenWhole } from "./loaders.ts";
-import { loadedWith } from "./together.ts";
 import type { Use } from "./use.ts";
 
 /** Marks the lines that lie in the body of some function. */
@@ -43,8 +37,11 @@ export function runsOnLoad(analysis: Analysis, site: Site, line: number): boolea
   return !linesInFunctions(analysis, site.file)[line];
 }
 
-/** A use outside any declaration affects the object that it is handed to, and the file's loading if it runs then. */
-export function settle(analysis: Analysis, use: Use): Use[] {
+/**
+ * Says what code a use belongs to. Inside a declaration, that is the declaration. At the top level it is the object that
+ * the use is registered on, and also the loading of the file if the use runs then.
+ */
+export function attributeUse(analysis: Analysis, use: Use): Use[] {
   const { user, line, relation } = use;
   if (user.declaration !== TOP_LEVEL) return [use];
   const block = blockAt(analysis, user.file, line);
@@ -112,41 +109,6 @@ function topLevelCalls({ flow }: Analysis, file: IndexedFile) {
     return { receiver, start: line, end: ends.reduce((last, end) => Math.max(last, end), line) };
   });
 }
-
-/** What loads a file: its importers, its package, and the runner of the tests that it sets up. */
-export function usersOfLoad(analysis: Analysis, file: IndexedFile): Use[] {
-  const loads = { relation: "imports", doubt: "runs-on-import", chance: CHANCE.importer };
-  const importers = importersOf(analysis, file).flatMap((importer) => {
-    const line = importLines(analysis, importer).get(file);
-    return line === undefined ? [] : { ...loads, user: topOf(importer), line };
-  });
-  const served = testsServedBy(analysis, file);
-  const together =
-    file.language === "go"
-      ? [...loadedWith(file, analysis.modules.packageOf(file)), ...loadedWith(file, served)]
-      : [...modulesOfPackage(analysis, file), ...served];
-  const neighbours = together.filter((other) => other !== file);
-  return [
-    ...importers,
-    ...runnerUsersOfLoad(analysis, file),
-    ...neighbours.map((other) => ({ ...loads, user: topOf(other), line: 1, relation: "loads" })),
-  ];
-}
-
-/** Importing any module of a Python package runs its `__init__.py` first. */
-function modulesOfPackage({ snapshot }: Analysis, file: IndexedFile): IndexedFile[] {
-  if (nameOf(file.path) !== "__init__.py") return [];
-  const folder = folderOf(file.path);
-  return snapshot.files.filter(({ path, language }) => language === "python" && isWithin(path, folder));
-}
-
-/** The line on which a file first imports each other one. Naming a file by its path does not load it. */
-const importLines = remembered(({ modules }, file: IndexedFile) => {
-  const pairs = fileImports(modules, file).flatMap(({ imported, files }) =>
-    imported.kind === "path" ? [] : files.map((target) => [target, imported.line] as const),
-  );
-  return new Map(pairs.reverse());
-});
 
 /** By line, the names that stand where only a type can. */
 const annotationsIn = remembered(({ binder, flow }, file: IndexedFile) => {

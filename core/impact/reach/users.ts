@@ -11,9 +11,10 @@ import { CHANCE } from "../weights.ts";
 import { chanceOfGuess } from "./guesses.ts";
 import { implicitUsers, typeOf } from "./implicit.ts";
 import { isInjected } from "./injected.ts";
+import { usersOfLoad } from "./load-users.ts";
 import { loadersOfDeclaration, loadersOfFile } from "./loaders.ts";
 import { headerUsers, jsxUsers, looseUsers } from "./loose.ts";
-import { isAnnotation, isRegistration, runsOnLoad, settle, usersOfLoad } from "./top-level.ts";
+import { attributeUse, isAnnotation, isRegistration, runsOnLoad } from "./top-level.ts";
 import type { Use } from "./use.ts";
 
 /** Where naming a type can be all it takes to get a value of it: by declaring a variable, or by injection. */
@@ -31,8 +32,8 @@ export function usersOf(analysis: Analysis, site: Site): Use[] {
 
 function findUsers(analysis: Analysis, site: Site): Use[] {
   const { file } = site;
-  const askers = usersOfBlock(analysis, site);
-  if (askers) return askers;
+  const references = usersOfBlock(analysis, site);
+  if (references) return references;
   const declaration = declarationAt(analysis, site);
   if (!declaration)
     return [...usersOfLoad(analysis, file), ...usesOfLoaders(analysis, loadersOfFile(analysis, file))];
@@ -93,7 +94,7 @@ function boundUsers(analysis: Analysis, site: Site): Use[] {
     }
     const loads = relation === "calls" && user.declaration !== TOP_LEVEL && runsOnLoad(analysis, user, line);
     const onLoad: Use = { ...use, user: topOf(user.file), chance: use.chance * CHANCE.load, only: "eager" };
-    return loads ? [use, onLoad] : settle(analysis, use);
+    return loads ? [use, onLoad] : attributeUse(analysis, use);
   });
 }
 

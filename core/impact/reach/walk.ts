@@ -3,7 +3,7 @@ import type { Site } from "../../link/bind/index.ts";
 import { type Analysis, declarationAt, filesMentioning, siteKey } from "../analysis.ts";
 import { usersByString } from "../named/code.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
-import { type Audience, audienceOf, dynamicAudience, EVERYONE } from "./audience.ts";
+import { ALL_TESTS, type TestSet, testsThatLoad, testsThatMayLoad } from "./test-sets.ts";
 import type { Use } from "./use.ts";
 import { usersOf } from "./users.ts";
 
@@ -13,7 +13,7 @@ export interface Seed {
   use: Use;
 }
 
-/** The end of one path from a change. */
+/** The last step of one path from a change. `before` leads back along the path. */
 export interface Arrival {
   use: Use;
   before: Arrival | undefined;
@@ -25,7 +25,7 @@ export interface Arrival {
   /** No function lies on the path, so what changed is the shape of a type or a value. */
   isShape: boolean;
   /** The tests for which the path can be taken. */
-  audience: Audience;
+  tests: TestSet;
 }
 
 export interface Reach {
@@ -45,7 +45,7 @@ const RESOLUTION = 20;
 const rankOf = ({ chance }: Arrival) => Math.round(-Math.log(Math.max(chance, 1e-40)) * RESOLUTION);
 
 export function startAt({ change, use }: Seed): Arrival {
-  const start = { isProven: !use.doubt, isEager: true, isShape: true, audience: EVERYONE };
+  const start = { isProven: !use.doubt, isEager: true, isShape: true, tests: ALL_TESTS };
   return { use, before: undefined, change, chance: use.chance, ...start };
 }
 
@@ -70,8 +70,8 @@ export async function walk(analysis: Analysis, starts: readonly Arrival[], reach
       reach.arrivals.push(arrival);
       const { user, isDeferred } = arrival.use;
       const earlier = followed.get(siteKey(user));
-      const audience = isDeferred ? 0n : newAudience(arrival, earlier ?? []);
-      if (audience === 0n) continue;
+      const tests = isDeferred ? 0n : newTests(arrival, earlier ?? []);
+      if (tests === 0n) continue;
       if (reach.searched > LIMITS.searchedBytes || Math.max(reach.arrivals.length, waiting) > LIMITS.steps) {
         if (!earlier) reach.unfollowed.push(arrival);
         continue;
@@ -82,7 +82,7 @@ export async function walk(analysis: Analysis, starts: readonly Arrival[], reach
       const kind = declarationAt(analysis, user)?.kind;
       const isShape = arrival.isShape && kind !== "function" && kind !== "method";
       for (const use of [...usersOf(analysis, user), ...(await usersByString(analysis, user))]) {
-        for (const next of onward(analysis, arrival, { audience, isShape }, use)) push(next);
+        for (const next of onward(analysis, arrival, { tests, isShape }, use)) push(next);
       }
     }
   }
@@ -90,25 +90,25 @@ export async function walk(analysis: Analysis, starts: readonly Arrival[], reach
 }
 
 /** A less likely path is still followed if it is proven, or leads further, or serves other tests. */
-function newAudience(arrival: Arrival, earlier: readonly Arrival[]): Audience {
+function newTests(arrival: Arrival, earlier: readonly Arrival[]): TestSet {
   const covers = (other: Arrival) =>
     other.isProven >= arrival.isProven &&
     other.isEager >= arrival.isEager &&
     other.isShape >= arrival.isShape &&
     // A later walk, such as one from a route's clients, may come by on a much likelier path.
     other.chance * 2 >= arrival.chance;
-  return earlier.filter(covers).reduce((rest, { audience }) => rest & ~audience, arrival.audience);
+  return earlier.filter(covers).reduce((rest, { tests }) => rest & ~tests, arrival.tests);
 }
 
-/** The paths that go on by one use that the walk did not find itself. */
-export function past(analysis: Analysis, before: Arrival, use: Use): Arrival[] {
-  return onward(analysis, before, { audience: before.audience, isShape: false }, use);
+/** Extends a path by a use that was found outside the walk. */
+export function continueBy(analysis: Analysis, before: Arrival, use: Use): Arrival[] {
+  return onward(analysis, before, { tests: before.tests, isShape: false }, use);
 }
 
 function onward(
   analysis: Analysis,
   before: Arrival,
-  { audience, isShape }: Pick<Arrival, "audience" | "isShape">,
+  { tests, isShape }: Pick<Arrival, "tests" | "isShape">,
   use: Use,
 ): Arrival[] {
   if ((use.only === "eager" && !before.isEager) || (use.only === "shape" && !isShape)) return [];
@@ -122,15 +122,15 @@ function onward(
     isProven: before.isProven && !use.doubt,
     isEager: before.isEager && !use.handsOn,
     isShape,
-    audience,
+    tests,
   };
   if (!use.needs) return [next];
-  const loading = audienceOf(analysis, use.needs);
-  const mightLoad = dynamicAudience(analysis, use.needs.language) & ~loading;
+  const loading = testsThatLoad(analysis, use.needs);
+  const mightLoad = testsThatMayLoad(analysis, use.needs.language) & ~loading;
   return [
-    { ...next, audience: audience & loading },
-    { ...next, audience: audience & mightLoad, chance: next.chance * CHANCE.loadedDynamically },
-  ].filter((arrival) => arrival.audience !== 0n);
+    { ...next, tests: tests & loading },
+    { ...next, tests: tests & mightLoad, chance: next.chance * CHANCE.loadedDynamically },
+  ].filter((arrival) => arrival.tests !== 0n);
 }
 
 /** Counted in bytes and not in time, so that the answer is the same on every machine. */

@@ -4,10 +4,11 @@ import { compareText } from "../../base/paths.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, siteKey } from "../analysis.ts";
-import { bitOf } from "../reach/audience.ts";
+import { bitOf } from "../reach/test-sets.ts";
 import type { Arrival } from "../reach/walk.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
-import { type TestCase, testsIn } from "./recognise.ts";
+import type { TestCase } from "./cases.ts";
+import { testsIn } from "./recognise.ts";
 import { isSuite } from "./set-up.ts";
 
 export interface AffectedTest {
@@ -41,9 +42,9 @@ export function affectedTests(analysis: Analysis, arrivals: readonly Arrival[]):
   return affected.sort((a, b) => b.test.score - a.test.score || compareText(a.test.path, b.test.path));
 }
 
-function endsInTest(analysis: Analysis, { use: { user, line }, audience }: Arrival): boolean {
+function endsInTest(analysis: Analysis, { use: { user, line }, tests: possible }: Arrival): boolean {
   const tests = testsIn(analysis, user.file);
-  if (!tests.isRunnable || (audience & bitOf(analysis, user.file)) === 0n) return false;
+  if (!tests.isRunnable || (possible & bitOf(analysis, user.file)) === 0n) return false;
   if (user.declaration === TOP_LEVEL)
     return tests.isTestCode || tests.caseAt(line)?.declaration === TOP_LEVEL;
   return tests.caseAt(line) !== undefined || isSuite(analysis, user);

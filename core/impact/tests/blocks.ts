@@ -8,8 +8,7 @@ import type { Call } from "../../link/flow/file-flow.ts";
 import { namedCalls } from "../../link/flow/references.ts";
 import { HOLE } from "../../link/flow/strings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
-import type { Taking } from "./mocks.ts";
+import { type Analysis, filesMentioning, type Place, remembered } from "../analysis.ts";
 
 const KINDS = [
   {
@@ -101,8 +100,8 @@ export function holdsOnlyBlocks(analysis: Analysis, file: IndexedFile): boolean 
   return blocksIn(analysis, file).length > 0 && namedCalls(analysis.flow.code(file)).every(isInert);
 }
 
-const askers = remembered((analysis, kind: Kind) => {
-  const byName = new Map<string, Taking[]>();
+const references = remembered((analysis, kind: Kind) => {
+  const byName = new Map<string, Place[]>();
   const words = [...kind.asks, ...kind.defines, "lint", "factories"];
   for (const file of new Set(words.flatMap((name) => filesMentioning(analysis, name)))) {
     if (file.language !== "ruby") continue;
@@ -128,9 +127,12 @@ const askers = remembered((analysis, kind: Kind) => {
 });
 
 /** The lines that ask for a block. Undefined if none is known to, so that any test may be meant. */
-export function askersOf(analysis: Analysis, { kind, names, site, start, end }: Block): Taking[] | undefined {
+export function referencesToBlock(
+  analysis: Analysis,
+  { kind, names, site, start, end }: Block,
+): Place[] | undefined {
   const asking = (name: string) =>
-    (askers(analysis, kind).get(name) ?? []).filter(
+    (references(analysis, kind).get(name) ?? []).filter(
       ({ file, line }) => file.repo === site.file.repo && (file !== site.file || line < start || line > end),
     );
   const named = names.includes(ANY_NAME) ? [] : [...new Set(names)].flatMap(asking);

@@ -6,19 +6,18 @@ import { cached } from "../../base/remember.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, remembered, topOf } from "../analysis.ts";
+import { type Analysis, declarationAt, type Place, remembered, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { typeOf } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
 import { isInLibrary } from "../runners/doctests.ts";
 import { CHANCE } from "../weights.ts";
-import type { Taking } from "./mocks.ts";
 
 const WORD = /(\.|>::|::)?\b(\w+)/g;
 
 /** By word, the doctests that spell it, each with what stands before the word: a dot, a type or nothing. */
 const doctestsByWord = remembered(({ runners }, _: undefined) => {
-  const byWord = new Map<string, (Taking & { after: Set<string> })[]>();
+  const byWord = new Map<string, (Place & { after: Set<string> })[]>();
   for (const [file, doctests] of runners.doctests) {
     for (const { start, code } of doctests) {
       const words = new Map<string, Set<string>>();

@@ -4,7 +4,7 @@ import { roleOf } from "../../base/file-role.ts";
 import { nameOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, remembered, siteAtLine } from "../analysis.ts";
+import { type Analysis, declarationAt, type Place, remembered, siteAtLine } from "../analysis.ts";
 import type { Suite } from "../runners/runner.ts";
 import { isMock, substitutedImports } from "./mocks.ts";
 import { spellingsOf } from "./spellings.ts";
@@ -38,11 +38,7 @@ export const isSetUp = remembered(
  * Whether a line that names `named` is a runner's setting, and so says no more than its suites do. The product's files
  * are named there to be built or to be left out of a report.
  */
-export function isRunnerSetting(
-  analysis: Analysis,
-  { file, line }: { file: IndexedFile; line: number },
-  named: IndexedFile,
-): boolean {
+export function isRunnerSetting(analysis: Analysis, { file, line }: Place, named: IndexedFile): boolean {
   const isConfiguration =
     nameOf(file.path).includes(".config.") && suitesLoading(analysis, file.path).length > 0;
   if (!isSetUp(analysis, named)) return isConfiguration && roleOf(named.path) !== "test";

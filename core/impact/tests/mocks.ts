@@ -9,15 +9,9 @@ import type { Origin } from "../../link/bind/index.ts";
 import { chainOf, namedCalls } from "../../link/flow/references.ts";
 import { HOLE } from "../../link/flow/strings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
+import { type Analysis, filesMentioning, type Place, remembered } from "../analysis.ts";
 import type { Matcher } from "../runners/runner.ts";
 import { spellingsOf } from "./spellings.ts";
-
-/** A line that brings a module, or its mock, into a file. */
-export interface Taking {
-  file: IndexedFile;
-  line: number;
-}
 
 const MOCK_PATH = /^(?:(.*)\/)?__mocks__\/(.+)$/s;
 const MOCKING_CALLS = ["mock", "doMock", "requireMock", "importMock", "enableAutomock"];
@@ -25,7 +19,7 @@ const MOCKING_CALLS = ["mock", "doMock", "requireMock", "importMock", "enableAut
 export const isMock = (path: string) => /(?:^|\/)__mocks__\//.test(path);
 
 const importsBySpecifier = remembered(({ snapshot, modules }, _: undefined) => {
-  const bySpecifier = new Map<string, (Taking & { index: number })[]>();
+  const bySpecifier = new Map<string, (Place & { index: number })[]>();
   for (const file of snapshot.files.filter(({ language }) => JAVASCRIPT.includes(language))) {
     for (const [index, { specifier, line }] of modules.factsOf(file).imports.entries()) {
       addTo(bySpecifier, specifier, { file, line, index });
@@ -43,7 +37,7 @@ const substitutes = remembered(({ runners }, _: undefined) => {
 });
 
 /** The imports that lead to a path only under a runner. */
-export const substitutedImports = remembered((analysis, path: string): Taking[] => {
+export const substitutedImports = remembered((analysis, path: string): Place[] => {
   const mappings = spellingsOf(path).flatMap(
     (spelling) => substitutes(analysis, undefined).get(spelling) ?? [],
   );
@@ -61,7 +55,7 @@ export const substitutedImports = remembered((analysis, path: string): Taking[] 
 
 /** By what they mock, the calls such as `jest.mock("./gauge")` that give no factory. "" is for what is not spelt out. */
 const mockingCalls = remembered((analysis, _: undefined) => {
-  const byModule = new Map<string, Taking[]>();
+  const byModule = new Map<string, Place[]>();
   for (const file of new Set(MOCKING_CALLS.flatMap((name) => filesMentioning(analysis, name)))) {
     if (!JAVASCRIPT.includes(file.language)) continue;
     const { flow, modules } = analysis;
@@ -105,7 +99,7 @@ function modulesNamed({ modules }: Analysis, file: IndexedFile, specifier: strin
 }
 
 /** Where the mock at a path takes its module's place. */
-export function mockedImports(analysis: Analysis, path: string): Taking[] {
+export function mockedImports(analysis: Analysis, path: string): Place[] {
   const [, folder = ".", below] = MOCK_PATH.exec(path) ?? [];
   if (below === undefined) return [];
   const [, stem = below, name = stem] = spellingsOf(below).filter(

@@ -6,8 +6,8 @@ import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, declarationAt, importersOf, remembered } from "../analysis.ts";
 import { blockAt } from "./blocks.ts";
+import type { TestCase } from "./cases.ts";
 import { isSetUp } from "./loaded.ts";
-import type { TestCase } from "./recognise.ts";
 
 const RUNNER_NAME =
   /[._](?:test|spec|cy|test-d)\.\w+$|^test_.*\.(?:c|cc|cpp)$|^test\.[cm]?[jt]sx?$|_unittest\.\w+$/i;
@@ -64,7 +64,7 @@ function isPythonTest(analysis: Analysis, file: IndexedFile, cases: readonly Tes
   if (name === "conftest.py" || name.endsWith(".pyi")) return false;
   const declarations = analysis.snapshot.declarations(file);
   const { definitions, opened } = analysis.binder.code(file);
-  const isInHeir = ({ declaration }: TestCase) =>
+  const isInSubclass = ({ declaration }: TestCase) =>
     !!definitions[declarations[declaration]?.parent ?? -1]?.bases.length;
   const owners = [...new Set(cases.map(({ declaration }) => declarations[declaration]?.parent))];
   const hasTestCase = () =>
@@ -77,7 +77,7 @@ function isPythonTest(analysis: Analysis, file: IndexedFile, cases: readonly Tes
   }
   // Only pytest runs functions. The others take every `test*.py`, and run the `TestCase` classes in it.
   const runsFunctions = PYTEST_NAME.test(name) || suites.some(({ isCaseName }) => isCaseName);
-  if (runsFunctions ? cases.length > 0 : hasTestCase() || (isUnused && cases.some(isInHeir))) return true;
+  if (runsFunctions ? cases.length > 0 : hasTestCase() || (isUnused && cases.some(isInSubclass))) return true;
   if (!runsFunctions && roleOf(file.path) !== "test") return false;
   // Tests may also be inherited, imported or made when the module is loaded.
   const { imports } = analysis.modules.factsOf(file);

@@ -10,19 +10,20 @@ import {
   type Analysis,
   declarationAt,
   filesMentioning,
+  type Place,
   remembered,
   siteAtLine,
   siteKey,
   topOf,
 } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
-import { askersOf, blockOf, blocksIn } from "./blocks.ts";
+import { blockOf, blocksIn, referencesToBlock } from "./blocks.ts";
 import { doctestUsers, editedDoctests } from "./doctest-users.ts";
 import { isSetUp } from "./loaded.ts";
-import { isMock, mockedImports, substitutedImports, type Taking } from "./mocks.ts";
+import { isMock, mockedImports, substitutedImports } from "./mocks.ts";
 import { projectOf, testsOfProject } from "./projects.ts";
 import { isHook, testsLoading } from "./set-up.ts";
 
@@ -43,9 +44,9 @@ function runsFor(tests: readonly IndexedFile[]): Use[] {
   }));
 }
 
-function usesAt(analysis: Analysis, places: readonly Taking[], relation: string): Use[] {
+function usesAt(analysis: Analysis, places: readonly Place[], relation: string): Use[] {
   return places.flatMap(({ file, line }) =>
-    settle(analysis, {
+    attributeUse(analysis, {
       user: siteAtLine(analysis, file, line),
       line,
       relation,
@@ -77,8 +78,8 @@ export function runnerUsersOfLoad(analysis: Analysis, file: IndexedFile): Use[] 
 export function usersOfBlock(analysis: Analysis, site: Site): Use[] | undefined {
   const block = blockOf(analysis, site);
   if (!block) return undefined;
-  const askers = askersOf(analysis, block);
-  if (askers) return usesAt(analysis, askers, "references");
+  const references = referencesToBlock(analysis, block);
+  if (references) return usesAt(analysis, references, "references");
   const tests = testsOfProject(analysis, projectOf(analysis, site.file.path));
   return runsFor(tests.filter(({ language }) => language === "ruby"));
 }
@@ -125,7 +126,7 @@ function isDefaultExport({ binder }: Analysis, site: Site): boolean {
 }
 
 /** Where tests use a name that nothing in their file binds: a plugin's fixture, or a helper that is mixed in. */
-function unboundUses(analysis: Analysis, from: IndexedFile, name: string): Taking[] {
+function unboundUses(analysis: Analysis, from: IndexedFile, name: string): Place[] {
   return filesMentioning(analysis, name).flatMap((file) => {
     if (file.language !== from.language || file.repo !== from.repo) return [];
     const { binder, flow } = analysis;
@@ -140,7 +141,7 @@ function unboundUses(analysis: Analysis, from: IndexedFile, name: string): Takin
 
 /** By model, the calls of Laravel's `Model::factory()`, which finds `ModelFactory` by its name. */
 const factoryCalls = remembered((analysis, _: undefined) => {
-  const byModel = new Map<string, Taking[]>();
+  const byModel = new Map<string, Place[]>();
   for (const file of filesMentioning(analysis, "factory").filter(({ language }) => language === "php")) {
     for (const { name, receiver, line } of namedCalls(analysis.flow.code(file))) {
       const model = name === "factory" && receiver && analysis.flow.calledNameAt(receiver);

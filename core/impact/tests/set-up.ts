@@ -12,7 +12,7 @@ import {
   parentOf,
   remembered,
 } from "../analysis.ts";
-import { isTestPath } from "../reach/audience.ts";
+import { isTestPath } from "../file-kinds.ts";
 import type { Suite } from "../runners/runner.ts";
 import { holdsOnlyBlocks } from "./blocks.ts";
 import { suitesLoading } from "./loaded.ts";

@@ -2,8 +2,8 @@ import { roleOf } from "../../base/file-role.ts";
 import { folderOf } from "../../base/folders.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, importersOf, remembered } from "../analysis.ts";
-import { type Place, stringsOn } from "../named/tokens.ts";
+import { type Analysis, importersOf, type Place, remembered } from "../analysis.ts";
+import { stringsOn } from "../named/tokens.ts";
 
 const LOAD =
   /\b(?:import_module|__import__|import|require_relative|require_once|require|include_once|include|load)\b/g;

@@ -23,8 +23,8 @@ import { usersOf } from "../reach/users.ts";
 import type { Arrival } from "../reach/walk.ts";
 import { projectOf } from "../tests/projects.ts";
 import { testsIn } from "../tests/recognise.ts";
+import type { Boundary } from "./boundary.ts";
 import { projectOfFile } from "./projects.ts";
-import type { Stop } from "./stop.ts";
 
 /** By family, the paths in a project that are loaded before any test runs. */
 const LOADED_AT_START: Record<string, RegExp> = {
@@ -50,8 +50,8 @@ export function conventionBoundaries(
   analysis: Analysis,
   arrivals: readonly Arrival[],
   handlers: ReadonlySet<number>,
-): Stop[] {
-  const stops = new Map<IndexedFile, Stop>();
+): Boundary[] {
+  const boundaries = new Map<IndexedFile, Boundary>();
   const leadsOn = new Set(
     arrivals.flatMap(({ use, before }) =>
       before?.use.user.file === use.user.file ? [] : (before?.use.user.file ?? []),
@@ -63,13 +63,13 @@ export function conventionBoundaries(
     const { user, line, relation } = arrival.use;
     const { file } = user;
     if (
-      stops.has(file) ||
+      boundaries.has(file) ||
       (/^(?:runs-under|imports|loads)$/.test(relation) && !isLoadedAtStart(analysis, file))
     )
       continue;
     if (testsIn(analysis, file).isRunnable && testsIn(analysis, file).isTestCode) continue;
     const add = (detail: string) =>
-      stops.set(file, { path: file.path, line, reason: "loaded-by-convention", detail, isMinor: true });
+      boundaries.set(file, { path: file.path, line, reason: "loaded-by-convention", detail, isMinor: true });
     const isChanged = relation === "changed";
     if (isLoadedAtStart(analysis, file)) add(BY_PATH);
     else if (roleOf(file.path) === "test") {
@@ -84,25 +84,25 @@ export function conventionBoundaries(
       add(`No code refers to ${declarationAt(analysis, user)?.name}, so a framework may call it.`);
     }
   }
-  return [...stops.values()];
+  return [...boundaries.values()];
 }
 
 /** The changes that a framework or a tool sees, even where they leave no code for the trace to start at. */
-export function changesByConvention(analysis: Analysis, changes: readonly ImpactChange[]): Stop[] {
-  return [...groupBy(changes, ({ path }) => path)].flatMap(([path, inFile]): Stop[] => {
+export function changesByConvention(analysis: Analysis, changes: readonly ImpactChange[]): Boundary[] {
+  return [...groupBy(changes, ({ path }) => path)].flatMap(([path, inFile]): Boundary[] => {
     const file = analysis.snapshot.fileAt(path);
     const language = file?.language ?? languageOf(path, new Uint8Array());
     const { family } = dialectOf(language);
     // A source file is the change as a whole only if it moved, went, or changed in its comments.
     const real = inFile.filter(({ kind, status }) => kind !== "file" || status !== "modified");
     if (real.length === 0 || !isSourceLanguage(language) || roleOf(path) === "test") return [];
-    const stop = { path, reason: "loaded-by-convention", isMinor: true } as const;
+    const boundary = { path, reason: "loaded-by-convention", isMinor: true } as const;
     const inProject = relativeTo(projectOf(analysis, path), path);
     const isAtStart = file ? isLoadedAtStart(analysis, file) : LOADED_AT_START[family]?.test(inProject);
     const shapes =
       SHAPES_THE_APPLICATION.test(inProject) && !isInert(path) && !(file && isImported(analysis, file));
     if (isAtStart || shapes)
-      return [{ ...stop, detail: BY_PATH, family: family === "javascript" ? family : undefined }];
+      return [{ ...boundary, detail: BY_PATH, family: family === "javascript" ? family : undefined }];
 
     // Such as a file of translations that returns an array, or one that patches a library.
     const runsOnLoad = real.some(({ kind }) => kind === "module-code") && /^(?:ruby|php)$/.test(family);
@@ -111,7 +111,7 @@ export function changesByConvention(analysis: Analysis, changes: readonly Impact
       !/^(?:bin|exe|scripts?)\//.test(inProject) &&
       !(file && isImported(analysis, file));
     if (runsOnLoad && isUnloaded)
-      return [{ ...stop, detail: "No code is known to load it, so a framework may." }];
+      return [{ ...boundary, detail: "No code is known to load it, so a framework may." }];
 
     const gone = real.find(({ status }) => status === "deleted" || status === "renamed");
     if (!gone || !FINDS_CLASSES.test(family) || roleOf(path) !== "source") return [];
@@ -121,7 +121,7 @@ export function changesByConvention(analysis: Analysis, changes: readonly Impact
           .declarations(file)
           .some((_, declaration) => isEntry(analysis, { file, declaration }))
       : family !== "python" || FOUND_IN_PYTHON.test(path);
-    return wasFound ? [{ ...stop, detail: "A framework may have called what was removed here." }] : [];
+    return wasFound ? [{ ...boundary, detail: "A framework may have called what was removed here." }] : [];
   });
 }
 

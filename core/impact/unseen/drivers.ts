@@ -7,15 +7,15 @@ import { Contexts } from "../../graph/refs/contexts.ts";
 import { LinedText } from "../../graph/refs/words.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, remembered } from "../analysis.ts";
-import { hasWord, linesWith, type Place } from "../named/tokens.ts";
+import { type Analysis, type Place, remembered } from "../analysis.ts";
+import { hasWord, linesWith } from "../named/tokens.ts";
 import { foldersInRepository, isBrowserTest, projectOf, testsOfProject } from "../tests/projects.ts";
 import { allProjects, codeOfProject, projectOfFile, withDependents, withEnclosing } from "./projects.ts";
 
 /** `words` find the lines in the index, and `call` tells which of them count. */
-type Calls = Record<string, { words: string; call: RegExp }>;
+type CallPatterns = Record<string, { words: string; call: RegExp }>;
 
-const STARTS_PROCESS: Calls = {
+const STARTS_PROCESS: CallPatterns = {
   javascript: {
     words: "spawn exec execa fork command",
     call: /(?:(?<![.\w])|(?:child_?[pP]rocess|cp|Bun)\.)(?:spawn|exec|execFile|execa\w*|fork)(?:Sync|Async)?[(`]|promisify\((?:\w+\.)?exec|Deno\.Command\(/,
@@ -45,7 +45,7 @@ const OTHER_PROGRAM =
 
 const VERBS = "get post put patch delete head options";
 /** A request whose URL is not written out as a path, or that follows a link or a redirect. */
-const REQUESTS: Calls = {
+const REQUESTS: CallPatterns = {
   javascript: {
     words: `${VERBS} request fetch inject`,
     call: /(?:(?:request|supertest|agent)\([\w.()]{0,40}\)|\b(?:request|agent|api|client|axios)|^\s{0,40})\.(?:get|post|put|patch|delete)\((?!["'`]\/)|(?:\bapp\.(?:request|inject)|\bfetch)\((?!["'`](?:\/|http))/,
@@ -70,7 +70,7 @@ const REQUESTS: Calls = {
   csharp: { words: `${VERBS} send`, call: /[cC]lient\.\w+Async(?:<\w+>)?\((?!\$?"\/)/ },
 };
 
-const linesOfCalls = remembered(async (analysis, calls: Calls): Promise<Place[]> => {
+const linesOfCalls = remembered(async (analysis, calls: CallPatterns): Promise<Place[]> => {
   const found: Place[] = [];
   for (const [family, { words, call }] of Object.entries(calls)) {
     const isTestCode = ({ path, language }: IndexedFile) =>
@@ -112,7 +112,7 @@ const projectsDriving = remembered((analysis, project: string) => {
   ]);
 });
 
-async function callsNear(analysis: Analysis, calls: Calls, path: string): Promise<Place[]> {
+async function callsNear(analysis: Analysis, calls: CallPatterns, path: string): Promise<Place[]> {
   const projects = projectsDriving(analysis, projectOf(analysis, path));
   return (await linesOfCalls(analysis, calls)).filter(({ file }) =>
     projects.has(projectOfFile(analysis, file)),

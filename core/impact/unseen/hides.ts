@@ -5,14 +5,14 @@ import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, topOf } from "../analysis.ts";
+import { type Analysis, type Place, topOf } from "../analysis.ts";
 import { isCode, isFixture, lockfileAt, templateAt } from "../file-kinds.ts";
 import { usersOfFile } from "../named/file-users.ts";
-import { type Place, usesAt } from "../named/tokens.ts";
+import { usesAt } from "../named/tokens.ts";
 import type { Use } from "../reach/use.ts";
+import type { Boundary } from "./boundary.ts";
 import { browserTests, browserTestsOfRepository, processStarts, unmatchedRequests } from "./drivers.ts";
 import { allTestsOf, isUnparsedTest, projectsAffectedBy, projectsBelow, withDependents } from "./projects.ts";
-import type { Stop } from "./stop.ts";
 
 /** What lies behind a boundary. */
 export interface Hidden {
@@ -23,7 +23,7 @@ export interface Hidden {
   projects?: Iterable<string>;
 }
 
-type Hides = (analysis: Analysis, stop: Stop) => Hidden | Promise<Hidden>;
+type Hides = (analysis: Analysis, boundary: Boundary) => Hidden | Promise<Hidden>;
 
 /** What concerns one family of languages hides only its tests, if it has any. */
 const project: Hides = (analysis, { path, family }) => {
@@ -41,32 +41,32 @@ const allBelow: Hides = (analysis, { path }) => ({
   ]),
 });
 
-const codeOnLine: Hides = (analysis, stop) => {
-  if (stop.uses) return { uses: stop.uses };
-  const file = analysis.snapshot.fileAt(stop.path);
-  if (!file || stop.line === undefined) return project(analysis, stop);
-  const uses = usesAt(analysis, { file, line: stop.line });
+const codeOnLine: Hides = (analysis, boundary) => {
+  if (boundary.uses) return { uses: boundary.uses };
+  const file = analysis.snapshot.fileAt(boundary.path);
+  if (!file || boundary.line === undefined) return project(analysis, boundary);
+  const uses = usesAt(analysis, { file, line: boundary.line });
   // At the top of a file, what was loaded may be used anywhere in it.
   const isAtTop = uses.some(({ user }) => user.declaration === topOf(file).declaration);
   return { uses: isAtTop ? [...uses, ...everythingIn(analysis, file)] : uses };
 };
 
 /** What uses a file: all that its code reaches, or the code that names it. Where that is not all, the project. */
-const usersOfPath: Hides = async (analysis, stop) => {
-  const file = analysis.snapshot.fileAt(stop.path);
+const usersOfPath: Hides = async (analysis, boundary) => {
+  const file = analysis.snapshot.fileAt(boundary.path);
   if (file && isCode(file) && !templateAt(file.path)) {
     const hasCode =
       analysis.snapshot.declarations(file).length > 0 || analysis.imports.importersOf(file.id).length > 0;
     const isKnown = hasCode || !dialectOf(file.language).sharesPackage;
-    return { uses: everythingIn(analysis, file), ...(!isKnown && (await project(analysis, stop))) };
+    return { uses: everythingIn(analysis, file), ...(!isKnown && (await project(analysis, boundary))) };
   }
   if (file && isUnparsedTest(file)) return { tests: [file] };
-  const { uses, areAll } = await usersOfFile(analysis, stop.path);
-  return { uses, ...(!areAll && !stop.isOnlyNamed && (await project(analysis, stop))) };
+  const { uses, areAll } = await usersOfFile(analysis, boundary.path);
+  return { uses, ...(!areAll && !boundary.isOnlyNamed && (await project(analysis, boundary))) };
 };
 
-const mentioningCode: Hides = (analysis, stop) =>
-  stop.uses ? { uses: stop.uses } : usersOfPath(analysis, stop);
+const mentioningCode: Hides = (analysis, boundary) =>
+  boundary.uses ? { uses: boundary.uses } : usersOfPath(analysis, boundary);
 
 /** For each reason, the tests that a boundary could hide. */
 export const HIDES: Record<BoundaryReason, Hides> = {
@@ -75,24 +75,26 @@ export const HIDES: Record<BoundaryReason, Hides> = {
   "patch-mismatch": usersOfPath,
   "traversal-limit": project,
   "unbound-mention": mentioningCode,
-  "changed-lockfile": (analysis, stop) =>
-    project(analysis, { ...stop, family: lockfileAt(stop.path)?.family }),
-  "unindexed-file": async (analysis, stop) => {
-    const { path } = stop;
+  "changed-lockfile": (analysis, boundary) =>
+    project(analysis, { ...boundary, family: lockfileAt(boundary.path)?.family }),
+  "unindexed-file": async (analysis, boundary) => {
+    const { path } = boundary;
     const isFolder =
       path === "." || analysis.snapshot.manifest.repos.some((repo) => isWithin(repo.path, path));
-    if (isFolder) return allBelow(analysis, stop);
+    if (isFolder) return allBelow(analysis, boundary);
     const isThere = analysis.snapshot.manifest.skipped.some((entry) => entry.path === path);
     const isTest = isThere && roleOf(path) === "test" && /test|spec/i.test(nameOf(path));
     if (isTest && isCode({ path, language: languageOf(path, new Uint8Array()) }))
       return { tests: [{ path }] };
-    return mentioningCode(analysis, stop);
+    return mentioningCode(analysis, boundary);
   },
   "unsupported-language": mentioningCode,
   "syntax-error": usersOfPath,
   "unrecognised-declaration": usersOfPath,
-  "loaded-by-convention": async (analysis, stop) =>
-    isFixture(stop.path) && (await usersOfFile(analysis, stop.path)).areAll ? {} : project(analysis, stop),
+  "loaded-by-convention": async (analysis, boundary) =>
+    isFixture(boundary.path) && (await usersOfFile(analysis, boundary.path)).areAll
+      ? {}
+      : project(analysis, boundary),
   "indirect-mention": mentioningCode,
   "unresolved-module": codeOnLine,
   "ambiguous-star-export": codeOnLine,

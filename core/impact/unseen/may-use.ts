@@ -1,5 +1,5 @@
-// Whether a place that spells a name could mean a certain declaration. A name of several words is taken at its word.
-// One such as `get` or `name` needs a sign of being used as code.
+// Whether a place that spells a name could mean a certain declaration. A name of several words is enough by itself.
+// A single word such as `get` or `name` needs a sign of being used as code.
 
 import { roleOf } from "../../base/file-role.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
@@ -44,7 +44,8 @@ const NATIVE = /^(?:c|rust)$/;
 const CALLS_BY_NAME =
   /\b(?:getattr|setattr|hasattr|send|public_send|spyOn|patch|stub|method|receive|invoke|getMethod|call_user_func|shouldReceive)\b/i;
 
-export const isDistinctive = (name: string) => wordsOf(name).flatMap(({ parts }) => parts).length > 1;
+/** A name of several words is unlikely to mean anything else. */
+export const hasSeveralWords = (name: string) => wordsOf(name).flatMap(({ parts }) => parts).length > 1;
 
 /** Whether a file is a program in a language that is not parsed, and that cannot call the code of a family. */
 export function isForeignTo({ path, language }: IndexedFile, family: string): boolean {
@@ -66,85 +67,86 @@ const projectsNear = remembered((analysis, path: string) => {
 export function mayHoldUse(analysis: Analysis, subject: Subject, file: IndexedFile): boolean {
   const { name, state, path, kind } = subject;
   const { family } = dialectOf(subject.language);
-  const isTelling = isDistinctive(name);
-  const isDirect = state !== "reached" && isTelling;
-  if (isInert(file.path)) return state === "gone" && isTelling;
+  const isDistinctive = hasSeveralWords(name);
+  const isDirect = state !== "reached" && isDistinctive;
+  if (isInert(file.path)) return state === "gone" && isDistinctive;
   // A saved page among the fixtures is input, and has any common word.
-  if (isFixture(file.path) && !isCode(file) && !isTelling) return false;
+  if (isFixture(file.path) && !isCode(file) && !isDistinctive) return false;
   if (!projectsNear(analysis, path).has(projectOfFile(analysis, file))) {
     return isDirect && state === "gone" && dialectOf(file.language).family === family;
   }
   const template = templateAt(file.path);
   // A page's script is served apart from it, but a component's template lies beside its class.
-  const isApart = family === "javascript" && !isTelling && folderOf(file.path) !== folderOf(path);
+  const isApart = family === "javascript" && !isDistinctive && folderOf(file.path) !== folderOf(path);
   if (template) return isDirect || (template.family ? template.family === family : !isApart);
   if (mayCall(file.language, family)) return true;
   if (!isCode(file))
-    return isDirect || (isTelling && isType(kind) && languageRole(file.language) === "plain");
+    return isDirect || (isDistinctive && isType(kind) && languageRole(file.language) === "plain");
   if (dialectOf(file.language).family !== family) return isDirect && NATIVE.test(family);
-  return state !== "reached" || file.path === path || (isTelling && /^(?:ruby|php)$/.test(family));
+  return state !== "reached" || file.path === path || (isDistinctive && /^(?:ruby|php)$/.test(family));
 }
 
 /** `text` is the line of the mention. */
 export function mayUse(analysis: Analysis, subject: Subject, mention: Mentioned, text: string): boolean {
   const { name, state, owner, kind } = subject;
   const { file, in: context } = mention;
-  const isTelling = isDistinctive(name);
-  const sides = sidesOf(name, text);
-  if (context === "comment" || context === "document") return state === "gone" && isTelling;
-  if (context === "config") return isTelling;
-  const isOfOtherType = ({ before }: Sides) => {
+  const isDistinctive = hasSeveralWords(name);
+  const spots = surroundingsOf(name, text);
+  if (context === "comment" || context === "document") return state === "gone" && isDistinctive;
+  if (context === "config") return isDistinctive;
+  const isOfOtherType = ({ before }: Surroundings) => {
     const receiver = /\b([A-Z][a-z]\w*)(?:\.|::)$/.exec(before.slice(-80))?.[1];
     return receiver !== undefined && receiver !== owner;
   };
-  if (!isTelling && state !== "gone" && kind === "method" && sides.every(isOfOtherType)) return false;
-  if (context === "template") return isTelling || sides.some((side) => isTemplateCode(subject, file, side));
-  const isSymbol = file.language === "ruby" && sides.some(({ before }) => /(?:^|[\s([,&]):$/.test(before));
+  if (!isDistinctive && state !== "gone" && kind === "method" && spots.every(isOfOtherType)) return false;
+  if (context === "template")
+    return isDistinctive || spots.some((spot) => isTemplateCode(subject, file, spot));
+  const isSymbol = file.language === "ruby" && spots.some(({ before }) => /(?:^|[\s([,&]):$/.test(before));
   if (context === "string" || isSymbol) return mayCallByName(subject, file, text, isSymbol);
-  return isCode(file) ? mayBeCode(analysis, subject, mention, sides) : isTelling;
+  return isCode(file) ? mayBeCode(analysis, subject, mention, spots) : isDistinctive;
 }
 
 function mayBeCode(
   analysis: Analysis,
   subject: Subject,
   mention: Mentioned,
-  sides: readonly Sides[],
+  spots: readonly Surroundings[],
 ): boolean {
   const { name, state, owner, kind, language } = subject;
-  const isTelling = isDistinctive(name);
+  const isDistinctive = hasSeveralWords(name);
   const isDirect = state !== "reached";
-  if (!sides.some(({ before }) => /(?:[\w)\]?&]\.|^\s*\.|->|::)$/.test(before))) {
-    const isKey = sides.every(({ after }) => /^\??:(?!:)/.test(after));
+  if (!spots.some(({ before }) => /(?:[\w)\]?&]\.|^\s*\.|->|::)$/.test(before))) {
+    const isKey = spots.every(({ after }) => /^\??:(?!:)/.test(after));
     if (isKey && kind !== "field") return false;
-    return isTelling
+    return isDistinctive
       ? isDirect || language === "ruby"
-      : isDirect && sides.some(({ after }) => /^\s?\(/.test(after));
+      : isDirect && spots.some(({ after }) => /^\s?\(/.test(after));
   }
-  if (!isTelling && !(isDirect && owner !== undefined)) return false;
+  if (!isDistinctive && !(isDirect && owner !== undefined)) return false;
   // In a language without types, what a library returns may be the workspace's own object.
   if (
     /^(?:ruby|php)$/.test(language) ||
-    (isTelling && /^(?:python|javascript|typescript|tsx)$/.test(language))
+    (isDistinctive && /^(?:python|javascript|typescript|tsx)$/.test(language))
   )
     return true;
-  const others = state === "gone" || isTelling ? /^external$/ : /^(?:external|instance)$/;
+  const others = state === "gone" || isDistinctive ? /^external$/ : /^(?:external|instance)$/;
   return !isMemberOf(analysis, mention, name, others);
 }
 
 /** For a name in a string or a symbol. */
 function mayCallByName(subject: Subject, file: IndexedFile, text: string, isSymbol: boolean): boolean {
   const { name, state, owner, path, language } = subject;
-  const isTelling = isDistinctive(name);
+  const isDistinctive = hasSeveralWords(name);
   const isTest = roleOf(file.path) === "test";
   // A plain name after a module's is traced as a string, as long as it is declared.
   const endOf = (string: string) =>
-    isTelling || state === "gone" || owner ? string.split(/[.:\\#@]/).at(-1) : string;
+    isDistinctive || state === "gone" || owner ? string.split(/[.:\\#@]/).at(-1) : string;
   if (!isSymbol && !stringsOn(text).some((string) => endOf(string) === name)) {
     // Other strings are messages, unless they hold a template or the input of a test.
-    return state !== "reached" && ((isTelling && isTest) || /\{[{%]|<%/.test(text));
+    return state !== "reached" && ((isDistinctive && isTest) || /\{[{%]|<%/.test(text));
   }
   if (file.path === path) return owner !== undefined || language === "python";
-  if (isTelling || CALLS_BY_NAME.test(text)) return true;
+  if (isDistinctive || CALLS_BY_NAME.test(text)) return true;
   if (owner !== undefined) return text.includes(owner);
   const module = nameOf(path).replace(/\..*/, "").toLowerCase();
   return (
@@ -172,27 +174,27 @@ function isMemberOf(analysis: Analysis, { file, line }: Mentioned, name: string,
   return members.length > 0 && members.every(isForeign);
 }
 
-interface Sides {
+interface Surroundings {
   before: string;
   after: string;
 }
 
 /** The text around each place of a line where a name stands as a word. */
-function sidesOf(name: string, text: string): Sides[] {
-  const sides: Sides[] = [];
-  for (let at = text.indexOf(name); at >= 0 && sides.length < 20; at = text.indexOf(name, at + 1)) {
+function surroundingsOf(name: string, text: string): Surroundings[] {
+  const spots: Surroundings[] = [];
+  for (let at = text.indexOf(name); at >= 0 && spots.length < 20; at = text.indexOf(name, at + 1)) {
     const before = text.slice(Math.max(0, at - 200), at);
     const after = text.slice(at + name.length, at + name.length + 20);
-    if (!/\w/.test(before.at(-1) ?? "") && !/^\w/.test(after)) sides.push({ before, after });
+    if (!/\w/.test(before.at(-1) ?? "") && !/^\w/.test(after)) spots.push({ before, after });
   }
-  return sides;
+  return spots;
 }
 
 /** Not the page's own words, and not an attribute such as `name="q"`. */
 function isTemplateCode(
   { language, kind, owner }: Subject,
   { path }: IndexedFile,
-  { before, after }: Sides,
+  { before, after }: Surroundings,
 ): boolean {
   // Angular, Vue and Alpine bind an attribute to an expression.
   if (

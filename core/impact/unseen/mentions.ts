@@ -9,22 +9,22 @@ import { languageOf } from "../../extract/language-of.ts";
 import { unboundMentions } from "../../graph/refs/mentions.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, parentOf, siteKey } from "../analysis.ts";
+import { type Analysis, declarationAt, type Place, parentOf, siteKey } from "../analysis.ts";
 import { isManifest } from "../changes/configuration.ts";
 import { settingsAt } from "../changes/settings.ts";
 import { isCode, templateAt } from "../file-kinds.ts";
 import { placesNaming } from "../named/code.ts";
-import { type Place, usesAt } from "../named/tokens.ts";
+import { usesAt } from "../named/tokens.ts";
 import { chanceOfGuess } from "../reach/guesses.ts";
-import { type Arrival, past, startAt } from "../reach/walk.ts";
+import { type Arrival, continueBy, startAt } from "../reach/walk.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { CHANCE } from "../weights.ts";
+import type { Boundary } from "./boundary.ts";
 import { isForeignTo, mayHoldUse, mayUse, type Subject } from "./may-use.ts";
-import type { Stop } from "./stop.ts";
 
 /** A name to look for, and the path that leads to it. A name that is gone has only its change. */
-type Lead = Subject & { change: ImpactChange; arrival?: Arrival };
-type Found = Place & { lead: Lead; isIdle: boolean };
+type SoughtName = Subject & { change: ImpactChange; arrival?: Arrival };
+type Mention = Place & { sought: SoughtName; isInProse: boolean };
 
 const NOT_DECLARED = /^(?:module-code|import|configuration|script|operation|file)$/;
 /** The settings of a manifest from which a test runner or a library loads code. */
@@ -36,7 +36,7 @@ export class Mentions {
   readonly #sought = new Set<number>();
   /** The lines that the trace has arrived at, where a mention adds nothing. */
   readonly #traced = new Set<string>();
-  #gone: Lead[];
+  #gone: SoughtName[];
 
   constructor(analysis: Analysis, changes: readonly ImpactChange[]) {
     this.#analysis = analysis;
@@ -48,7 +48,7 @@ export class Mentions {
     arrivals: readonly Arrival[],
     handlers: ReadonlySet<number>,
     isCutShort: boolean,
-  ): Promise<{ tests: Arrival[]; stops: Stop[] }> {
+  ): Promise<{ tests: Arrival[]; boundaries: Boundary[] }> {
     for (const { use } of arrivals) {
       if (use.relation !== "changed") this.#traced.add(`${use.user.file.id}:${use.line}`);
     }
@@ -57,14 +57,14 @@ export class Mentions {
       if (isCutShort && use.relation !== "changed") return false;
       return !use.isDeferred && isFirst(this.#sought, siteKey(use.user));
     });
-    const leads = [...this.#gone.splice(0), ...fresh.flatMap((arrival) => leadAt(this.#analysis, arrival))];
-    const found = [...(await this.#unbound(leads)), ...(await this.#inSettings(fresh))];
-    const isTest = ({ file, isIdle }: Found) => {
+    const names = [...this.#gone.splice(0), ...fresh.flatMap((arrival) => soughtAt(this.#analysis, arrival))];
+    const found = [...(await this.#unbound(names)), ...(await this.#inSettings(fresh))];
+    const isTest = ({ file, isInProse }: Mention) => {
       const tests = testsIn(this.#analysis, file);
-      return !isIdle && tests.isRunnable && tests.isTestCode && isCode(file);
+      return !isInProse && tests.isRunnable && tests.isTestCode && isCode(file);
     };
     // A route's handler is called by the route. Other code names it to filter or to link to it.
-    const isHandler = ({ lead: { arrival } }: Found) =>
+    const isHandler = ({ sought: { arrival } }: Mention) =>
       arrival !== undefined && handlers.has(siteKey(arrival.use.user));
     const others = groupBy(
       found.filter((one) => !isTest(one) && !isHandler(one)),
@@ -72,34 +72,35 @@ export class Mentions {
     );
     return {
       tests: found.filter(isTest).flatMap((one) => this.#stepsTo(one)),
-      stops: [...others.values()]
+      boundaries: [...others.values()]
         .sort((a, b) => rankOf(a) - rankOf(b))
-        .flatMap((inFile) => this.#stopAt(inFile)),
+        .flatMap((inFile) => this.#boundaryAt(inFile)),
     };
   }
 
-  async #unbound(leads: readonly Lead[]): Promise<Found[]> {
+  async #unbound(names: readonly SoughtName[]): Promise<Mention[]> {
     const analysis = this.#analysis;
-    const byName = groupBy(leads, ({ name }) => name);
-    const leadsFor = (file: IndexedFile, name: string) =>
-      byName.get(name)?.filter((lead) => mayHoldUse(analysis, lead, file)) ?? [];
+    const byName = groupBy(names, ({ name }) => name);
+    const soughtIn = (file: IndexedFile, name: string) =>
+      byName.get(name)?.filter((sought) => mayHoldUse(analysis, sought, file)) ?? [];
     const mentions = await unboundMentions(analysis.snapshot, byName.keys(), {
-      wanted: (file, name) => byName.get(name)?.some((lead) => mayHoldUse(analysis, lead, file)) ?? false,
+      wanted: (file, name) => byName.get(name)?.some((sought) => mayHoldUse(analysis, sought, file)) ?? false,
     });
     const texts = new Map<IndexedFile, Promise<string[] | undefined>>();
-    const found: Found[] = [];
+    const found: Mention[] = [];
     for (const [name, all] of mentions) {
       for (const [file, inFile] of groupBy(all, ({ file }) => file)) {
         const untraced = inFile.filter(({ line }) => !this.#traced.has(`${file.id}:${line}`));
         if (untraced.length === 0) continue;
         const text = await cached(texts, file, () => analysis.snapshot.lines(file));
-        const candidates = leadsFor(file, name);
+        const candidates = soughtIn(file, name);
         for (const mention of untraced) {
           const { line } = mention;
-          const lead = candidates.find((one) =>
+          const sought = candidates.find((one) =>
             mayUse(analysis, one, mention, text?.[line - 1]?.slice(0, 2000) ?? ""),
           );
-          if (lead) found.push({ file, line, lead, isIdle: /^(?:comment|document)$/.test(mention.in) });
+          if (sought)
+            found.push({ file, line, sought, isInProse: /^(?:comment|document)$/.test(mention.in) });
         }
       }
     }
@@ -107,8 +108,8 @@ export class Mentions {
   }
 
   /** Configuration that names a module or a class in full, as an entry point or a plugin. */
-  async #inSettings(arrivals: readonly Arrival[]): Promise<Found[]> {
-    const found: Found[] = [];
+  async #inSettings(arrivals: readonly Arrival[]): Promise<Mention[]> {
+    const found: Mention[] = [];
     for (const arrival of arrivals) {
       const { user } = arrival.use;
       for (const { file, line } of await placesNaming(this.#analysis, user)) {
@@ -116,7 +117,7 @@ export class Mentions {
         const { path, language } = user.file;
         const state = arrival.use.relation === "changed" ? "changed" : "reached";
         const name = declarationAt(this.#analysis, user)?.name ?? path;
-        const lead: Lead = {
+        const sought: SoughtName = {
           name,
           kind: "module",
           owner: undefined,
@@ -126,7 +127,7 @@ export class Mentions {
           change: arrival.change,
           arrival,
         };
-        found.push({ file, line, lead, isIdle: false });
+        found.push({ file, line, sought, isInProse: false });
       }
     }
     return found;
@@ -139,41 +140,41 @@ export class Mentions {
     return LOADS_CODE.test(keys) && !/scripts/.test(keys);
   }
 
-  #usesOf(found: Found) {
-    const { kind, path } = found.lead;
+  #usesOf(found: Mention) {
+    const { kind, path } = found.sought;
     // No test holds an object of a class whose file it never loads.
     const needs = kind === "method" || kind === "field" ? this.#analysis.snapshot.fileAt(path) : undefined;
     const chance = needs
-      ? chanceOfGuess(this.#analysis, found.lead, found.file, CHANCE.mention)
+      ? chanceOfGuess(this.#analysis, found.sought, found.file, CHANCE.mention)
       : CHANCE.mention;
     return usesAt(this.#analysis, found, { needs, chance, handsOn: true });
   }
 
-  #stepsTo(found: Found): Arrival[] {
-    const { arrival, change } = found.lead;
+  #stepsTo(found: Mention): Arrival[] {
+    const { arrival, change } = found.sought;
     return this.#usesOf(found).flatMap((use) =>
-      arrival ? past(this.#analysis, arrival, use) : startAt({ change, use }),
+      arrival ? continueBy(this.#analysis, arrival, use) : startAt({ change, use }),
     );
   }
 
-  #stopAt(inFile: Found[]): Stop[] {
-    const direct = inFile.filter(({ lead }) => lead.state !== "reached");
-    const first = direct.find(({ isIdle }) => !isIdle) ?? direct[0] ?? inFile[0];
+  #boundaryAt(inFile: Mention[]): Boundary[] {
+    const direct = inFile.filter(({ sought }) => sought.state !== "reached");
+    const first = direct.find(({ isInProse }) => !isInProse) ?? direct[0] ?? inFile[0];
     if (!first) return [];
-    const { file, line, lead } = first;
-    const active = inFile.filter(({ isIdle }) => !isIdle);
+    const { file, line, sought } = first;
+    const active = inFile.filter(({ isInProse }) => !isInProse);
     const isParsed = isCode(file) && !templateAt(file.path);
     const what = { gone: "is no longer declared", changed: "changed", reached: "the change reaches" }[
-      lead.state
+      sought.state
     ];
     return [
       {
         path: file.path,
         line,
-        reason: lead.state === "reached" ? "indirect-mention" : "unbound-mention",
-        detail: `It mentions ${lead.name}, which ${what}.`,
-        isMinor: lead.state === "reached" && !templateAt(file.path),
-        isOnlyNamed: isForeignTo(file, dialectOf(lead.language).family),
+        reason: sought.state === "reached" ? "indirect-mention" : "unbound-mention",
+        detail: `It mentions ${sought.name}, which ${what}.`,
+        isMinor: sought.state === "reached" && !templateAt(file.path),
+        isOnlyNamed: isForeignTo(file, dialectOf(sought.language).family),
         ...((isParsed || active.length === 0) && { uses: active.flatMap((one) => this.#usesOf(one)) }),
       },
     ];
@@ -181,15 +182,15 @@ export class Mentions {
 }
 
 /** What is gone comes first, then templates, and what is never run last. */
-function rankOf(inFile: readonly Found[]): number {
-  if (inFile.every(({ isIdle }) => isIdle)) return 4;
+function rankOf(inFile: readonly Mention[]): number {
+  if (inFile.every(({ isInProse }) => isInProse)) return 4;
   return (
-    (inFile.some(({ lead }) => lead.state === "gone") ? 0 : 2) +
+    (inFile.some(({ sought }) => sought.state === "gone") ? 0 : 2) +
     (templateAt(inFile[0]?.file.path ?? "") ? 0 : 1)
   );
 }
 
-function goneBy({ snapshot }: Analysis, change: ImpactChange): Lead[] {
+function goneBy({ snapshot }: Analysis, change: ImpactChange): SoughtName[] {
   const { path, status, symbol, from, kind } = change;
   const names = (status === "renamed" ? from : status === "deleted" ? symbol : undefined)?.split(".");
   const name = names?.at(-1);
@@ -200,7 +201,7 @@ function goneBy({ snapshot }: Analysis, change: ImpactChange): Lead[] {
   ];
 }
 
-function leadAt(analysis: Analysis, arrival: Arrival): Lead[] {
+function soughtAt(analysis: Analysis, arrival: Arrival): SoughtName[] {
   const { user, relation } = arrival.use;
   const declaration = declarationAt(analysis, user);
   const around = declarationAt(analysis, parentOf(analysis, user));

@@ -10,9 +10,9 @@ import { affectedTests } from "../tests/affected.ts";
 import { projectOf } from "../tests/projects.ts";
 import type { Trace } from "../trace.ts";
 import { LIMITS } from "../weights.ts";
+import type { Boundary } from "./boundary.ts";
 import { HIDES } from "./hides.ts";
 import { allProjects, allTestsOf } from "./projects.ts";
-import type { Stop } from "./stop.ts";
 
 /**
  * Looks behind every boundary for tests that are not traced. The most important boundaries are listed, each place
@@ -21,31 +21,31 @@ import type { Stop } from "./stop.ts";
 export async function pastBoundaries(
   analysis: Analysis,
   trace: Trace,
-  stops: readonly Stop[],
+  boundaries: readonly Boundary[],
   traced: readonly string[],
 ): Promise<Pick<Impact, "boundaries" | "untracedTests"> & { omitted: number }> {
   const search = new Search(analysis, trace, traced);
-  const boundaries: ImpactBoundary[] = [];
+  const reported: ImpactBoundary[] = [];
   const untracedTests: Impact["untracedTests"] = [];
   let omitted = 0;
-  const byReason = groupBy(stops, ({ reason }) => reason);
+  const byReason = groupBy(boundaries, ({ reason }) => reason);
   for (const reason of BOUNDARY_REASONS) {
     const most = reason === "unbound-mention" ? LIMITS.mentions : LIMITS.boundariesPerReason;
     const places = groupBy(byReason.get(reason) ?? [], ({ path, line }) => `${line} ${path}`);
     let listed = 0;
     for (const alike of places.values()) {
       const hidden = await search.testsBehind(alike);
-      const [{ path, line, detail }] = alike as [Stop];
+      const [{ path, line, detail }] = alike as [Boundary];
       if (hidden.length === 0 && alike.every(({ isMinor }) => isMinor)) continue;
       if (hidden.length === 0 && listed >= most) omitted++;
       else {
-        boundaries.push({ path, ...(line !== undefined && { line }), reason, detail });
+        reported.push({ path, ...(line !== undefined && { line }), reason, detail });
         listed++;
       }
-      for (const path of hidden) untracedTests.push({ path, boundary: boundaries.length - 1 });
+      for (const path of hidden) untracedTests.push({ path, boundary: reported.length - 1 });
     }
   }
-  return { boundaries, untracedTests, omitted };
+  return { boundaries: reported, untracedTests, omitted };
 }
 
 /** These hide the same tests wherever they stand in a project. */
@@ -69,18 +69,18 @@ class Search {
   }
 
   /** The tests not yet selected that lie behind some boundaries, or behind those that are met on the way. */
-  async testsBehind(first: readonly Stop[]): Promise<string[]> {
+  async testsBehind(first: readonly Boundary[]): Promise<string[]> {
     const analysis = this.#analysis;
     const found: string[] = [];
     const select = (tests: readonly { path: string }[]) => {
       for (const { path } of tests) if (isFirst(this.#selected, path)) found.push(path);
     };
-    for (let stops = first; stops.length > 0; ) {
+    for (let boundaries = first; boundaries.length > 0; ) {
       const starts: Arrival[][] = [];
-      for (const stop of stops) {
-        const isServer = isOnServer(stop.path);
-        if (this.#hasAll(isServer ? this.#served : this.#whole) || !this.#isNew(stop)) continue;
-        const { uses = [], tests = [], projects = [] } = await HIDES[stop.reason](analysis, stop);
+      for (const boundary of boundaries) {
+        const isServer = isOnServer(boundary.path);
+        if (this.#hasAll(isServer ? this.#served : this.#whole) || !this.#isNew(boundary)) continue;
+        const { uses = [], tests = [], projects = [] } = await HIDES[boundary.reason](analysis, boundary);
         for (const project of projects) {
           if (!isFirst(isServer ? this.#served : this.#whole, project)) continue;
           this.#served.add(project);
@@ -90,22 +90,22 @@ class Search {
         }
         select(tests);
         if (!this.#hasAll(isServer ? this.#served : this.#whole)) {
-          starts.push(uses.flatMap((use) => this.#trace.startsBehind(stop, use)));
+          starts.push(uses.flatMap((use) => this.#trace.startsBehind(boundary, use)));
         }
       }
       if (starts.length === 0) break;
-      const leg = await this.#trace.follow(starts.flat());
-      select(affectedTests(analysis, leg.arrivals).map(({ test }) => test));
+      const pass = await this.#trace.follow(starts.flat());
+      select(affectedTests(analysis, pass.arrivals).map(({ test }) => test));
       // Code is examined once, which also ends a cycle of boundaries.
-      const arrivals = leg.arrivals.filter(({ use }) =>
+      const arrivals = pass.arrivals.filter(({ use }) =>
         isFirst(this.#examined, `${siteKey(use.user)} ${use.isDeferred}`),
       );
-      stops = await boundariesOf(analysis, [], { ...leg, arrivals });
+      boundaries = await boundariesOf(analysis, [], { ...pass, arrivals });
     }
     return found;
   }
 
-  #isNew({ reason, path, line, uses }: Stop): boolean {
+  #isNew({ reason, path, line, uses }: Boundary): boolean {
     const place = OF_PROJECT.test(reason) ? projectOf(this.#analysis, path) : `${line} ${path}`;
     return uses !== undefined || isFirst(this.#crossed, `${reason} ${place}`);
   }

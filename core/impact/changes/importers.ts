@@ -9,7 +9,7 @@ import { targetOf } from "../../link/flow/names.ts";
 import { inPathOrder } from "../../link/resolvers/shared.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, importersOf, remembered } from "../analysis.ts";
-import { settle } from "../reach/top-level.ts";
+import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
 import { meantPath, moduleName, namesMeant } from "./missing-modules.ts";
@@ -17,22 +17,16 @@ import { namesIn, spelling, usesOf } from "./spelling.ts";
 
 const forwardersByModule = remembered((_analysis, _language: Language) => new Map<string, Set<string>>());
 
-/** The code that takes a name from a module, at any remove. The module itself may be gone. */
-export function takersOf(
-  analysis: Analysis,
-  path: string,
-  language: Language,
-  wanted: { name: string } | "missing",
-) {
-  if (wanted === "missing") return takersOfMissing(analysis, path);
+/** The code that imports a name from a module, directly or through re-exports. The module itself may be gone. */
+export function importersOfName(analysis: Analysis, path: string, language: string, wanted: string) {
   const uses: Use[] = [];
-  const offers = new Map([[`${path}#${wanted.name}`, { path, name: wanted.name, via: [] as Hop[] }]]);
+  const offers = new Map([[`${path}#${wanted}`, { path, name: wanted, via: [] as Hop[] }]]);
   for (const offer of offers.values()) {
     const offering = cached(forwardersByModule(analysis, language), offer.path, () =>
       withForwarders(analysis, offer.path, language),
     );
-    for (const file of likelyTakers(analysis, offer.name, offering)) {
-      const takes = (value: Origin) => takesFrom(analysis, value, offering);
+    for (const file of likelyImporters(analysis, offer.name, offering)) {
+      const takes = (value: Origin) => isImportedFrom(analysis, value, offering);
       const marked = spelling(analysis, file, offer.name, takes);
       for (const use of usesOf(analysis, file, marked, { via: offer.via })) uses.push(use);
       for (const name of namesIn(analysis, file).exportedAs(marked)) {
@@ -48,15 +42,15 @@ export function takersOf(
 }
 
 /** The files that spell a name and might take it from one of the modules, in path order. */
-function likelyTakers(analysis: Analysis, name: string, offering: ReadonlySet<string>): IndexedFile[] {
-  const takers = takersBySource(analysis, name);
+function likelyImporters(analysis: Analysis, name: string, offering: ReadonlySet<string>): IndexedFile[] {
+  const importers = importersBySource(analysis, name);
   const sources = [...offering].flatMap((path) => [folderKey(path), moduleName(analysis, path)]);
-  return inPathOrder(sources.flatMap((source) => takers.get(source) ?? []));
+  return inPathOrder(sources.flatMap((source) => importers.get(source) ?? []));
 }
 
 /** The files that spell a name, by the folders that they may have it from and the names of their imports for it. */
-const takersBySource = remembered((analysis, name: string) => {
-  const takers = new Map<string, IndexedFile[]>();
+const importersBySource = remembered((analysis, name: string) => {
+  const importers = new Map<string, IndexedFile[]>();
   for (const file of filesMentioning(analysis, name)) {
     const uses = namesIn(analysis, file)
       .spelt(name)
@@ -64,9 +58,9 @@ const takersBySource = remembered((analysis, name: string) => {
     const modules = new Set(uses.flatMap((use) => analysis.flow.memberAt(use)?.holder.expr ?? []));
     const sources = [...modules].flatMap((expr) => sourcesOf(analysis, file, expr));
     const bare = uses.some((use) => analysis.flow.isFreeName(use)) ? sourcesOfBareNames(analysis, file) : [];
-    for (const source of new Set([...sources, ...bare])) addTo(takers, source, file);
+    for (const source of new Set([...sources, ...bare])) addTo(importers, source, file);
   }
-  return takers;
+  return importers;
 });
 
 const sourcesOfBareNames = remembered((analysis, file: IndexedFile) => {
@@ -87,7 +81,7 @@ function folderKey(path: string): string {
   return path.endsWith("/") ? path : `${folderOf(path)}/`;
 }
 
-function takesFrom(analysis: Analysis, value: Origin, offering: Set<string>) {
+function isImportedFrom(analysis: Analysis, value: Origin, offering: Set<string>) {
   const { file } = value;
   const member = analysis.flow.memberAt(value);
   if (member) return isModule(analysis, file, member.holder.expr, offering);
@@ -126,8 +120,9 @@ function withForwarders(analysis: Analysis, path: string, language: Language): S
   return paths;
 }
 
-function takersOfMissing(analysis: Analysis, path: string): Use[] {
-  const offering = withForwarders(analysis, path, "unknown");
+/** The code that imports from a module what it no longer exports. */
+export function importersOfMissingExports(analysis: Analysis, path: string): Use[] {
+  const offering = withForwarders(analysis, path, "");
   const modules = [...offering].flatMap((offered) => analysis.snapshot.fileAt(offered) ?? []);
   const gaps = [...new Set(modules.flatMap((file) => importersOf(analysis, file)))].flatMap(
     analysis.binder.gaps,
@@ -138,6 +133,6 @@ function takersOfMissing(analysis: Analysis, path: string): Use[] {
         reason === "missing-export" && candidates.some((file) => offering.has(file.path)),
     )
     .flatMap(({ from, line }) =>
-      settle(analysis, { user: from, line, relation: "references", chance: CHANCE.call }),
+      attributeUse(analysis, { user: from, line, relation: "references", chance: CHANCE.call }),
     );
 }

@@ -1,4 +1,6 @@
-import { roleOf } from "../../base/file-role.ts";
+import { isTestPath } from "../file-kinds.ts";
+// A path through a class can only be taken by the tests that load its file. These sets keep track of them.
+
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { type Language, languageRole } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
@@ -9,39 +11,35 @@ import { testsLoading } from "../tests/set-up.ts";
 import { loadedWith } from "./together.ts";
 
 /** A set of test files, one bit each. The lowest bit stands for all other files, and is in every set. */
-export type Audience = bigint;
+export type TestSet = bigint;
 
-export const EVERYONE: Audience = -1n;
+export const ALL_TESTS: TestSet = -1n;
 
 /** Languages in which code can only run if a chain of imports leads to it. */
 export const LOADS_BY_IMPORT = /^(?:javascript|typescript|tsx|vue|svelte|python|go)$/;
-
-export function isTestPath({ path, language }: IndexedFile): boolean {
-  return languageRole(language) === "parsed" && roleOf(path) === "test";
-}
 
 function testPositions(snapshot: Snapshot): Map<IndexedFile, bigint> {
   return new Map(snapshot.files.filter(isTestPath).map((file, index) => [file, BigInt(index + 1)]));
 }
 
-export function bitOf({ snapshot }: Analysis, file: IndexedFile): Audience {
+export function bitOf({ snapshot }: Analysis, file: IndexedFile): TestSet {
   return 1n << (snapshot.memo(testPositions).get(file) ?? 0n);
 }
 
 /** The tests that load a file. No other test can hold an object of a class that it declares. */
-export const audienceOf = remembered((analysis, file: IndexedFile): Audience => {
-  return LOADS_BY_IMPORT.test(file.language) ? loading(analysis, [file]) : EVERYONE;
+export const testsThatLoad = remembered((analysis, file: IndexedFile): TestSet => {
+  return LOADS_BY_IMPORT.test(file.language) ? loading(analysis, [file]) : ALL_TESTS;
 });
 
 /** The tests that load a module by a computed name, and so might load any. */
-export const dynamicAudience = remembered((analysis, language: Language): Audience => {
+export const testsThatMayLoad = remembered((analysis, language: string): TestSet => {
   const isLoader = (file: IndexedFile) =>
     file.language === language &&
     analysis.modules.factsOf(file).imports.some((_, index) => analysis.modules.isComputed(file, index));
   return loading(analysis, analysis.snapshot.files.filter(isLoader));
 });
 
-function loading(analysis: Analysis, files: readonly IndexedFile[]): Audience {
+function loading(analysis: Analysis, files: readonly IndexedFile[]): TestSet {
   const positions = analysis.snapshot.memo(testPositions);
   const digits = new Uint8Array(positions.size + 1);
   digits[0] = 1;

@@ -2,7 +2,7 @@ import type { ImpactBoundary } from "../../api/index.ts";
 import type { Use } from "../reach/use.ts";
 
 /** A boundary, with what the result does not show of it. */
-export interface Stop extends ImpactBoundary {
+export interface Boundary extends ImpactBoundary {
   /** The code that may be the unseen user, where that is known better than by the boundary's line. */
   uses?: Use[];
   /** The family of languages that it concerns, if only one. */
