@@ -1,4 +1,5 @@
 import { addTo } from "../../base/groups.ts";
+import type { Language } from "../../base/languages.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Origin } from "../../link/bind/index.ts";
@@ -54,7 +55,7 @@ const exportNamesIn = remembered((_, { code, declarations }: Side["facts"]) => {
 });
 
 /** Where names are found through namespaces, a use that now finds nothing may have meant it. */
-function unboundUses(analysis: Analysis, language: string, name: string): Use[] {
+function unboundUses(analysis: Analysis, language: Language, name: string): Use[] {
   const { binder, flow } = analysis;
   const isUnbound = (value: Origin) => {
     const holder = flow.memberAt(value)?.holder;

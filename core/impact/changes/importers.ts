@@ -18,7 +18,7 @@ import { namesIn, spelling, usesOf } from "./spelling.ts";
 const forwardersByModule = remembered((_analysis, _language: Language) => new Map<string, Set<string>>());
 
 /** The code that imports a name from a module, directly or through re-exports. The module itself may be gone. */
-export function importersOfName(analysis: Analysis, path: string, language: string, wanted: string) {
+export function importersOfName(analysis: Analysis, path: string, language: Language, wanted: string) {
   const uses: Use[] = [];
   const offers = new Map([[`${path}#${wanted}`, { path, name: wanted, via: [] as Hop[] }]]);
   for (const offer of offers.values()) {
@@ -122,7 +122,7 @@ function withForwarders(analysis: Analysis, path: string, language: Language): S
 
 /** The code that imports from a module what it no longer exports. */
 export function importersOfMissingExports(analysis: Analysis, path: string): Use[] {
-  const offering = withForwarders(analysis, path, "");
+  const offering = withForwarders(analysis, path, "unknown");
   const modules = [...offering].flatMap((offered) => analysis.snapshot.fileAt(offered) ?? []);
   const gaps = [...new Set(modules.flatMap((file) => importersOf(analysis, file)))].flatMap(
     analysis.binder.gaps,

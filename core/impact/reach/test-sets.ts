@@ -2,7 +2,7 @@ import { isTestPath } from "../file-kinds.ts";
 // A path through a class can only be taken by the tests that load its file. These sets keep track of them.
 
 import { folderOf, nameOf } from "../../base/folders.ts";
-import { type Language, languageRole } from "../../base/languages.ts";
+import type { Language } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, remembered } from "../analysis.ts";
@@ -32,7 +32,7 @@ export const testsThatLoad = remembered((analysis, file: IndexedFile): TestSet =
 });
 
 /** The tests that load a module by a computed name, and so might load any. */
-export const testsThatMayLoad = remembered((analysis, language: string): TestSet => {
+export const testsThatMayLoad = remembered((analysis, language: Language): TestSet => {
   const isLoader = (file: IndexedFile) =>
     file.language === language &&
     analysis.modules.factsOf(file).imports.some((_, index) => analysis.modules.isComputed(file, index));

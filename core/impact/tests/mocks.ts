@@ -4,7 +4,6 @@ import { folderOf, inFolder } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
-import { JAVASCRIPT } from "../../extract/language-of.ts";
 import type { Origin } from "../../link/bind/index.ts";
 import { chainOf, namedCalls } from "../../link/flow/references.ts";
 import { HOLE } from "../../link/flow/strings.ts";

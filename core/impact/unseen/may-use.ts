@@ -7,7 +7,6 @@ import { groupBy } from "../../base/groups.ts";
 import { type Language, languageRole } from "../../base/languages.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { type DeclarationKind, isType } from "../../extract/facts.ts";
-import { languageRole } from "../../extract/language-of.ts";
 import type { Mentioned } from "../../graph/refs/mentions.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Origin } from "../../link/bind/index.ts";
