@@ -97,9 +97,9 @@ function byMeaning(
 }
 
 /** The innermost repository around the user's folder, if there are others to prefer it to. */
-function homeOf({ manifest }: Snapshot, from: string): string | undefined {
-  if (manifest.repos.length < 2 || from === ".") return undefined;
-  const around = manifest.repos.map(({ path }) => path).filter((path) => isWithin(from, path));
+function homeOf({ catalog }: Snapshot, from: string): string | undefined {
+  if (catalog.repos.length < 2 || from === ".") return undefined;
+  const around = catalog.repos.map(({ path }) => path).filter((path) => isWithin(from, path));
   return around.sort((a, b) => b.length - a.length)[0];
 }
 

@@ -157,7 +157,7 @@ function describeOmitted(
 }
 
 export function notIndexed(snapshot: Snapshot, path: string, from: string): RepociteError {
-  const { skipped, files } = snapshot.manifest;
+  const { skipped, files } = snapshot.catalog;
   const reason =
     skipped.find((entry) => isWithin(path, entry.path))?.reason ??
     files.find((file) => file.path === path)?.skip;

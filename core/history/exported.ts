@@ -4,9 +4,9 @@ import { currentTable, tableName } from "./update.ts";
 
 /** Each repository's table by its name, without the paths that were removed or are ignored. It ranks the same. */
 export async function historyOfPresentFiles(snapshot: Snapshot): Promise<Map<string, Uint8Array>> {
-  const { manifest, services } = snapshot;
+  const { catalog, services } = snapshot;
   const tables = new Map<string, Uint8Array>();
-  for (const { path: repo, head } of manifest.repos) {
+  for (const { path: repo, head } of catalog.repos) {
     if (!head) continue;
     const table = await currentTable(services, repo, head);
     const isPresent = (path: string) =>

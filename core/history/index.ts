@@ -12,7 +12,7 @@ export function loadHistory(snapshot: Snapshot): Promise<History> {
 }
 
 async function load(snapshot: Snapshot): Promise<History> {
-  const { repos } = snapshot.manifest;
+  const { repos } = snapshot.catalog;
   const found: (RepositoryHistory | undefined)[] = [];
   const queue = repos.entries();
   const work = async () => {

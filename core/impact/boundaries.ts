@@ -107,7 +107,7 @@ function skippedSources(analysis: Analysis, { offering }: Touched): Boundary[] {
   if (families.size === 0) return [];
   const near = () =>
     withDependents(analysis, new Set(Array.from(offering.keys(), (file) => projectOfFile(analysis, file))));
-  return analysis.snapshot.manifest.skipped.flatMap(({ path, reason }): Boundary[] => {
+  return analysis.snapshot.catalog.skipped.flatMap(({ path, reason }): Boundary[] => {
     if (!/limit|unreadable|oversized/.test(reason)) return [];
     const language = languageOf(path, new Uint8Array());
     const detail = `It is not indexed (${reason}), and may use the change.`;

@@ -31,7 +31,7 @@ export function checkDrift(
       head === undefined
         ? "Stage the rest with `git add`, set it aside with `git stash --keep-index -u`"
         : `Check out ${head} (\`git worktree add\` leaves your work in place)`;
-    const repos = analysis.snapshot.manifest.repos.filter(({ path }) => isWithin(first, path));
+    const repos = analysis.snapshot.catalog.repos.filter(({ path }) => isWithin(first, path));
     const nested = repos.length > 1 ? " A submodule follows only after `git submodule update`." : "";
     throw new RepociteError(
       "repository-snapshot-mismatch",

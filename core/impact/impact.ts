@@ -101,17 +101,17 @@ async function editsOf(
 }
 
 function receiptOf(snapshot: Snapshot): Impact["receipt"] {
-  const { manifest, files } = snapshot;
+  const { catalog, files } = snapshot;
   const skipped = [
-    ...manifest.skipped.map(({ reason }) => reason),
-    ...manifest.files.flatMap(({ skip }) => skip ?? []),
+    ...catalog.skipped.map(({ reason }) => reason),
+    ...catalog.files.flatMap(({ skip }) => skip ?? []),
   ];
   const isParsed = (file: (typeof files)[number]) =>
     languageRole(file.language) === "parsed" && snapshot.problem(file) !== "parser-failed";
   return {
-    fingerprint: manifest.fingerprint,
-    discovery: manifest.discovery,
-    inventoryComplete: manifest.complete,
+    fingerprint: catalog.fingerprint,
+    discovery: catalog.discovery,
+    inventoryComplete: catalog.complete,
     inventoryFiles: files.length + skipped.length,
     indexedFiles: files.length,
     parsedFiles: files.filter(isParsed).length,

@@ -39,7 +39,7 @@ export class ResolutionContext {
   }
 
   get repos(): string[] {
-    return this.#snapshot.manifest.repos.map(({ path }) => path);
+    return this.#snapshot.catalog.repos.map(({ path }) => path);
   }
 
   /** Call it while the resolver opens, so that `watches` knows the test before any import is resolved. */

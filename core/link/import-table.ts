@@ -74,9 +74,9 @@ async function loadAndStore(snapshot: Snapshot): Promise<ImportTable> {
 
 /** Only a new table has notes to store. */
 async function load(snapshot: Snapshot): Promise<{ table: StoredImports; storeNotes?(): Promise<void> }> {
-  const { manifest, services } = snapshot;
+  const { catalog, services } = snapshot;
   const stateKey = services.hasher.hex(
-    [manifest.fingerprint, ...manifest.repos.map(({ path }) => path)].join("\0"),
+    [catalog.fingerprint, ...catalog.repos.map(({ path }) => path)].join("\0"),
   );
   const bytes = await services.derived.read(TABLE_NAME);
   const stored = bytes && decodeImports(bytes);

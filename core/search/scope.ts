@@ -6,7 +6,7 @@ import { languagesNamed } from "../extract/language-of.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 
 export interface Filters {
-  /** A repository's path, as the manifest has it. */
+  /** A repository's path, as the catalog has it. */
   repo?: string;
   /** A file, a folder or a glob, relative to the root. */
   path?: string;
@@ -37,7 +37,7 @@ export function findRepo(
   paths: readonly string[],
   rootName?: string,
 ): string {
-  const repos = snapshot.manifest.repos.map((repo) => repo.path);
+  const repos = snapshot.catalog.repos.map((repo) => repo.path);
   const byPath = paths.find((path) => repos.includes(path));
   if (byPath !== undefined) return byPath;
 

@@ -1,16 +1,16 @@
-import type { Manifest, ManifestFault } from "./manifest.ts";
+import type { Catalog, CatalogFault } from "./catalog.ts";
 import type { Segment } from "./segment.ts";
 import { Snapshot, type SnapshotServices } from "./snapshot.ts";
 import type { Storage } from "./storage.ts";
 
-/** A writer can switch the manifest and sweep its segments while we open them, but hardly this many times. */
+/** A writer can switch the catalog and sweep its segments while we open them, but hardly this many times. */
 const OPEN_ATTEMPTS = 3;
 
 /** The newest index that this process knows: the one in the cache, or its own if that could not be stored. */
 export class Baseline {
   snapshot: Snapshot | undefined;
   /** Why the stored index cannot be used, or cannot be used whole. */
-  fault: ManifestFault | undefined;
+  fault: CatalogFault | undefined;
   readonly #storage: Storage;
   readonly #services: SnapshotServices;
   #storedId: string | undefined;
@@ -28,7 +28,7 @@ export class Baseline {
   /** Takes up what another process stored. It costs one short read when nothing did. */
   async load(): Promise<void> {
     for (let attempt = 0; attempt < OPEN_ATTEMPTS; attempt++) {
-      const { id, found } = await this.#storage.readManifest(this.#storedId, this.snapshot?.manifest.table);
+      const { id, found } = await this.#storage.readCatalog(this.#storedId, this.snapshot?.catalog.table);
       if (id === this.#storedId) return;
       this.#storedId = id;
       this.#unsaved = false;
@@ -46,14 +46,14 @@ export class Baseline {
   /** Stops using damaged segments. The next refresh rebuilds their documents, and only theirs. */
   discard(isDamaged: (segment: Segment) => boolean): void {
     if (!this.snapshot) return;
-    const { manifest, segments } = this.snapshot;
+    const { catalog, segments } = this.snapshot;
     const sound = segments.filter((segment) => !isDamaged(segment));
     if (sound.length < segments.length)
-      this.#replace(new Snapshot(manifest, sound, this.#services), "invalid-cache");
+      this.#replace(new Snapshot(catalog, sound, this.#services), "invalid-cache");
   }
 
-  advance(manifest: Manifest, segments: readonly Segment[]): Snapshot {
-    const snapshot = new Snapshot(manifest, segments, this.#services);
+  advance(catalog: Catalog, segments: readonly Segment[]): Snapshot {
+    const snapshot = new Snapshot(catalog, segments, this.#services);
     this.adopt(snapshot);
     return snapshot;
   }
@@ -65,13 +65,13 @@ export class Baseline {
 
   /** Whether another process has stored an index since this one was loaded or saved. */
   async isOvertaken(): Promise<boolean> {
-    const id = await this.#storage.readManifestId();
+    const id = await this.#storage.readCatalogId();
     return id !== undefined && id !== this.#storedId;
   }
 
   /** Returns why it failed, if it did. */
-  async save({ manifest, segments }: Snapshot): Promise<string | undefined> {
-    const outcome = await this.#storage.publish(manifest, segments);
+  async save({ catalog, segments }: Snapshot): Promise<string | undefined> {
+    const outcome = await this.#storage.publish(catalog, segments);
     if ("error" in outcome) return outcome.error;
     this.#storedId = outcome.id;
     this.#unsaved = false;
@@ -83,15 +83,15 @@ export class Baseline {
     this.#storedId = undefined;
   }
 
-  async #openSegments(manifest: Manifest): Promise<Segment[]> {
+  async #openSegments(catalog: Catalog): Promise<Segment[]> {
     const open = new Map(this.snapshot?.segments.map((segment) => [segment.name, segment]));
     const segments = await Promise.all(
-      manifest.segments.map(({ name }) => open.get(name) ?? this.#storage.openSegment(name)),
+      catalog.segments.map(({ name }) => open.get(name) ?? this.#storage.openSegment(name)),
     );
     return segments.filter((segment) => segment !== undefined);
   }
 
-  #replace(snapshot: Snapshot | undefined, fault: ManifestFault | undefined): void {
+  #replace(snapshot: Snapshot | undefined, fault: CatalogFault | undefined): void {
     snapshot?.retain();
     this.snapshot?.release();
     this.snapshot = snapshot;

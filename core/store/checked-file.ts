@@ -2,7 +2,7 @@ import type { OpenBlob } from "../ports.ts";
 import type { Hasher } from "./hash.ts";
 
 // SQLite has no page checksums, so a segment is its pages followed by four bytes of checksum for each.
-// The hash of those checksums names the file, which ties every byte to the manifest.
+// The hash of those checksums names the file, which ties every byte to the catalog.
 
 export const PAGE_SIZE = 4096;
 const CHECKSUM_SIZE = 4;

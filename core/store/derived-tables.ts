@@ -1,6 +1,6 @@
 import type { CachePort } from "../ports.ts";
+import { INDEX_FORMAT } from "./catalog.ts";
 import type { Hasher } from "./hash.ts";
-import { INDEX_FORMAT } from "./manifest.ts";
 
 export const DERIVED_PREFIX = "derived-";
 /** Starts the name of a value that only helps to update another, and may tell of files that are gone. */

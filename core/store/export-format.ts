@@ -1,6 +1,6 @@
 import { RepociteError } from "../base/errors.ts";
 import type { Language } from "../base/languages.ts";
-import { INDEX_FORMAT } from "./manifest.ts";
+import { INDEX_FORMAT } from "./catalog.ts";
 
 // An export is a flat set of objects. Each is named by its content, except the one that lists the others. That one
 // is written last, so a reader sees the old export or the new one.
@@ -22,7 +22,7 @@ export interface ExportListing {
   /** The name of the workspace's folder. */
   name?: string;
   fingerprint: string;
-  /** The manifest, the segments, the derived tables and the source table, by the names that a cache has for them. */
+  /** The catalog, the segments, the derived tables and the source table, by the names that a cache has for them. */
   blobs: { name: string; object: string; size: number }[];
   /** The objects that hold the sources, one after another. */
   packs: string[];

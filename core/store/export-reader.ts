@@ -1,6 +1,7 @@
 import { RepociteError } from "../base/errors.ts";
 import { printableName } from "../base/printable.ts";
 import type { SourcesPort } from "../ports.ts";
+import { CATALOG_ID_LENGTH } from "./catalog.ts";
 import { CHECKSUM_LENGTH, DERIVED_PREFIX } from "./derived-tables.ts";
 import {
   EXPORT_LISTING,
@@ -13,9 +14,8 @@ import {
 import { packedSources, type ReadObject } from "./export-sources.ts";
 import { type Columns, fromColumns } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
-import { MANIFEST_ID_LENGTH } from "./manifest.ts";
-import type { Description } from "./next-manifest.ts";
-import { MANIFEST } from "./storage.ts";
+import type { Description } from "./next-catalog.ts";
+import { CATALOG } from "./storage.ts";
 
 /** What only an export knows. All else in it can be worked out again from this. */
 export interface ExportContents {
@@ -61,7 +61,7 @@ export async function readExport(
     if (object !== `index-${hasher.hex(bytes)}.bin`) throw damaged(object);
     return bytes;
   };
-  const description = descriptionIn(await readBlob(MANIFEST));
+  const description = descriptionIn(await readBlob(CATALOG));
   if (!description) throw damaged("its list of files");
   const histories = new Map<string, Uint8Array>();
   for (const blob of objects.keys()) {
@@ -72,7 +72,7 @@ export async function readExport(
   return { name, description, sources, histories };
 }
 
-function descriptionIn(manifest: Uint8Array): ExportContents["description"] | undefined {
+function descriptionIn(catalog: Uint8Array): ExportContents["description"] | undefined {
   try {
     const {
       discovery,
@@ -83,7 +83,7 @@ function descriptionIn(manifest: Uint8Array): ExportContents["description"] | un
       limits,
       changed,
     }: Description & { changed: Columns } = JSON.parse(
-      new TextDecoder().decode(manifest.subarray(MANIFEST_ID_LENGTH)),
+      new TextDecoder().decode(catalog.subarray(CATALOG_ID_LENGTH)),
     );
     return { discovery, complete, repos, files: fromColumns(changed), skipped, warnings, limits };
   } catch {

@@ -11,9 +11,8 @@ import { NO_FILES } from "./export-sources.ts";
 import { type ContentSkip, differences, type FileRecord } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
 import { JobQueue } from "./job-queue.ts";
-import { structureKey, textKey } from "./keys.ts";
-import { fingerprintsOf } from "./next-manifest.ts";
-import type { LayerName } from "./segment.ts";
+import { type LayerName, structureKey, textKey } from "./keys.ts";
+import { fingerprintsOf } from "./next-catalog.ts";
 import { SegmentSet } from "./segment-set.ts";
 import { Snapshot } from "./snapshot.ts";
 import { Storage } from "./storage.ts";
@@ -58,7 +57,7 @@ export async function reindexExport(
 
     const segments = [...layers.text.segments, ...layers.structure.segments];
     const described = { ...description, files, skipped, unparsed: 0 };
-    const manifest = {
+    const catalog = {
       ...described,
       ...fingerprintsOf(described, undefined, differences([], files), hasher),
       segments: segments.map(({ name, size }) => ({ name, size })),
@@ -66,7 +65,7 @@ export async function reindexExport(
       retired: [],
     };
     const ports = { ...tools, sources };
-    const snapshot = new Snapshot(manifest, segments, {
+    const snapshot = new Snapshot(catalog, segments, {
       ports,
       hasher,
       derived,

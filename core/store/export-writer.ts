@@ -1,5 +1,6 @@
 import { RepociteError } from "../base/errors.ts";
 import { ByteWriter } from "../base/varint.ts";
+import { type Catalog, encodeCatalog } from "./catalog.ts";
 import { DERIVED_PREFIX, DerivedTables, NOTE_PREFIX, withChecksum } from "./derived-tables.ts";
 import {
   EXPORT_LISTING,
@@ -11,9 +12,8 @@ import {
   variantKey,
 } from "./export-format.ts";
 import { presentSegments } from "./export-segments.ts";
-import { encodeManifest, type Manifest } from "./manifest.ts";
 import { Snapshot } from "./snapshot.ts";
-import { MANIFEST } from "./storage.ts";
+import { CATALOG } from "./storage.ts";
 
 const PACK_BYTES = 16 * 1024 * 1024;
 
@@ -29,7 +29,7 @@ export async function writeExport(
   write: Write,
   derive: (snapshot: Snapshot) => Promise<Map<string, Uint8Array>>,
 ): Promise<ExportListing & { sourceBytes: number }> {
-  const { manifest, segments, services } = snapshot;
+  const { catalog, segments, services } = snapshot;
   const { hasher } = services;
   const put = async (kind: "index" | "sources", bytes: Uint8Array) => {
     const object = `${kind}-${hasher.hex(bytes)}.bin`;
@@ -42,27 +42,25 @@ export async function writeExport(
   };
 
   const derived = new RecordedTables(snapshot);
-  const reworked = await derive(
-    new Snapshot(manifest, segments, { ...services, derived }, snapshot.outdated),
-  );
+  const reworked = await derive(new Snapshot(catalog, segments, { ...services, derived }, snapshot.outdated));
   const { table, packs, sourceBytes } = await packSources(snapshot, (bytes) => put("sources", bytes));
 
-  const exported: Manifest["segments"] = [];
+  const exported: Catalog["segments"] = [];
   for await (const { name, bytes } of presentSegments(snapshot)) {
     await addBlob(name, bytes);
     exported.push({ name, size: bytes.length });
   }
 
   // Stamps, former contents and retired segments tell of this machine, and would make equal exports differ.
-  const files = manifest.files.map((file) => ({ ...file, stamp: "" }));
-  const portable = { ...manifest, files, segments: exported, table: undefined, former: [], retired: [] };
-  await addBlob(MANIFEST, encodeManifest(portable, EXPORT_OWNER, hasher));
+  const files = catalog.files.map((file) => ({ ...file, stamp: "" }));
+  const portable = { ...catalog, files, segments: exported, table: undefined, former: [], retired: [] };
+  await addBlob(CATALOG, encodeCatalog(portable, EXPORT_OWNER, hasher));
   await addBlob(SOURCE_TABLE, new TextEncoder().encode(JSON.stringify(table)));
   for (const name of [...derived.used.keys()].filter((used) => !used.startsWith(NOTE_PREFIX)).sort()) {
     const value = reworked.get(name) ?? derived.used.get(name);
     if (value) await addBlob(DERIVED_PREFIX + name, withChecksum(value, EXPORT_OWNER, hasher));
   }
-  const listing = { name: workspaceName, fingerprint: manifest.fingerprint, blobs, packs };
+  const listing = { name: workspaceName, fingerprint: catalog.fingerprint, blobs, packs };
   await write(EXPORT_LISTING, encodeListing(listing));
   return { ...listing, sourceBytes };
 }

@@ -78,15 +78,15 @@ export class Indexer {
    * refresh, and is stored unless one is under way or the index has moved on.
    */
   async withParsed(snapshot: Snapshot, files: readonly IndexedFile[]): Promise<Snapshot> {
-    const { manifest } = snapshot;
+    const { catalog } = snapshot;
     const structure = new SegmentSet("structure", snapshot.segments, this.storage);
     try {
       await parseFiles(snapshot, files, structure);
-      await structure.compact(manifest.files, manifest.former);
+      await structure.compact(catalog.files, catalog.former);
       const segments = [...snapshot.segments.filter(({ layer }) => layer === "text"), ...structure.segments];
-      const stored = { table: manifest.table, segments: segments.map(({ name, size }) => ({ name, size })) };
-      const unparsed = structure.countLacking(manifest.files);
-      const next = { ...manifest, ...stored, unparsed, retired: retire(manifest, structure.written, stored) };
+      const stored = { table: catalog.table, segments: segments.map(({ name, size }) => ({ name, size })) };
+      const unparsed = structure.countLacking(catalog.files);
+      const next = { ...catalog, ...stored, unparsed, retired: retire(catalog, structure.written, stored) };
       const extended = new Snapshot(next, segments, this.#services, snapshot.outdated);
       extended.retain();
       await this.#whileLoading(async () => {

@@ -1,11 +1,12 @@
 import { type Language, languageRole } from "../base/languages.ts";
 import type { FileRecord } from "./file-table.ts";
-import type { LayerName } from "./segment.ts";
 
 // A document's key is 64 bits: alone as 16 hexadecimal digits, and in bulk as two words each, since a map of
 // 100,000 strings takes longer to fill than a query may. Two zero words stand for no key.
 
 const WORD_DIGITS = 8;
+
+export type LayerName = "text" | "structure";
 
 type Content = Pick<FileRecord, "hash" | "language" | "skip">;
 

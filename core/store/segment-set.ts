@@ -1,10 +1,10 @@
 import { MAX_SEGMENT_BYTES, nextMerge, unwantedShare } from "./compaction.ts";
 import type { FileRecord } from "./file-table.ts";
 import type { FormerContents } from "./former-contents.ts";
-import { KeyIndex, keysOfFiles, parseKeys } from "./keys.ts";
+import { KeyIndex, keysOfFiles, type LayerName, parseKeys } from "./keys.ts";
 import { mergeRuns } from "./merge-runs.ts";
 import { type Run, sizeOfRun } from "./run.ts";
-import type { LayerName, Segment } from "./segment.ts";
+import type { Segment } from "./segment.ts";
 import type { Storage } from "./storage.ts";
 
 /** Runs take several times their size in memory, and so does writing them, so they wait for half a segment only. */
@@ -13,7 +13,7 @@ const MAX_PENDING_BYTES = MAX_SEGMENT_BYTES / 2;
 /** One layer's segments while a refresh adds to them. It holds each one open until `release`. */
 export class SegmentSet {
   segments: Segment[] = [];
-  /** The names of those that were written, some of which may have been merged away before any manifest had them. */
+  /** The names of those that were written, some of which may have been merged away before any catalog had them. */
   readonly written: string[] = [];
   readonly #layer: LayerName;
   readonly #storage: Storage;

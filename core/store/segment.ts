@@ -2,6 +2,7 @@ import { ByteWriter } from "../base/varint.ts";
 import type { OpenBlob } from "../ports.ts";
 import { CheckedFile, CorruptSegment } from "./checked-file.ts";
 import type { Hasher } from "./hash.ts";
+import type { LayerName } from "./keys.ts";
 import type { Run } from "./run.ts";
 import {
   byRow,
@@ -14,8 +15,6 @@ import {
   type TermBlock,
 } from "./segment-format.ts";
 import { PagedDatabase, type Sqlite } from "./sqlite.ts";
-
-export type LayerName = "text" | "structure";
 
 const CACHED_BLOCKS = 512;
 const NO_BYTES = new Uint8Array(0);

@@ -5,14 +5,14 @@ import { type CodeFacts, emptyCode } from "../extract/code.ts";
 import { decodeCode, decodeDeclarations, FACT_PARTS } from "../extract/encoding.ts";
 import type { Declaration, StructureProblem } from "../extract/facts.ts";
 import type { Ports } from "../ports.ts";
+import type { Catalog } from "./catalog.ts";
 import type { DecodedRecords } from "./decoded.ts";
 import { type DerivedTables, ProvisionalTables } from "./derived-tables.ts";
 import { positionOf } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
-import { keysOfFiles } from "./keys.ts";
+import { keysOfFiles, type LayerName } from "./keys.ts";
 import { Layer } from "./layer.ts";
-import type { Manifest } from "./manifest.ts";
-import type { LayerName, Segment } from "./segment.ts";
+import type { Segment } from "./segment.ts";
 import { MASKED_PART } from "./text-indexer.ts";
 
 export interface IndexedFile {
@@ -38,9 +38,9 @@ const FILES_PER_SEARCH = 8;
 
 const MAX_EXPORT_READS = 1000;
 
-/** The workspace as one manifest describes it. It never changes, and reading the index is synchronous. */
+/** The workspace as one catalog describes it. It never changes, and reading the index is synchronous. */
 export class Snapshot {
-  readonly manifest: Manifest;
+  readonly catalog: Catalog;
   readonly segments: readonly Segment[];
   readonly services: SnapshotServices;
   /** The searchable files, in path order. */
@@ -53,25 +53,25 @@ export class Snapshot {
   #searches = 0;
 
   constructor(
-    manifest: Manifest,
+    catalog: Catalog,
     segments: readonly Segment[],
     services: SnapshotServices,
     outdated = new Set<string>(),
   ) {
-    this.manifest = manifest;
+    this.catalog = catalog;
     this.segments = segments;
     this.services = this.isPartial
       ? { ...services, derived: new ProvisionalTables(services.derived, services.hasher) }
       : services;
     this.outdated = outdated;
-    this.files = manifest.files
+    this.files = catalog.files
       .filter((file) => !file.skip)
       .map(({ path, repo, language, hash, size }, id) => ({ id, path, repo, language, hash, size }));
   }
 
   /** Whether some source files are searchable but not parsed yet. */
   get isPartial(): boolean {
-    return this.manifest.unparsed > 0;
+    return this.catalog.unparsed > 0;
   }
 
   /** How many files one answer may read. Each file of an export is a request to its store, which allows only so many. */

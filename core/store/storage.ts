@@ -1,19 +1,20 @@
 import { messageOf } from "../base/errors.ts";
 import type { CachePort, OpenBlob, Ports } from "../ports.ts";
+import {
+  CATALOG_ID_LENGTH,
+  type Catalog,
+  type CatalogFault,
+  catalogId,
+  decodeCatalog,
+  encodeCatalog,
+} from "./catalog.ts";
 import { addChecksums, blobOf } from "./checked-file.ts";
 import { DERIVED_PREFIX } from "./derived-tables.ts";
 import { decodeTable, encodeTable, type FileTable, TABLE_PREFIX } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
-import {
-  decodeManifest,
-  encodeManifest,
-  MANIFEST_ID_LENGTH,
-  type Manifest,
-  type ManifestFault,
-  manifestId,
-} from "./manifest.ts";
+import type { LayerName } from "./keys.ts";
 import type { Run } from "./run.ts";
-import { type LayerName, Segment } from "./segment.ts";
+import { Segment } from "./segment.ts";
 import { writeDatabase } from "./segment-format.ts";
 import { loadSqlite } from "./sqlite.ts";
 import {
@@ -25,13 +26,14 @@ import {
   unusedIn,
 } from "./sweep.ts";
 
-export const MANIFEST = "manifest";
-const SETTLED_FILES = new RegExp(`^(${MANIFEST}|${DERIVED_PREFIX}[a-z0-9-]+)$`);
+/** The name under which the catalog is stored. Exports have it too, so it cannot change. */
+export const CATALOG = "manifest";
+const SETTLED_FILES = new RegExp(`^(${CATALOG}|${DERIVED_PREFIX}[a-z0-9-]+)$`);
 const SEGMENT_NAME = /^(text|structure)-[0-9a-f]{16}\.db$/;
 const TABLE_NAME = new RegExp(`^${TABLE_PREFIX}[0-9a-f]{16}$`);
 
 /**
- * Moves segments and manifests to and from the cache. It takes no lock, and a cache that fails only
+ * Moves segments and catalogs to and from the cache. It takes no lock, and a cache that fails only
  * means that the index lives in memory.
  */
 export class Storage {
@@ -39,8 +41,8 @@ export class Storage {
   readonly #cache: CachePort | undefined;
   readonly #hasher: Hasher;
   readonly #unsaved = new WeakSet<Segment>();
-  /** The manifest that was last read or written. */
-  #seen: { id?: string; manifest?: Manifest } = {};
+  /** The catalog that was last read or written. */
+  #seen: { id?: string; catalog?: Catalog } = {};
   #hasMadeRoom = false;
 
   constructor(ports: Ports, hasher: Hasher) {
@@ -49,20 +51,20 @@ export class Storage {
     this.#hasher = hasher;
   }
 
-  /** Reads the stored manifest, unless it is the one with `knownId`. */
-  async readManifest(
+  /** Reads the stored catalog, unless it is the one with `knownId`. */
+  async readCatalog(
     knownId?: string,
     knownTable?: FileTable,
-  ): Promise<{ id?: string; found?: Manifest | ManifestFault }> {
-    const { id, found } = await this.#readManifest(knownId, knownTable);
+  ): Promise<{ id?: string; found?: Catalog | CatalogFault }> {
+    const { id, found } = await this.#readCatalog(knownId, knownTable);
     if (found || id === undefined)
-      this.#seen = { id, manifest: typeof found === "object" ? found : undefined };
+      this.#seen = { id, catalog: typeof found === "object" ? found : undefined };
     this.#hasMadeRoom = false;
     return { id, found };
   }
 
-  async #readManifest(knownId?: string, knownTable?: FileTable): ReturnType<Storage["readManifest"]> {
-    const blob = await this.#open(MANIFEST);
+  async #readCatalog(knownId?: string, knownTable?: FileTable): ReturnType<Storage["readCatalog"]> {
+    const blob = await this.#open(CATALOG);
     if (!blob || !this.#cache) return {};
     try {
       const id = idOf(blob);
@@ -71,7 +73,7 @@ export class Storage {
       const openTable = async (name: string) =>
         name === knownTable?.name ? knownTable : this.#readTable(name);
       const bytes = blob.read(0, blob.size);
-      return { id, found: await decodeManifest(bytes, this.#cache.owner, this.#hasher, openTable) };
+      return { id, found: await decodeCatalog(bytes, this.#cache.owner, this.#hasher, openTable) };
     } catch {
       return { id: "unreadable", found: "invalid-cache" };
     } finally {
@@ -79,8 +81,8 @@ export class Storage {
     }
   }
 
-  async readManifestId(): Promise<string | undefined> {
-    const blob = await this.#open(MANIFEST);
+  async readCatalogId(): Promise<string | undefined> {
+    const blob = await this.#open(CATALOG);
     try {
       return blob && idOf(blob);
     } catch {
@@ -117,11 +119,8 @@ export class Storage {
     return segment;
   }
 
-  /** Makes `manifest` the current one, after everything that it names is in place. */
-  async publish(
-    manifest: Manifest,
-    segments: readonly Segment[],
-  ): Promise<{ id: string } | { error: string }> {
+  /** Makes `catalog` the current one, after everything that it names is in place. */
+  async publish(catalog: Catalog, segments: readonly Segment[]): Promise<{ id: string } | { error: string }> {
     const cache = this.#cache;
     if (!cache) return { error: "there is no cache" };
     try {
@@ -133,32 +132,32 @@ export class Storage {
         await cache.write(segment.name, segment.bytes());
         this.#unsaved.delete(segment);
       }
-      const { table } = manifest;
+      const { table } = catalog;
       if (table && (table.unsaved || !present.has(table.name))) {
         await cache.write(table.name, table.unsaved ?? encodeTable(table.files));
         table.unsaved = undefined;
       }
-      const bytes = encodeManifest(manifest, cache.owner, this.#hasher);
-      await cache.write(MANIFEST, bytes);
-      const id = manifestId(bytes);
-      this.#seen = { id, manifest };
-      const outlived = tablesOfFormerRepositories(listed, manifest, this.#hasher);
-      await this.#remove([...litterIn(listed, manifest), ...outlived]);
+      const bytes = encodeCatalog(catalog, cache.owner, this.#hasher);
+      await cache.write(CATALOG, bytes);
+      const id = catalogId(bytes);
+      this.#seen = { id, catalog };
+      const outlived = tablesOfFormerRepositories(listed, catalog, this.#hasher);
+      await this.#remove([...litterIn(listed, catalog), ...outlived]);
       return { id };
     } catch (error) {
       return { error: messageOf(error) };
     }
   }
 
-  /** Deletes every piece that the stored manifest does not use, with no period of grace. */
+  /** Deletes every piece that the stored catalog does not use, with no period of grace. */
   async purge(): Promise<void> {
     const listed = await this.#listUnlessOvertaken().catch(() => []);
-    await this.#remove(unusedIn(listed, this.#seen.manifest).map(({ name }) => name));
+    await this.#remove(unusedIn(listed, this.#seen.catalog).map(({ name }) => name));
   }
 
-  /** The size of the manifest, its segments and the derived tables. */
-  async bytesInUse(manifest: Manifest): Promise<number> {
-    const named = new Set(namesIn(manifest));
+  /** The size of the catalog, its segments and the derived tables. */
+  async bytesInUse(catalog: Catalog): Promise<number> {
+    const named = new Set(namesIn(catalog));
     const entries = (await this.#cache?.list().catch(() => undefined)) ?? [];
     return entries
       .filter(({ name }) => named.has(name) || SETTLED_FILES.test(name))
@@ -169,13 +168,13 @@ export class Storage {
   async #makeRoom(): Promise<void> {
     if (this.#hasMadeRoom) return;
     this.#hasMadeRoom = true;
-    await this.#remove(litterIn(await this.#listUnlessOvertaken(), this.#seen.manifest, MAX_ORPHANS));
+    await this.#remove(litterIn(await this.#listUnlessOvertaken(), this.#seen.catalog, MAX_ORPHANS));
   }
 
   /** Nothing if another writer has published meanwhile, since its pieces would pass for orphans. */
   async #listUnlessOvertaken(): Promise<Listing> {
     const listed = (await this.#cache?.list()) ?? [];
-    return (await this.readManifestId()) === this.#seen.id ? listed : [];
+    return (await this.readCatalogId()) === this.#seen.id ? listed : [];
   }
 
   async #remove(names: readonly string[]): Promise<void> {
@@ -198,5 +197,5 @@ export class Storage {
 }
 
 function idOf(blob: OpenBlob): string {
-  return manifestId(blob.read(0, Math.min(blob.size, MANIFEST_ID_LENGTH)));
+  return catalogId(blob.read(0, Math.min(blob.size, CATALOG_ID_LENGTH)));
 }

@@ -2,9 +2,9 @@ import { discover, type Inventory } from "../discover/inventory.ts";
 import { readSettings, type Settings } from "../discover/settings.ts";
 import type { Ports } from "../ports.ts";
 import type { Baseline } from "./baseline.ts";
+import type { Catalog } from "./catalog.ts";
 import { differences, type FileRecord, tableFor } from "./file-table.ts";
 import { nextFormer } from "./former-contents.ts";
-import type { Manifest } from "./manifest.ts";
 import {
   describe,
   fingerprintsOf,
@@ -12,7 +12,7 @@ import {
   isChange,
   isWorthRestamping,
   sameSurroundings,
-} from "./next-manifest.ts";
+} from "./next-catalog.ts";
 import { type Progress, type ScanResult, scan } from "./scan.ts";
 import type { SegmentSet } from "./segment-set.ts";
 import type { Snapshot, SnapshotServices } from "./snapshot.ts";
@@ -60,7 +60,7 @@ export async function update(
 ): Promise<Update> {
   const { ports, hasher } = services;
   const { snapshot: before, fault } = baseline;
-  const earlier = before?.manifest;
+  const earlier = before?.catalog;
   const rebuildReason = options.check === "all" ? "forced" : fault;
   const outdated = before?.outdated.size ? before.outdated : undefined;
   const scanned = await scan({
@@ -98,14 +98,14 @@ export async function update(
       table: ports.cache && tableFor(files, earlier?.table, hasher),
       segments: segments.map(({ name, size }) => ({ name, size })),
     };
-    const manifest: Manifest = {
+    const catalog: Catalog = {
       ...description,
       ...fingerprintsOf(description, earlier, changes, hasher),
       ...stored,
       former,
       retired: retire(earlier, [...layers.text.written, ...layers.structure.written], stored),
     };
-    snapshot = baseline.advance(manifest, segments);
+    snapshot = baseline.advance(catalog, segments);
   }
   snapshot.retain();
   const { readFiles, readBytes, rebuiltFiles } = scanned;

@@ -185,10 +185,10 @@ function namesakesAmong(
   return [...places.values()].sort((a, b) => a.line - b.line);
 }
 
-function unsearched({ manifest }: Snapshot): Refs["unsearched"] {
+function unsearched({ catalog }: Snapshot): Refs["unsearched"] {
   const reasons = [
-    ...manifest.skipped.map(({ reason }) => reason),
-    ...manifest.files.flatMap(({ skip }) => skip ?? []),
+    ...catalog.skipped.map(({ reason }) => reason),
+    ...catalog.files.flatMap(({ skip }) => skip ?? []),
   ];
   return tally(reasons.filter((reason) => reason !== "binary" && reason !== "symlink"));
 }

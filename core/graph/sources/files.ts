@@ -10,8 +10,8 @@ export function isCode({ language }: IndexedFile): boolean {
   return languageRole(language) === "parsed" && !PROSE.includes(language);
 }
 
-function repoNodes({ manifest }: Snapshot): GraphNode[] {
-  return manifest.repos.map(({ path }) => repoNode(path));
+function repoNodes({ catalog }: Snapshot): GraphNode[] {
+  return catalog.repos.map(({ path }) => repoNode(path));
 }
 
 function holding(file: IndexedFile): Link {
@@ -54,7 +54,7 @@ export const files: GraphSource = {
 
     incoming(node) {
       const file = fileOf(snapshot, node);
-      const isHeld = file && isCode(file) && snapshot.manifest.repos.some(({ path }) => path === file.repo);
+      const isHeld = file && isCode(file) && snapshot.catalog.repos.some(({ path }) => path === file.repo);
       return isHeld ? [holding(file)] : [];
     },
   }),

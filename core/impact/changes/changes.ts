@@ -100,10 +100,10 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
   }
 }
 
-function whyNotIndexed({ snapshot: { manifest } }: Analysis, { path, status }: Edit): string {
+function whyNotIndexed({ snapshot: { catalog } }: Analysis, { path, status }: Edit): string {
   const reason =
-    manifest.skipped.find((entry) => isWithin(path, entry.path))?.reason ??
-    manifest.files.find((file) => file.path === path)?.skip;
+    catalog.skipped.find((entry) => isWithin(path, entry.path))?.reason ??
+    catalog.files.find((file) => file.path === path)?.skip;
   if (path.startsWith("../")) return "outside the workspace";
   return reason ?? (status === "deleted" ? "deleted" : "missing or ignored");
 }

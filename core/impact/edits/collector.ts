@@ -34,7 +34,7 @@ export class Collector {
     this.#snapshot = snapshot;
     this.#git = snapshot.services.ports.git;
     this.#wanted = wanted;
-    this.#heads = new Map(snapshot.manifest.repos.map(({ path, head }) => [path, head]));
+    this.#heads = new Map(snapshot.catalog.repos.map(({ path, head }) => [path, head]));
   }
 
   async compare(repository: Repository, comparison: Comparison): Promise<void> {

@@ -25,7 +25,7 @@ export async function gitEdits(snapshot: Snapshot, request: Request, wanted: Wan
   let firstFault: RepociteError | undefined;
   let compared = 0;
   // A parent comes before its submodules.
-  const repos = snapshot.manifest.repos.toSorted((a, b) => Number(b.path === ".") - Number(a.path === "."));
+  const repos = snapshot.catalog.repos.toSorted((a, b) => Number(b.path === ".") - Number(a.path === "."));
   for (const { path, error } of repos) {
     // A ref means nothing in a submodule, except to someone who typed it there.
     const isTypedHere = namesState && isWithin(from, path);

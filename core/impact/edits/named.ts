@@ -40,7 +40,7 @@ async function pathsAt(snapshot: Snapshot, path: string, from: string): Promise<
   const inside = snapshot.files.filter((file) => isWithin(file.path, path));
   if (inside.length > 0) return inside.map((file) => file.path);
   const [stat] = await snapshot.services.ports.files.stat([path]);
-  const isSkipped = snapshot.manifest.skipped.some((entry) => isWithin(path, entry.path));
+  const isSkipped = snapshot.catalog.skipped.some((entry) => isWithin(path, entry.path));
   if (stat !== "missing" || isSkipped) return [path];
   throw notIndexed(snapshot, path, from);
 }

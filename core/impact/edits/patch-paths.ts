@@ -76,7 +76,7 @@ function namesOf(patch: StructuredPatch): (string | undefined)[] {
 }
 
 async function placingsFor(snapshot: Snapshot, from: string): Promise<Placing[]> {
-  const repos = snapshot.manifest.repos.map(({ path }) => path);
+  const repos = snapshot.catalog.repos.map(({ path }) => path);
   const own = foldersUpFrom(from).find((folder) => repos.includes(folder)) ?? ".";
   const placings = [...new Set([own, ".", from, ...repos])].map((folder): Placing => {
     return (name) => inFolder(folder, name);

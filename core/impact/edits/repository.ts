@@ -53,7 +53,7 @@ export class Repository {
     const listing = await this.#run(["ls-files", "--others", "--exclude-standard", "-z", ...PATHS]);
     // A name that ends in a slash is another repository, which is asked on its own.
     const paths = listing.split("\0").flatMap((name) => (/[^/]$/.test(name) ? this.#place(name) : []));
-    const worktrees = this.snapshot.manifest.skipped.filter(({ reason }) => reason === "linked-worktree");
+    const worktrees = this.snapshot.catalog.skipped.filter(({ reason }) => reason === "linked-worktree");
     return paths.filter((path) => !worktrees.some((worktree) => isWithin(path, worktree.path)));
   }
 

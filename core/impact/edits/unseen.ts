@@ -14,7 +14,7 @@ export async function sparseBoundaries(
   snapshot: Snapshot,
   edits: readonly Edit[],
 ): Promise<ImpactBoundary[]> {
-  const { skipped, repos } = snapshot.manifest;
+  const { skipped, repos } = snapshot.catalog;
   const leftOut = new Map(
     skipped.flatMap(({ path, reason }) => (reason === "sparse-checkout" ? [[path, path]] : [])),
   );

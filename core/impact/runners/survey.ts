@@ -26,7 +26,7 @@ export class Survey {
 
   constructor(linked: Linked) {
     this.linked = linked;
-    this.repos = new Set([".", ...linked.snapshot.manifest.repos.map(({ path }) => path)]);
+    this.repos = new Set([".", ...linked.snapshot.catalog.repos.map(({ path }) => path)]);
     this.#byName = groupBy(linked.snapshot.files, ({ path }) => nameOf(path));
   }
 

@@ -80,9 +80,9 @@ export const HIDES: Record<BoundaryReason, Hides> = {
   "unindexed-file": async (analysis, boundary) => {
     const { path } = boundary;
     const isFolder =
-      path === "." || analysis.snapshot.manifest.repos.some((repo) => isWithin(repo.path, path));
+      path === "." || analysis.snapshot.catalog.repos.some((repo) => isWithin(repo.path, path));
     if (isFolder) return allBelow(analysis, boundary);
-    const isThere = analysis.snapshot.manifest.skipped.some((entry) => entry.path === path);
+    const isThere = analysis.snapshot.catalog.skipped.some((entry) => entry.path === path);
     const isTest = isThere && roleOf(path) === "test" && /test|spec/i.test(nameOf(path));
     if (isTest && isCode({ path, language: languageOf(path, new Uint8Array()) }))
       return { tests: [{ path }] };

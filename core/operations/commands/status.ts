@@ -18,7 +18,7 @@ export const status = defineOperation({
     const { snapshot, fault } = await connection.indexer.current();
     if (!snapshot) return receiptWithoutIndex(call, fault);
     try {
-      for (const warning of snapshot.manifest.warnings) call.warn(warning);
+      for (const warning of snapshot.catalog.warnings) call.warn(warning);
       return await receiptOf(connection, snapshot, idleReuse(connection, snapshot));
     } finally {
       snapshot.release();

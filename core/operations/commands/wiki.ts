@@ -29,7 +29,7 @@ export const wiki = defineOperation({
     const { overviewOf } = await import("../../wiki/overview.ts");
     const { pagesOf } = await import("../../wiki/pages.ts");
     const overview = await call.session.query(call, refresh, async (snapshot) => {
-      const { discovery, repos } = snapshot.manifest;
+      const { discovery, repos } = snapshot.catalog;
       const states = await freshnessOf(
         repos,
         discovery === "filesystem" ? undefined : snapshot.services.ports.git,

@@ -4,17 +4,17 @@ import { compareText } from "../../base/paths.ts";
 import { repositoryState } from "../../discover/repository-state.ts";
 import { peekImportTable } from "../../link/import-table.ts";
 import type { GitPort } from "../../ports.ts";
+import type { Catalog } from "../../store/catalog.ts";
 import type { Refresh } from "../../store/indexer.ts";
-import type { Manifest } from "../../store/manifest.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Connection } from "./session.ts";
 
 const CONCURRENT_REPOSITORIES = 8;
 
 export async function receiptOf(connection: Connection, snapshot: Snapshot, reuse: Reuse): Promise<Receipt> {
-  const { manifest, files } = snapshot;
-  const skippedByContent = manifest.files.flatMap(({ path, skip }) => (skip ? [{ path, reason: skip }] : []));
-  const skipped = [...manifest.skipped, ...skippedByContent].sort((a, b) => compareText(a.path, b.path));
+  const { catalog, files } = snapshot;
+  const skippedByContent = catalog.files.flatMap(({ path, skip }) => (skip ? [{ path, reason: skip }] : []));
+  const skipped = [...catalog.skipped, ...skippedByContent].sort((a, b) => compareText(a.path, b.path));
   const { malformedFiles } = await import("../../graph/malformed.ts");
   const malformed = await malformedFiles(snapshot);
   for (const path of (await peekImportTable(snapshot)).malformed) malformed.set(path, "malformed-manifest");
@@ -25,20 +25,20 @@ export async function receiptOf(connection: Connection, snapshot: Snapshot, reus
   const parsed = files.filter(
     (file) => languageRole(file.language) === "parsed" && snapshot.problem(file) !== "parser-failed",
   );
-  const git = manifest.discovery === "filesystem" ? undefined : connection.ports.git;
+  const git = catalog.discovery === "filesystem" ? undefined : connection.ports.git;
   return {
-    fingerprint: manifest.fingerprint,
-    discovery: manifest.discovery,
-    inventoryComplete: manifest.complete,
+    fingerprint: catalog.fingerprint,
+    discovery: catalog.discovery,
+    inventoryComplete: catalog.complete,
     inventoryFiles: files.length + skipped.length,
     indexedFiles: files.length,
-    parsedFiles: parsed.length - manifest.unparsed,
+    parsedFiles: parsed.length - catalog.unparsed,
     languages: languagesOf(snapshot),
-    bytesOnDisk: await connection.indexer.storage.bytesInUse(manifest),
-    repos: await freshnessOf(manifest.repos, git),
+    bytesOnDisk: await connection.indexer.storage.bytesInUse(catalog),
+    repos: await freshnessOf(catalog.repos, git),
     skipped,
     partial,
-    limits: manifest.limits,
+    limits: catalog.limits,
     reuse,
   };
 }
@@ -53,7 +53,7 @@ function languagesOf({ files }: Snapshot): Receipt["languages"] {
 
 /** How each repository stands now, against the commit that it was indexed at. */
 export async function freshnessOf(
-  repos: Manifest["repos"],
+  repos: Catalog["repos"],
   git: GitPort | undefined,
 ): Promise<Receipt["repos"]> {
   const states: Receipt["repos"] = [];

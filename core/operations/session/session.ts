@@ -125,7 +125,7 @@ export class Session {
     const { snapshot, fault } = await (await this.connect()).indexer.current();
     if (!snapshot) throw noIndex(this.host, fault);
     try {
-      for (const warning of snapshot.manifest.warnings) call.warn(warning);
+      for (const warning of snapshot.catalog.warnings) call.warn(warning);
       const result = await this.#answer(snapshot, answer, needs);
       warnOfOutdated(call, snapshot);
       return result;
@@ -138,7 +138,7 @@ export class Session {
 }
 
 function usable(snapshot: Snapshot): Snapshot {
-  const { discovery, warnings } = snapshot.manifest;
+  const { discovery, warnings } = snapshot.catalog;
   if (discovery === "unavailable") throw new RepociteError("git-unavailable", warnings.join(" "));
   return snapshot;
 }
@@ -167,7 +167,7 @@ function warnOfState(call: Call, { cacheProblem }: Connection, lease: Lease): vo
   const { snapshot, storageError, lagging } = lease;
   const unstored = cacheProblem ?? storageError;
   if (unstored) call.warn(`The index could not be stored, so each run builds it again: ${unstored}`);
-  for (const warning of snapshot.manifest.warnings) call.warn(warning);
+  for (const warning of snapshot.catalog.warnings) call.warn(warning);
   if (!lagging) return;
   const progress = `${formatCount(lagging.done)} of ${counted(lagging.total, "file")}`;
   call.warn(`A reindex is under way (${progress}), so this answer is from the previous index.`);

@@ -101,7 +101,7 @@ export const packages: GraphSource = {
     const found = await packagesOf(snapshot);
     const all = () => found.all.map(({ node }) => node);
     // A folder that is no repository has no node yet, but its manifests need one to hang from.
-    const isListed = (repo: string) => snapshot.manifest.repos.some(({ path }) => path === repo);
+    const isListed = (repo: string) => snapshot.catalog.repos.some(({ path }) => path === repo);
     const folders = [...new Set(found.manifests.map(({ repo }) => repo))]
       .filter((repo) => !isListed(repo))
       .map(repoNode);

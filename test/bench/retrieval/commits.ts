@@ -14,7 +14,7 @@ import { packagedWasm } from "../../../runtimes/node/wasm.ts";
 import type { Row } from "./rows.ts";
 
 // Each row has a commit of its own. A commit is checked out and indexed once, starting from the one before it,
-// and its manifest is kept, so that later passes and later runs need neither step.
+// and its catalog is kept, so that later passes and later runs need neither step.
 
 const REMEMBERED_FILES = 2000;
 
@@ -51,7 +51,7 @@ export async function* eachCommit(
       const ports = { git: nodeGit(root), wasm: packagedWasm, cache };
       const indexer = new Indexer({ ...ports, files: committedFiles(checkout, row) }, hasher);
       let { snapshot } = await indexer.current();
-      if (snapshot?.manifest.repos[0]?.head !== row.commit) {
+      if (snapshot?.catalog.repos[0]?.head !== row.commit) {
         snapshot?.release();
         // A blob that the clone lacks fails the command, but the rest is checked out.
         spawnSync("git", ["-C", checkout, "checkout", "--quiet", "--force", row.commit]);
@@ -62,7 +62,7 @@ export async function* eachCommit(
         await writer.close();
         ({ snapshot } = await indexer.current());
       }
-      if (snapshot?.manifest.repos[0]?.head !== row.commit) throw new Error(`Could not index ${row.id}`);
+      if (snapshot?.catalog.repos[0]?.head !== row.commit) throw new Error(`Could not index ${row.id}`);
       for (const each of alike) yield [each, snapshot];
       snapshot.release();
       await indexer.close();

@@ -1,18 +1,18 @@
 import { compareText } from "../base/paths.ts";
 import type { Inventory } from "../discover/inventory.ts";
+import { type Catalog, INDEX_FORMAT } from "./catalog.ts";
 import type { Difference, FileRecord } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
-import { INDEX_FORMAT, type Manifest } from "./manifest.ts";
 import type { ScanResult } from "./scan.ts";
 
-/** Touched but unedited files are read again by every query until there are enough to be worth a new manifest. */
+/** Touched but unedited files are read again by every query until there are enough to be worth a new catalog. */
 const RESTAMP_FILES = 64;
 const RESTAMP_BYTES = 1024 * 1024;
 
-/** What a manifest says about the workspace, as opposed to how that is stored. */
-export type Description = Pick<Manifest, keyof Inventory | "limits" | "unparsed">;
+/** What a catalog says about the workspace, as opposed to how that is stored. */
+export type Description = Pick<Catalog, keyof Inventory | "limits" | "unparsed">;
 
-export function describe(inventory: Inventory, scanned: ScanResult, limits: Manifest["limits"]): Description {
+export function describe(inventory: Inventory, scanned: ScanResult, limits: Catalog["limits"]): Description {
   const unreadable = scanned.unreadable.map((path) => ({ path, reason: "unreadable" as const }));
   const skipped = [...inventory.skipped, ...unreadable].sort((a, b) => compareText(a.path, b.path));
   return { ...inventory, files: scanned.files, skipped, limits, unparsed: scanned.unparsed };
@@ -44,10 +44,10 @@ export function isWorthRestamping(differing: readonly Difference[]): boolean {
 
 export function fingerprintsOf(
   { skipped, limits }: Description,
-  previous: Manifest | undefined,
+  previous: Catalog | undefined,
   changes: readonly Difference[],
   hasher: Hasher,
-): Pick<Manifest, "fingerprint" | "contentSum"> {
+): Pick<Catalog, "fingerprint" | "contentSum"> {
   const share = (file?: FileRecord) => (file ? BigInt(`0x${hasher.hex(`${file.path}\0${file.hash}`)}`) : 0n);
   let sum = BigInt(`0x${previous?.contentSum ?? 0}`);
   for (const { before, after } of changes) sum += share(after) - share(before);

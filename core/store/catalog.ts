@@ -12,11 +12,11 @@ import {
 import type { FormerContents } from "./former-contents.ts";
 import type { Hasher } from "./hash.ts";
 
-/** Raise the first number with any change to the manifest, the segments, terms, decoding or masking. */
+/** Raise the first number with any change to the catalog, the segments, terms, decoding or masking. */
 export const INDEX_FORMAT = `4.${FACTS_VERSION}`;
 
 /** The one mutable piece of an index: which files there are, and which segments describe them. */
-export interface Manifest extends Omit<Inventory, "files"> {
+export interface Catalog extends Omit<Inventory, "files"> {
   fingerprint: string;
   /** The sum of a hash of each file's path and content, which an edit updates without visiting the others. */
   contentSum: string;
@@ -32,12 +32,12 @@ export interface Manifest extends Omit<Inventory, "files"> {
   retired: { name: string; at: number }[];
 }
 
-export type ManifestFault = "invalid-cache" | "outdated-cache" | "foreign-cache" | "expired-cache";
+export type CatalogFault = "invalid-cache" | "outdated-cache" | "foreign-cache" | "expired-cache";
 
-/** The length of the checksum that starts a stored manifest, and so tells one from another. */
-export const MANIFEST_ID_LENGTH = 16;
+/** The length of the checksum that starts a stored catalog, and so tells one from another. */
+export const CATALOG_ID_LENGTH = 16;
 
-interface Stored extends Omit<Manifest, "files" | "table"> {
+interface Stored extends Omit<Catalog, "files" | "table"> {
   format: string;
   owner: string;
   table?: string;
@@ -45,11 +45,7 @@ interface Stored extends Omit<Manifest, "files" | "table"> {
   removed: string[];
 }
 
-export function encodeManifest(
-  { files, table, ...rest }: Manifest,
-  owner: string,
-  hasher: Hasher,
-): Uint8Array {
+export function encodeCatalog({ files, table, ...rest }: Catalog, owner: string, hasher: Hasher): Uint8Array {
   const patch = differences(table?.files ?? [], files);
   const stored: Stored = {
     format: INDEX_FORMAT,
@@ -60,23 +56,23 @@ export function encodeManifest(
     removed: patch.flatMap(({ path, after }) => (after ? [] : path)),
   };
   const encoder = new TextEncoder();
-  const bytes = encoder.encode(`${" ".repeat(MANIFEST_ID_LENGTH)}\n${JSON.stringify(stored)}`);
-  encoder.encodeInto(hasher.hex(bytes.subarray(MANIFEST_ID_LENGTH)), bytes);
+  const bytes = encoder.encode(`${" ".repeat(CATALOG_ID_LENGTH)}\n${JSON.stringify(stored)}`);
+  encoder.encodeInto(hasher.hex(bytes.subarray(CATALOG_ID_LENGTH)), bytes);
   return bytes;
 }
 
-export function manifestId(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes.subarray(0, MANIFEST_ID_LENGTH));
+export function catalogId(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes.subarray(0, CATALOG_ID_LENGTH));
 }
 
-export async function decodeManifest(
+export async function decodeCatalog(
   bytes: Uint8Array,
   owner: string,
   hasher: Hasher,
   openTable: (name: string) => Promise<FileTable>,
-): Promise<Manifest | ManifestFault> {
-  const body = bytes.subarray(MANIFEST_ID_LENGTH);
-  if (manifestId(bytes) !== hasher.hex(body)) return "invalid-cache";
+): Promise<Catalog | CatalogFault> {
+  const body = bytes.subarray(CATALOG_ID_LENGTH);
+  if (catalogId(bytes) !== hasher.hex(body)) return "invalid-cache";
   try {
     const stored: Stored = JSON.parse(new TextDecoder().decode(body));
     const { format, owner: storedOwner, table: tableName, changed, removed, ...rest } = stored;
