@@ -21,3 +21,9 @@ export function tally(words: readonly string[]): Record<string, number> {
 export function isFirst<Key>(seen: Set<Key>, key: Key): boolean {
   return seen.size < seen.add(key).size;
 }
+
+export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += amountOf(item);
+  return total;
+}

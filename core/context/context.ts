@@ -52,7 +52,7 @@ export async function answerFrom(
 ): Promise<Answer> {
   const { budget, known, scope, from, notice = "" } = input;
   const { snapshot, request } = gathered.evidence;
-  const ranking = rankFiles(gathered, weightsFor(weights.files, request.reading));
+  const ranking = rankFiles(gathered, weightsFor(weights.files, request.weightSet));
   const { files: ranked, stability } = ranking;
   const signals = confidenceSignals(gathered.evidence, ranking);
   const layers = await layersOfModel(gathered.evidence);
@@ -66,7 +66,7 @@ export async function answerFrom(
 
   const countTokens = await loadTokenCounter(snapshot.services.ports.wasm);
   const views = gathered.views.map(({ view }) => view.name).join(", ");
-  const heading = `Read as a ${request.reading}; stability ${stability}; views: ${views}`;
+  const heading = `Read as a ${request.weightSet}; stability ${stability}; views: ${views}`;
   const explained = input.explain ? explanation(files, heading, from, budget, countTokens) : "";
   const doubt = confidence === "low" ? lowConfidence(gathered.evidence) : "";
   const preface = notice + (ranked.length > 0 ? doubt + explained : nothingFound(scope));
@@ -77,7 +77,7 @@ export async function answerFrom(
     preface,
     layers,
     lineNumbers: input.lineNumbers,
-    weightOf: weightsFor(weights.passages, request.reading),
+    weightOf: weightsFor(weights.passages, request.weightSet),
     // The odds of the passages assume that one of them is right.
     leastRate: weights.leastRate / chance,
     countTokens,

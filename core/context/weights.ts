@@ -1,4 +1,4 @@
-import type { Reading } from "./request/request.ts";
+import type { WeightSet } from "./request/kinds.ts";
 
 // Every weight of `context`. A score is a sum of log-odds: one more point makes a file e times as likely.
 // The two large tables are fitted by the retrieval benchmark's `--fit`. docs/context.md explains the signals.
@@ -164,8 +164,8 @@ export const PACKING = {
   /** How steeply a question's `leastRate` falls as the budget rises above the typical one. */
   budgetExponent: 3,
   /** Beside a chain of calls or the layers of a model, a passage needs this share of the best one's value. */
-  besideStops: 0.6,
-  perMissingStop: 0.25,
+  besideRequired: 0.6,
+  perMissingStep: 0.25,
 };
 
 /** For the openings of further functions, which a question gets when its budget is above the typical one. */
@@ -216,9 +216,9 @@ export const VIEW_WEIGHTS = {
 /** A view gives a file 1 / (RANK_OFFSET + its rank). */
 export const RANK_OFFSET = 5;
 
-const COLUMN: Record<Reading, 0 | 1 | 2 | 3> = { question: 0, task: 1, trace: 2, lookup: 3 };
+const COLUMN: Record<WeightSet, 0 | 1 | 2 | 3> = { question: 0, task: 1, trace: 2, lookup: 3 };
 
 /** Where a table has no weight for a lookup, it is that for any question. */
-export function weightsFor<Signal extends string>(table: Record<Signal, ByKind>, reading: Reading) {
-  return (signal: Signal): number => table[signal][COLUMN[reading]] ?? table[signal][0];
+export function weightsFor<Signal extends string>(table: Record<Signal, ByKind>, set: WeightSet) {
+  return (signal: Signal): number => table[signal][COLUMN[set]] ?? table[signal][0];
 }

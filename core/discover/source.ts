@@ -2,10 +2,10 @@ import { decodeText, isBinary } from "./decode.ts";
 import { isMinified } from "./minified.ts";
 import { maskSecrets } from "./secrets.ts";
 
-export type Source = { text: string; isMasked: boolean } | { skip: "binary" | "generated" };
+export type SourceText = { text: string; isMasked: boolean } | { skip: "binary" | "generated" };
 
 /** The one way from a file's bytes to text that may be indexed or shown. */
-export function readSource(bytes: Uint8Array, language: string): Source {
+export function readSource(bytes: Uint8Array, language: string): SourceText {
   if (isBinary(bytes)) return { skip: "binary" };
   const text = decodeText(bytes);
   if (isMinified(text)) return { skip: "generated" };

@@ -58,18 +58,14 @@ const serve = defineService({
   },
 });
 
-const SHELLS = ["bash", "zsh", "fish"] as const;
-
-export type Shell = (typeof SHELLS)[number];
-
 const completions = defineService({
   name: "completions",
   summary: "Print a script that completes commands and flags in a shell",
   example: "bash >> ~/.bashrc",
   positional: { name: "shell", usage: "SHELL" },
-  input: z.strictObject({ shell: fields.described("The shell", fields.oneOf(SHELLS)) }),
-  async start({ shell }, _session, { json }) {
-    const script = (await import("./completions.ts")).completionScript(shell);
+  input: z.strictObject({ shell: fields.described("The shell", fields.oneOf(["bash", "zsh", "fish"])) }),
+  async start({ shell }, _session, { json }): Promise<void> {
+    const script = (await import("./completions.ts")).completionScript(shell, COMMANDS);
     await new Promise((written) =>
       process.stdout.write(json ? `${JSON.stringify({ script })}\n` : script, written),
     );

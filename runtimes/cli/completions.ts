@@ -1,18 +1,22 @@
-import { COMMANDS, type Command, type Shell } from "./commands.ts";
+import type { Operation } from "../../core/operations/operation.ts";
 import { type Flag, flagsOf, GLOBAL_OPTIONS } from "./flags.ts";
 
 // Each script is made from the table of commands. Where nothing else applies, it completes file names.
 
-export function completionScript(shell: Shell): string {
-  return `${{ bash, zsh, fish }[shell]().join("\n")}\n`;
+type Command = Pick<Operation, "name" | "summary" | "input" | "positional">;
+
+const SCRIPTS = { bash, zsh, fish };
+
+export function completionScript(shell: keyof typeof SCRIPTS, commands: readonly Command[]): string {
+  return `${SCRIPTS[shell](commands).join("\n")}\n`;
 }
 
 function flagsFor({ input }: Command): Flag[] {
   return [...flagsOf(input), ...flagsOf(GLOBAL_OPTIONS)];
 }
 
-function bash(): string[] {
-  const choices = COMMANDS.flatMap((command) =>
+function bash(commands: readonly Command[]): string[] {
+  const choices = commands.flatMap((command) =>
     flagsFor(command).flatMap(({ key, spelling, choices }) => {
       const before = key === command.positional?.name ? [spelling, command.name] : [spelling];
       return choices
@@ -20,7 +24,7 @@ function bash(): string[] {
         : [];
     }),
   );
-  const flags = COMMANDS.map((command) => {
+  const flags = commands.map((command) => {
     const spellings = flagsFor(command).map((flag) => flag.spelling);
     return `    "${command.name} "*) [[ $2 == -* ]] && words="${spellings.join(" ")}" ;;`;
   });
@@ -31,14 +35,14 @@ function bash(): string[] {
     ...choices,
     ...flags,
     "  esac",
-    `  ((COMP_CWORD == 1)) && words="${COMMANDS.map(({ name }) => name).join(" ")}"`,
+    `  ((COMP_CWORD == 1)) && words="${commands.map(({ name }) => name).join(" ")}"`,
     '  COMPREPLY=($(compgen -W "$words" -- "$2"))',
     "}",
     "complete -o default -F _repocite repocite",
   ];
 }
 
-function zsh(): string[] {
+function zsh(commands: readonly Command[]): string[] {
   const specOf = ({ spelling, type, description, choices }: Flag) => {
     const value = type === "switch" ? "" : `:value:${choices ? `(${choices.join(" ")})` : "_files"}`;
     return quoted(
@@ -48,11 +52,11 @@ function zsh(): string[] {
   return [
     "#compdef repocite",
     "_repocite() {",
-    `  local -a names=(${COMMANDS.map(({ name, summary }) => quoted(`${name}:${summary}`)).join(" ")})`,
+    `  local -a names=(${commands.map(({ name, summary }) => quoted(`${name}:${summary}`)).join(" ")})`,
     "  ((CURRENT == 2)) && { _describe command names; return }",
     "  shift words; ((CURRENT--))",
     "  case $words[1] in",
-    ...COMMANDS.map(
+    ...commands.map(
       (command) =>
         `    ${command.name}) _arguments ${flagsFor(command).map(specOf).join(" ")} '*:file:_files' ;;`,
     ),
@@ -62,8 +66,8 @@ function zsh(): string[] {
   ];
 }
 
-function fish(): string[] {
-  return COMMANDS.flatMap((command) => [
+function fish(commands: readonly Command[]): string[] {
+  return commands.flatMap((command) => [
     `complete -c repocite -n __fish_use_subcommand -f -a ${command.name} -d ${quoted(command.summary)}`,
     ...flagsFor(command).map(({ spelling, type, description, choices }) => {
       const value = choices ? ` -x -a ${quoted(choices.join(" "))}` : " -r";

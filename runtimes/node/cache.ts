@@ -8,7 +8,7 @@ import type { CachePort } from "../../core/ports.ts";
 import { type BlobFolder, blobStore } from "./blob-folder.ts";
 import { hasExpired, readCacheLimits, recordUse, WORKSPACE_PREFIX } from "./cache-pruning.ts";
 import { entryAt } from "./entries.ts";
-import { initWorkspace } from "./init.ts";
+import { initWorkspace } from "./own-folder.ts";
 import { isInside, resolveExisting } from "./paths.ts";
 
 export interface OpenedCache {

@@ -6,7 +6,8 @@ import { confidenceSignals } from "../../core/context/rank/confidence.ts";
 import { type Gathered, gatherSignals } from "../../core/context/rank/gather.ts";
 import { rankFiles } from "../../core/context/rank/rank.ts";
 import { foundGuesses } from "../../core/context/rank/terms.ts";
-import { REQUEST_KINDS, readRequest } from "../../core/context/request/request.ts";
+import { REQUEST_KINDS } from "../../core/context/request/kinds.ts";
+import { readRequest } from "../../core/context/request/request.ts";
 import {
   CONFIDENCE_WEIGHTS,
   FILE_WEIGHTS,
@@ -53,7 +54,7 @@ const gather = async (snapshot, { query, terms }: Row) =>
     scope: await scopeOf(snapshot, {}),
   });
 const rank = (gathered: Gathered, table) =>
-  rankFiles(gathered, weightsFor(table, gathered.evidence.request.reading));
+  rankFiles(gathered, weightsFor(table, gathered.evidence.request.weightSet));
 const pathsOf = ({ files }) => files.map(({ candidate }) => candidate.file.path);
 const alone = (gathered: Gathered) => ({ ...gathered, views: gathered.views.slice(0, 1) });
 

@@ -13,7 +13,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { openCache } from "../../runtimes/node/cache.ts";
-import { initWorkspace } from "../../runtimes/node/init.ts";
+import { initWorkspace } from "../../runtimes/node/own-folder.ts";
 import { git, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
 import { utf8 } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { initWorkspace } from "../../runtimes/node/init.ts";
+import { initWorkspace } from "../../runtimes/node/own-folder.ts";
 import { toWorkspacePath } from "../../runtimes/node/paths.ts";
 import { findRoot, samePlaceInWorktree } from "../../runtimes/node/root.ts";
 import { git, initRepo, makeFolder, makeRepo } from "../support/folder.ts";

@@ -10,12 +10,12 @@ import type { Binder, Binding, Site } from "../../link/bind/index.ts";
 import { stemOf } from "../../search/english.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import type { Offer } from "../pack/offers.ts";
+import type { PassageCandidate } from "../pack/types.ts";
 import type { Evidence } from "../rank/evidence.ts";
 import { isCallable } from "../rank/passages.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import { CHAIN, PACKING } from "../weights.ts";
-import type { Call } from "./requests.ts";
+import type { CallEdge } from "./requests.ts";
 
 /** A function of the chain, and the call that leads to it. */
 export interface Step {
@@ -32,24 +32,29 @@ export class ChainSearch {
   readonly #evidence: Evidence;
   readonly #binder: Binder;
   /** By function, the passages in it, the best first. */
-  readonly #offers = new Map<string, Offer[]>();
-  readonly #calls = new Map<string, Call[]>();
-  readonly #requestsFrom: Map<string, Call[]>;
-  readonly #requestsTo: Map<string, Call[]>;
+  readonly #passages = new Map<string, PassageCandidate[]>();
+  readonly #calls = new Map<string, CallEdge[]>();
+  readonly #requestsFrom: Map<string, CallEdge[]>;
+  readonly #requestsTo: Map<string, CallEdge[]>;
   readonly #bestValue: number;
   readonly #worthOfStem = new Map<string, number>();
 
-  constructor(evidence: Evidence, binder: Binder, requests: readonly Call[], offers: readonly Offer[]) {
+  constructor(
+    evidence: Evidence,
+    binder: Binder,
+    requests: readonly CallEdge[],
+    passages: readonly PassageCandidate[],
+  ) {
     this.#evidence = evidence;
     this.#binder = binder;
     const between = requests.filter(({ from, to }) => this.#isStep(from) && this.#isStep(to));
     this.#requestsFrom = groupBy(between, ({ from }) => keyOf(from));
     this.#requestsTo = groupBy(between, ({ to }) => keyOf(to));
-    for (const offer of offers.toSorted((a, b) => b.value - a.value)) {
-      const site = { file: offer.file.file, declaration: offer.declaration ?? -1 };
-      if (this.#isStep(site)) cached(this.#offers, keyOf(site), () => []).push(offer);
+    for (const passage of passages.toSorted((a, b) => b.value - a.value)) {
+      const site = { file: passage.file.file, declaration: passage.declaration ?? -1 };
+      if (this.#isStep(site)) cached(this.#passages, keyOf(site), () => []).push(passage);
     }
-    this.#bestValue = [...this.#offers.values()][0]?.[0]?.value ?? 1;
+    this.#bestValue = [...this.#passages.values()][0]?.[0]?.value ?? 1;
     const worths = evidence.terms.map(
       ({ text, weight, stem }) => [stemOf(text), weight * stem.rarity] as const,
     );
@@ -58,7 +63,7 @@ export class ChainSearch {
   }
 
   anchors(): Site[] {
-    return [...this.#offers.values()]
+    return [...this.#passages.values()]
       .slice(0, CHAIN.anchors)
       .flatMap(([best]) => (best ? { file: best.file.file, declaration: best.declaration ?? -1 } : []));
   }
@@ -135,8 +140,8 @@ export class ChainSearch {
     const { start = 1, end = 1 } = this.#declarationAt(site) ?? {};
     if (end - start < CHAIN.wholeLines) return { start, end };
     const calls = callees.map(({ calledAt }) => calledAt);
-    const best = this.#offers.get(keyOf(site))?.[0];
-    const isAnswer = best && best.value >= PACKING.besideStops * this.#bestValue;
+    const best = this.#passages.get(keyOf(site))?.[0];
+    const isAnswer = best && best.value >= PACKING.besideRequired * this.#bestValue;
     if (best && (isAnswer || calls.length === 0)) return { start: best.start, end: best.end };
     if (calls.length === 0) return { start, end: start + CHAIN.wholeLines / 2 };
     const first = Math.max(start, Math.min(...calls) - CHAIN.wholeLines / 4);
@@ -148,7 +153,7 @@ export class ChainSearch {
 
   /** From 0 to about 1: by its best passage, and by the request's words in its name. */
   #relevance(site: Site): number {
-    const value = this.#offers.get(keyOf(site))?.[0]?.value ?? 0;
+    const value = this.#passages.get(keyOf(site))?.[0]?.value ?? 0;
     const stems = new Set(termsOf(this.#declarationAt(site)?.name ?? "").map(stemOf));
     const named = [...stems].reduce((sum, stem) => sum + (this.#worthOfStem.get(stem) ?? 0), 0);
     return Math.sqrt(value / this.#bestValue) + CHAIN.name * Math.min(1, named);
@@ -165,7 +170,7 @@ export class ChainSearch {
     return Math.min(1, share) / Math.max(1, users / CHAIN.fewUsers);
   }
 
-  calleesOf(site: Site): Call[] {
+  calleesOf(site: Site): CallEdge[] {
     return cached(this.#calls, keyOf(site), () => {
       const { file, declaration } = site;
       // What a function's own helpers call, it calls.
@@ -194,7 +199,7 @@ export class ChainSearch {
     });
   }
 
-  #callersOf({ file, declaration }: Site): Call[] {
+  #callersOf({ file, declaration }: Site): CallEdge[] {
     const calls = this.#binder
       .incoming(file, declaration)
       .filter(

@@ -1,21 +1,23 @@
 // "How does it work" is answered by the functions that run one another, in that order.
-import type { Offer } from "../pack/offers.ts";
+import type { PassageCandidate, RequiredPassage } from "../pack/types.ts";
 import type { Evidence } from "../rank/evidence.ts";
 import { CHAIN } from "../weights.ts";
 import { ChainSearch, keyOf, type Step } from "./chain-search.ts";
-import type { Stop } from "./stops.ts";
 
 const ASKS_HOW =
   /^(?:how (?:does|do|is|are)\b.*\bworks?\b|what happens|explain|walk\b|trace\b|describe how)|\b(?:wh(?:ich|at) code runs|flow|life ?cycle|end[- ]to[- ]end|step by step)\b/i;
 
-export async function callChain(evidence: Evidence, offers: readonly Offer[]): Promise<Stop[]> {
+export async function callChain(
+  evidence: Evidence,
+  passages: readonly PassageCandidate[],
+): Promise<RequiredPassage[]> {
   if (evidence.request.kind !== "question" || !ASKS_HOW.test(evidence.request.title)) return [];
   const binder = await (await import("../../link/bind/index.ts")).binderOf(evidence.snapshot);
   const requests = await (await import("./requests.ts")).requestsAsCalls(evidence.snapshot);
-  const search = new ChainSearch(evidence, binder, requests, offers);
+  const search = new ChainSearch(evidence, binder, requests, passages);
   const steps = stepsOf(search);
   if (steps.length < 2) return [];
-  return steps.map((step, index): Stop => {
+  return steps.map((step, index): RequiredPassage => {
     const caller = steps.findIndex(({ callees }) => callees.includes(step));
     const origin = caller < 0 ? ", no call found" : `, called by ${caller + 1}`;
     const label = `step ${index + 1}${caller === index - 1 ? "" : origin}`;

@@ -1,14 +1,15 @@
 // A task that changes a model's fields touches every layer, from the schema to the screen.
+
 import { roleOf } from "../../base/file-role.ts";
 import { addTo } from "../../base/groups.ts";
 import { termsOf, wordsOf } from "../../base/terms.ts";
 import { STOP_WORDS } from "../../search/english.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
+import type { RequiredPassage } from "../pack/types.ts";
 import type { Evidence } from "../rank/evidence.ts";
 import { type FieldPlace, isMarkup, placesOfFields, WINDOW_LINES } from "./field-places.ts";
 import { columnsOn, type Model, modelNamed, typesOf } from "./model.ts";
-import type { Stop } from "./stops.ts";
 
 const LAYERS = ["schema", "model", "storage", "validation", "handler", "client", "form", "display"] as const;
 
@@ -30,7 +31,7 @@ const RUNNER_UP = 0.75;
 const MAX_SCHEMA_FILES = 40;
 const MAX_COLUMNS = 80;
 
-export async function layersOfModel({ snapshot, request, scope }: Evidence): Promise<Stop[]> {
+export async function layersOfModel({ snapshot, request, scope }: Evidence): Promise<RequiredPassage[]> {
   const model = request.kind === "trace" ? undefined : modelNamed(snapshot, request.trace.text);
   if (!model) return [];
   const schema = await schemaOf(snapshot, model);
@@ -60,10 +61,10 @@ export async function layersOfModel({ snapshot, request, scope }: Evidence): Pro
     const isClose = place.score >= RUNNER_UP * (best.get(layer) ?? 0);
     if (isClose && (byLayer.get(layer)?.length ?? 0) < 2) addTo(byLayer, layer, place);
   }
-  const stops = LAYERS.flatMap((label) =>
+  const required = LAYERS.flatMap((label) =>
     (byLayer.get(label) ?? [])
       .filter(({ file }) => scope.has(file.id))
-      .map(({ file, line, start, end }, place): Stop => {
+      .map(({ file, line, start, end }, place): RequiredPassage => {
         const around = snapshot
           .declarations(file)
           .findLastIndex((one) => one.start <= line && line <= one.end && one.kind !== "field");
@@ -77,7 +78,7 @@ export async function layersOfModel({ snapshot, request, scope }: Evidence): Pro
         };
       }),
   );
-  return new Set(stops.map(({ label }) => label)).size < MIN_LAYERS ? [] : stops;
+  return new Set(required.map(({ label }) => label)).size < MIN_LAYERS ? [] : required;
 }
 
 function layerOf({ path }: IndexedFile): Layer | undefined {

@@ -2,9 +2,8 @@
 
 import { cached } from "../../base/remember.ts";
 import type { Binder } from "../../link/bind/index.ts";
-import type { Offer } from "../pack/offers.ts";
 import { trimmed } from "../pack/opened.ts";
-import type { Pick } from "../pack/shelf.ts";
+import type { ChosenPassage, PassageCandidate } from "../pack/types.ts";
 import type { Evidence } from "../rank/evidence.ts";
 import { isCallable } from "../rank/passages.ts";
 import { OPENINGS } from "../weights.ts";
@@ -15,11 +14,11 @@ import { OPENINGS } from "../weights.ts";
  */
 export async function openingsOf(
   { snapshot }: Evidence,
-  offers: readonly Offer[],
-  picks: readonly Pick[],
-): Promise<Offer[]> {
-  const functions = new Map<string, Offer>();
-  for (const { file, declaration, value } of offers) {
+  passages: readonly PassageCandidate[],
+  picks: readonly ChosenPassage[],
+): Promise<PassageCandidate[]> {
+  const functions = new Map<string, PassageCandidate>();
+  for (const { file, declaration, value } of passages) {
     const declared = file.declarations[declaration ?? -1];
     if (!declared || !isCallable(declared)) continue;
     const end = Math.min(declared.end, declared.line + OPENINGS.lines - 1);
@@ -29,8 +28,9 @@ export async function openingsOf(
     opening.value += value;
   }
   const binder: Binder = await (await import("../../link/bind/index.ts")).binderOf(snapshot);
-  const gains = new Map<Offer, number>();
-  const credit = (offer: Offer, amount: number) => gains.set(offer, (gains.get(offer) ?? 0) + amount);
+  const gains = new Map<PassageCandidate, number>();
+  const credit = (passage: PassageCandidate, amount: number) =>
+    gains.set(passage, (gains.get(passage) ?? 0) + amount);
   for (const caller of [...functions.values()]
     .sort((a, b) => b.value - a.value)
     .slice(0, OPENINGS.followed)) {
@@ -48,7 +48,7 @@ export async function openingsOf(
     const { file, declaration } = opening;
     const line = file.declarations[declaration ?? -1]?.line ?? 0;
     const isBegun = picks.some(
-      ({ offer, start, end }) => offer.file === file && start <= line && line <= end,
+      ({ passage, start, end }) => passage.file === file && start <= line && line <= end,
     );
     const range = isBegun ? undefined : trimmed(file.lines, opening);
     return range ? { ...opening, ...range, value: opening.value + (gains.get(opening) ?? 0) } : [];

@@ -5,14 +5,14 @@ import type { Site } from "../../link/bind/index.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { endpointIndexOf } from "../../system/http/endpoint-index.ts";
 
-export interface Call {
+export interface CallEdge {
   from: Site;
   to: Site;
   line: number;
 }
 
 /** From each function of the product that makes a request to the named handler that answers it. */
-export async function requestsAsCalls(snapshot: Snapshot): Promise<Call[]> {
+export async function requestsAsCalls(snapshot: Snapshot): Promise<CallEdge[]> {
   const endpointIndex = await endpointIndexOf(snapshot);
   if (!endpointIndex.clientFiles.some(({ path }) => isProduct(path))) return [];
   const { requests, endpoints } = endpointIndex.map;

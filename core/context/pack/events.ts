@@ -2,17 +2,9 @@ import type { Evidence } from "../rank/evidence.ts";
 import { passageAt } from "../rank/passages.ts";
 import type { PlacedFrame } from "../rank/pointers.ts";
 import type { RankedFile } from "../rank/rank.ts";
-import type { Offer } from "./offers.ts";
 import type { OpenedFile } from "./opened.ts";
 import { lineOfFrame } from "./passage-signals.ts";
-
-/** What a trace says happened in a passage. */
-export interface TraceEvent {
-  what: "raised" | "reported" | "failing test";
-  line: number;
-  /** False if the trace is from another version, so that only its function could be found. */
-  isExact: boolean;
-}
+import type { PassageCandidate } from "./types.ts";
 
 const CONTEXT_LINES = 3;
 
@@ -26,23 +18,28 @@ export function innermostFrames({ pointers }: Evidence, ranked: readonly RankedF
   return [false, true].flatMap((inTest) => placed.find((item) => item.inTest === inTest)?.frame ?? []);
 }
 
-/** Marks the offer that holds the frame, and widens it if the frame is at its edge. */
-export function markEvent(evidence: Evidence, frame: PlacedFrame, file: OpenedFile, offers: Offer[]): void {
+/** Marks the passage that holds the frame, and widens it if the frame is at its edge. */
+export function markEvent(
+  evidence: Evidence,
+  frame: PlacedFrame,
+  file: OpenedFile,
+  passages: PassageCandidate[],
+): void {
   const [framed] = lineOfFrame(frame, file);
-  const holder = framed === undefined ? undefined : offers[passageAt(offers, framed)];
+  const holder = framed === undefined ? undefined : passages[passageAt(passages, framed)];
   if (framed === undefined || !holder) return;
   const { start, end } = file.declarations[holder.declaration ?? -1] ?? holder;
   const isExact = framed === frame.line;
-  const messageLine = evidence.echoes
+  const messageLine = evidence.lineMatches
     .flatMap(
       ({ phrase, places }) => (phrase.line.zone === "diagnostic" && places.get(file.file.id)?.line) || [],
     )
     .find((line) => start <= line && line <= end);
   const line = isExact ? framed : (messageLine ?? framed);
 
-  const offer = offers[passageAt(offers, line)] ?? holder;
+  const passage = passages[passageAt(passages, line)] ?? holder;
   const inSource = frame.kind === "frame" ? "raised" : "reported";
-  offer.event = { what: file.role === "test" ? "failing test" : inSource, line, isExact };
-  offer.start = Math.min(offer.start, Math.max(start, line - CONTEXT_LINES));
-  offer.end = Math.max(offer.end, Math.min(end, line + CONTEXT_LINES));
+  passage.event = { what: file.role === "test" ? "failing test" : inSource, line, isExact };
+  passage.start = Math.min(passage.start, Math.max(start, line - CONTEXT_LINES));
+  passage.end = Math.max(passage.end, Math.min(end, line + CONTEXT_LINES));
 }

@@ -4,8 +4,7 @@ import { qualifiedName } from "../../extract/facts.ts";
 import { type Candidate, passageScore } from "../rank/candidates.ts";
 import type { RankedFile } from "../rank/rank.ts";
 import type { View } from "../rank/views.ts";
-import type { Offer } from "./offers.ts";
-import type { Pick } from "./shelf.ts";
+import type { ChosenPassage, PassageCandidate } from "./types.ts";
 
 const MAX_LEADS = 12;
 const MIN_FILES = 6;
@@ -15,8 +14,8 @@ const MAX_SYMBOL_LENGTH = 80;
 
 /** The best places that the pack has no room for. Files that it does not show at all come first. */
 export function leadsBeyond(
-  picks: readonly Pick[],
-  offersByFile: readonly Offer[][],
+  picks: readonly ChosenPassage[],
+  passagesByFile: readonly PassageCandidate[][],
   ranked: readonly RankedFile[],
   view: View,
 ): Lead[] {
@@ -26,14 +25,16 @@ export function leadsBeyond(
     ({ likelihood }, place) => place < MIN_FILES || likelihood >= LEAST_LIKELIHOOD,
   );
   for (const { candidate } of likely.slice(0, MAX_LEADS)) {
-    const offers = offersByFile.find(([first]) => first?.file.file === candidate.file);
-    const taken = picks.filter(({ offer }) => offer.file.file === candidate.file).map(({ offer }) => offer);
-    const places = offers
-      ? offers
-          .filter((offer) => !taken.includes(offer) && offer.terms.length > 0)
+    const passages = passagesByFile.find(([first]) => first?.file.file === candidate.file);
+    const taken = picks
+      .filter(({ passage }) => passage.file.file === candidate.file)
+      .map(({ passage }) => passage);
+    const places = passages
+      ? passages
+          .filter((passage) => !taken.includes(passage) && passage.terms.length > 0)
           .sort((a, b) => b.value - a.value)
       : candidate.passages.toSorted((a, b) => passageScore(b, view.weights) - passageScore(a, view.weights));
-    const seen = new Set(taken.map((offer) => offer.declaration));
+    const seen = new Set(taken.map((passage) => passage.declaration));
     const fresh = places.filter(({ declaration }) => !seen.has(declaration) && seen.add(declaration));
     if (taken.length === 0) unshown.push(leadTo(candidate, fresh[0]));
     else further.push(...fresh.slice(0, MAX_PER_FILE).map((place) => leadTo(candidate, place)));

@@ -1,20 +1,22 @@
 import type { Context } from "../../api/index.ts";
 import { groupBy } from "../../base/groups.ts";
 import { printableName } from "../../base/printable.ts";
+import { cached } from "../../base/remember.ts";
 import type { Layout } from "../excerpt.ts";
 import { openingsOf } from "../follow/openings.ts";
-import { type Stop, stopsFor } from "../follow/stops.ts";
+import { requiredPassages } from "../follow/required.ts";
 import type { Evidence } from "../rank/evidence.ts";
 import type { RankedFile } from "../rank/rank.ts";
 import type { View } from "../rank/views.ts";
 import { type CountTokens, mostThatFit } from "../tokens.ts";
 import { OPENINGS, PACKING, type PassageSignal, type Weights } from "../weights.ts";
 import { choose, chooseAround, fill } from "./choose.ts";
+import { ExcerptBuilder, type Shown } from "./excerpt-builder.ts";
 import { leadsBeyond, renderLead } from "./leads.ts";
 import { obligationsOf, settle } from "./obligations.ts";
-import { gatherOffers } from "./offers.ts";
 import type { OpenedFile } from "./opened.ts";
-import { type Pick, Shelf, type Shown } from "./shelf.ts";
+import { passageCandidates } from "./passage-candidates.ts";
+import type { ChosenPassage, RequiredPassage } from "./types.ts";
 
 export interface PackRequest extends Layout {
   budget: number;
@@ -22,7 +24,7 @@ export interface PackRequest extends Layout {
   /** Printed first, within the budget. */
   preface: string;
   /** The places of a model that the task changes. */
-  layers: readonly Stop[];
+  layers: readonly RequiredPassage[];
   countTokens: CountTokens;
   leastRate: Weights["leastRate"];
   weightOf(signal: PassageSignal): number;
@@ -44,39 +46,37 @@ export async function pack(
 ): Promise<Pack> {
   const { snapshot, terms } = evidence;
   const { budget, from, preface, countTokens } = request;
-  const offersByFile = await gatherOffers(evidence, view, ranked, budget, request.weightOf);
+  const passagesByFile = await passageCandidates(evidence, view, ranked, budget, request.weightOf);
   const owed = obligationsOf(evidence.request, terms, snapshot.files.length);
-  const shelves = new Map<OpenedFile, Shelf>();
-  const shelfOf = (file: OpenedFile) => {
-    const shelf = shelves.get(file) ?? new Shelf(snapshot, file, request.known, request);
-    shelves.set(file, shelf);
-    return shelf;
-  };
-  const stops = await stopsFor(evidence, offersByFile, request.layers);
-  // The stops come first, in their own order, and then the files by rank.
-  const placeOf = ({ offer }: Pick) =>
-    offer.label
-      ? stops.indexOf(offer) - stops.length
-      : offersByFile.findIndex(([first]) => first?.file === offer.file);
-  const show = (picks: readonly Pick[]) =>
-    [...groupBy(picks, ({ offer }) => offer.file)]
-      .flatMap(([file, own]) => shelfOf(file).show(own))
+  const builders = new Map<OpenedFile, ExcerptBuilder>();
+  const builderFor = (file: OpenedFile) =>
+    cached(builders, file, () => new ExcerptBuilder(snapshot, file, request.known, request));
+  const required = await requiredPassages(evidence, passagesByFile, request.layers);
+  // The required passages come first, in their own order, and then the files by rank.
+  const placeOf = ({ passage }: ChosenPassage) =>
+    passage.label
+      ? required.indexOf(passage) - required.length
+      : passagesByFile.findIndex(([first]) => first?.file === passage.file);
+  const show = (picks: readonly ChosenPassage[]) =>
+    [...groupBy(picks, ({ passage }) => passage.file)]
+      .flatMap(([file, own]) => builderFor(file).show(own))
       .sort((a, b) => Math.min(...a.picks.map(placeOf)) - Math.min(...b.picks.map(placeOf)));
   const bodyOf = (shown: readonly Shown[]) => preface + shown.map(({ text }) => text).join("");
 
   const room = budget - countTokens(preface) - Math.min(MAX_FOOTER_TOKENS, Math.ceil(budget * FOOTER_SHARE));
   const isQuestion = evidence.request.kind === "question";
   const leastRate = isQuestion ? leastRateOf(request) : 0;
-  const packing = { room, leastRate, terms, obligations: owed, shelfOf, countTokens };
-  const picks = stops.length > 0 ? chooseAround(stops, offersByFile, packing) : choose(offersByFile, packing);
+  const packing = { room, leastRate, terms, obligations: owed, builderFor, countTokens };
+  const picks =
+    required.length > 0 ? chooseAround(required, passagesByFile, packing) : choose(passagesByFile, packing);
   const raise = isQuestion ? budget - PACKING.typicalBudget : 0;
   if (raise > 0) {
     const left = room - countTokens(bodyOf(show(picks))) + countTokens(preface);
-    const openings = await openingsOf(evidence, offersByFile.flat(), picks);
+    const openings = await openingsOf(evidence, passagesByFile.flat(), picks);
     const worthy = openings.filter(({ value }) => value >= OPENINGS.leastValue);
     picks.push(...fill(worthy, { ...packing, room: Math.min(left, OPENINGS.room * raise) }));
   }
-  // Tokens do not add up exactly across a join, so the whole has the last word.
+  // Tokens do not add up exactly across a join, so the whole text is counted again.
   let shown = show(picks);
   while (picks.length > 0 && countTokens(bodyOf(shown)) > budget) {
     picks.pop();
@@ -84,7 +84,7 @@ export async function pack(
   }
 
   const obligations = settle(owed, shown.map(({ source }) => source).join("\n"));
-  const leads = leadsBeyond(picks, offersByFile, ranked, view).slice(
+  const leads = leadsBeyond(picks, passagesByFile, ranked, view).slice(
     0,
     isQuestion ? MAX_QUESTION_LEADS : undefined,
   );

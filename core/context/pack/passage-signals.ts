@@ -1,8 +1,6 @@
 import { fold, scanRuns } from "../../base/terms.ts";
-import type { Bridged } from "../rank/bridges.ts";
-import type { Reach } from "../rank/calls.ts";
 import { passageScore, type ScoredPassage } from "../rank/candidates.ts";
-import { type Column, type Evidence, relative } from "../rank/evidence.ts";
+import { type Bridged, type Column, type Evidence, type Reach, relative } from "../rank/evidence.ts";
 import { type Named, namedIn } from "../rank/named.ts";
 import { isCallable, passageAt } from "../rank/passages.ts";
 import type { PlacedFrame } from "../rank/pointers.ts";
@@ -114,7 +112,11 @@ function nameSignals(evidence: Evidence, opened: OpenedFile, words: Column) {
   };
 }
 
-function lineSignals({ pairs, echoes, pointers, bridges }: Evidence, { weights }: View, opened: OpenedFile) {
+function lineSignals(
+  { pairs, lineMatches, pointers, bridges }: Evidence,
+  { weights }: View,
+  opened: OpenedFile,
+) {
   const { passages, file } = opened;
   const added = (credits: { lines: readonly number[]; amount: number }[]) => {
     const column: Column = passages.map(() => 0);
@@ -129,7 +131,7 @@ function lineSignals({ pairs, echoes, pointers, bridges }: Evidence, { weights }
     lines: lines.get(file.id) ?? [],
     amount: rarity * Math.min(weights[first] ?? 0, weights[second] ?? 0),
   }));
-  const echoCredits = echoes.flatMap(({ places }) => {
+  const matchCredits = lineMatches.flatMap(({ places }) => {
     const place = places.get(file.id);
     return place ? [{ lines: [place.line], amount: place.strength / 10 / Math.sqrt(places.size) }] : [];
   });
@@ -141,7 +143,7 @@ function lineSignals({ pairs, echoes, pointers, bridges }: Evidence, { weights }
     bridged: added(Object.values(bridges).flatMap(bridgeCredits)).map(Math.log1p),
     byQuote: relative(added(bridgeCredits(bridges.byQuote))),
     pairs: relative(added(pairCredits)),
-    echo: added(echoCredits).map(Math.log1p),
+    echo: added(matchCredits).map(Math.log1p),
     frame: relative(
       added(frames.map((frame) => ({ lines: lineOfFrame(frame, opened), amount: 1 / frame.rank }))),
     ),

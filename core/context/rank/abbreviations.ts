@@ -1,6 +1,6 @@
+import { sum } from "../../base/groups.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { stemOf } from "../../search/english.ts";
-import { sum } from "./evidence.ts";
 import type { Term } from "./terms.ts";
 
 const MIN_LENGTH = 3;

@@ -1,20 +1,15 @@
-import { addTo } from "../../base/groups.ts";
+import { addTo, sum } from "../../base/groups.ts";
 import { commonLines } from "../../base/ranges.ts";
 import { cached } from "../../base/remember.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import { type Candidate, passageScore } from "./candidates.ts";
-import { type Evidence, sum } from "./evidence.ts";
+import type { Bridged, Bridges, Evidence } from "./evidence.ts";
 import { keySpellings, quoteCloseness } from "./messages.ts";
-import { fileGenres, type Genre } from "./roles.ts";
+import { type FileCategory, fileCategories } from "./roles.ts";
 
 // A question's words are often not the code's, but those of a text that stands beside a name from the code:
 // a message and its key, a test's title and what it calls, a manual and the option that it describes.
-
-/** By file id, the lines of source that such texts lead to, each with its strength. */
-export type Bridged = Map<number, Map<number, number>>;
-
-export type Bridges = Record<"byQuote" | "byStrings" | "byTests" | "byDocs", Bridged>;
 
 interface Text {
   candidate: Candidate;
@@ -42,8 +37,9 @@ export async function findBridges(evidence: Evidence): Promise<Bridges> {
     byDocs: new Map(),
   };
   if (request.kind !== "question") return bridges;
-  const genre = snapshot.memo(fileGenres);
-  const among = (...genres: Genre[]) => candidates.filter(({ file }) => genres.includes(genre(file.id)));
+  const category = snapshot.memo(fileCategories);
+  const among = (...categories: FileCategory[]) =>
+    candidates.filter(({ file }) => categories.includes(category(file.id)));
   const linesOf = (candidate: Candidate) => scoredLines(evidence, candidate);
   const weights = terms.map(({ weight }) => weight);
   const passagesOf = (candidate: Candidate) =>
@@ -119,13 +115,13 @@ function namesIn(lines: readonly string[]): string[] {
 
 /** The lines of code and templates that have all the words. None, if too many files do. */
 function linesWithAll({ snapshot, scope }: Evidence, words: readonly string[]): Holders {
-  const genre = snapshot.memo(fileGenres);
+  const category = snapshot.memo(fileCategories);
   const [rarest, ...others] = words
     .map((word) => snapshot.text.postings(word))
     .sort((a, b) => a.files.length - b.files.length);
   const holders: Holders = [];
   for (const file of rarest?.files ?? []) {
-    if (!scope.has(file) || !(genre(file) === "source" || genre(file) === "template")) continue;
+    if (!scope.has(file) || !(category(file) === "source" || category(file) === "template")) continue;
     const own = [...new Set(rarest?.linesIn(file))];
     const lines = others.reduce((shared, other) => commonLines(shared, other.linesIn(file)), own);
     if (lines.length > 0 && holders.push([file, lines]) > MAX_HOLDERS) return [];

@@ -1,12 +1,9 @@
 import type { Binder, Site } from "../../link/bind/index.ts";
-import type { Evidence } from "./evidence.ts";
+import type { Evidence, Reach } from "./evidence.ts";
 import { isCallable } from "./passages.ts";
 import { fileRoles } from "./roles.ts";
 
-/** How much of the attention on some functions flows to each declaration that they use. By file id, then index. */
-export type Reach = Map<number, Map<number, number>>;
-
-type Clues = Pick<Evidence, "snapshot" | "request" | "pointers">;
+type Inputs = Pick<Evidence, "snapshot" | "request" | "pointers">;
 
 interface Seed extends Site {
   weight: number;
@@ -22,7 +19,7 @@ const DECAY = 0.5;
 const NEAR_LINES = 8;
 
 /** What the failing tests exercise: what they use, and what that uses in turn, through the tests' own helpers too. */
-export async function exercisedByFailures(evidence: Clues): Promise<Reach> {
+export async function exercisedByFailures(evidence: Inputs): Promise<Reach> {
   const tests = failingTests(evidence).slice(0, MAX_TESTS);
   return follow(
     evidence,
@@ -30,7 +27,7 @@ export async function exercisedByFailures(evidence: Clues): Promise<Reach> {
   );
 }
 
-function failingTests({ snapshot, pointers, request }: Clues): Omit<Seed, "weight">[] {
+function failingTests({ snapshot, pointers, request }: Inputs): Omit<Seed, "weight">[] {
   const role = snapshot.memo(fileRoles);
   const found = new Map<string, Omit<Seed, "weight">>();
   const add = (
@@ -56,7 +53,7 @@ function failingTests({ snapshot, pointers, request }: Clues): Omit<Seed, "weigh
   return [...found.values()];
 }
 
-async function follow({ snapshot }: Clues, seeds: Seed[]): Promise<Reach> {
+async function follow({ snapshot }: Inputs, seeds: Seed[]): Promise<Reach> {
   const reach: Reach = new Map();
   if (seeds.length === 0) return reach;
   const binder = await (await import("../../link/bind/index.ts")).binderOf(snapshot);

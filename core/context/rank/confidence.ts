@@ -1,7 +1,8 @@
+import { sum } from "../../base/groups.ts";
 import { inverseFrequency, rounded } from "../../search/bm25.ts";
 import { type ConfidenceSignal, TERM_WEIGHTS } from "../weights.ts";
 import type { Candidate } from "./candidates.ts";
-import { type Evidence, sum } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 import type { Ranking } from "./rank.ts";
 import { ideasOf } from "./terms.ts";
 

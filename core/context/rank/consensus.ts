@@ -1,8 +1,9 @@
+import { sum } from "../../base/groups.ts";
 import { rounded } from "../../search/bm25.ts";
 import { RANK_OFFSET } from "../weights.ts";
-import { type Column, sum } from "./evidence.ts";
+import type { Column } from "./evidence.ts";
 
-export interface Ballot {
+export interface ViewRanking {
   vote: number;
   /** Candidate rows, best first. */
   order: number[];
@@ -17,10 +18,10 @@ export function orderOf(scores: Column): number[] {
 }
 
 /** Reciprocal rank fusion, scaled so that a file which every view puts first scores 1. */
-export function fuse(ballots: readonly Ballot[], rows: number): Column {
-  const allVotes = sum(ballots, ({ vote }) => vote);
+export function fuse(rankings: readonly ViewRanking[], rows: number): Column {
+  const allVotes = sum(rankings, ({ vote }) => vote);
   const scores: Column = new Array(rows).fill(0);
-  for (const { vote, order } of ballots) {
+  for (const { vote, order } of rankings) {
     order.forEach((row, place) => {
       scores[row] = (scores[row] ?? 0) + ((vote / allVotes) * (RANK_OFFSET + 1)) / (RANK_OFFSET + place + 1);
     });
@@ -29,10 +30,10 @@ export function fuse(ballots: readonly Ballot[], rows: number): Column {
 }
 
 /** The mean overlap of each view's first 1, 2, … 5 files with those of the consensus. */
-export function stabilityOf(ballots: readonly Ballot[], consensus: readonly number[]): number {
+export function stabilityOf(rankings: readonly ViewRanking[], consensus: readonly number[]): number {
   const depths = Array.from({ length: Math.min(COMPARED_DEPTH, consensus.length) }, (_, index) => index + 1);
   const overlap = (order: readonly number[], depth: number) =>
     order.slice(0, depth).filter((row) => consensus.slice(0, depth).includes(row)).length / depth;
-  const total = sum(ballots, ({ order }) => sum(depths, (depth) => overlap(order, depth)));
-  return depths.length > 0 ? Math.round((100 * total) / (ballots.length * depths.length)) / 100 : 0;
+  const total = sum(rankings, ({ order }) => sum(depths, (depth) => overlap(order, depth)));
+  return depths.length > 0 ? Math.round((100 * total) / (rankings.length * depths.length)) / 100 : 0;
 }

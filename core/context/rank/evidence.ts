@@ -1,12 +1,19 @@
+import { sum } from "../../base/groups.ts";
 import type { Scope } from "../../search/scope.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Request } from "../request/request.ts";
-import type { Bridges } from "./bridges.ts";
-import type { Reach } from "./calls.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Pointers } from "./pointers.ts";
-import type { Echo, Pair } from "./proximity.ts";
+import type { LineMatch, Pair } from "./proximity.ts";
 import type { Term } from "./terms.ts";
+
+/** By file id, the lines of source that such texts lead to, each with its strength. */
+export type Bridged = Map<number, Map<number, number>>;
+
+export type Bridges = Record<"byQuote" | "byStrings" | "byTests" | "byDocs", Bridged>;
+
+/** How much of the attention on some functions flows to each declaration that they use. By file id, then index. */
+export type Reach = Map<number, Map<number, number>>;
 
 /** All that was looked up for a request. Signals are computed from this. */
 export interface Evidence {
@@ -17,7 +24,7 @@ export interface Evidence {
   pointers: Pointers;
   candidates: Candidate[];
   pairs: Pair[];
-  echoes: Echo[];
+  lineMatches: LineMatch[];
   exercised: Reach;
   bridges: Partial<Bridges>;
 }
@@ -29,12 +36,6 @@ export type Column = number[];
 export function relative(column: Column): Column {
   const highest = column.reduce((most, value) => Math.max(most, value), 0);
   return highest > 0 ? column.map((value) => value / highest) : column;
-}
-
-export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
-  let total = 0;
-  for (const item of items) total += amountOf(item);
-  return total;
 }
 
 /** Each row's weighted sum over the signals. */

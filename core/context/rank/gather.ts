@@ -11,7 +11,7 @@ import { exercisedByFailures } from "./calls.ts";
 import { gatherCandidates } from "./candidates.ts";
 import { type Column, type Evidence, weigh } from "./evidence.ts";
 import { type Pointed, readPointers } from "./pointers.ts";
-import { findEchoes, findPairs } from "./proximity.ts";
+import { findLineMatches, findPairs } from "./proximity.ts";
 import { soleHolders } from "./quotes.ts";
 import { fileRoles } from "./roles.ts";
 import { shortlist } from "./shortlist.ts";
@@ -64,15 +64,15 @@ export async function gatherSignals(
 
   const listed = new Set([...shortlist(snapshot, request, terms, pointers, scope), ...quoted]);
   const matching = gatherCandidates(snapshot, terms, listed);
-  const clues = { snapshot, request, scope, pointers };
-  const exercised = await exercisedByFailures(clues);
+  const inputs = { snapshot, request, scope, pointers };
+  const exercised = await exercisedByFailures(inputs);
   const first: Evidence = {
-    ...clues,
+    ...inputs,
     exercised,
     terms,
     candidates: matching,
     pairs: [],
-    echoes: [],
+    lineMatches: [],
     bridges: {},
   };
   const bridges = await findBridges(first);
@@ -85,14 +85,13 @@ export async function gatherSignals(
 
   const role = snapshot.memo(fileRoles);
   const isNew = (file: number) => !listed.has(file) && scope.has(file) && role(file) === "source";
-  const nominees =
-    listed.size > 0 ? Object.values(around).flatMap((pointed) => strongest(pointed, isNew)) : [];
+  const added = listed.size > 0 ? Object.values(around).flatMap((pointed) => strongest(pointed, isNew)) : [];
   // A message's user may be a template, which is no source.
   for (const pointed of [around.byQuote, around.byStrings])
-    nominees.push(...strongest(pointed, (file) => !listed.has(file)));
+    added.push(...strongest(pointed, (file) => !listed.has(file)));
   const meaning = (await byMeaning?.(matching.map(({ file }) => file))) ?? new Map<number, number>();
-  nominees.push(...strongest(meaning, (file) => !listed.has(file)));
-  const candidates = [...matching, ...gatherCandidates(snapshot, terms, new Set(nominees))].sort(
+  added.push(...strongest(meaning, (file) => !listed.has(file)));
+  const candidates = [...matching, ...gatherCandidates(snapshot, terms, new Set(added))].sort(
     (a, b) => a.file.id - b.file.id,
   );
   const evidence: Evidence = {
@@ -100,7 +99,7 @@ export async function gatherSignals(
     bridges,
     candidates,
     pairs: findPairs(request.phrases, terms, candidates),
-    echoes: findEchoes(request.phrases, terms, candidates),
+    lineMatches: findLineMatches(request.phrases, terms, candidates),
   };
   const shared = {
     meaning: candidates.map(({ file }) => meaning.get(file.id) ?? 0),

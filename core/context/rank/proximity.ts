@@ -1,8 +1,8 @@
+import { sum } from "../../base/groups.ts";
 import { commonLines } from "../../base/ranges.ts";
 import { inverseFrequency } from "../../search/bm25.ts";
 import type { Phrase } from "../request/words.ts";
 import type { Candidate } from "./candidates.ts";
-import { sum } from "./evidence.ts";
 import type { Term } from "./terms.ts";
 
 // The index has each term's lines, so words that stand together are found without reading a file.
@@ -17,17 +17,17 @@ export interface Pair {
 }
 
 /** A line of the request, such as an error message or pasted code, that files nearly repeat. */
-export interface Echo {
+export interface LineMatch {
   phrase: Phrase;
   /** By file id, where it is repeated best, and the summed rarity of the terms that are. */
   places: Map<number, { line: number; strength: number; isSource: boolean }>;
 }
 
 const MAX_PAIRS = 120;
-const MAX_ECHOES = 60;
-const MIN_ECHO_TERMS = 3;
+const MAX_LINE_MATCHES = 60;
+const MIN_MATCHED_TERMS = 3;
 /** A message has values filled in, so the line that makes it has only part of its words. */
-const MIN_ECHO_SHARE = 0.55;
+const MIN_MATCHED_SHARE = 0.55;
 
 export function findPairs(
   phrases: readonly Phrase[],
@@ -56,30 +56,30 @@ export function findPairs(
   });
 }
 
-export function findEchoes(
+export function findLineMatches(
   phrases: readonly Phrase[],
   terms: readonly Term[],
   candidates: readonly Candidate[],
-): Echo[] {
+): LineMatch[] {
   const indexOf = termIndexes(terms);
   const rarityOf = (term: number) => terms[term]?.stem.rarity ?? 0;
   const distinct = new Map<string, { phrase: Phrase; terms: number[] }>();
   for (const phrase of phrases) {
     const known = [...new Set(phrase.terms)].flatMap((word) => indexOf.get(word) ?? []);
-    if (known.length >= MIN_ECHO_TERMS && phrase.line.zone !== "boilerplate") {
+    if (known.length >= MIN_MATCHED_TERMS && phrase.line.zone !== "boilerplate") {
       distinct.set(known.join(), { phrase, terms: known });
     }
   }
   const priority = ({ line }: Phrase) => Number(line.zone === "diagnostic" || line.zone === "title");
   return [...distinct.values()]
     .sort((a, b) => priority(b.phrase) - priority(a.phrase))
-    .slice(0, MAX_ECHOES)
+    .slice(0, MAX_LINE_MATCHES)
     .map(({ phrase, terms: wanted }) => {
-      const needed = MIN_ECHO_SHARE * sum(wanted, rarityOf);
-      const places: Echo["places"] = new Map();
+      const needed = MIN_MATCHED_SHARE * sum(wanted, rarityOf);
+      const places: LineMatch["places"] = new Map();
       for (const candidate of candidates) {
         const present = wanted.filter((term) => candidate.matches[term]?.lines.length);
-        if (present.length < MIN_ECHO_TERMS || sum(present, rarityOf) < needed) continue;
+        if (present.length < MIN_MATCHED_TERMS || sum(present, rarityOf) < needed) continue;
         const place = fullestLine(candidate, present, rarityOf);
         if (!place || place.strength < needed) continue;
         places.set(candidate.file.id, { ...place, isSource: candidate.role === "source" });
@@ -106,7 +106,7 @@ function fullestLine({ matches }: Candidate, wanted: readonly number[], rarityOf
   for (const [line, { strength, count }] of totals) {
     const beats =
       !fullest || strength > fullest.strength || (strength === fullest.strength && line === fullest.line + 1);
-    if (count >= MIN_ECHO_TERMS && beats) fullest = { line, strength };
+    if (count >= MIN_MATCHED_TERMS && beats) fullest = { line, strength };
   }
   return fullest;
 }

@@ -22,14 +22,14 @@ export interface Ranking {
 
 export function rankFiles({ evidence, views }: Gathered, weightOf: (signal: FileSignal) => number): Ranking {
   const { candidates } = evidence;
-  const ballots = views.map(({ view, signals }) => {
+  const rankings = views.map(({ view, signals }) => {
     const scores = weigh(signals, weightOf, candidates.length);
     return { name: view.name, vote: view.vote, scores, order: orderOf(scores) };
   });
-  const fused = fuse(ballots, candidates.length);
+  const fused = fuse(rankings, candidates.length);
   const order = orderOf(fused);
   // Ranks say nothing of margins, so the odds are the original view's, handed out in the order of the consensus.
-  const odds = likelihoods(ballots[0]?.scores ?? []).sort((a, b) => b - a);
+  const odds = likelihoods(rankings[0]?.scores ?? []).sort((a, b) => b - a);
 
   const explain = (row: number) => {
     const added = Object.entries(views[0]?.signals ?? {})
@@ -39,7 +39,7 @@ export function rankFiles({ evidence, views }: Gathered, weightOf: (signal: File
       )
       .filter(([, amount]) => amount !== 0)
       .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
-    const places = ballots.map((ballot) => [ballot.name, ballot.order.indexOf(row) + 1]);
+    const places = rankings.map((ranking) => [ranking.name, ranking.order.indexOf(row) + 1]);
     return { views: Object.fromEntries(places), signals: Object.fromEntries(added) };
   };
   const files = order.flatMap((row, place) => {
@@ -47,5 +47,5 @@ export function rankFiles({ evidence, views }: Gathered, weightOf: (signal: File
     const score = rounded(fused[row] ?? 0);
     return candidate ? [{ candidate, score, likelihood: odds[place] ?? 0, explain: () => explain(row) }] : [];
   });
-  return { files, stability: stabilityOf(ballots, order) };
+  return { files, stability: stabilityOf(rankings, order) };
 }

@@ -19,13 +19,13 @@ export function fileRoles(snapshot: Snapshot): (file: number) => FileRole {
 }
 
 /** A finer role. `strings` are an application's messages in English, and a `translation` has them in another language. */
-export type Genre = FileRole | "strings" | "translation" | "template" | "config";
+export type FileCategory = FileRole | "strings" | "translation" | "template" | "config";
 
 const TEMPLATE_LANGUAGES = new Set(["html", "template"]);
 const BUNDLED_LIBRARY = /(?:^|\/)(?:public|static|wwwroot)\/(?:js\/)?(?:libs?|vendors?)\/|\.min\.\w+$/;
 const DATA_LANGUAGES = new Set(["css", "csv", "text"]);
 
-function genreOf(snapshot: Snapshot, file: IndexedFile, role: FileRole): Genre {
+function categoryOf(snapshot: Snapshot, file: IndexedFile, role: FileRole): FileCategory {
   const { path, language } = file;
   if (role !== "source" && role !== "data") return role;
   if (BUNDLED_LIBRARY.test(path)) return "vendored";
@@ -38,11 +38,11 @@ function genreOf(snapshot: Snapshot, file: IndexedFile, role: FileRole): Genre {
   return DATA_LANGUAGES.has(language) || /\.(svg|lock|sum)$/.test(path) ? "data" : "config";
 }
 
-export function fileGenres(snapshot: Snapshot): (file: number) => Genre {
+export function fileCategories(snapshot: Snapshot): (file: number) => FileCategory {
   const role = snapshot.memo(fileRoles);
-  const known: (Genre | undefined)[] = new Array(snapshot.files.length);
+  const known: (FileCategory | undefined)[] = new Array(snapshot.files.length);
   return (file) => {
-    known[file] ??= genreOf(snapshot, snapshot.file(file), role(file));
+    known[file] ??= categoryOf(snapshot, snapshot.file(file), role(file));
     return known[file];
   };
 }

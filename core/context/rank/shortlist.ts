@@ -3,13 +3,13 @@ import type { Scope } from "../../search/scope.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Request } from "../request/request.ts";
 import type { Pointers } from "./pointers.ts";
-import { fileGenres, fileRoles, type Genre } from "./roles.ts";
+import { type FileCategory, fileCategories, fileRoles } from "./roles.ts";
 import type { Term } from "./terms.ts";
 
 /** How many files each rough score nominates. Scoring a file in full is what costs. */
 const NOMINEES = { text: 50, names: 15, paths: 15, pointed: 25, otherRoles: 20, hintedTests: 30 };
 /** A question may be answered by any kind of file, so none may crowd out the others. */
-const NOMINEES_BY_GENRE: Partial<Record<Genre, number>> = {
+const CANDIDATES_BY_CATEGORY: Partial<Record<FileCategory, number>> = {
   test: 10,
   config: 10,
   docs: 6,
@@ -32,18 +32,18 @@ export function shortlist(
   const role = snapshot.memo(fileRoles);
   const { text, names, paths } = roughScores(snapshot, terms);
   const pointed = pointerScores(snapshot, pointers);
-  const genre = snapshot.memo(fileGenres);
+  const category = snapshot.memo(fileCategories);
   const isQuestion = request.kind === "question";
   const isLikely = (file: number) =>
     scope.has(file) &&
-    ((isQuestion ? genre : role)(file) === "source" || request.wantedRoles.has(role(file)));
+    ((isQuestion ? category : role)(file) === "source" || request.wantedRoles.has(role(file)));
   const isUnlikely = (file: number) => scope.has(file) && !isLikely(file);
   const others = isQuestion
-    ? Object.entries(NOMINEES_BY_GENRE).flatMap(([wanted, count]) =>
+    ? Object.entries(CANDIDATES_BY_CATEGORY).flatMap(([wanted, count]) =>
         best(
           text,
           wanted === "test" && request.hints.has("test") ? NOMINEES.hintedTests : count,
-          (file) => isUnlikely(file) && genre(file) === wanted,
+          (file) => isUnlikely(file) && category(file) === wanted,
         ),
       )
     : best(text, NOMINEES.otherRoles, isUnlikely);

@@ -2,22 +2,15 @@ import type { FileRole } from "../../base/file-role.ts";
 import { readTrace, type Trace } from "../trace/index.ts";
 import { guessLine } from "./guesses.ts";
 import { type Hint, hintsOf, wantedRoles } from "./intent.ts";
+import type { RequestKind, WeightSet } from "./kinds.ts";
 import { readLines } from "./lines.ts";
 import { type Mentions, readMentions } from "./mentions.ts";
 import { type Phrase, type RequestTerm, readWords } from "./words.ts";
 
-/** Each kind has weights of its own. */
-export const REQUEST_KINDS = ["question", "task", "trace"] as const;
-
-export type RequestKind = (typeof REQUEST_KINDS)[number];
-
-/** A lookup is a question of a few words with no terms. It names its subject, so it ranks files by other weights. */
-export type Reading = RequestKind | "lookup";
-
 /** What a request says, before anything is looked up. */
 export interface Request {
   kind: RequestKind;
-  reading: Reading;
+  weightSet: WeightSet;
   trace: Trace;
   /** Its first line, unless that is a command or tool output. */
   title: string;
@@ -48,7 +41,7 @@ export function readRequest(query: string, terms = ""): Request {
   const kind = isShort ? "question" : longKind;
   return {
     kind,
-    reading: isLookup ? "lookup" : kind,
+    weightSet: isLookup ? "lookup" : kind,
     trace,
     title,
     ...readWords(lines, guesses, isShort),

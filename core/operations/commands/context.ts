@@ -56,9 +56,9 @@ export const context = defineOperation({
       };
     };
     return call.session.query(call, input.refresh, answer, async (snapshot) => {
-      const { contextNominees } = await import("../../context/nominees.ts");
+      const { contextCandidates } = await import("../../context/likely-files.ts");
       const scope = await resolveScope(call, snapshot, input);
-      return strongestSources(contextNominees(snapshot, input, scope), input.maxCandidates);
+      return strongestSources(contextCandidates(snapshot, input, scope), input.maxCandidates);
     });
   },
 

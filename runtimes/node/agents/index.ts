@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import type { AgentFile } from "../../../core/api/receipt.ts";
 import { OWN_FOLDER } from "../../../core/discover/scan.ts";
 import type { InitOutcome, InitRequest } from "../../../core/operations/session/host.ts";
-import { initWorkspace, removeWorkspace } from "../init.ts";
+import { initWorkspace, removeWorkspace } from "../own-folder.ts";
 import { resolveExisting } from "../paths.ts";
 import { AGENTS, globalAgents } from "./agents.ts";
 import { Changes } from "./changes.ts";

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../core/base/groups.ts";
 import { chanceOf } from "../../../core/context/rank/confidence.ts";
-import type { RequestKind } from "../../../core/context/request/request.ts";
+import type { RequestKind } from "../../../core/context/request/kinds.ts";
 import {
   CONFIDENCE_WEIGHTS,
   type ConfidenceSignal,

@@ -10,7 +10,7 @@ const CITED_FILE_SHARE = 0.3;
 export function fileExample({ repo, set, gold }: Row, { evidence, views }: Gathered): Example {
   return {
     repo,
-    kind: evidence.request.reading,
+    kind: evidence.request.weightSet,
     signals: views[0].signals,
     isRight: evidence.candidates.map(({ file }) => gold.includes(file.path)),
     // That set's gold files are all worth reading, while a fix also touches files that say nothing of the fault.
@@ -29,7 +29,7 @@ export async function passageExamples(row: Row, { evidence, original }: Gathered
     if (!opened) continue;
     examples.push({
       repo: row.repo,
-      kind: evidence.request.reading,
+      kind: evidence.request.weightSet,
       signals: passageSignals(evidence, original, opened),
       isRight: opened.passages.map(({ start, end }) =>
         ranges.some(([from, to]) => from <= end && start <= to),

@@ -1,10 +1,10 @@
-import { REQUEST_KINDS, type Reading } from "../../../core/context/request/request.ts";
+import { REQUEST_KINDS, type WeightSet } from "../../../core/context/request/kinds.ts";
 import { AT_MOST, MAY_BE_NEGATIVE, PULL } from "./beliefs.ts";
 import { type Choice, fitWeights } from "./softmax.ts";
 
 export interface Example {
   repo: string;
-  kind: Reading;
+  kind: WeightSet;
   signals: Record<string, number[]>;
   /** Whether each row is a right one. */
   isRight: boolean[];
@@ -20,7 +20,7 @@ export function fitTable(
   examples: readonly Example[],
   names: readonly string[],
   centres: Partial<Table>,
-  kinds: readonly Reading[] = REQUEST_KINDS,
+  kinds: readonly WeightSet[] = REQUEST_KINDS,
 ) {
   const repos = [...new Set(examples.map(({ repo }) => repo))];
   const columns = kinds.map((kind, column) => {

@@ -1,4 +1,5 @@
 import { folderOf, nameOf } from "../../../base/folders.ts";
+import { sum } from "../../../base/groups.ts";
 import { remembering } from "../../../base/remember.ts";
 import { fold, wordsOf } from "../../../base/terms.ts";
 import { isType } from "../../../extract/facts.ts";
@@ -7,7 +8,7 @@ import { stemOf } from "../../../search/english.ts";
 import { moduleName } from "../../../search/path-index.ts";
 import { abbreviationScorer } from "../abbreviations.ts";
 import type { Candidate } from "../candidates.ts";
-import { type Evidence, relative, sum } from "../evidence.ts";
+import { type Evidence, relative } from "../evidence.ts";
 import { type Named, namedIn } from "../named.ts";
 import { squeezed } from "../namesakes.ts";
 

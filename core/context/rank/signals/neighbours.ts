@@ -1,9 +1,9 @@
+import { sum } from "../../../base/groups.ts";
 import type { History } from "../../../history/index.ts";
 import type { ImportTable } from "../../../link/import-table.ts";
-import type { Bridged, Bridges } from "../bridges.ts";
 import { byFile } from "../calls.ts";
 import type { Candidate } from "../candidates.ts";
-import { type Column, type Evidence, relative, sum } from "../evidence.ts";
+import { type Bridged, type Bridges, type Column, type Evidence, relative } from "../evidence.ts";
 import { twinsOf } from "../namesakes.ts";
 import type { Pointed } from "../pointers.ts";
 

@@ -1,11 +1,12 @@
+import { sum } from "../../../base/groups.ts";
 import type { Candidate } from "../candidates.ts";
-import { type Evidence, sum } from "../evidence.ts";
+import type { Evidence } from "../evidence.ts";
 import { type Pointed, raise } from "../pointers.ts";
-import type { Echo } from "../proximity.ts";
+import type { LineMatch } from "../proximity.ts";
 import { fileRoles } from "../roles.ts";
 
 /** The signals that follow from places that the request names or quotes. */
-export function placeSignals({ snapshot, candidates, pointers, echoes }: Evidence) {
+export function placeSignals({ snapshot, candidates, pointers, lineMatches }: Evidence) {
   const column = (pointed: Pointed) => candidates.map(({ file }) => pointed.get(file.id) ?? 0);
   const strongest = <T extends { file: number }>(items: readonly T[], strength: (item: T) => number) => {
     const pointed: Pointed = new Map();
@@ -16,9 +17,9 @@ export function placeSignals({ snapshot, candidates, pointers, echoes }: Evidenc
   const role = snapshot.memo(fileRoles);
   const inSource = pointers.frames.filter((frame) => role(frame.file) !== "test");
   const written = pointers.paths.filter((path) => !framed.has(path.file));
-  const echoed = (counts: (echo: Echo) => boolean) =>
+  const matched = (counts: (match: LineMatch) => boolean) =>
     candidates.map((candidate) =>
-      Math.log1p(sum(echoes.filter(counts), (echo) => echoCredit(echo, candidate))),
+      Math.log1p(sum(lineMatches.filter(counts), (match) => matchCredit(match, candidate))),
     );
 
   return {
@@ -27,8 +28,8 @@ export function placeSignals({ snapshot, candidates, pointers, echoes }: Evidenc
     path: strongest(written, ({ share }) => share),
     module: column(pointers.modules),
     twin: column(pointers.twins),
-    message: echoed(({ phrase }) => phrase.line.zone === "diagnostic"),
-    quotedProse: echoed(({ phrase }) => phrase.line.zone === "prose" || phrase.line.zone === "title"),
+    message: matched(({ phrase }) => phrase.line.zone === "diagnostic"),
+    quotedProse: matched(({ phrase }) => phrase.line.zone === "prose" || phrase.line.zone === "title"),
   };
 }
 
@@ -36,7 +37,7 @@ export function placeSignals({ snapshot, candidates, pointers, echoes }: Evidenc
 const TELLING_STRENGTH = 12;
 
 /** Files that repeat a line share the credit, and the one that repeats it best takes most. Tests take none away. */
-function echoCredit({ places }: Echo, candidate: Candidate): number {
+function matchCredit({ places }: LineMatch, candidate: Candidate): number {
   const own = places.get(candidate.file.id)?.strength;
   if (own === undefined) return 0;
   const rivals = [...places].filter(([file, { isSource }]) => isSource || file === candidate.file.id);

@@ -1,10 +1,11 @@
 import type { FileRole } from "../../../base/file-role.ts";
+import { sum } from "../../../base/groups.ts";
 import type { Declaration } from "../../../extract/facts.ts";
 import type { Hint } from "../../request/intent.ts";
 import type { Candidate } from "../candidates.ts";
-import { type Evidence, sum } from "../evidence.ts";
+import type { Evidence } from "../evidence.ts";
 import { isCallable } from "../passages.ts";
-import { fileGenres, type Genre } from "../roles.ts";
+import { type FileCategory, fileCategories } from "../roles.ts";
 
 /** A function with no body, as in an interface or a header, has none. */
 function linesOfLogic(declarations: Candidate["declarations"]): number {
@@ -32,18 +33,18 @@ export function priorSignals(
     candidates.map((candidate) =>
       Number(roles.includes(candidate.role) && !isWanted(candidate) && !quoted.has(candidate.file.id)),
     );
-  const genre = snapshot.memo(fileGenres);
-  const hasGenre = (...genres: Genre[]) =>
-    candidates.map(({ file }) => Number(genres.includes(genre(file.id))));
-  const hinted = (hint: Hint, about: Genre) =>
+  const category = snapshot.memo(fileCategories);
+  const hasCategory = (...categories: FileCategory[]) =>
+    candidates.map(({ file }) => Number(categories.includes(category(file.id))));
+  const hinted = (hint: Hint, about: FileCategory) =>
     candidates.map((candidate) =>
-      Number(request.hints.has(hint) && genre(candidate.file.id) === about && !isWanted(candidate)),
+      Number(request.hints.has(hint) && category(candidate.file.id) === about && !isWanted(candidate)),
     );
   return {
-    messages: hasGenre("strings", "translation"),
-    config: hasGenre("config"),
-    template: hasGenre("template"),
-    bundled: hasGenre("vendored"),
+    messages: hasCategory("strings", "translation"),
+    config: hasCategory("config"),
+    template: hasCategory("template"),
+    bundled: hasCategory("vendored"),
     testHelper: candidates.map(({ role, file }) =>
       Number(role === "test" && HELPER_PATH.test(file.path) && !TEST_NAME.test(file.path)),
     ),

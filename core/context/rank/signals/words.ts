@@ -1,6 +1,7 @@
+import { sum } from "../../../base/groups.ts";
 import { saturate } from "../../../search/bm25.ts";
 import { type Candidate, passageScore, type TermMatch } from "../candidates.ts";
-import { type Evidence, relative, sum } from "../evidence.ts";
+import { type Evidence, relative } from "../evidence.ts";
 import type { View } from "../views.ts";
 
 /** The signals that follow from the request's vocabulary, and so differ between views. */

@@ -4,13 +4,8 @@ import { qualifiedName } from "../../extract/facts.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { cutExcerpt, type Layout, renderExcerpt } from "../excerpt.ts";
 import { knownRanges } from "../receipt.ts";
-import type { Offer } from "./offers.ts";
 import { type OpenedFile, trimmed } from "./opened.ts";
-
-/** An offer that was taken, whole or in part. */
-export interface Pick extends LineRange {
-  offer: Offer;
-}
+import type { ChosenPassage } from "./types.ts";
 
 /** An excerpt, or a reference to one that the reader has. */
 export interface Shown {
@@ -18,7 +13,7 @@ export interface Shown {
   excerpt?: Excerpt;
   known?: KnownExcerpt;
   source: string;
-  picks: Pick[];
+  picks: ChosenPassage[];
 }
 
 /** A gap this small between two picks costs about what a second header would. */
@@ -27,7 +22,7 @@ const MAX_NAMES = 3;
 const MAX_NAME_LENGTH = 80;
 
 /** Turns the picks from one file into excerpts that neither overlap nor repeat what the reader knows. */
-export class Shelf {
+export class ExcerptBuilder {
   readonly #snapshot: Snapshot;
   readonly #file: OpenedFile;
   readonly #layout: Layout;
@@ -40,7 +35,7 @@ export class Shelf {
     this.#known = knownRanges(snapshot.services.hasher, file.file.path, file.lines, known);
   }
 
-  show(picks: readonly Pick[]): Shown[] {
+  show(picks: readonly ChosenPassage[]): Shown[] {
     const { file, lines } = this.#file;
     const overlapping = (range: LineRange) =>
       picks.filter(({ start, end }) => start <= range.end && range.start <= end);
@@ -64,9 +59,9 @@ export class Shelf {
   }
 
   /** Names what is shown. A declaration that is shown in part has its whole range beside it, for `expand`. */
-  #why(range: LineRange, picks: readonly Pick[]): string {
-    const offers = picks.map((pick) => pick.offer);
-    const indexes = [...new Set(offers.flatMap((offer) => offer.declaration ?? []))];
+  #why(range: LineRange, picks: readonly ChosenPassage[]): string {
+    const passages = picks.map((pick) => pick.passage);
+    const indexes = [...new Set(passages.flatMap((passage) => passage.declaration ?? []))];
     const names = indexes
       .slice(0, MAX_NAMES)
       .sort((a, b) => a - b)
@@ -77,26 +72,27 @@ export class Shelf {
         return isWhole ? name : `in ${name} (${declaration.start}-${declaration.end})`;
       });
     if (indexes.length > MAX_NAMES) names.push("…");
-    const events = offers.flatMap(({ event }) =>
+    const events = passages.flatMap(({ event }) =>
       event ? event.what + (event.isExact ? ` at ${event.line}` : "") : [],
     );
-    const labels = [...new Set(offers.flatMap(({ label }) => label ?? []))].join(", ");
+    const labels = [...new Set(passages.flatMap(({ label }) => label ?? []))].join(", ");
     const what = [...names, ...events].join(", ");
     return labels && what ? `${labels}: ${what}` : labels || what || "top level";
   }
 }
 
 /** Neighbours become one range, unless their labels put them in an order of their own. */
-function joined(picks: readonly Pick[], lines: readonly string[]): LineRange[] {
+function joined(picks: readonly ChosenPassage[], lines: readonly string[]): LineRange[] {
   const ranges: LineRange[] = [];
   let label: string | undefined;
-  for (const { start, end, offer } of picks.toSorted((a, b) => a.start - b.start)) {
+  for (const { start, end, passage } of picks.toSorted((a, b) => a.start - b.start)) {
     const last = ranges.at(-1);
     const gap = lines.slice(last?.end ?? start, start - 1);
     const isSmall = gap.length <= MAX_GAP.lines && gap.join("").length <= MAX_GAP.characters;
-    if (last && (start <= last.end || (isSmall && offer.label === label))) last.end = Math.max(last.end, end);
+    if (last && (start <= last.end || (isSmall && passage.label === label)))
+      last.end = Math.max(last.end, end);
     else ranges.push({ start, end });
-    label = offer.label;
+    label = passage.label;
   }
   return ranges;
 }

@@ -1,39 +1,25 @@
-import type { LineRange } from "../../api/index.ts";
 import { rounded } from "../../search/bm25.ts";
 import { type Evidence, likelihoods, weigh } from "../rank/evidence.ts";
 import type { RankedFile } from "../rank/rank.ts";
 import type { View } from "../rank/views.ts";
 import { PACKING, type PassageSignal } from "../weights.ts";
-import { innermostFrames, markEvent, type TraceEvent } from "./events.ts";
-import { type OpenedFile, openFile } from "./opened.ts";
+import { innermostFrames, markEvent } from "./events.ts";
+import { openFile } from "./opened.ts";
 import { passageSignals } from "./passage-signals.ts";
-
-/** A passage that could go in the pack. */
-export interface Offer extends LineRange {
-  file: OpenedFile;
-  declaration: number | undefined;
-  /** The chance that it is the place to read. */
-  value: number;
-  /** Indexes of the request's terms that it has. */
-  terms: readonly number[];
-  /** For one of several passages that belong together, its part among them. */
-  label?: string;
-  /** Set where a trace demands it. */
-  event?: TraceEvent;
-}
+import type { PassageCandidate } from "./types.ts";
 
 const MIN_FILES = 8;
 const MAX_FILES = 40;
 const TOKENS_PER_FILE = 600;
 
 /** Reads the best files and values their passages. The result is in the order of the files' ranks. */
-export async function gatherOffers(
+export async function passageCandidates(
   evidence: Evidence,
   view: View,
   ranked: readonly RankedFile[],
   budget: number,
   weightOf: (signal: PassageSignal) => number,
-): Promise<Offer[][]> {
+): Promise<PassageCandidate[][]> {
   const { snapshot } = evidence;
   const events = innermostFrames(evidence, ranked);
 
@@ -46,13 +32,13 @@ export async function gatherOffers(
       const file = await openFile(snapshot, candidate);
       if (!file) return [];
       const shares = likelihoods(weigh(passageSignals(evidence, view, file), weightOf, file.passages.length));
-      const offers = file.passages.map(({ start, end, declaration, terms }, row): Offer => {
+      const passages = file.passages.map(({ start, end, declaration, terms }, row): PassageCandidate => {
         const value = rounded(1e3 * likelihood ** PACKING.fileExponent * (shares[row] ?? 0)) / 1e3;
         return { file, start, end, declaration, terms, value };
       });
       for (const frame of events)
-        if (frame.file === candidate.file.id) markEvent(evidence, frame, file, offers);
-      return offers;
+        if (frame.file === candidate.file.id) markEvent(evidence, frame, file, passages);
+      return passages;
     }),
   );
 }

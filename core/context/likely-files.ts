@@ -8,7 +8,7 @@ import { foundGuesses, lookUpTerms, type Term } from "./rank/terms.ts";
 import { readRequest } from "./request/request.ts";
 
 /** The files that the ranking is likeliest to weigh, by text and path alone: its shortlist, then all other matches. */
-export function contextNominees(
+export function contextCandidates(
   snapshot: Snapshot,
   { query, terms: guesses }: Pick<ContextRequest, "query" | "terms">,
   scope: Scope,
