@@ -1,20 +1,38 @@
+// The one classifier of files. Whoever needs to know whether a file is a test, an example, a document or generated
+// asks here. A test runner's own patterns, and those that a project configures for it, stay with the runner.
+
+import { nameOf } from "./folders.ts";
 import { remembering } from "./remember.ts";
 
 /** What a file is for, judged by its path alone. */
 export type FileRole = "source" | "test" | "example" | "vendored" | "docs" | "data";
 
 const TEST_FOLDER =
-  /^(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|e2e|cypress|.+[._-]tests?|tests?[_-].+)$/i;
+  /^((unit)?tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|e2e|cypress|.+[._-]tests?|tests?[_-].+)$/i;
 const TEST_SOURCE_SET = /^[a-zA-Z.]*[a-z]Tests?$/;
-const TEST_FILE = /^(test_.+|tests?\.\w+|conftest\.py|.+[._-](tests?|spec|test-d|cy)\.\w+)$/is;
+const TEST_FILE = /^(test_.+|tests?\.\w+|.+[._-](tests?|unittest|spec|test-d|cy)\.\w+)$/is;
 const TEST_CLASS_FILE = /[a-z0-9](Tests?|TestCase|Spec|IT)\.(java|kt|cs|php|swift|scala|groovy)$/;
+/** The part of a name that says "test". It is looser than the two above, so it only counts in test code. */
+const TEST_AFFIX =
+  /^tests?[_-]|^Test(?=[A-Z])(?!.*(Tests?|TestCase|Spec|IT)$)|[._-](tests?|unittest|spec|SUITE)$|(Tests?|TestCase|Spec|Suite|(?<=[a-z0-9])IT)$/;
+const TEST_SCRIPT = /\.(bats|t|feature)$/;
+/** No helper is named like this. */
+const TEST_CASE_FILE = /[._](test|unittest|spec|test-d|cy)\.\w+$|^test_.*\.(c|cc|cpp)$|^test\.[cm]?[jt]sx?$/i;
+const TEST_CASE_CLASS = /(Tests?|Spec|IT)\.(java|kt|cs|php|swift)$/;
+const FIXTURE_FOLDER = /(^|\/)(test_?data|_*fixtures?_*)\//i;
+const MOCK_FOLDER = /(^|\/)_{0,2}mocks_{0,2}\//;
+const HELPER_PATH = /(^|[/_.-])(support|helpers?|fixtures?|factories|setups?|conftest|mocks?|utils?)[/_.]/i;
 const EXAMPLE_FOLDER =
   /^_?(examples?|samples?|demos?|bench(es|marks?)?|.+_bench|tutorials?|galler(y|ies)|fixtures?)$/i;
 const VENDORED_FOLDER = /^_?(vendor(ed)?|third[_-]?party|c?extern|node_modules|dist|(__)?generated(__)?)$/i;
 const GENERATED_FILE = /(\.pb\.\w+|_pb2(_grpc)?\.py|[._](generated|gen)\.\w+|\.designer\.cs)$/i;
+const GENERATED_MARK = /\bdo not (edit|modify)\b|@generated|auto-?generated/i;
+const BUNDLED_LIBRARY = /(^|\/)(public|static|wwwroot)\/(js\/)?(libs?|vendors?)\/|\.min\.\w+$/;
 const DOCS_FOLDER = /^(docs?|documentation|changelogs?)$/i;
-const DOCS_FILE =
-  /\.(md|mdx|markdown|rst|txt|adoc|asciidoc|rdoc|org|tex|pod)$|^(readme|licen[cs]e|copying|change(s|log)|news|authors|notice)[^.]*$/i;
+const DOCS_FILE = /\.(md|mdx|markdown|rst|txt|adoc|asciidoc|rdoc|org|tex|pod)$/i;
+const PROJECT_DOCUMENT = /^(readme|licen[cs]e|copying|change(s|log)|news|authors|notice)/i;
+/** A script may have one of these names too, so without an extension they count only in capitals. */
+const PROJECT_GUIDE = /^(history|contribut(ing|ors)|security|code_of_conduct|agents|claude)/i;
 const DATA_FILE =
   /\.(jsonc?|json5|jsonl|ya?ml|toml|ini|cfg|conf|xml|csv|tsv|pot?|properties|svg|html?|css|scss|less|lock|snap|ipynb|resx|plist|dat|log|in|mod|sum)$|^(\.[^.]+|(gnu)?makefile|dockerfile|gemfile|codeowners|justfile)$/i;
 /** Below a JVM source root, folders spell a package such as `com/example`, and say nothing of the role. */
@@ -37,10 +55,10 @@ export const roleOf = remembering(REMEMBERED_PATHS, (path): FileRole => {
   const name = path.slice(slash + 1);
   const byFolder = roleOfFolder(path.slice(0, slash + 1));
   if (byFolder === "test") return "test";
-  if (DOCS_FILE.test(name)) return "docs";
+  if (DOCS_FILE.test(name) || (!name.includes(".") && isBareDocument(name))) return "docs";
   // Django names each of these files after its command.
   if (/(?:^|\/)management\/commands\/[^/]+$/.test(path)) return byFolder;
-  if (TEST_FILE.test(name) || TEST_CLASS_FILE.test(name)) return "test";
+  if (hasTestName(name) || name === "conftest.py") return "test";
   if (GENERATED_FILE.test(name)) return "vendored";
   return byFolder === "source" && DATA_FILE.test(name) ? "data" : byFolder;
 });
@@ -49,6 +67,61 @@ export const roleOf = remembering(REMEMBERED_PATHS, (path): FileRole => {
 export function isProduct(path: string): boolean {
   const role = roleOf(path);
   return role !== "test" && role !== "example" && role !== "vendored";
+}
+
+function hasTestName(name: string): boolean {
+  return TEST_FILE.test(name) || TEST_CLASS_FILE.test(name);
+}
+
+function isBareDocument(name: string): boolean {
+  return PROJECT_DOCUMENT.test(name) || (name === name.toUpperCase() && isAboutProject(name));
+}
+
+/** Whether a file is named like a README, a licence or another document about the project itself. */
+export function isAboutProject(name: string): boolean {
+  const word = PROJECT_DOCUMENT.exec(name) ?? PROJECT_GUIDE.exec(name);
+  return word !== null && /^([._-][\w.-]*)?$/.test(name.slice(word[0].length));
+}
+
+/** Whether the name of a test file leaves no doubt that it holds tests, as `cart.spec.ts` and `cart_unittest.cc` do. */
+export function isSurelyTest(path: string): boolean {
+  const name = nameOf(path);
+  return roleOf(path) === "test" && (TEST_CASE_FILE.test(name) || TEST_CASE_CLASS.test(name));
+}
+
+/** Whether a test file's name says that it may hold tests. This decides for a file whose code cannot be read. */
+export function mayBeTest(path: string): boolean {
+  const name = nameOf(path);
+  const isNamed = hasTestName(name) || TEST_SCRIPT.test(name) || TEST_AFFIX.test(name.replace(/\.\w+$/, ""));
+  return isNamed && roleOf(path) === "test";
+}
+
+/** The name of the module that a test module is named after: `cart` for `test_cart` and `cart.spec`. */
+export function testedName(module: string): string {
+  return module.replace(TEST_AFFIX, "");
+}
+
+export function isTestHelper(path: string): boolean {
+  return roleOf(path) === "test" && HELPER_PATH.test(path) && !hasTestName(nameOf(path));
+}
+
+/** Whether a file is input for tests, whatever its language. */
+export function isFixture(path: string): boolean {
+  return FIXTURE_FOLDER.test(path);
+}
+
+export function isFixtureOrMock(path: string): boolean {
+  return isFixture(path) || MOCK_FOLDER.test(path);
+}
+
+/** Whether a file is vendored, or its path or first lines say that a tool wrote it. */
+export function isGenerated(path: string, text: string): boolean {
+  return roleOf(path) === "vendored" || GENERATED_MARK.test(text.slice(0, 400));
+}
+
+/** Whether a file lies where a web application keeps copies of libraries. Its own scripts may lie there too. */
+export function mayBeBundled(path: string): boolean {
+  return BUNDLED_LIBRARY.test(path);
 }
 
 const MESSAGES_PATH = /(?:^|\/)(?:_?locales?|langs?|languages|i18n|l10n|intl|translations?|messages)[/_.]/i;

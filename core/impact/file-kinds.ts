@@ -1,7 +1,7 @@
 // What a file that is not code does for the tests, judged by its path.
 
-import { roleOf, TEMPLATE_FOLDER, templateKind } from "../base/file-role.ts";
-import { nameOf } from "../base/folders.ts";
+import { isAboutProject, isFixture, roleOf, TEMPLATE_FOLDER, templateKind } from "../base/file-role.ts";
+import { folderOf, nameOf } from "../base/folders.ts";
 import { type Language, languageRole } from "../base/languages.ts";
 import { remembering } from "../base/remember.ts";
 import { languageOf } from "../extract/language-of.ts";
@@ -28,18 +28,11 @@ const LOCKFILES: [family: string | undefined, name: RegExp][] = [
 ];
 
 const CONTENT_FOLDER = /(?:^|\/)(?:resources|content|pages|posts|public|static|assets|locales?|lang|data)\//i;
-const ABOUT_THE_PROJECT =
-  /^(?:readme|licen[cs]e|copying|change(?:s|log)|history|news|authors|notice|contribut(?:ing|ors)|security|code_of_conduct|agents|claude)(?:[._-][\w.-]*)?$/i;
 /** What only the forge, an editor or a linter reads. */
 const HOUSEKEEPING =
   /(?:^|\/)(?:\.(?:github|gitlab|circleci|vscode|idea|devcontainer|changeset|husky)\/|(?:\.(?:git(?:ignore|attributes|keep|-blame-ignore-revs|lab-ci\.yml)|keep|mailmap|editorconfig|\w+ignore|(?:eslint|prettier|stylelint|markdownlint|rubocop|standard|golangci|pre-commit|readthedocs|codecov|travis|flake8)[\w.-]*)|(?:eslint|prettier|stylelint|commitlint)\.config\.\w+|mypy\.ini|\.?ruff\.toml|CODEOWNERS|CITATION\.cff|biome\.jsonc?|renovate\.json5?|codecov\.ya?ml)$)/;
 const REMEMBERED_PATHS = 20_000;
 const IMAGE = /\.(?:png|jpe?g|gif|webp|svg|pdf)$/i;
-
-/** Whether a file is input for tests, whatever its language. */
-export function isFixture(path: string): boolean {
-  return /(?:^|\/)(?:test_?data|_*fixtures?_*)\//i.test(path);
-}
 
 /** The routes of Rails or Laravel. What they use is followed to the requests, and not to whatever loads them. */
 export function isRouteTable(path: string): boolean {
@@ -63,8 +56,8 @@ export function isProse(path: string): boolean {
   const name = nameOf(path);
   const language = languageOf(path, new Uint8Array());
   if (isFixture(path)) return false;
-  if (ABOUT_THE_PROJECT.test(name) && /^(?:markdown|restructuredtext|text)$/.test(language)) return true;
-  const isInDocs = roleOf(path.replace(/[^/]*$/, "a.js")) === "docs";
+  if (isAboutProject(name) && /^(?:markdown|restructuredtext|text)$/.test(language)) return true;
+  const isInDocs = roleOf(`${folderOf(path)}/`) === "docs";
   if (isInDocs) return !/\.(?:ya?ml|json|sql)$/.test(name) && !isSourceLanguage(language);
   if (IMAGE.test(name)) return /^(?:screenshots?\/|[^/]*$)/.test(path);
   if (roleOf(path) !== "docs" || TEMPLATE_FOLDER.test(path) || CONTENT_FOLDER.test(path)) return false;

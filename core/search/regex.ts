@@ -1,7 +1,7 @@
 // `ask --regex`: every line that a pattern matches. The index knows only words, so each file in scope is read.
 import { RE2JS, RE2JSException } from "re2js";
 import { RepociteError } from "../base/errors.ts";
-import { roleOf } from "../base/file-role.ts";
+import { isGenerated, roleOf } from "../base/file-role.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { isOfKind, type SearchRequest, type SearchResult } from "./ask.ts";
 import { clip, type FoundLine, toHit } from "./hit.ts";
@@ -14,7 +14,6 @@ const MAX_PROGRAM_SIZE = 3000;
 const READ_AT_ONCE = 32;
 const MAX_TEXT_LENGTH = 140;
 /** How generators mark what they write. Its path does not always say so. */
-const GENERATED_MARK = /\bdo not (?:edit|modify)\b|@generated|auto-?generated/i;
 const GENERATED = Math.min(...Object.values(ASK_WEIGHTS.role)) - 1;
 
 export async function searchPattern(snapshot: Snapshot, request: SearchRequest): Promise<SearchResult> {
@@ -38,7 +37,7 @@ export async function searchPattern(snapshot: Snapshot, request: SearchRequest):
     if (text === undefined) return [];
     if (kind === "file") return [{ ...place, line: 1, text: text.split("\n", 1)[0] ?? "", byPathOnly: true }];
     if (text === "" || !mayMatch(text)) return [];
-    if (roleOf(file.path) === "vendored" || GENERATED_MARK.test(text.slice(0, 400))) place.score = GENERATED;
+    if (isGenerated(file.path, text)) place.score = GENERATED;
     const declared = new Map(snapshot.declarations(file).map((one) => [one.line, one]));
     return text
       .replace(/\n$/, "")

@@ -1,9 +1,8 @@
+import { testedName } from "../../base/file-role.ts";
 import { fold } from "../../base/terms.ts";
 import { moduleName } from "../../search/path-index.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { fileRoles } from "./roles.ts";
-
-const TEST_AFFIX = /^tests?[_-]|[._-](tests?|spec)$|(?<=[a-z0-9])(Tests?|TestCase|Spec|IT)$/;
 
 /** A name without its case and separators, so that `LineLength` meets `line_length`. */
 export function squeezed(name: string): string {
@@ -26,7 +25,7 @@ export function namesakes(snapshot: Snapshot): Map<string, number[]> {
 export function twinsOf(snapshot: Snapshot, test: number): Map<number, number> {
   const role = snapshot.memo(fileRoles);
   const { path, repo } = snapshot.file(test);
-  const subject = squeezed(moduleName(path).replace(TEST_AFFIX, ""));
+  const subject = squeezed(testedName(moduleName(path)));
   const folders = new Set(path.split("/").slice(0, -1).map(squeezed));
   const likeness = (snapshot.memo(namesakes).get(subject) ?? [])
     .map((id) => snapshot.file(id))

@@ -1,4 +1,4 @@
-import { type FileRole, messagesOf, roleOf } from "../../base/file-role.ts";
+import { type FileRole, mayBeBundled, messagesOf, roleOf } from "../../base/file-role.ts";
 import { languageRole } from "../../base/languages.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { isCallable } from "./passages.ts";
@@ -22,13 +22,12 @@ export function fileRoles(snapshot: Snapshot): (file: number) => FileRole {
 export type FileCategory = FileRole | "strings" | "translation" | "template" | "config";
 
 const TEMPLATE_LANGUAGES = new Set(["html", "template"]);
-const BUNDLED_LIBRARY = /(?:^|\/)(?:public|static|wwwroot)\/(?:js\/)?(?:libs?|vendors?)\/|\.min\.\w+$/;
 const DATA_LANGUAGES = new Set(["css", "csv", "text"]);
 
 function categoryOf(snapshot: Snapshot, file: IndexedFile, role: FileRole): FileCategory {
   const { path, language } = file;
   if (role !== "source" && role !== "data") return role;
-  if (BUNDLED_LIBRARY.test(path)) return "vendored";
+  if (mayBeBundled(path)) return "vendored";
   const locale = messagesOf(path);
   // `languages/cs.ts` may be about C#, and not in Czech.
   if (locale && !snapshot.declarations(file).some(isCallable))

@@ -1,10 +1,11 @@
 import type { ImpactBoundary, ImpactChange } from "../../api/index.ts";
+import { isFixture } from "../../base/file-role.ts";
 import { languageRole } from "../../base/languages.ts";
 import { compareText, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import type { Analysis } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
-import { isCode, isFixture, isInert, isSourceLanguage, lockfileAt, templateAt } from "../file-kinds.ts";
+import { isCode, isInert, isSourceLanguage, lockfileAt, templateAt } from "../file-kinds.ts";
 import { usersOfMissingModule } from "../named/code.ts";
 import { loadersOfPath } from "../reach/loaders.ts";
 import { runnerUsersOfEdit } from "../tests/runner-users.ts";

@@ -1,10 +1,10 @@
-import { roleOf } from "../../base/file-role.ts";
+import { isFixture, roleOf } from "../../base/file-role.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, remembered, topOf } from "../analysis.ts";
 import { importersOfMissing } from "../changes/former-users.ts";
 import { usesOfImports } from "../changes/name-users.ts";
-import { isCode, isFixture, isInert, templateAt } from "../file-kinds.ts";
+import { isCode, isInert, templateAt } from "../file-kinds.ts";
 import type { Use } from "../reach/use.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { CHANCE } from "../weights.ts";

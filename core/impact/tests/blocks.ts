@@ -1,5 +1,6 @@
 // Ruby's factories and shared examples are blocks that tests ask for by a name.
 
+import { roleOf } from "../../base/file-role.ts";
 import { addTo } from "../../base/groups.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
@@ -105,7 +106,7 @@ const references = remembered((analysis, kind: Kind) => {
   const words = [...kind.asks, ...kind.defines, "lint", "factories"];
   for (const file of new Set(words.flatMap((name) => filesMentioning(analysis, name)))) {
     if (file.language !== "ruby") continue;
-    const isTestCode = /(?:^|\/)(?:spec|test|features|factories)\//.test(file.path);
+    const isTestCode = roleOf(file.path) === "test" || /(?:^|\/)(?:features|factories)\//.test(file.path);
     for (const call of namedCalls(analysis.flow.code(file))) {
       const { name, receiver, items, positional, line } = call;
       const isOnLibrary = receiver !== undefined && LIBRARY.test(analysis.flow.calledNameAt(receiver));

@@ -1,4 +1,4 @@
-import { roleOf } from "../../base/file-role.ts";
+import { isFixtureOrMock, isSurelyTest, roleOf } from "../../base/file-role.ts";
 import { nameOf } from "../../base/folders.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isType } from "../../extract/facts.ts";
@@ -9,13 +9,10 @@ import { blockAt } from "./blocks.ts";
 import type { TestCase } from "./cases.ts";
 import { isSetUp } from "./loaded.ts";
 
-const RUNNER_NAME =
-  /[._](?:test|spec|cy|test-d)\.\w+$|^test_.*\.(?:c|cc|cpp)$|^test\.[cm]?[jt]sx?$|_unittest\.\w+$/i;
-const RUNNER_CLASS = /(?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift)$/;
+// These are the defaults of runners, which count where no configuration says otherwise.
 const PYTEST_NAME = /^test_|_test\.py$/;
 const JEST_PATH = /(?:^|\/)(?:__tests__\/|spec\.\w+$)/;
 const SAMPLE_FOLDER = /(?:^|\/)(?:testdata|__fixtures__)\//;
-const HELPER_FOLDER = /(?:^|\/)_{0,2}(?:fixtures?|mocks)_{0,2}\//;
 
 /** Whether a runner would collect a file. Where no runner of JavaScript is set up, Jest's names count. */
 export function isCollected({ runners }: Analysis, file: IndexedFile): boolean {
@@ -48,9 +45,9 @@ export function isRunnable(analysis: Analysis, file: IndexedFile, cases: readonl
     const isSample = cases.length === 0 && name.startsWith("test.");
     if (isSample && analysis.runners.around(file).some(({ isDefault }) => !isDefault)) return false;
   }
-  if (roleOf(path) === "test" && (RUNNER_NAME.test(name) || RUNNER_CLASS.test(name))) return true;
+  if (isSurelyTest(path)) return true;
   const isShared = () => analysis.imports.importersOf(file.id).length > 0;
-  if (isCollected(analysis, file)) return cases.length > 0 || !(isShared() || HELPER_FOLDER.test(path));
+  if (isCollected(analysis, file)) return cases.length > 0 || !(isShared() || isFixtureOrMock(path));
   if (cases.length === 0) return false;
   // What no runner collects and other files use is a shared suite, which runs as part of those.
   if (JAVASCRIPT.includes(language)) return !isShared();

@@ -1,12 +1,11 @@
 import type { BoundaryReason } from "../../api/index.ts";
-import { roleOf } from "../../base/file-role.ts";
-import { nameOf } from "../../base/folders.ts";
+import { isFixture, mayBeTest } from "../../base/file-role.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, type Place, topOf } from "../analysis.ts";
-import { isCode, isFixture, lockfileAt, templateAt } from "../file-kinds.ts";
+import { isCode, lockfileAt, templateAt } from "../file-kinds.ts";
 import { usersOfFile } from "../named/file-users.ts";
 import { usesAt } from "../named/tokens.ts";
 import type { Use } from "../reach/use.ts";
@@ -83,7 +82,7 @@ export const HIDES: Record<BoundaryReason, Hides> = {
       path === "." || analysis.snapshot.catalog.repos.some((repo) => isWithin(repo.path, path));
     if (isFolder) return allBelow(analysis, boundary);
     const isThere = analysis.snapshot.catalog.skipped.some((entry) => entry.path === path);
-    const isTest = isThere && roleOf(path) === "test" && /test|spec/i.test(nameOf(path));
+    const isTest = isThere && mayBeTest(path);
     if (isTest && isCode({ path, language: languageOf(path, new Uint8Array()) }))
       return { tests: [{ path }] };
     return mentioningCode(analysis, boundary);

@@ -1,7 +1,7 @@
 // Whether a place that spells a name could mean a certain declaration. A name of several words is enough by itself.
 // A single word such as `get` or `name` needs a sign of being used as code.
 
-import { roleOf } from "../../base/file-role.ts";
+import { isFixture, roleOf } from "../../base/file-role.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
 import { type Language, languageRole } from "../../base/languages.ts";
@@ -13,7 +13,7 @@ import type { Origin } from "../../link/bind/index.ts";
 import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
-import { isCode, isFixture, isInert, templateAt } from "../file-kinds.ts";
+import { isCode, isInert, templateAt } from "../file-kinds.ts";
 import { stringsOn } from "../named/tokens.ts";
 import { projectOf } from "../tests/projects.ts";
 import { projectOfFile, withDependents, withEnclosing } from "./projects.ts";

@@ -1,6 +1,6 @@
 // Which tests belong to the code around a path, when nothing better is known.
 
-import { roleOf } from "../../base/file-role.ts";
+import { mayBeTest, roleOf } from "../../base/file-role.ts";
 import { folderOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
 import { languageRole } from "../../base/languages.ts";
@@ -12,17 +12,9 @@ import { isCode } from "../file-kinds.ts";
 import { foldersInRepository, projectOf, testsOfProject } from "../tests/projects.ts";
 
 /** Tests in a language that is not parsed are known by their names alone. */
-const UNPARSED_TEST =
-  /(?:[._-](?:tests?|spec)|Tests?|Spec|Suite|_SUITE)\.\w+$|(?:^|\/)test[_-][^/]*$|\.(?:bats|t|feature)$/;
-
 export function isUnparsedTest({ path, language }: IndexedFile): boolean {
   const isProgram = language !== "unknown" || /\.(?:t|feature)$/.test(path);
-  return (
-    languageRole(language) === "unsupported" &&
-    isProgram &&
-    roleOf(path) === "test" &&
-    UNPARSED_TEST.test(path)
-  );
+  return languageRole(language) === "unsupported" && isProgram && mayBeTest(path);
 }
 
 export const projectOfFile = remembered((analysis, file: IndexedFile) => projectOf(analysis, file.path));

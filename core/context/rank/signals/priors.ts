@@ -1,4 +1,4 @@
-import type { FileRole } from "../../../base/file-role.ts";
+import { type FileRole, isTestHelper } from "../../../base/file-role.ts";
 import { sum } from "../../../base/groups.ts";
 import type { Declaration } from "../../../extract/facts.ts";
 import type { Hint } from "../../request/intent.ts";
@@ -16,10 +16,6 @@ function linesOfLogic(declarations: Candidate["declarations"]): number {
 function isTestModule({ kind, name }: Declaration): boolean {
   return kind === "module" && /^tests?$/.test(name);
 }
-
-const HELPER_PATH =
-  /(?:^|[/_.-])(?:support|helpers?|fixtures?|factories|setups?|conftest|mocks?|utils?)[/_.]/i;
-const TEST_NAME = /(?:^|\/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$/;
 
 /** What speaks for or against a file whatever the words are. It gives way to what is asked for or quoted. */
 export function priorSignals(
@@ -45,9 +41,7 @@ export function priorSignals(
     config: hasCategory("config"),
     template: hasCategory("template"),
     bundled: hasCategory("vendored"),
-    testHelper: candidates.map(({ role, file }) =>
-      Number(role === "test" && HELPER_PATH.test(file.path) && !TEST_NAME.test(file.path)),
-    ),
+    testHelper: candidates.map(({ file }) => Number(isTestHelper(file.path))),
     testHint: hinted("test", "test"),
     testCodeHint: hinted("testCode", "test"),
     docsHint: hinted("docs", "docs"),
