@@ -7,7 +7,7 @@ import { type ImportTable, importTableOf } from "../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { matcher } from "./clients/match.ts";
 import { readRequests } from "./clients/requests.ts";
-import { CLIENT_CLUES } from "./clients/table.ts";
+import { CLIENT_FILTERS } from "./clients/table.ts";
 import type { Request } from "./clients/wrappers.ts";
 import { type Documents, documentsOf, joinOperations } from "./documents.ts";
 import { READERS } from "./frameworks/index.ts";
@@ -58,13 +58,13 @@ export class EndpointIndex {
 
   /** The files that may register routes, for each of `READERS`. */
   get routeFiles(): IndexedFile[][] {
-    this.#routeFiles ??= READERS.map(({ clues }) => likelyFiles(this.#snapshot, this.imports, clues));
+    this.#routeFiles ??= READERS.map(({ filters }) => likelyFiles(this.#snapshot, this.imports, filters));
     return this.#routeFiles;
   }
 
   /** The files that may call an HTTP client. */
   get clientFiles(): IndexedFile[] {
-    this.#clientFiles ??= likelyFiles(this.#snapshot, this.imports, CLIENT_CLUES);
+    this.#clientFiles ??= likelyFiles(this.#snapshot, this.imports, CLIENT_FILTERS);
     return this.#clientFiles;
   }
 
@@ -88,7 +88,7 @@ export class EndpointIndex {
     const snapshot = this.#snapshot;
     const { binder, settings } = this.#inputs;
     const flow = new Flow(snapshot, binder, this.imports, new ConfiguredPaths(settings));
-    const reading = { flow, tree: new RouteTree(), settings };
+    const reading = { flow, tree: new RouteTree(), configFiles: settings };
     for (const [at, reader] of READERS.entries()) reader.read(this.routeFiles[at] ?? [], reading);
     const endpoints = reading.tree
       .endpoints()
@@ -121,7 +121,7 @@ export function endpointIndexOf(snapshot: Snapshot): Promise<EndpointIndex> {
 }
 
 async function open(snapshot: Snapshot): Promise<EndpointIndex> {
-  const patterns = [SETTINGS_FILES, ...READERS.flatMap((reader) => reader.settings ?? [])];
+  const patterns = [SETTINGS_FILES, ...READERS.flatMap((reader) => reader.configPaths ?? [])];
   const settings = new Map<IndexedFile, string>();
   for (const file of snapshot.files) {
     if (patterns.some((pattern) => pattern.test(file.path)))

@@ -3,30 +3,31 @@ import type { Flow } from "../../link/flow/flow.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { RouteTree } from "./route-tree.ts";
 
-/** How to find the few files worth reading, from the index alone. */
-export interface Clues {
+/** Selects the files that a reader is given. It is answered from the index, without reading any file. */
+export interface FileFilter {
   languages: readonly Language[];
   /** Names that such a file mentions or exports. */
   signs?: readonly string[];
-  /** Words of its text that count as being next to a sign. The facts do not index the names of parameters. */
+  /** Words in its text that count like an import of a file with a sign. They find parameters, which the index of names lacks. */
   words?: readonly string[];
-  /** The file must mention one of these as well. Then those next to a sign in the import table count too. */
+  /** If given, the file must mention one of these, and may be linked by imports to a file with a sign in place of having one. */
   calls?: readonly string[];
-  /** Or its path is like this. */
+  /** A file whose path matches is selected without a sign. */
   path?: RegExp;
 }
 
-export interface Reading {
+/** What a reader works with. It adds the routers and routes that it finds to `tree`. */
+export interface RouteContext {
   flow: Flow;
   tree: RouteTree;
-  /** The text of each file that a framework's `settings` asked for. */
-  settings: ReadonlyMap<IndexedFile, string>;
+  /** The text of each file that matches a reader's `configPaths`. */
+  configFiles: ReadonlyMap<IndexedFile, string>;
 }
 
-/** A framework, or several that share their objects' ways. */
-export interface Reader {
-  clues: readonly Clues[];
+/** Finds the routes of one framework, or of several that register routes in the same way. */
+export interface RouteReader {
+  filters: readonly FileFilter[];
   /** The paths of configuration files that bear on routes. */
-  settings?: RegExp;
-  read(files: readonly IndexedFile[], reading: Reading): void;
+  configPaths?: RegExp;
+  read(files: readonly IndexedFile[], reading: RouteContext): void;
 }

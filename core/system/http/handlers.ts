@@ -26,7 +26,7 @@ function handlersAt(flow: Flow, origin: Origin, depth: number): Handler[] {
     return [{ file: file.path, start: body.start, end: body.end }];
   }
   const call = code.callAt(expr);
-  // Of `const list: Handler = () => {}` the facts keep the type.
+  // For `const list: Handler = () => {}` the facts keep the declared type in place of the function.
   if (
     !call &&
     declaration !== undefined &&

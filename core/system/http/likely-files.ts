@@ -1,7 +1,7 @@
 import { TERMS } from "../../extract/terms.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import type { Clues } from "./framework.ts";
+import type { FileFilter } from "./framework.ts";
 
 const languagesIn = ({ files }: Snapshot) => new Set(files.map(({ language }) => language));
 
@@ -9,14 +9,14 @@ const languagesIn = ({ files }: Snapshot) => new Set(files.map(({ language }) =>
 export function likelyFiles(
   snapshot: Snapshot,
   imports: ImportTable,
-  clues: readonly Clues[],
+  filters: readonly FileFilter[],
 ): IndexedFile[] {
-  const ids = new Set(clues.flatMap((clue) => idsFor(snapshot, imports, clue)));
+  const ids = new Set(filters.flatMap((filter) => idsFor(snapshot, imports, filter)));
   return [...ids].sort((a, b) => a - b).map((id) => snapshot.file(id));
 }
 
-function idsFor(snapshot: Snapshot, imports: ImportTable, clues: Clues): number[] {
-  const { languages, signs = [], words = [], calls, path } = clues;
+function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): number[] {
+  const { languages, signs = [], words = [], calls, path } = filter;
   if (!languages.some((language) => snapshot.memo(languagesIn).has(language))) return [];
   const isSpoken = (id: number) => languages.includes(snapshot.file(id).language);
   const having = (terms: string[]) =>

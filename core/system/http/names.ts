@@ -5,6 +5,7 @@ import { listedTexts } from "../../link/flow/strings.ts";
 export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 export const ANY = "ANY";
 
+/** The tables list names with spaces between them. */
 export const words = (text: string) => text.split(" ");
 
 /**

@@ -20,8 +20,8 @@ export interface Part {
   value: unknown;
 }
 
-/** A document as parts with their lines and JSON pointers. JSON is YAML too, so one parser reads both. */
-export class PartedDocument {
+/** A document whose parts can be found by JSON pointer, with their lines. JSON is YAML too, so one parser reads both. */
+export class PointerDocument {
   readonly root: Part;
   readonly parsed: Document;
   readonly #lines = new LineCounter();

@@ -1,6 +1,6 @@
 import { stripComments } from "jsonc-parser";
 import { METHODS } from "./names.ts";
-import { type Part, PartedDocument, referencesIn } from "./openapi-document.ts";
+import { type Part, PointerDocument, referencesIn } from "./openapi-document.ts";
 import { joinPath, keyOf } from "./paths.ts";
 import type { EndpointMap, Operation } from "./types.ts";
 
@@ -8,7 +8,7 @@ const SERVER_ORIGIN = /^(?:[\w{}]+:)?\/\/[^/]*|^\{\w+\}/;
 
 /** What a document describes, which is nothing if it is not OpenAPI. Throws if it cannot be parsed. */
 export function readOpenApi(file: string, text: string): Pick<EndpointMap, "operations" | "components"> {
-  const document = new PartedDocument(/\.json$/i.test(file) ? stripComments(text, " ") : text);
+  const document = new PointerDocument(/\.json$/i.test(file) ? stripComments(text, " ") : text);
   const { root, parsed } = document;
   if (!document.child(root, "openapi") && !document.child(root, "swagger"))
     return { operations: [], components: [] };

@@ -12,8 +12,8 @@ const READS_SETTING =
   /^(get|getenv|env|config|var|fetch|getString|getOrThrow|getValue|getEnvironmentVariable)$/i;
 
 /**
- * The paths or prefixes that a value, or a list of them, may be. A setting has its default in the code, or else
- * the value of a committed file, and makes the path `ASSUMED`.
+ * The paths or prefixes that a value, or a list of them, may be. Where a path comes from a setting, its default
+ * in the code or else its value in a committed file is used, and the path is marked `ASSUMED`.
  */
 export function pathsOf(flow: Flow, value: Origin | undefined): string[] {
   return flow.items(value).flatMap((item) => {
@@ -82,7 +82,7 @@ function settingName(flow: Flow, origin: Origin): string | undefined {
   const code = flow.code(origin.file);
   const call = code.callAt(origin.expr);
   if (call) return READS_SETTING.test(call.name) ? textOf(flow, call.positional[0]) : undefined;
-  // A field of a settings class has only its type left.
+  // For a field of a settings class, the facts keep only the type.
   const field = code.declarationAt(origin.expr);
   if (field === undefined || !flow.isTyped(origin)) return undefined;
   return flow.snapshot.declarations(origin.file)[field]?.name;

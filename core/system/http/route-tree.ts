@@ -6,7 +6,7 @@ import type { Endpoint, Handler, Place } from "./types.ts";
 
 const MAX_DEPTH = 24;
 const MAX_CHAINS = 32;
-/** Each of a router's routes lists its middleware. */
+/** Every route lists its router's middleware, so without a bound the total would grow quadratically. */
 const MAX_MIDDLEWARE = 100;
 
 interface At {
@@ -18,17 +18,17 @@ export interface Mount extends At {
   parent: Router;
   prefix: string;
   middleware?: Handler[];
-  /** The prefix stands in place of the router's own. */
+  /** The prefix replaces the router's own. */
   replaces?: boolean;
 }
 
 /** Anything that holds routes: an application, a group, a controller, a block or a file. */
 export class Router {
-  /** Its own, as in `APIRouter(prefix="/bills")`. */
+  /** Its own prefix, as in `APIRouter(prefix="/bills")`. */
   prefix = "";
   readonly mounts: Mount[] = [];
-  /** Where it hangs if nothing mounts it. */
-  home: Mount | undefined;
+  /** Used when `mounts` has none that applies. */
+  defaultMount: Mount | undefined;
   /** Added by `use`, and so in force below that line. */
   readonly middleware: (At & { handlers: Handler[] })[] = [];
   /** It is only named like a router. */
@@ -48,7 +48,7 @@ export interface Route extends At {
   middleware?: Handler[];
 }
 
-/** One way from an application down to a router. */
+/** One sequence of mounts from an application down to a router. */
 interface Chain {
   prefix: string;
   mounts: Endpoint["mounts"];
@@ -58,7 +58,7 @@ interface Chain {
 
 const isTest = (path: string) => roleOf(path) === "test";
 
-/** What the frameworks' readers found, and the endpoints that it comes to. */
+/** The routers and routes that the readers found. `endpoints` joins each route to its prefixes. */
 export class RouteTree {
   readonly routes: Route[] = [];
   readonly #routers = new Map<string, Router>();
@@ -89,7 +89,9 @@ function mountsOf(router: Router, { file }: At, below: readonly Router[]): Mount
   const mounts = router.mounts.filter(
     (mount) => !below.includes(mount.parent) && (isTest(file.path) || !isTest(mount.file.path)),
   );
-  return mounts.length > 0 || !router.home || below.includes(router.home.parent) ? mounts : [router.home];
+  return mounts.length > 0 || !router.defaultMount || below.includes(router.defaultMount.parent)
+    ? mounts
+    : [router.defaultMount];
 }
 
 function chainsTo(router: Router, from: At, below: readonly Router[], budget = { steps: 2000 }): Chain[] {

@@ -52,13 +52,13 @@ export interface Operation extends Place {
   /** JSON pointers into the document, such as `#/paths/~1bills/get`. */
   pointer: string;
   responses: { status: string; pointer: string; line: number; schema?: string }[];
-  /** The pointers of the components that it refers to itself. */
+  /** The pointers of the components that it refers to directly. */
   refers: string[];
   /** The keys of the endpoints that it describes. */
   endpoints: string[];
 }
 
-/** A part of an OpenAPI document that an operation refers to, at any remove. */
+/** A part of an OpenAPI document that an operation refers to, directly or through other parts. */
 export interface Component {
   file: string;
   pointer: string;

@@ -5,17 +5,17 @@ import { HOLE, textsOf } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { METHODS, namesOf } from "../names.ts";
 import { CALLS, CLIENTS } from "./table.ts";
-import { MAX_WRAPPERS, type Request, type Sent, throughWrappers } from "./wrappers.ts";
+import { type ClientCall, MAX_WRAPPERS, type Request, throughWrappers } from "./wrappers.ts";
 
 export function readRequests(flow: Flow, files: readonly IndexedFile[]): Request[] {
   const defaults = files.flatMap((file) => defaultBases(flow, file));
   const requests = files.flatMap((file) =>
     flow.code(file).calls.flatMap((call) => {
-      const sent = sentBy(flow, call);
-      if (sent?.client === "axios" && sent.bases.length === 0) {
-        sent.bases = defaults.filter(({ repo }) => repo === file.repo).map(({ url }) => url);
+      const clientCall = clientCallOf(flow, call);
+      if (clientCall?.client === "axios" && clientCall.bases.length === 0) {
+        clientCall.bases = defaults.filter(({ repo }) => repo === file.repo).map(({ url }) => url);
       }
-      return sent ? throughWrappers(flow, sent, [call]) : [];
+      return clientCall ? throughWrappers(flow, clientCall, [call]) : [];
     }),
   );
   return [...new Map(requests.map((request) => [JSON.stringify(request), request])).values()];
@@ -29,7 +29,7 @@ function defaultBases(flow: Flow, file: IndexedFile): { repo: string; url: strin
     .map((expr) => ({ repo: file.repo, url: textsOf(flow, { file, expr })[0] ?? HOLE }));
 }
 
-function sentBy(flow: Flow, call: Call): Sent | undefined {
+function clientCallOf(flow: Flow, call: Call): ClientCall | undefined {
   if (call.items.length === 0 || call.constructs) return undefined;
   const isVerb = CALLS.includes(call.name);
   if (!isVerb && !/fetch|axios|api|http|client|instance|service/i.test(call.name)) return undefined;
@@ -44,8 +44,8 @@ function sentBy(flow: Flow, call: Call): Sent | undefined {
     return undefined;
 
   const [first, second] = call.positional;
-  const verb = subject !== call.callee || call.file.language === "python" ? call.name.toUpperCase() : "";
-  const methodComesFirst = call.file.language === "python" && !METHODS.includes(verb);
+  const verb = subject !== call.callee || client.style === "verbs" ? call.name.toUpperCase() : "";
+  const methodComesFirst = client.style === "verbs" && !METHODS.includes(verb);
   const url =
     flow.code(call.file).entry(call.items, "url") ??
     flow.entry(first, "url") ??

@@ -1,10 +1,16 @@
 import { JAVASCRIPT, type Language } from "../../../base/languages.ts";
-import type { Clues } from "../framework.ts";
+import type { FileFilter } from "../framework.ts";
 import { METHODS, words } from "../names.ts";
 
 interface Client {
   name: string;
   languages: readonly Language[];
+  /**
+   * A `callable` client is a function itself, as in `fetch(url, { method })`. One of `verbs` has a function for
+   * each HTTP method, and `request(method, url)`.
+   */
+  style: "callable" | "verbs";
+  /** Names that a file which uses it mentions. */
   signs: string;
   /** The `namesOf` the module, its function, and the sessions that it makes. */
   names: RegExp;
@@ -16,12 +22,14 @@ export const CLIENTS: readonly Client[] = [
   {
     name: "fetch",
     languages: JAVASCRIPT,
+    style: "callable",
     signs: "fetch $fetch ofetch",
     names: /^:(window\.|globalThis\.|self\.|\$)?fetch$|^(node-fetch|cross-fetch|undici|ofetch):(o?fetch)?$/,
   },
   {
     name: "axios",
     languages: JAVASCRIPT,
+    style: "callable",
     signs: "axios Axios AxiosInstance",
     names: /^axios:(create|Axios|AxiosInstance)?$|[:.]\$?axios$/,
     base: "baseURL",
@@ -29,12 +37,14 @@ export const CLIENTS: readonly Client[] = [
   {
     name: "requests",
     languages: ["python"],
+    style: "verbs",
     signs: "requests Session",
     names: /^requests:([Ss]ession|Session\.\(\)\.__enter__)?$/,
   },
   {
     name: "httpx",
     languages: ["python"],
+    style: "verbs",
     signs: "httpx AsyncClient",
     names: /^httpx:((Async)?Client(\.\(\)\.__a?enter__)?)?$/,
     base: "base_url",
@@ -43,8 +53,8 @@ export const CLIENTS: readonly Client[] = [
 
 export const CALLS = [...METHODS.map((method) => method.toLowerCase()), "request", "stream"];
 
-export const CLIENT_CLUES: readonly Clues[] = CLIENTS.map(({ languages, signs }) => ({
+export const CLIENT_FILTERS: readonly FileFilter[] = CLIENTS.map(({ languages, style, signs }) => ({
   languages,
   signs: words(signs),
-  calls: [...CALLS, ...(languages === JAVASCRIPT ? words(signs) : [])],
+  calls: [...CALLS, ...(style === "callable" ? words(signs) : [])],
 }));

@@ -10,8 +10,8 @@ const MAX_CALLERS = 400;
 
 export type Request = Omit<ClientRequest, "matches">;
 
-/** A call of a client, as far as its own place tells. */
-export interface Sent {
+/** A call of a client, before its wrappers' parameters are filled in. */
+export interface ClientCall {
   client: string;
   bases: string[];
   url: Origin;
@@ -23,9 +23,9 @@ export interface Sent {
 
 /**
  * A request whose URL or method is a parameter belongs to the callers that fill it in. `calls` leads from the
- * client's own call out to the caller in hand.
+ * client's own call out to the current caller.
  */
-export function throughWrappers(flow: Flow, sent: Sent, calls: Call[]): Request[] {
+export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[]): Request[] {
   const call = calls.at(-1);
   if (!call) return [];
   let open: Parameter | undefined;
@@ -42,22 +42,24 @@ export function throughWrappers(flow: Flow, sent: Sent, calls: Call[]): Request[
     const texts = argument && textsOf(flow, argument, fill);
     return texts?.length === 0 ? [HOLE] : texts;
   };
-  const texts = textsOf(flow, sent.url, fill);
+  const texts = textsOf(flow, clientCall.url, fill);
   const urls = (texts.length > 0 ? texts : [HOLE]).map((url) => url.replace(/[?#].*/s, ""));
   const wrapper = urls.every(namesResource) ? undefined : open;
   const callers = wrapper && calls.length <= MAX_WRAPPERS ? flow.callers(wrapper.file, wrapper.callable) : [];
   const outer = callers.filter((it) => !calls.includes(it)).slice(0, MAX_CALLERS / calls.length ** 3);
-  const filled = outer.flatMap((caller) => throughWrappers(flow, sent, [...calls, caller]));
+  const filled = outer.flatMap((caller) => throughWrappers(flow, clientCall, [...calls, caller]));
 
-  const methods = methodsOf(flow, sent, given, fill);
+  const methods = methodsOf(flow, clientCall, given, fill);
   const full = urls.flatMap((url) =>
-    sent.bases.length === 0 || /^\w+:\/\//.test(url) ? [url] : sent.bases.map((base) => `${base}/${url}`),
+    clientCall.bases.length === 0 || /^\w+:\/\//.test(url)
+      ? [url]
+      : clientCall.bases.map((base) => `${base}/${url}`),
   );
   const own = full.flatMap((url) =>
     methods.map((method) => ({
       method,
       url: url.replace(/([^:/])\/{2,}/g, "$1/"),
-      client: sent.client,
+      client: clientCall.client,
       file: call.file.path,
       line: call.line,
       owner: call.owner,
@@ -72,16 +74,16 @@ export function throughWrappers(flow: Flow, sent: Sent, calls: Call[]): Request[
 
 function methodsOf(
   flow: Flow,
-  sent: Sent,
+  clientCall: ClientCall,
   given: (value: Origin) => Origin | undefined,
   fill: (value: Origin) => string[] | undefined,
 ): string[] {
   // Options may be passed on whole, or spread into others.
   const passed = flow
-    .origins(sent.options)
+    .origins(clientCall.options)
     .flatMap((origin) => flow.objectAt(origin)?.flatMap(({ value }) => flow.origins(value)) ?? origin);
   const inOptions = passed.flatMap((value) => flow.entry(given(value), "method") ?? [])[0];
-  const method = inOptions ?? sent.method;
+  const method = inOptions ?? clientCall.method;
   if (typeof method === "string") return [method];
   const spelt = textsOf(flow, method, fill)
     .map((text) => text.toUpperCase())
@@ -90,7 +92,7 @@ function methodsOf(
   return named.length > 0 ? named : [ANY];
 }
 
-/** Whether a URL says what it asks for, so that its holes are only ids. */
+/** Whether a URL names a resource, so that its holes are only ids. */
 function namesResource(url: string): boolean {
   const segments = url.replace(/^\w+:\/\/[^/]*/, "").split("/");
   const isGlued = /[^/]\{\}$/.test(url);

@@ -5,7 +5,7 @@ import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import type { Reader, Reading } from "../framework.ts";
+import type { RouteContext, RouteReader } from "../framework.ts";
 import { basesOf, declaredHandler, handlersOf } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
@@ -22,7 +22,7 @@ export interface AnnotatedFramework {
   verb(method: string): string;
   /** An annotation that takes its methods from an option, or from the verbs beside it. */
   general: string;
-  /** Classes with one of these call the routes that they describe, and serve none. */
+  /** Annotations that mark a class as a client: it describes routes in order to call them. */
   clients?: string[];
   /** The `namesOf` its annotations, where other libraries have some of the same names. */
   from?: RegExp;
@@ -37,9 +37,9 @@ export interface AnnotatedFramework {
   ): string;
   /** More names that lead to the files which `mount` needs. */
   signs?: string[];
-  settings?: RegExp;
-  /** Hangs controllers under the prefixes that are set elsewhere. */
-  mount?(controllers: Controller[], files: readonly IndexedFile[], reading: Reading): void;
+  configPaths?: RegExp;
+  /** Mounts the controllers under prefixes that are set outside them. */
+  mount?(controllers: Controller[], files: readonly IndexedFile[], context: RouteContext): void;
 }
 
 export interface Controller extends Site {
@@ -51,21 +51,21 @@ export function annotationsOn(flow: Flow, { file, declaration }: Site): Call[] {
   return (code.facts.definitions[declaration]?.decorators ?? []).flatMap((expr) => code.callAt(expr) ?? []);
 }
 
-export function annotated(framework: AnnotatedFramework): Reader {
+export function annotated(framework: AnnotatedFramework): RouteReader {
   const verbs = new Map(METHODS.map((it) => [framework.verb(it.charAt(0) + it.slice(1).toLowerCase()), it]));
   const signs = [...(framework.needsPrefix ? [] : [...verbs.keys(), framework.general]), framework.prefix];
   return {
-    clues: [{ languages: framework.languages, signs: [...signs, ...(framework.signs ?? [])] }],
-    ...(framework.settings && { settings: framework.settings }),
-    read(files, reading) {
+    filters: [{ languages: framework.languages, signs: [...signs, ...(framework.signs ?? [])] }],
+    ...(framework.configPaths && { configPaths: framework.configPaths }),
+    read(files, context) {
       const controllers = files.flatMap((file) =>
-        reading.flow.snapshot
+        context.flow.snapshot
           .declarations(file)
           .flatMap(({ kind }, declaration) =>
-            isType(kind) ? readClass(framework, verbs, { file, declaration }, reading) : [],
+            isType(kind) ? readClass(framework, verbs, { file, declaration }, context) : [],
           ),
       );
-      framework.mount?.(controllers, files, reading);
+      framework.mount?.(controllers, files, context);
     },
   };
 }
@@ -82,9 +82,9 @@ function readClass(
   framework: AnnotatedFramework,
   verbs: Map<string, string>,
   type: Site,
-  reading: Reading,
+  context: RouteContext,
 ): Controller[] {
-  const { flow, tree } = reading;
+  const { flow, tree } = context;
   const prefixes = prefixesOf(flow, framework, type);
   if (!prefixes) return [];
   const controller = { ...type, router: tree.router(`${type.file.id} type ${type.declaration}`) };
@@ -99,15 +99,16 @@ function readClass(
 /** A class's own prefixes, or those of its nearest base that has any. Undefined if it serves no routes. */
 function prefixesOf(flow: Flow, framework: AnnotatedFramework, type: Site): string[] | undefined {
   if (annotationsOn(flow, type).some(({ name }) => framework.clients?.includes(name))) return undefined;
-  const marksOn = (site: Site) => annotationsOn(flow, site).filter(({ name }) => name === framework.prefix);
-  const own = marksOn(type);
+  const prefixesOn = (site: Site) =>
+    annotationsOn(flow, site).filter(({ name }) => name === framework.prefix);
+  const own = prefixesOn(type);
   if (framework.needsPrefix && own.length === 0) return undefined;
   const inherited = () =>
     basesOf(flow, type)
-      .map(marksOn)
+      .map(prefixesOn)
       .find(({ length }) => length > 0);
-  const marks = own.length > 0 ? own : inherited();
-  return marks?.flatMap((mark) => pathsIn(flow, mark)) ?? [""];
+  const annotations = own.length > 0 ? own : inherited();
+  return annotations?.flatMap((annotation) => pathsIn(flow, annotation)) ?? [""];
 }
 
 interface ControllerClass {
@@ -149,10 +150,10 @@ function routesOf(
       own.startsWith("~") ? own.slice(1) : joinPath(spell(prefix).replace(/^~/, ""), own),
     );
 
-  return orElse(specific, general).flatMap((mark) => {
-    const verb = verbs.get(mark.name);
-    const methods = verb ? [verb] : orElse(methodsIn(flow, flow.option(mark, "method")), [ANY]);
-    const holders = mark.items.length === 0 ? orElse(general, [mark]) : [mark];
+  return orElse(specific, general).flatMap((annotation) => {
+    const verb = verbs.get(annotation.name);
+    const methods = verb ? [verb] : orElse(methodsIn(flow, flow.option(annotation, "method")), [ANY]);
+    const holders = annotation.items.length === 0 ? orElse(general, [annotation]) : [annotation];
     const paths = holders
       .flatMap((holder) => pathsIn(flow, holder))
       .map(spell)
@@ -161,7 +162,7 @@ function routesOf(
       router,
       framework: framework.name,
       file,
-      line: mark.line,
+      line: annotation.line,
       path,
       handlers,
       middleware,

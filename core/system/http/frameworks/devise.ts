@@ -5,9 +5,9 @@ import { ASSUMED } from "../paths.ts";
 
 /** The routes that nearly every use of Devise has. Which others it adds depends on the model. */
 const ROUTES = [
-  { group: "sessions", action: "create", method: "POST", name: "sign_in", usual: "sign_in" },
-  { group: "sessions", action: "destroy", method: "DELETE", name: "sign_out", usual: "sign_out" },
-  { group: "registrations", action: "create", method: "POST", name: "registration", usual: "" },
+  { group: "sessions", action: "create", method: "POST", name: "sign_in", defaultSegment: "sign_in" },
+  { group: "sessions", action: "destroy", method: "DELETE", name: "sign_out", defaultSegment: "sign_out" },
+  { group: "registrations", action: "create", method: "POST", name: "registration", defaultSegment: "" },
 ];
 
 /** What `devise_for :users` adds. */
@@ -20,8 +20,8 @@ export function deviseRoutes(flow: Flow, call: Call) {
       (!option("only") || only.includes(group)) && !skipped.includes(group) && !skipped.includes("alls"),
   );
   return textsOf(flow, call.positional[0]).flatMap((resource) =>
-    kept.map(({ group, action, method, name, usual }) => {
-      const segment = textOf(flow, flow.entry(option("path_names"), name)) ?? usual;
+    kept.map(({ group, action, method, name, defaultSegment }) => {
+      const segment = textOf(flow, flow.entry(option("path_names"), name)) ?? defaultSegment;
       const path = `${textOf(flow, option("path")) ?? resource}/${segment}${ASSUMED}`;
       return { method, path, action, controller: textOf(flow, flow.entry(option("controllers"), group)) };
     }),

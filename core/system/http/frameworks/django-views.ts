@@ -9,7 +9,7 @@ import { fromRegExp } from "../paths.ts";
 import type { Route } from "../route-tree.ts";
 import { annotationsOn } from "./annotations.ts";
 
-type Served = Pick<Route, "methods" | "handlers">;
+type RouteTarget = Pick<Route, "methods" | "handlers">;
 
 /** Django REST framework's actions, and the base classes that bring each. */
 const ACTIONS = [
@@ -56,14 +56,14 @@ const LIMITS: Record<string, string[]> = {
 };
 
 /** The methods that a view answers, and the code for each. */
-export function servedBy(flow: Flow, view: Origin): Served[] {
+export function targetsOfView(flow: Flow, view: Origin): RouteTarget[] {
   let call = flow.origins(view).flatMap((it) => flow.callAt(it) ?? [])[0];
   const inner = call?.name === "as_view" ? undefined : call?.positional[0];
   if (inner) call = flow.callAt(inner);
   if (call?.name === "as_view" && call.receiver) {
     const [actions] = call.positional;
-    const served = actions ? mappedActions(flow, call.receiver, actions) : classView(flow, call.receiver);
-    if (served.length > 0) return served;
+    const targets = actions ? mappedActions(flow, call.receiver, actions) : classView(flow, call.receiver);
+    if (targets.length > 0) return targets;
     return [{ methods: [ANY], handlers: handlersOf(flow, call.receiver) }];
   }
   const handlers = handlersOf(flow, view);
@@ -79,7 +79,7 @@ export function servedBy(flow: Flow, view: Origin): Served[] {
 }
 
 /** `ViewSet.as_view({"get": "list"})`. The facts keep no keys of a dictionary, so the action's name gives the method. */
-function mappedActions(flow: Flow, view: Origin, actions: Origin): Served[] {
+function mappedActions(flow: Flow, view: Origin, actions: Origin): RouteTarget[] {
   const [type] = typesOf(flow, view);
   const names = flow.origins(actions).flatMap((origin) => textsOf(flow, flow.elementAt(origin)));
   return names.map((name) => ({
@@ -95,7 +95,7 @@ function allowedMethods(flow: Flow, type: Site | undefined): string[] {
   return METHODS.filter((method) => listed.length === 0 || listed.includes(method));
 }
 
-function classView(flow: Flow, view: Origin): Served[] {
+function classView(flow: Flow, view: Origin): RouteTarget[] {
   const bases = namesOf(flow, view);
   const [type] = typesOf(flow, view);
   const own = (name: string) => type && methodOf(flow, type, name);
@@ -114,7 +114,7 @@ function classView(flow: Flow, view: Origin): Served[] {
 }
 
 /** What `router.register(prefix, ViewSet)` adds. */
-export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (Served & { path: string })[] {
+export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (RouteTarget & { path: string })[] {
   const [type] = typesOf(flow, view);
   if (!type) return [];
   const bases = namesOf(flow, view);
@@ -133,8 +133,8 @@ export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (Served
     return [route(action.detail ? detail : prefix, [action.method], own ?? type)];
   });
   const extra = flow.membersOf(type).flatMap((site) =>
-    annotationsOn(flow, site).flatMap((mark) => {
-      const action = actionOf(flow, type, site, mark);
+    annotationsOn(flow, site).flatMap((annotation) => {
+      const action = actionOf(flow, type, site, annotation);
       if (!action) return [];
       return route(`${action.isDetail ? detail : prefix}/${action.segment}`, action.methods, site);
     }),
@@ -143,17 +143,17 @@ export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (Served
 }
 
 /** What `@action(...)` says, or `@other.mapping.delete`, which adds a method to the path of another action. */
-function actionOf(flow: Flow, type: Site, site: Site, mark: Call) {
-  const mapping = flow.memberAt(mark.receiver);
+function actionOf(flow: Flow, type: Site, site: Site, annotation: Call) {
+  const mapping = flow.memberAt(annotation.receiver);
   const isMapped = mapping?.name === "mapping";
   const owner = isMapped ? methodOf(flow, type, flow.nameAt(mapping.holder)) : site;
-  const marks = isMapped && owner ? annotationsOn(flow, owner) : [mark];
-  const action = marks.find(({ name }) => /^(action|detail_route|list_route)$/.test(name));
+  const annotations = isMapped && owner ? annotationsOn(flow, owner) : [annotation];
+  const action = annotations.find(({ name }) => /^(action|detail_route|list_route)$/.test(name));
   if (!action || !owner) return undefined;
   const listed = methodsIn(flow, flow.option(action, "methods") ?? action.positional[0]);
   const name = flow.declarationAt(owner)?.name ?? "";
   return {
-    methods: isMapped ? [mark.name.toUpperCase()] : orElse(listed, ["GET"]),
+    methods: isMapped ? [annotation.name.toUpperCase()] : orElse(listed, ["GET"]),
     isDetail: action.name !== "list_route" && flow.option(action, "detail")?.expr !== UNKNOWN,
     segment: fromRegExp(textOf(flow, flow.option(action, "url_path")) ?? name),
   };

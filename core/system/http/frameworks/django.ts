@@ -5,12 +5,12 @@ import type { Flow } from "../../../link/flow/flow.ts";
 import { idOf } from "../../../link/flow/local-flow.ts";
 import { textOf, textsOf } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import type { Reader, Reading } from "../framework.ts";
+import type { RouteContext, RouteReader } from "../framework.ts";
 import { namesOf } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
 import { fromRegExp } from "../paths.ts";
 import type { Router } from "../route-tree.ts";
-import { servedBy, viewSetRoutes } from "./django-views.ts";
+import { targetsOfView, viewSetRoutes } from "./django-views.ts";
 import { moduleNamed } from "./python-modules.ts";
 
 const PATTERNS: Record<string, (text: string) => string> = {
@@ -23,9 +23,9 @@ const REST_ROUTER = /(Simple|Default)Router$/;
 /** Its routes are read with those of other router objects. */
 const NINJA = /^ninja\w*:Ninja\w*API$/;
 
-/** Each list of patterns is a router, which belongs to its file unless an `include` takes it. */
-export const django: Reader = {
-  clues: [
+/** Each list of patterns is a router, which is mounted on its file unless an `include` mounts it elsewhere. */
+export const django: RouteReader = {
+  filters: [
     {
       languages: ["python"],
       signs: [
@@ -39,13 +39,13 @@ export const django: Reader = {
     },
   ],
 
-  read(files, reading) {
-    for (const file of files) readFile(file, files, reading);
+  read(files, context) {
+    for (const file of files) readFile(file, files, context);
   },
 };
 
-function readFile(file: IndexedFile, files: readonly IndexedFile[], reading: Reading): void {
-  const { flow, tree } = reading;
+function readFile(file: IndexedFile, files: readonly IndexedFile[], context: RouteContext): void {
+  const { flow, tree } = context;
   const code = flow.code(file);
   const listOf = new Map(
     code.values().flatMap((list) => flow.listAt(list)?.map((item) => [item.expr, list.expr] as const) ?? []),
@@ -60,37 +60,39 @@ function readFile(file: IndexedFile, files: readonly IndexedFile[], reading: Rea
     const place = { framework: "django", file, line };
     for (const text of pathsOf(flow, pattern)) {
       if (isViewSet) {
-        for (const router of restRouters(call.receiver, reading)) {
+        for (const router of restRouters(call.receiver, context)) {
           for (const route of viewSetRoutes(flow, fromRegExp(text), view))
             tree.routes.push({ ...route, ...place, router });
         }
         continue;
       }
       const path = PATTERNS[call.name]?.(text) ?? text;
-      const router = inFile({ file, expr: listOf.get(call.expr) ?? call.expr }, line, reading);
-      const children = included(view, files, reading);
+      const router = inFile({ file, expr: listOf.get(call.expr) ?? call.expr }, line, context);
+      const children = included(view, files, context);
       if (children)
         for (const child of children) child.mounts.push({ parent: router, prefix: path, file, line });
-      else for (const served of servedBy(flow, view)) tree.routes.push({ ...served, ...place, router, path });
+      else
+        for (const target of targetsOfView(flow, view))
+          tree.routes.push({ ...target, ...place, router, path });
     }
   }
 }
 
-function inFile(origin: Origin, line: number, { tree }: Reading): Router {
+function inFile(origin: Origin, line: number, { tree }: RouteContext): Router {
   const router = tree.router(`${idOf(origin)} patterns`);
-  router.home ??= { parent: tree.router(origin.file.path), prefix: "", file: origin.file, line };
+  router.defaultMount ??= { parent: tree.router(origin.file.path), prefix: "", file: origin.file, line };
   return router;
 }
 
-function restRouters(value: Origin | undefined, reading: Reading): Router[] {
-  const { flow } = reading;
+function restRouters(value: Origin | undefined, context: RouteContext): Router[] {
+  const { flow } = context;
   return flow.origins(value).flatMap((origin) => {
     const made = flow.callAt(origin);
     if (!made) return [];
     const names = namesOf(flow, made.callee);
-    if (names.some((name) => NINJA.test(name))) return reading.tree.router(idOf(made));
+    if (names.some((name) => NINJA.test(name))) return context.tree.router(idOf(made));
     if (!names.some((name) => REST_ROUTER.test(name))) return [];
-    const router = inFile(origin, made.line, reading);
+    const router = inFile(origin, made.line, context);
     router.prefix = nestedPrefix(flow, made);
     return router;
   });
@@ -106,8 +108,8 @@ function nestedPrefix(flow: Flow, made: Call | undefined, depth = 0): string {
 }
 
 /** Undefined if the value is a view. Patterns from outside the workspace give no router. */
-function included(view: Origin, files: readonly IndexedFile[], reading: Reading): Router[] | undefined {
-  const { flow, tree } = reading;
+function included(view: Origin, files: readonly IndexedFile[], context: RouteContext): Router[] | undefined {
+  const { flow, tree } = context;
   const call: Call | undefined = flow.callAt(view);
   const isUrls = (value: Origin) => flow.nameAt(value) === "urls";
   if (call?.name !== "include" && !isUrls(view) && !flow.listAt(view)) return undefined;
@@ -126,7 +128,7 @@ function included(view: Origin, files: readonly IndexedFile[], reading: Reading)
     ...[...named, ...modules].map((file) => tree.router(file.path)),
     ...flow.origins(patterns).flatMap((origin) => {
       const member = flow.memberAt(origin);
-      if (member) return restRouters(member.holder, reading);
+      if (member) return restRouters(member.holder, context);
       const holder = flow.code(origin.file).declarationAt(origin.expr) ?? -1;
       const isWholeFile =
         origin.file !== view.file && flow.snapshot.declarations(origin.file)[holder]?.name === "urlpatterns";

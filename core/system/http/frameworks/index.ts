@@ -1,4 +1,4 @@
-import type { Reader } from "../framework.ts";
+import type { RouteReader } from "../framework.ts";
 import { aspnet } from "./aspnet.ts";
 import { django } from "./django.ts";
 import { laravel, laravelAttributes } from "./laravel.ts";
@@ -9,7 +9,7 @@ import { routers } from "./routers.ts";
 import { spring } from "./spring.ts";
 
 /** A framework with router objects is a row of `router-table.ts`. Any other is a file and a line here. */
-export const READERS: readonly Reader[] = [
+export const READERS: readonly RouteReader[] = [
   routers,
   nestjs,
   spring,

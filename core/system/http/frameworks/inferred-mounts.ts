@@ -8,15 +8,19 @@ import { handlersOf } from "../handlers.ts";
 import { ASSUMED, unmarked } from "../paths.ts";
 import type { Mount, Route, Router, RouteTree } from "../route-tree.ts";
 import type { RouterFramework } from "./router-table.ts";
-import type { Held } from "./router-values.ts";
+import type { ResolvedRouter } from "./router-values.ts";
 
 /** A mount of something that could not be traced, as when routers are loaded from a folder. */
-export interface OpenMount extends Mount {
+export interface UnresolvedMount extends Mount {
   framework: RouterFramework;
 }
 
-/** Hangs each router that nothing is known to mount under the open mount or empty group that is left for it. */
-export function inferMounts(tree: RouteTree, open: readonly OpenMount[], groups: readonly Held[]): void {
+/** Gives each router without a mount the nearest unresolved mount or empty group, if only one fits. */
+export function inferMounts(
+  tree: RouteTree,
+  unresolved: readonly UnresolvedMount[],
+  groups: readonly ResolvedRouter[],
+): void {
   const routes = tree.routes.filter(({ file }) => roleOf(file.path) !== "test");
   const filled = new Map<Router, Route>();
   for (const route of routes) {
@@ -33,12 +37,12 @@ export function inferMounts(tree: RouteTree, open: readonly OpenMount[], groups:
       ? { ...mount, parent: router, prefix: "", framework, name: mount.prefix }
       : [];
   });
-  const places = new Map<string, (OpenMount & { name: string })[]>();
-  for (const place of [...open.map((it) => ({ ...it, name: it.prefix })), ...empty])
+  const places = new Map<string, (UnresolvedMount & { name: string })[]>();
+  for (const place of [...unresolved.map((it) => ({ ...it, name: it.prefix })), ...empty])
     if (roleOf(place.file.path) !== "test") addTo(places, place.framework.name, place);
 
   for (const [router, { file, framework }] of filled) {
-    if (router.home || router.mounts.some((mount) => roleOf(mount.file.path) !== "test")) continue;
+    if (router.defaultMount || router.mounts.some((mount) => roleOf(mount.file.path) !== "test")) continue;
     const near = closestTo(file, places.get(framework) ?? []).filter(
       (place) => router.needsMount || (place.framework.nests && place.prefix !== "" && place.file !== file),
     );
@@ -48,11 +52,11 @@ export function inferMounts(tree: RouteTree, open: readonly OpenMount[], groups:
     };
     const [only] =
       [near, near.filter(isNamed)].find((it) => new Set(it.map(({ name }) => name)).size === 1) ?? [];
-    if (only) router.home = { ...only, prefix: only.prefix + ASSUMED };
+    if (only) router.defaultMount = { ...only, prefix: only.prefix + ASSUMED };
   }
 }
 
-/** Whether a value is beyond knowing: no function, text or object, and nothing of another package. */
+/** Whether a value could not be traced to a function, a string, an object or another package. */
 export function isUntraced(flow: Flow, value: Origin): boolean {
   const isForeign = ({ file, expr }: Origin) =>
     flow.binder.evaluate(file, expr).some((it) => it.kind === "external" && it.module !== "");

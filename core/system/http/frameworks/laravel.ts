@@ -7,7 +7,7 @@ import { textOf } from "../../../link/flow/strings.ts";
 import { closestFile, closestTo } from "../../../store/closest.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { singular } from "../../naming.ts";
-import type { Reader, Reading } from "../framework.ts";
+import type { RouteContext, RouteReader } from "../framework.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, words } from "../names.ts";
 import { pathOf } from "../path-texts.ts";
@@ -30,11 +30,11 @@ const FACADE = /^(Route|\$router|\$app|\$api|router)$/;
 
 const MAX_CHAIN = 32;
 
-export const laravel: Reader = {
-  clues: [{ languages: ["php"], signs: ["Route", "withRouting"], path: /(^|\/)routes\/\w+\.php$/ }],
+export const laravel: RouteReader = {
+  filters: [{ languages: ["php"], signs: ["Route", "withRouting"], path: /(^|\/)routes\/\w+\.php$/ }],
 
-  read(files, reading) {
-    for (const file of files) readFile(file, files, reading);
+  read(files, context) {
+    for (const file of files) readFile(file, files, context);
   },
 };
 
@@ -50,7 +50,7 @@ export const laravelAttributes = annotated({
   from: /RouteAttributes/,
   mount(controllers, _, { tree }) {
     for (const { router, file } of controllers)
-      router.home = { parent: tree.router(attributesOf(file)), prefix: "", file, line: 1 };
+      router.defaultMount = { parent: tree.router(attributesOf(file)), prefix: "", file, line: 1 };
   },
 });
 
@@ -69,12 +69,12 @@ interface Group {
 /** An option of a call: the argument of a link in its chain, such as `->prefix("a")`, or else a keyword. */
 type OptionReader = (key: string) => Origin | undefined;
 
-function readFile(file: IndexedFile, files: readonly IndexedFile[], { flow, tree }: Reading): void {
+function readFile(file: IndexedFile, files: readonly IndexedFile[], { flow, tree }: RouteContext): void {
   const code = flow.code(file);
   const groups = new Map<Call | undefined, Group>();
   if (/(^|\/)routes\/api\.php$/.test(file.path)) {
     const parent = tree.router(`${file.path} application`);
-    tree.router(file.path).home = { parent, prefix: apiPrefix(flow, file, files), file, line: 1 };
+    tree.router(file.path).defaultMount = { parent, prefix: apiPrefix(flow, file, files), file, line: 1 };
   }
 
   for (const { call, outer } of nestedCalls(flow, file)) {
@@ -88,16 +88,16 @@ function readFile(file: IndexedFile, files: readonly IndexedFile[], { flow, tree
 
     const chain = chainAround(code, call);
     if (!isRouter(code, chain[0]?.receiver)) continue;
-    const setting: OptionReader = (key) =>
+    const option: OptionReader = (key) =>
       chain.find((link) => link.name === key)?.positional[0] ?? flow.option(call, key);
-    const prefix = pathOf(flow, setting("prefix")) ?? "";
+    const prefix = pathOf(flow, option("prefix")) ?? "";
     if (name === "group") {
-      groups.set(call, { routerId: idOf(call), controller: setting("controller") ?? group.controller });
+      groups.set(call, { routerId: idOf(call), controller: option("controller") ?? group.controller });
       for (const id of [idOf(call), ...loadedBy(flow, call, files)]) mount(id, prefix);
       continue;
     }
     const routes = Object.hasOwn(RESOURCES, name)
-      ? resourceRoutes(flow, call, setting)
+      ? resourceRoutes(flow, call, option)
       : plainRoutes(flow, call, group);
     for (const route of routes) {
       tree.routes.push({
@@ -128,16 +128,16 @@ function isRouter(code: FileFlow, receiver: Origin | undefined): boolean {
   return isGivenToRouteFile || FACADE.test(code.nameAt(receiver.expr));
 }
 
-type Served = Pick<Route, "methods" | "path" | "handlers">;
+type RouteTarget = Pick<Route, "methods" | "path" | "handlers">;
 
 /** `resource("bills.lines", Controller::class)`. */
-function resourceRoutes(flow: Flow, { name, positional }: Call, setting: OptionReader): Served[] {
+function resourceRoutes(flow: Flow, { name, positional }: Call, option: OptionReader): RouteTarget[] {
   const parents = textOf(flow, positional[0])?.split(".") ?? [];
   const own = parents.pop();
   if (own === undefined) return [];
   const parameter = (resource: string) => `{${singular(resource.split("/").at(-1) ?? "")}}`;
   const collection = [...parents.map((parent) => `${parent}/${parameter(parent)}`), own].join("/");
-  const actions = chosenActions(flow, RESOURCES[name] ?? [], setting("only"), setting("except"));
+  const actions = chosenActions(flow, RESOURCES[name] ?? [], option("only"), option("except"));
   return actions.map(([action, methods, suffix]) => ({
     methods: words(methods),
     path: `${collection}/${suffix.replace(":", parameter(own))}`,
@@ -146,7 +146,7 @@ function resourceRoutes(flow: Flow, { name, positional }: Call, setting: OptionR
 }
 
 /** `get(path, target)`, `any(path, target)` and `match(methods, path, target)`. */
-function plainRoutes(flow: Flow, { name, positional }: Call, { controller }: Group): Served[] {
+function plainRoutes(flow: Flow, { name, positional }: Call, { controller }: Group): RouteTarget[] {
   const verb = name === "any" ? ANY : METHODS.find((method) => method === name.toUpperCase());
   if (!verb && name !== "match") return [];
   const [pathValue, target] = positional.slice(verb ? 0 : 1);

@@ -14,10 +14,10 @@ export function versionsOf(flow: Flow, versioning: Call, controller: Site, route
   if (type && flow.nameAt(type) !== "URI") return [];
   const declaration = route.handlers[0]?.declaration;
   const own = declaration === undefined ? [] : annotationsOn(flow, { file: route.file, declaration });
-  const mark = annotationsOn(flow, controller).find(({ name }) => name === "Controller");
+  const annotation = annotationsOn(flow, controller).find(({ name }) => name === "Controller");
   const versions =
     own.find(({ name }) => name === "Version")?.positional[0] ??
-    (mark && flow.option(mark, "version")) ??
+    (annotation && flow.option(annotation, "version")) ??
     flow.option(versioning, "defaultVersion");
   const option = flow.option(versioning, "prefix");
   const prefix = option ? (textOf(flow, option) ?? "") : "v";

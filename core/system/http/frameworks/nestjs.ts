@@ -5,7 +5,7 @@ import type { Call } from "../../../link/flow/file-flow.ts";
 import { idOf } from "../../../link/flow/local-flow.ts";
 import { HOLE, textOf } from "../../../link/flow/strings.ts";
 import { closestTo } from "../../../store/closest.ts";
-import type { Reading } from "../framework.ts";
+import type { RouteContext } from "../framework.ts";
 import { typesOf } from "../handlers.ts";
 import { pathOf } from "../path-texts.ts";
 import { VERSION_SLOT } from "../paths.ts";
@@ -26,8 +26,8 @@ export const nestjs = annotated({
   guards: ["UseGuards", "UseInterceptors", "UsePipes"],
   signs: ["setGlobalPrefix", "enableVersioning", "NestFactory", "RouterModule"],
 
-  mount(controllers, files, reading) {
-    const { flow, tree } = reading;
+  mount(controllers, files, context) {
+    const { flow, tree } = context;
     const calls = files
       .filter(({ path }) => roleOf(path) !== "test")
       .flatMap((file) => flow.code(file).calls);
@@ -41,7 +41,7 @@ export const nestjs = annotated({
       if (!call) return;
       const global = prefixing ? (pathOf(flow, prefixing.positional[0]) ?? HOLE) : "";
       const prefix = versioning ? `${global}/${VERSION_SLOT}` : global;
-      router.home = { parent: tree.router(idOf(call)), prefix, file: call.file, line: call.line };
+      router.defaultMount = { parent: tree.router(idOf(call)), prefix, file: call.file, line: call.line };
     };
     const byRouter = new Map(controllers.map((controller) => [controller.router, controller]));
     for (const controller of controllers) underApplication(controller.router, controller);
@@ -60,7 +60,7 @@ export const nestjs = annotated({
     for (const call of calls.filter((it) => isOn(it, "RouterModule"))) {
       const router = tree.router(idOf(call));
       underApplication(router, call);
-      mountModules(call.positional[0], router, call, reading, 0);
+      mountModules(call.positional[0], router, call, context, 0);
     }
   },
 });
@@ -70,10 +70,10 @@ function mountModules(
   list: Origin | undefined,
   parent: Router,
   call: Call,
-  reading: Reading,
+  context: RouteContext,
   depth: number,
 ): void {
-  const { flow, tree } = reading;
+  const { flow, tree } = context;
   const { file, line } = call;
   for (const item of depth < MAX_NESTING ? flow.items(list) : []) {
     const router = tree.router(`${idOf(item)} module`);
@@ -87,6 +87,6 @@ function mountModules(
         .router(`${type.file.id} type ${type.declaration}`)
         .mounts.push({ parent: router, prefix: "", file, line });
     }
-    mountModules(flow.entry(item, "children"), router, call, reading, depth + 1);
+    mountModules(flow.entry(item, "children"), router, call, context, depth + 1);
   }
 }

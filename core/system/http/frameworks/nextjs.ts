@@ -1,7 +1,7 @@
 import { JAVASCRIPT } from "../../../base/languages.ts";
 import type { FileFlow } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import type { Reader } from "../framework.ts";
+import type { RouteReader } from "../framework.ts";
 import { handlersOf } from "../handlers.ts";
 import { ANY, METHODS } from "../names.ts";
 
@@ -9,8 +9,8 @@ const ROUTE_FILE = /(^|\/)route\.[cm]?[jt]sx?$/;
 const PAGES_API = /(^|\/)pages\/api\//;
 
 /** The file's place gives the path, and its exports the methods. */
-export const nextjs: Reader = {
-  clues: [ROUTE_FILE, PAGES_API].map((path) => ({ languages: JAVASCRIPT, path })),
+export const nextjs: RouteReader = {
+  filters: [ROUTE_FILE, PAGES_API].map((path) => ({ languages: JAVASCRIPT, path })),
 
   read(files, { flow, tree }) {
     for (const file of files) {

@@ -19,7 +19,6 @@ export function moduleNamed(
 
 /** What a string such as `"bills.api.router"` names. */
 export function dottedValues(flow: Flow, value: Origin): Origin[] {
-  if (value.file.language !== "python") return [];
   return textsOf(flow, value).flatMap((text) => {
     const dot = text.lastIndexOf(".");
     const file = dot > 0 && moduleNamed(value.file, text.slice(0, dot), flow.snapshot.files);

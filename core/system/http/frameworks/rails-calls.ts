@@ -3,7 +3,7 @@ import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { textOf, textsOf } from "../../../link/flow/strings.ts";
 import { plural, singular } from "../../naming.ts";
-import type { Reading } from "../framework.ts";
+import type { RouteContext } from "../framework.ts";
 import { ANY, METHODS, methodsIn, orElse, words } from "../names.ts";
 import { joinPath } from "../paths.ts";
 import type { RouteTree } from "../route-tree.ts";
@@ -33,8 +33,8 @@ export interface Scope {
 }
 
 /** Adds the routes of one call in a file of routes, and gives the scope of its block. */
-export function readCall(call: Call, scope: Scope, reading: Reading): Scope {
-  const routing = new RoutingCall(call, scope, reading);
+export function readCall(call: Call, scope: Scope, context: RouteContext): Scope {
+  const routing = new RoutingCall(call, scope, context);
   switch (call.name) {
     case "resource":
     case "resources":
@@ -57,7 +57,7 @@ class RoutingCall {
   readonly #names: string[];
   readonly #modules: string[];
 
-  constructor(call: Call, scope: Scope, { flow, tree }: Reading) {
+  constructor(call: Call, scope: Scope, { flow, tree }: RouteContext) {
     this.#call = call;
     this.#scope = scope;
     this.#flow = flow;

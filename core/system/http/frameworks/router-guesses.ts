@@ -7,7 +7,7 @@ import { callsOf, frameworksOf, type RouterFramework } from "./router-table.ts";
 /** The framework of a receiver that is only named like a router. One that the file imports comes first. */
 export function guessedFramework(flow: Flow, call: Call, receiver: string): RouterFramework | undefined {
   const fitting = frameworksOf(call.file).filter((it) => callsOf(it).includes(call.name));
-  const named = fitting.find(({ guessed }) => guessed?.test(receiver));
+  const named = fitting.find(({ likelyNames }) => likelyNames?.test(receiver));
   const isOurs = () => flow.binder.named(call.file, call.callee.expr).length > 0;
   if (!named || isOurs()) return undefined;
   const { imports } = flow.binder.module(call.file);

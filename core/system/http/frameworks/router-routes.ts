@@ -8,13 +8,13 @@ import { pathsOf } from "../path-texts.ts";
 import type { Route } from "../route-tree.ts";
 import type { Handler } from "../types.ts";
 import { lists } from "./router-table.ts";
-import type { Held } from "./router-values.ts";
+import type { ResolvedRouter } from "./router-values.ts";
 
-type Served = Pick<Route, "methods" | "handlers">;
+type RouteTarget = Pick<Route, "methods" | "handlers">;
 
 /** The routes that one call on a router adds. */
-export function routesOf(flow: Flow, registration: Call, { router, framework }: Held): Route[] {
-  const call = withPlainOptions(flow, registration, framework.describers);
+export function routesOf(flow: Flow, registration: Call, { router, framework }: ResolvedRouter): Route[] {
+  const call = withPlainOptions(flow, registration, framework.optionHelpers);
   const verb = framework.verbs[call.name];
   const style = framework.routes?.[call.name];
   if (!verb && !style) return [];
@@ -35,7 +35,7 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
   if (!handler && decorated.length === 0) return [];
   const handlers = decorated.length > 0 ? decorated : handlersOf(flow, handler);
   // A browser's `router.post("/bills", form)` is named like a router too, but is given no function.
-  const isDoubtful = router.isGuessed && call.file.language !== "csharp";
+  const isDoubtful = router.isGuessed && !framework.verbsAreUnique;
   if (isDoubtful && handlers.length === 0 && handler && !flow.isFreeName(handler)) return [];
   const hooks = ["preHandler", "onRequest", "preValidation"].flatMap((it) =>
     flow.items(flow.option(call, it)),
@@ -48,9 +48,10 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
     if (isDoubtful && !/^[/*{]/.test(path)) return [];
     const named = verb ?? inPattern;
     const methods = named ? [named] : methodsOf(flow, call, style);
-    const parts = style === "handler" ? methodRouter(flow, handler) : classView(flow, call, handler, methods);
-    const served = orElse(parts, [{ methods: orElse(methods, [framework.usual ?? ANY]), handlers }]);
-    return served.map((part) => ({
+    const views = framework.hasClassViews ? classView(flow, call, handler, methods) : [];
+    const parts = style === "handler" ? methodRouter(flow, handler) : views;
+    const targets = orElse(parts, [{ methods: orElse(methods, [framework.defaultMethod ?? ANY]), handlers }]);
+    return targets.map((part) => ({
       ...part,
       router,
       framework: framework.name,
@@ -101,21 +102,20 @@ function decoratedBy(flow: Flow, { file, expr, owner }: Call): Handler[] {
 }
 
 /** axum's `get(list).post(create)`. */
-function methodRouter(flow: Flow, value: Origin | undefined): Served[] {
-  const served: Served[] = [];
+function methodRouter(flow: Flow, value: Origin | undefined): RouteTarget[] {
+  const targets: RouteTarget[] = [];
   for (let steps = 0; value && steps < 2 * METHODS.length; steps++) {
     const call = flow.madeBy(value);
     const method = call?.name.toUpperCase().replace(/_SERVICE$/, "") ?? "";
     if (METHODS.includes(method))
-      served.unshift({ methods: [method], handlers: handlersOf(flow, call?.positional[0]) });
+      targets.unshift({ methods: [method], handlers: handlersOf(flow, call?.positional[0]) });
     value = call?.receiver;
   }
-  return served;
+  return targets;
 }
 
 /** A class with a method for each verb, given as `View`, as `View.as_view("name")`, or under a decorator. */
-function classView(flow: Flow, call: Call, handler: Origin | undefined, only: string[]): Served[] {
-  if (call.file.language !== "python") return [];
+function classView(flow: Flow, call: Call, handler: Origin | undefined, only: string[]): RouteTarget[] {
   const made = flow.madeBy(handler);
   const view = made?.name === "as_view" ? made.receiver : handler;
   const isDecorated = !view && flow.snapshot.declarations(call.file)[call.owner]?.kind === "class";

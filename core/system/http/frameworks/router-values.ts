@@ -4,7 +4,7 @@ import type { Call, Parameter } from "../../../link/flow/file-flow.ts";
 import { idOf } from "../../../link/flow/local-flow.ts";
 import { Recursion } from "../../../link/flow/recursion.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
-import type { Reading } from "../framework.ts";
+import type { RouteContext } from "../framework.ts";
 import { handlersOf } from "../handlers.ts";
 import { namesOf, words } from "../names.ts";
 import { pathOf } from "../path-texts.ts";
@@ -16,57 +16,59 @@ import { callsOf, frameworksOf, lists, type RouterFramework } from "./router-tab
 
 const MAX_DEPTH = 400;
 
-/** What may show that a receiver is a router, the surest first. */
+/** The kinds of evidence that a call's receiver is a router, strongest first. */
 export const EVIDENCE = ["origin", "mount", "name"] as const;
 type Evidence = (typeof EVIDENCE)[number];
 
-export interface Held {
+/** A router that a value was traced to. */
+export interface ResolvedRouter {
   router: Router;
   framework: RouterFramework;
   /** The router that a group was made from. Mounting a group mounts that. */
   root: Router;
 }
 
-/** Says which routers a value holds. On the way it hangs each group and parameter under its parent. */
-export class RouterValues {
-  /** The groups that have a prefix. One that stays empty was passed on in a way that could not be followed. */
-  readonly groups: Held[] = [];
-  readonly #reading: Reading;
-  readonly #known = new Map<string, Held[]>();
+/** Finds the routers that a value may be. As it does, it mounts each group and router parameter on its parent. */
+export class RouterResolver {
+  /** The groups that have a prefix. One that gets no routes was passed to code that could not be traced. */
+  readonly groups: ResolvedRouter[] = [];
+  readonly #context: RouteContext;
+  readonly #known = new Map<string, ResolvedRouter[]>();
   /** The parameters of functions that were mounted, like a Fastify plugin. */
-  readonly #adopted = new Map<string, Held>();
+  readonly #mountedParameters = new Map<string, ResolvedRouter>();
   /** Each value is worked out once, so only the depth needs a bound. */
   readonly #recursion = new Recursion(MAX_DEPTH);
   #evidence: Evidence = "origin";
 
-  constructor(reading: Reading) {
-    this.#reading = reading;
+  constructor(context: RouteContext) {
+    this.#context = context;
   }
 
-  /** What was found to be no router may be one by now. */
-  reconsider(evidence: Evidence): void {
+  /** Accepts this kind of evidence from now on, and forgets the values that were not found to be routers. */
+  allow(evidence: Evidence): void {
     this.#evidence = evidence;
-    for (const [id, held] of this.#known) if (held.length === 0) this.#known.delete(id);
+    for (const [id, resolved] of this.#known) if (resolved.length === 0) this.#known.delete(id);
   }
 
-  of(value: Origin | undefined): Held[] {
-    const held = this.#reading.flow.origins(value).flatMap((origin) => this.#at(origin));
-    return held.filter((one, at) => held.findIndex(({ router }) => router === one.router) === at);
+  of(value: Origin | undefined): ResolvedRouter[] {
+    const resolved = this.#context.flow.origins(value).flatMap((origin) => this.#at(origin));
+    return resolved.filter((one, at) => resolved.findIndex(({ router }) => router === one.router) === at);
   }
 
-  /** As `of`, for what a mount is given, which may be a router's dotted name. */
-  mounted(value: Origin): Held[] {
-    return [value, ...dottedValues(this.#reading.flow, value)].flatMap((it) => this.of(it));
+  /** The routers that an argument of a mount stands for. */
+  mounted(value: Origin, { mountsByName }: RouterFramework): ResolvedRouter[] {
+    const named = mountsByName ? dottedValues(this.#context.flow, value) : [];
+    return [value, ...named].flatMap((it) => this.of(it));
   }
 
-  /** As `of`, or else by what the call looks like. */
-  receiving(call: Call): Held[] {
-    const held = this.of(call.receiver);
-    if (held.length > 0 || this.#evidence === "origin" || !call.receiver) return held;
-    const { flow, tree } = this.#reading;
+  /** The routers that a call is made on: those traced, or else one guessed from the call's form. */
+  receiversOf(call: Call): ResolvedRouter[] {
+    const resolved = this.of(call.receiver);
+    if (resolved.length > 0 || this.#evidence === "origin" || !call.receiver) return resolved;
+    const { flow, tree } = this.#context;
     const [origin = call.receiver] = flow.origins(call.receiver);
     const name = flow.nameAt(call.receiver);
-    // Whatever mounts a router is one.
+    // An object that a router is mounted on is a router too.
     const mayMount = frameworksOf(call.file).some(({ mounts }) => lists(mounts, call.name));
     const children = mayMount ? call.positional.flatMap((argument) => this.of(argument)) : [];
     const mounted = children.find(({ framework }) => lists(framework.mounts, call.name));
@@ -82,64 +84,68 @@ export class RouterValues {
     return guessed;
   }
 
-  /** The routers that mounted functions receive, through any wrapper such as `fp(plugin)`. */
-  adopt(value: Origin, framework: RouterFramework, isWrapped = false): Router[] {
-    const { flow, tree } = this.#reading;
+  /** Makes a router of the first parameter of each mounted function, looking through a wrapper such as `fp(plugin)`. */
+  parameterRouters(value: Origin, framework: RouterFramework, isWrapped = false): Router[] {
+    const { flow, tree } = this.#context;
     return flow.origins(value).flatMap((origin) => {
       const body = flow.functionAt(origin);
       const call = flow.callAt(origin);
       if (call && !isWrapped) {
         return [...call.positional.slice(0, 1), ...flow.results(call)].flatMap((it) =>
-          this.adopt(it, framework, true),
+          this.parameterRouters(it, framework, true),
         );
       }
       if (!body) return [];
       const id = parameterId({ file: origin.file, callable: body.index, position: 0 });
       const router = tree.router(id);
-      this.#adopted.set(id, { router, framework, root: router });
+      this.#mountedParameters.set(id, { router, framework, root: router });
       return [router];
     });
   }
 
-  #at(origin: Origin): Held[] {
+  #at(origin: Origin): ResolvedRouter[] {
     const id = idOf(origin);
     return this.#known.get(id) ?? this.#recursion.step(() => this.#find(origin, id));
   }
 
-  #find(origin: Origin, id: string): Held[] {
-    let held: Held[] = [];
-    this.#known.set(id, held);
-    const code = this.#reading.flow.code(origin.file);
+  #find(origin: Origin, id: string): ResolvedRouter[] {
+    let resolved: ResolvedRouter[] = [];
+    this.#known.set(id, resolved);
+    const code = this.#context.flow.code(origin.file);
     const call = code.callAt(origin.expr);
     const parameter = code.parameterAt(origin.expr);
-    if (call) held = this.#result(call);
-    else held = parameter ? this.#passed(parameter, origin) : this.#typed(origin, id);
-    this.#known.set(id, held);
-    return held;
+    if (call) resolved = this.#ofCall(call);
+    else resolved = parameter ? this.#ofParameter(parameter, origin) : this.#ofType(origin, id);
+    this.#known.set(id, resolved);
+    return resolved;
   }
 
-  #typed(origin: Origin, id: string, names = namesOf(this.#reading.flow, origin)): Held[] {
+  #ofType(origin: Origin, id: string, names = namesOf(this.#context.flow, origin)): ResolvedRouter[] {
     for (const framework of frameworksOf(origin.file)) {
       const isGlobal = names.some((name) => framework.global?.test(name));
-      if (!isGlobal && !names.some((name) => framework.makers.test(name))) continue;
-      const router = this.#reading.tree.router(isGlobal ? `${origin.file.repo} ${framework.name}` : id);
-      router.needsMount = names.some((name) => framework.makers.test(name) && framework.parts?.test(name));
+      if (!isGlobal && !names.some((name) => framework.factories.test(name))) continue;
+      const router = this.#context.tree.router(isGlobal ? `${origin.file.repo} ${framework.name}` : id);
+      router.needsMount = names.some(
+        (name) => framework.factories.test(name) && framework.needsMount?.test(name),
+      );
       return [{ router, framework, root: router }];
     }
     return [];
   }
 
-  #result(call: Call): Held[] {
-    const { flow } = this.#reading;
-    const knows = (it: RouterFramework) => callsOf(it).includes(call.name) || lists(it.uses, call.name);
+  #ofCall(call: Call): ResolvedRouter[] {
+    const { flow } = this.#context;
+    const knows = (it: RouterFramework) => callsOf(it).includes(call.name) || lists(it.chainable, call.name);
     const isChained = frameworksOf(call.file).some(knows);
     const isFluent = frameworksOf(call.file).some(({ fluent }) => fluent);
     const fluent = () => (isFluent ? this.of(call.receiver) : []);
-    const receivers = isChained ? this.receiving(call) : fluent();
+    const receivers = isChained ? this.receiversOf(call) : fluent();
     // A module that is a router has other functions too, such as `http.HandlerFunc`.
     const outer = receivers.filter(({ framework }) => !framework.global || knows(framework));
     if (outer.length > 0)
-      return outer.map((held) => (lists(held.framework.groups, call.name) ? this.#group(call, held) : held));
+      return outer.map((resolved) =>
+        lists(resolved.framework.groups, call.name) ? this.#group(call, resolved) : resolved,
+      );
 
     const returned = call.constructs ? [] : flow.results(call).flatMap((result) => this.#at(result));
     // A function that only makes a router, like `createRouter()`, gives each caller one of its own.
@@ -147,48 +153,49 @@ export class RouterValues {
     if (returned.length > 0 && !isFactory) return returned;
     const names = [call.callee, call].flatMap((value) => namesOf(flow, value));
     const made = isFactory
-      ? returned.map((held) => this.#own(call, held))
-      : this.#typed(call, idOf(call), names);
+      ? returned.map((resolved) => this.#copy(call, resolved))
+      : this.#ofType(call, idOf(call), names);
     for (const { router, framework } of made) {
       const option = framework.prefix && flow.option(call, ...words(framework.prefix));
-      const isNamed = names.some((name) => framework.named?.test(name));
+      const isNamed = names.some((name) => framework.takesPrefix?.test(name));
       if (option || isNamed) router.prefix = pathOf(flow, option || call.positional[0]) ?? HOLE;
-      // A maker's declared result is often the type of a part, although it makes an application.
-      const makers = namesOf(flow, call.callee).filter((name) => framework.makers.test(name));
-      if (makers.length > 0) router.needsMount = makers.some((name) => framework.parts?.test(name));
+      // A factory of applications often declares a result type that `needsMount`, so its own name decides.
+      const factories = namesOf(flow, call.callee).filter((name) => framework.factories.test(name));
+      if (factories.length > 0)
+        router.needsMount = factories.some((name) => framework.needsMount?.test(name));
       // An extension such as `Api(blueprint)` adds its routes to what it was given.
       for (const parent of isFactory ? [] : this.of(call.positional[0]))
-        this.#link(router, parent.router, call, "");
+        this.#mount(router, parent.router, call, "");
     }
     return made;
   }
 
-  #own(call: Call, { framework, router: model }: Held): Held {
-    const router = this.#reading.tree.router(idOf(call));
+  #copy(call: Call, { framework, router: model }: ResolvedRouter): ResolvedRouter {
+    const router = this.#context.tree.router(idOf(call));
     router.prefix = model.prefix;
     router.needsMount = model.needsMount;
     return { router, framework, root: router };
   }
 
-  #group(call: Call, outer: Held): Held {
-    const { flow, tree } = this.#reading;
+  #group(call: Call, outer: ResolvedRouter): ResolvedRouter {
+    const { flow, tree } = this.#context;
     const router = tree.router(`${idOf(call)} ${outer.framework.name}`);
     const [first] = call.positional;
     const middleware = call.positional.flatMap((argument) => handlersOf(flow, argument));
     const prefix =
       pathOf(flow, first) ?? (first && middleware.length === 0 && call.name !== "With" ? HOLE : "");
-    const isNew = this.#link(router, outer.router, call, prefix);
+    const isNew = this.#mount(router, outer.router, call, prefix);
     if (isNew && prefix) this.groups.push({ ...outer, router });
     if (isNew && !lists(outer.framework.blocks, call.name))
       router.middleware.push({ ...call, handlers: middleware });
     return { ...outer, router };
   }
 
-  #passed(parameter: Parameter, origin: Origin): Held[] {
-    const { flow, tree } = this.#reading;
+  #ofParameter(parameter: Parameter, origin: Origin): ResolvedRouter[] {
+    const { flow, tree } = this.#context;
     const id = parameterId(parameter);
-    const adopted = this.#adopted.get(id);
-    let framework = adopted?.framework ?? this.#typed(origin, id)[0]?.framework;
+    const mounted = this.#mountedParameters.get(id);
+    let framework = mounted?.framework ?? this.#ofType(origin, id)[0]?.framework;
     const hasForeignType = () =>
       flow.code(origin.file).hasDeclaredType(origin.expr) &&
       flow.binder.evaluate(origin.file, origin.expr).some(({ kind }) => kind === "external");
@@ -197,20 +204,20 @@ export class RouterValues {
     for (const call of flow.callSites(parameter)) {
       for (const given of this.of(flow.argumentFor(parameter, call))) {
         framework ??= given.framework;
-        this.#link(router, given.router, call, "");
+        this.#mount(router, given.router, call, "");
       }
     }
     // A method that is called through an interface has no caller of its own.
-    const isUncalled = router.needsMount && !adopted && router.mounts.length === 0;
+    const isUncalled = router.needsMount && !mounted && router.mounts.length === 0;
     for (const call of isUncalled ? flow.namesakeCalls(parameter) : []) {
-      const isAnothers = flow.binder.evaluate(call.file, call.callee.expr).some((to) => hasBody(flow, to));
-      for (const given of isAnothers ? [] : this.of(flow.argumentFor(parameter, call)))
-        this.#link(router, given.router, call, ASSUMED);
+      const callsAnother = flow.binder.evaluate(call.file, call.callee.expr).some((to) => hasBody(flow, to));
+      for (const given of callsAnother ? [] : this.of(flow.argumentFor(parameter, call)))
+        this.#mount(router, given.router, call, ASSUMED);
     }
     return framework ? [{ router, framework, root: router }] : [];
   }
 
-  #link(child: Router, parent: Router, call: Call, prefix: string): boolean {
+  #mount(child: Router, parent: Router, call: Call, prefix: string): boolean {
     const isNew = !child.mounts.some((mount) => mount.parent === parent && mount.line === call.line);
     if (isNew) child.mounts.push({ parent, prefix, file: call.file, line: call.line });
     return isNew;

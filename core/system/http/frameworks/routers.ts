@@ -2,38 +2,40 @@ import { UNKNOWN } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import type { Reader } from "../framework.ts";
+import type { RouteReader } from "../framework.ts";
 import { words } from "../names.ts";
-import { inferMounts, type OpenMount } from "./inferred-mounts.ts";
+import { inferMounts, type UnresolvedMount } from "./inferred-mounts.ts";
 import { register } from "./router-calls.ts";
 import { callsOf, frameworksOf, ROUTER_FRAMEWORKS } from "./router-table.ts";
-import { EVIDENCE, RouterValues } from "./router-values.ts";
+import { EVIDENCE, RouterResolver } from "./router-values.ts";
 
 const MAX_ROUNDS = 12;
 
 /** Reads every framework of `ROUTER_FRAMEWORKS`. */
-export const routers: Reader = {
-  clues: ROUTER_FRAMEWORKS.map((it) => ({
+export const routers: RouteReader = {
+  filters: ROUTER_FRAMEWORKS.map((it) => ({
     languages: it.languages,
     signs: words(it.signs),
     calls: callsOf(it),
     words: it.parameters ? words(it.parameters) : [],
   })),
 
-  read(files, reading) {
-    const { flow } = reading;
-    const values = new RouterValues(reading);
-    const open: OpenMount[] = [];
+  read(files, context) {
+    const { flow } = context;
+    const resolver = new RouterResolver(context);
+    const unresolved: UnresolvedMount[] = [];
     /** False if the receiver is not known to be a router. */
     const registerAll = (call: Call) => {
-      const receivers = values.receiving(call);
-      for (const held of receivers) {
-        for (const row of rowsOf(flow, call)) register(row, held, { ...reading, values, open });
+      const receivers = resolver.receiversOf(call);
+      for (const resolved of receivers) {
+        for (const row of rowsOf(flow, call)) register(row, resolved, { ...context, resolver, unresolved });
       }
       return receivers.length > 0;
     };
     let pending = files.flatMap((file) => {
-      const names = new Set(frameworksOf(file).flatMap((it) => [...callsOf(it), ...words(it.uses ?? "")]));
+      const names = new Set(
+        frameworksOf(file).flatMap((it) => [...callsOf(it), ...words(it.chainable ?? "")]),
+      );
       const isOfRouter = (call: Call) => call.receiver && call.items.length > 0 && names.has(call.name);
       return flow.code(file).calls.filter((call) => isOfRouter(call) && !isLookUp(flow, call));
     });
@@ -41,25 +43,27 @@ export const routers: Reader = {
     for (const evidence of EVIDENCE) {
       for (let round = 0; round < MAX_ROUNDS; round++) {
         const before = pending.length;
-        values.reconsider(evidence);
+        resolver.allow(evidence);
         pending = pending.filter((call) => !registerAll(call));
         if (pending.length === before) break;
       }
     }
-    inferMounts(reading.tree, open, values.groups);
+    inferMounts(context.tree, unresolved, resolver.groups);
   },
 };
 
 /**
  * Most calls named like an HTTP method are a `get` from some map, and tracing their receivers reads much of the
- * workspace. One that adds a route is a decorator, or outside Python is given more than a string.
+ * workspace. One that adds a route is a decorator, or is given more than strings.
  */
 function isLookUp(flow: Flow, { file, name, expr, owner, items }: Call): boolean {
-  if (!frameworksOf(file).some(({ verbs }) => Object.hasOwn(verbs, name))) return false;
+  const frameworks = frameworksOf(file).filter(({ verbs }) => Object.hasOwn(verbs, name));
+  if (frameworks.length === 0) return false;
   const code = flow.code(file);
   if (code.facts.definitions[owner]?.decorators.includes(expr)) return false;
   return (
-    file.language === "python" || items.every((item) => flow.literalAt({ file, expr: item }) !== undefined)
+    frameworks.every((it) => it.verbsAreDecorators) ||
+    items.every((item) => flow.literalAt({ file, expr: item }) !== undefined)
   );
 }
 

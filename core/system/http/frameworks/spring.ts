@@ -2,7 +2,7 @@ import { HOLE } from "../../../link/flow/strings.ts";
 import { ASSUMED } from "../paths.ts";
 import { annotated } from "./annotations.ts";
 
-const SETTINGS = /(^|\/)src\/main\/resources\/application\.(properties|ya?ml)$/;
+const CONFIG_FILE = /(^|\/)src\/main\/resources\/application\.(properties|ya?ml)$/;
 const CONTEXT_PATH =
   /^(?:server\.(?:servlet\.)?|spring\.webflux\.)?(?:context-path|contextPath|base-path|spring\.mvc\.servlet\.path)[ =:]+["']?(?:\$\{[\w.-]+:)?(\/[\w/.-]*)/;
 
@@ -19,11 +19,11 @@ export const spring = annotated({
       /\$\{([\w.-]+)(?::([^${}]*))?\}/g,
       (_, name, fallback) => (setting(name) ?? fallback ?? HOLE) + ASSUMED,
     ),
-  settings: SETTINGS,
+  configPaths: CONFIG_FILE,
 
-  mount(controllers, _, { tree, settings }) {
-    for (const [file, text] of settings) {
-      if (!SETTINGS.test(file.path)) continue;
+  mount(controllers, _, { tree, configFiles }) {
+    for (const [file, text] of configFiles) {
+      if (!CONFIG_FILE.test(file.path)) continue;
       const project = file.path.slice(0, file.path.lastIndexOf("src/main/resources/"));
       const lines = text.split("\n");
       let section = "";
@@ -31,9 +31,14 @@ export const spring = annotated({
         if (/^\w/.test(line)) section = line;
         const prefix = /^(server|spring)\b/.test(section) && CONTEXT_PATH.exec(line.trim())?.[1];
         if (!prefix) continue;
-        for (const { file: held, router } of controllers) {
-          if (held.path.startsWith(`${project}src/`))
-            router.home = { parent: tree.router(file.path), prefix: prefix + ASSUMED, file, line: at + 1 };
+        for (const { file: controllerFile, router } of controllers) {
+          if (controllerFile.path.startsWith(`${project}src/`))
+            router.defaultMount = {
+              parent: tree.router(file.path),
+              prefix: prefix + ASSUMED,
+              file,
+              line: at + 1,
+            };
         }
       }
     }
