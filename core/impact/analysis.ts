@@ -1,6 +1,5 @@
 import { wordsOf } from "../base/terms.ts";
 import { TOP_LEVEL } from "../extract/code.ts";
-import type { Declaration } from "../extract/facts.ts";
 import { TERMS } from "../extract/terms.ts";
 import { type Binder, binderOf, type Site } from "../link/bind/index.ts";
 import { LocalFlow } from "../link/flow/local-flow.ts";
@@ -59,12 +58,8 @@ export function siteKey({ file, declaration }: Site): number {
   return file.id * 2 ** 22 + declaration + 1;
 }
 
-export function declarationAt({ snapshot }: Analysis, { file, declaration }: Site): Declaration | undefined {
-  return snapshot.declarations(file)[declaration];
-}
-
 export function parentOf(analysis: Analysis, site: Site): Site {
-  return { file: site.file, declaration: declarationAt(analysis, site)?.parent ?? TOP_LEVEL };
+  return { file: site.file, declaration: analysis.snapshot.declarationAt(site)?.parent ?? TOP_LEVEL };
 }
 
 export function importersOf({ imports, snapshot }: Analysis, file: IndexedFile): IndexedFile[] {

@@ -1,6 +1,6 @@
 import type { ImpactBoundary } from "../api/index.ts";
 import { RepociteError } from "../base/errors.ts";
-import { languageRole } from "../base/languages.ts";
+import { isParsed } from "../base/languages.ts";
 import { isWithin } from "../base/paths.ts";
 import { counted } from "../base/printable.ts";
 import { languageOf } from "../extract/language-of.ts";
@@ -18,8 +18,7 @@ export function checkDrift(
   restsOn: ReadonlySet<string>,
   head: string | undefined,
 ): ImpactBoundary[] {
-  const isCode = (path: string) =>
-    languageRole(languageOf(path, new Uint8Array())) === "parsed" && !isProse(path);
+  const hasStructure = (path: string) => isParsed(languageOf(path, new Uint8Array())) && !isProse(path);
   const state = head ?? "the staged state";
   const fatal = drifted.filter(
     (path) => isConfiguration(analysis, path) || (restsOn.has(path) && !isProse(path)),
@@ -40,5 +39,7 @@ export function checkDrift(
     );
   }
   const detail = `It differs from ${state}, where it may use the change.`;
-  return drifted.filter(isCode).map((path) => ({ path, reason: "repository-snapshot-mismatch", detail }));
+  return drifted
+    .filter(hasStructure)
+    .map((path) => ({ path, reason: "repository-snapshot-mismatch", detail }));
 }

@@ -2,7 +2,7 @@
 
 import { isAboutProject, isFixture, roleOf, TEMPLATE_FOLDER, templateKind } from "../base/file-role.ts";
 import { folderOf, nameOf } from "../base/folders.ts";
-import { type Language, languageRole } from "../base/languages.ts";
+import { isParsedCode, languageRole } from "../base/languages.ts";
 import { remembering } from "../base/remember.ts";
 import { languageOf } from "../extract/language-of.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
@@ -58,7 +58,7 @@ export function isProse(path: string): boolean {
   if (isFixture(path)) return false;
   if (isAboutProject(name) && /^(?:markdown|restructuredtext|text)$/.test(language)) return true;
   const isInDocs = roleOf(`${folderOf(path)}/`) === "docs";
-  if (isInDocs) return !/\.(?:ya?ml|json|sql)$/.test(name) && !isSourceLanguage(language);
+  if (isInDocs) return !/\.(?:ya?ml|json|sql)$/.test(name) && !isParsedCode(language);
   if (IMAGE.test(name)) return /^(?:screenshots?\/|[^/]*$)/.test(path);
   if (roleOf(path) !== "docs" || TEMPLATE_FOLDER.test(path) || CONTENT_FOLDER.test(path)) return false;
   return !name.endsWith(".txt");
@@ -71,15 +71,9 @@ const standingOf = remembering(REMEMBERED_PATHS, (path) =>
   isProse(path) || (HOUSEKEEPING.test(path) && !isFixture(path)) ? "inert" : "active",
 );
 
-export function isSourceLanguage(language: Language): boolean {
-  return languageRole(language) === "parsed" && !/^(?:markdown|restructuredtext)$/.test(language);
-}
-
 /** Whether the binder knows the code of a file. */
 export function isCode({ path, language }: Pick<IndexedFile, "path" | "language">): boolean {
-  return (
-    isSourceLanguage(language) && !/^(?:sql|prisma|graphql)$/.test(language) && !path.endsWith(".blade.php")
-  );
+  return isParsedCode(language) && !/^(?:sql|prisma|graphql)$/.test(language) && !path.endsWith(".blade.php");
 }
 
 /** Whether a parsed file is test code, which includes helpers. */

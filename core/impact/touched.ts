@@ -1,6 +1,6 @@
 import type { ImpactChange } from "../api/index.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
-import { type Analysis, declarationAt } from "./analysis.ts";
+import type { Analysis } from "./analysis.ts";
 import { isRouteTable } from "./file-kinds.ts";
 import type { Arrival } from "./reach/walk.ts";
 import { testsIn } from "./tests/recognise.ts";
@@ -30,7 +30,7 @@ export function touchedBy(
     const tests = testsIn(analysis, file);
     if (use.isDeferred || (tests.isRunnable && tests.isTestCode)) continue;
     const names = touched.offering.get(file) ?? new Set();
-    const declaration = declarationAt(analysis, use.user);
+    const declaration = analysis.snapshot.declarationAt(use.user);
     if (declaration) names.add(declaration.container?.split(".")[0] ?? declaration.name);
     else if (!isRouteTable(file.path)) touched.loaded.add(file);
     touched.offering.set(file, names);

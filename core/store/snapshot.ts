@@ -112,6 +112,11 @@ export class Snapshot {
     return declarations;
   }
 
+  /** Undefined for a file's top level. */
+  declarationAt({ file, declaration }: { file: IndexedFile; declaration: number }): Declaration | undefined {
+    return this.declarations(file)[declaration];
+  }
+
   code(file: IndexedFile): CodeFacts {
     return this.#facts(file, FACT_PARTS.code, decodeCode) ?? emptyCode();
   }

@@ -1,6 +1,8 @@
 import { groupBy } from "../base/groups.ts";
+import { commonLines } from "../base/ranges.ts";
 import { cached } from "../base/remember.ts";
 import { type Mention, type MentionKind, mentionTerm } from "../extract/mentions/mention.ts";
+import type { Postings } from "./postings.ts";
 import type { IndexedFile, Snapshot } from "./snapshot.ts";
 
 export interface FileMention extends Mention {
@@ -67,4 +69,18 @@ export function filesWithAny(
 ): IndexedFile[] {
   const ids = new Set(terms.flatMap((term) => snapshot[layer].postings(term).files));
   return [...ids].sort((a, b) => a - b).map((id) => snapshot.file(id));
+}
+
+/** For each wanted file in turn, the lines that are in all of some terms' postings. Files with none are left out. */
+export function* linesWithAll(
+  postings: readonly Postings[],
+  isWanted: (file: number) => boolean,
+): Generator<[file: number, lines: number[]]> {
+  const [rarest, ...others] = postings.toSorted((a, b) => a.files.length - b.files.length);
+  for (const [entry, file] of rarest?.files.entries() ?? []) {
+    if (!others.every((other) => other.has(file)) || !isWanted(file)) continue;
+    const own = [...new Set(rarest?.linesAt(entry))];
+    const lines = others.reduce((shared, other) => commonLines(shared, other.linesIn(file)), own);
+    if (lines.length > 0) yield [file, lines];
+  }
 }

@@ -4,7 +4,6 @@ import { isProduct } from "../../base/file-role.ts";
 import { groupBy, tally } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { termsOf } from "../../base/terms.ts";
-import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { Binder, Binding, Site } from "../../link/bind/index.ts";
 import { stemOf } from "../../search/english.ts";
@@ -137,7 +136,7 @@ export class ChainSearch {
 
   /** All of a short function. Of a long one, a passage that is among the very best, or else the part that makes the next call. */
   linesOf({ site, callees }: Step): { start: number; end: number } {
-    const { start = 1, end = 1 } = this.#declarationAt(site) ?? {};
+    const { start = 1, end = 1 } = this.#evidence.snapshot.declarationAt(site) ?? {};
     if (end - start < CHAIN.wholeLines) return { start, end };
     const calls = callees.map(({ calledAt }) => calledAt);
     const best = this.#passages.get(keyOf(site))?.[0];
@@ -154,14 +153,14 @@ export class ChainSearch {
   /** From 0 to about 1: by its best passage, and by the request's words in its name. */
   #relevance(site: Site): number {
     const value = this.#passages.get(keyOf(site))?.[0]?.value ?? 0;
-    const stems = new Set(termsOf(this.#declarationAt(site)?.name ?? "").map(stemOf));
+    const stems = new Set(termsOf(this.#evidence.snapshot.declarationAt(site)?.name ?? "").map(stemOf));
     const named = [...stems].reduce((sum, stem) => sum + (this.#worthOfStem.get(stem) ?? 0), 0);
     return Math.sqrt(value / this.#bestValue) + CHAIN.name * Math.min(1, named);
   }
 
   /** A function does this job's own work if it is long, or one of few that its caller calls. A common one is a utility. */
   #substance(site: Site, caller: Site): number {
-    const { start = 0, end = 0, name = "" } = this.#declarationAt(site) ?? {};
+    const { start = 0, end = 0, name = "" } = this.#evidence.snapshot.declarationAt(site) ?? {};
     const users = this.#evidence.snapshot.structure.postings(TERMS.mention(name)).files.length;
     const share = Math.max(
       (end - start) / CHAIN.substantialLines,
@@ -174,7 +173,7 @@ export class ChainSearch {
     return cached(this.#calls, keyOf(site), () => {
       const { file, declaration } = site;
       // What a function's own helpers call, it calls.
-      const { start = 0, end = 0 } = this.#declarationAt(site) ?? {};
+      const { start = 0, end = 0 } = this.#evidence.snapshot.declarationAt(site) ?? {};
       const owners = this.#evidence.snapshot
         .declarations(file)
         .flatMap((one, index) =>
@@ -210,14 +209,10 @@ export class ChainSearch {
   }
 
   #isStep(site: Site): boolean {
-    const declared = this.#declarationAt(site);
+    const declared = this.#evidence.snapshot.declarationAt(site);
     const { scope } = this.#evidence;
     return (
       declared !== undefined && isCallable(declared) && isProduct(site.file.path) && scope.has(site.file.id)
     );
-  }
-
-  #declarationAt({ file, declaration }: Site): Declaration | undefined {
-    return this.#evidence.snapshot.declarations(file)[declaration];
   }
 }

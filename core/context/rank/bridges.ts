@@ -1,7 +1,7 @@
 import { addTo, sum } from "../../base/groups.ts";
-import { commonLines } from "../../base/ranges.ts";
 import { cached } from "../../base/remember.ts";
 import { wordsOf } from "../../base/terms.ts";
+import { linesWithAll } from "../../store/term-lookups.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import { type Candidate, passageScore } from "./candidates.ts";
 import type { Bridged, Bridges, Evidence } from "./evidence.ts";
@@ -49,7 +49,7 @@ export async function findBridges(evidence: Evidence): Promise<Bridges> {
   const isNew = (name: string) => !seen.has(name) && seen.add(name);
   const followNames = (bridged: Bridged, lines: string[], strength: number) => {
     for (const name of namesIn(lines).slice(0, MAX_NAMES_PER_TEXT).filter(isNew))
-      credit(bridged, linesWithAll(evidence, [name]), strength);
+      credit(bridged, holdersOf(evidence, [name]), strength);
   };
 
   const messages = await readBest(evidence, among("strings", "translation").flatMap(linesOf), TEXTS.quotes);
@@ -60,7 +60,7 @@ export async function findBridges(evidence: Evidence): Promise<Bridges> {
     const spellings = keySpellings(candidate.file.path, lines, start);
     if (!isNew(`${spellings.join()} ${closeness > 0}`)) return;
     const holders =
-      spellings.map((words) => linesWithAll(evidence, words)).find(({ length }) => length > 0) ?? [];
+      spellings.map((words) => holdersOf(evidence, words)).find(({ length }) => length > 0) ?? [];
     credit(bridges.byStrings, holders, strength);
     if (closeness > 0) for (const holder of holders) credit(bridges.byQuote, [holder], closeness);
   });
@@ -114,17 +114,11 @@ function namesIn(lines: readonly string[]): string[] {
 }
 
 /** The lines of code and templates that have all the words. None, if too many files do. */
-function linesWithAll({ snapshot, scope }: Evidence, words: readonly string[]): Holders {
+function holdersOf({ snapshot, scope }: Evidence, words: readonly string[]): Holders {
   const category = snapshot.memo(fileCategories);
-  const [rarest, ...others] = words
-    .map((word) => snapshot.text.postings(word))
-    .sort((a, b) => a.files.length - b.files.length);
+  const postings = words.map((word) => snapshot.text.postings(word));
+  const isWanted = (file: number) => scope.has(file) && /^(?:source|template)$/.test(category(file));
   const holders: Holders = [];
-  for (const file of rarest?.files ?? []) {
-    if (!scope.has(file) || !(category(file) === "source" || category(file) === "template")) continue;
-    const own = [...new Set(rarest?.linesIn(file))];
-    const lines = others.reduce((shared, other) => commonLines(shared, other.linesIn(file)), own);
-    if (lines.length > 0 && holders.push([file, lines]) > MAX_HOLDERS) return [];
-  }
+  for (const holder of linesWithAll(postings, isWanted)) if (holders.push(holder) > MAX_HOLDERS) return [];
   return holders;
 }

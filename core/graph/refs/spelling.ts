@@ -16,16 +16,12 @@ const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|cuh)$/i;
 export function spellingOf(snapshot: Snapshot, node: GraphNode): string | undefined {
   const [site] = sitesOf(snapshot, node);
   // Ruby calls `total=` as `total =`.
-  if (site) return declarationAt(snapshot, site)?.name.replace(/(?<=\w)=$|^\(anonymous\)$/g, "") || undefined;
+  if (site) return snapshot.declarationAt(site)?.name.replace(/(?<=\w)=$|^\(anonymous\)$/g, "") || undefined;
   const name = nameOfNode(node);
   if (node.kind === "file") return nameOf(name);
   if (node.kind === "table" || node.kind === "collection" || node.kind === "env") return name;
   const fixedPath = node.kind === "endpoint" ? /^\S+ (\/[\w./-]*\w)/.exec(name)?.[1] : undefined;
   return fixedPath;
-}
-
-export function declarationAt(snapshot: Snapshot, { file, declaration }: Site): Declaration | undefined {
-  return snapshot.declarations(file)[declaration];
 }
 
 /**
@@ -40,16 +36,16 @@ export function sitesMeant(snapshot: Snapshot, node: GraphNode, line?: number): 
   const declared = new Set(definitions.map(({ value }) => expressions[value]));
   const owned = new Set([...declared].flatMap((value) => (value?.kind === "function" ? value.index : [])));
   const scopeAt = lastCovering(callables.filter((_, index) => !owned.has(index)));
-  const scopeOf = (site: Site) => scopeAt(declarationAt(snapshot, site)?.start ?? 0);
+  const scopeOf = (site: Site) => scopeAt(snapshot.declarationAt(site)?.start ?? 0);
   const covers = ({ start = 0, end = 0 }: Partial<Declaration> = {}) =>
     start <= (line ?? 0) && (line ?? 0) <= end;
-  const scope = scopeOf(sites.find((site) => covers(declarationAt(snapshot, site))) ?? first);
+  const scope = scopeOf(sites.find((site) => covers(snapshot.declarationAt(site))) ?? first);
   return sites.filter((site) => scopeOf(site) === scope);
 }
 
 /** The other declarations that may be the same thing: a reopened or partial class, a prototype and its definition. */
 export function partsOf(snapshot: Snapshot, binder: Binder, site: Site): Site[] {
-  const declared = declarationAt(snapshot, site);
+  const declared = snapshot.declarationAt(site);
   const { family, reopensTypes } = dialectOf(site.file.language);
   const isReopened = reopensTypes && declared && (isType(declared.kind) || declared.kind === "module");
   if (!declared || (!isReopened && family !== "c")) return [];

@@ -9,7 +9,7 @@ import { importTableOf } from "../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import type { FileOccurrences, Occurrence } from "./occurrences.ts";
-import { declarationAt, partsOf } from "./spelling.ts";
+import { partsOf } from "./spelling.ts";
 
 type Basis = RefSite["basis"];
 export type Verdict = Pick<RefSite, "role" | "basis">;
@@ -124,10 +124,10 @@ export class Subject {
 
   /** A constructor that bears the name of its type spells that type. */
   #namedAfter(site: Site): Site {
-    const { name = "", parent } = declarationAt(this.#snapshot, site) ?? {};
+    const { name = "", parent } = this.#snapshot.declarationAt(site) ?? {};
     if (parent === undefined || this.#own.has(keyOf(site))) return site;
     const around = { file: site.file, declaration: parent };
-    const type = declarationAt(this.#snapshot, around);
+    const type = this.#snapshot.declarationAt(around);
     return type && isType(type.kind) && type.name === name.replace(/^~/, "") ? around : site;
   }
 

@@ -1,14 +1,10 @@
 import type { GraphNode } from "../../api/graph.ts";
-import { languageRole } from "../../base/languages.ts";
+import { isParsedCode } from "../../base/languages.ts";
 import { fileNode, fileOf, repoNode } from "../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
-const PROSE = ["markdown", "restructuredtext"];
-
-export function isCode({ language }: IndexedFile): boolean {
-  return languageRole(language) === "parsed" && !PROSE.includes(language);
-}
+export const isCode = ({ language }: IndexedFile) => isParsedCode(language);
 
 function repoNodes({ catalog }: Snapshot): GraphNode[] {
   return catalog.repos.map(({ path }) => repoNode(path));

@@ -1,11 +1,11 @@
 import type { ImpactBoundary, ImpactChange } from "../../api/index.ts";
 import { isFixture } from "../../base/file-role.ts";
-import { languageRole } from "../../base/languages.ts";
+import { isParsedCode, languageRole } from "../../base/languages.ts";
 import { compareText, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import type { Analysis } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
-import { isCode, isInert, isSourceLanguage, lockfileAt, templateAt } from "../file-kinds.ts";
+import { isCode, isInert, lockfileAt, templateAt } from "../file-kinds.ts";
 import { usersOfMissingModule } from "../named/code.ts";
 import { loadersOfPath } from "../reach/loaders.ts";
 import { runnerUsersOfEdit } from "../tests/runner-users.ts";
@@ -68,7 +68,7 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     if (!isInert(path)) boundary(change, "unindexed-file", detail);
   } else if (isConfiguration(analysis, path)) {
     await addConfigurationChanges(analysis, edit, found);
-  } else if (isSourceLanguage(language) && !path.endsWith(".blade.php")) {
+  } else if (isParsedCode(language) && !path.endsWith(".blade.php")) {
     const known = found.changes.length;
     await addCodeChanges(analysis, edit, language, found);
     const change = found.changes[known];

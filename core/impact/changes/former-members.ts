@@ -8,7 +8,7 @@ import { type Declaration, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, filesMentioning, remembered } from "../analysis.ts";
+import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
 import { PROTOCOL_METHOD } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
@@ -70,7 +70,7 @@ function receiversOf(analysis: Analysis, language: Language, name: string): Rece
         const values = analysis.binder.evaluate(file, member.holder.expr);
         if (values.every(({ kind }) => kind === "parameter")) receivers.unknown.push({ file, expr });
         for (const site of values.flatMap((value) => typesOf(analysis, value))) {
-          const type = declarationAt(analysis, site);
+          const type = analysis.snapshot.declarationAt(site);
           if (type) addTo(receivers.byType, qualifiedName(type), { file, expr, typeFile: site.file });
         }
       }
@@ -100,7 +100,7 @@ function impliedUsers(
   { kind, name, container = "" }: Declaration,
 ): Use[] {
   const user = { file: home, declaration: declarationsByName(analysis, home).get(container) ?? TOP_LEVEL };
-  const type = declarationAt(analysis, user);
+  const type = analysis.snapshot.declarationAt(user);
   if (!type) return [];
   const isImplicit =
     kind !== "method" ||

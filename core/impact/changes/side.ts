@@ -109,9 +109,11 @@ function quietLines(text: readonly string[], language: Language): Uint8Array {
 
 function linkStatements(text: readonly string[], { module }: Side["facts"]): Int32Array {
   // What loads, starts or locates a file at run time is ordinary code.
-  const isCode = ({ kind, form }: Import) =>
+  const runsAsCode = ({ kind, form }: Import) =>
     /^(?:dynamic|computed|glob|path)$/.test(kind) || form.startsWith("path ");
-  const importing = new Set(module.imports.flatMap((imported) => (isCode(imported) ? [] : imported.line)));
+  const importing = new Set(
+    module.imports.flatMap((imported) => (runsAsCode(imported) ? [] : imported.line)),
+  );
   const starts = new Int32Array(text.length + 1);
   let start = 0;
   let depth = 0;

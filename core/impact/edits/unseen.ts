@@ -30,7 +30,7 @@ export async function sparseBoundaries(
   const byPath = new Map(repos.map(({ path }) => [path, path]));
   for (const repo of new Set(Array.from(leftOut.keys(), (path) => nearest(byPath, folderOf(path)) ?? "."))) {
     const listing = await snapshot.services.ports.git?.run(repo, ["ls-files", "-z"]);
-    const code = listing?.stdout.split("\0").filter(isCode) ?? [];
+    const code = listing?.stdout.split("\0").filter(mayBeProgram) ?? [];
     // Where git cannot be asked, any of them may hold code.
     const paths = listing?.exitCode === 0 ? code.map((name) => inFolder(repo, name)) : leftOut.keys();
     for (const path of paths) {
@@ -42,7 +42,7 @@ export async function sparseBoundaries(
   return Array.from(details, ([path, detail]) => ({ path, reason: "unindexed-file", detail }));
 }
 
-function isCode(path: string): boolean {
+function mayBeProgram(path: string): boolean {
   return path !== "" && languageRole(languageOf(path, NO_BYTES)) !== "plain" && !isProse(path);
 }
 

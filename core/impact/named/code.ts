@@ -7,15 +7,7 @@ import { cached } from "../../base/remember.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import {
-  type Analysis,
-  declarationAt,
-  importersOf,
-  type Place,
-  remembered,
-  siteAtLine,
-  siteKey,
-} from "../analysis.ts";
+import { type Analysis, importersOf, type Place, remembered, siteAtLine, siteKey } from "../analysis.ts";
 import { isCode, isInert, isRouteTable } from "../file-kinds.ts";
 import { typeOf } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
@@ -33,7 +25,7 @@ const COMMAND = /(?:^|\/)management\/commands\/\w+\.py$/;
 /** The code that names a declaration, or its file, in a string. */
 export async function usersByString(analysis: Analysis, site: Site): Promise<Use[]> {
   // Whoever finds a class by its name may call any of its methods.
-  const type = declarationAt(analysis, site)?.kind === "method" ? typeOf(analysis, site) : undefined;
+  const type = analysis.snapshot.declarationAt(site)?.kind === "method" ? typeOf(analysis, site) : undefined;
   const places = [
     ...(await placesNaming(analysis, site)),
     ...(await placesComposing(analysis, site, type)),
@@ -58,7 +50,7 @@ export async function usersOfMissingModule(analysis: Analysis, path: string): Pr
 /** An application's routes are followed to their requests. Through its settings, each would lead to every test. */
 function isRootOfRoutes(analysis: Analysis, { file, line }: Place): boolean {
   return (
-    declarationAt(analysis, siteAtLine(analysis, file, line))?.name === "ROOT_URLCONF" &&
+    analysis.snapshot.declarationAt(siteAtLine(analysis, file, line))?.name === "ROOT_URLCONF" &&
     roleOf(file.path) !== "test"
   );
 }
@@ -66,7 +58,7 @@ function isRootOfRoutes(analysis: Analysis, { file, line }: Place): boolean {
 const knownTypes = () => new Map<number, Promise<Place[]>>();
 
 function placesNamingType(analysis: Analysis, type: Site): Promise<Place[]> {
-  const { name = "" } = declarationAt(analysis, type) ?? {};
+  const { name = "" } = analysis.snapshot.declarationAt(type) ?? {};
   return cached(analysis.snapshot.memo(knownTypes), siteKey(type), async () =>
     withToken(analysis, await placesNamingDeclaration(analysis, type), (token) => token.endsWith(name)),
   );
@@ -82,7 +74,7 @@ export function placesNaming(analysis: Analysis, site: Site): Promise<Place[]> {
 async function findPlaces(analysis: Analysis, site: Site): Promise<Place[]> {
   const tests = testsIn(analysis, site.file);
   if (!isCode(site.file) || tests.isCase(site.declaration)) return [];
-  const isTopLevel = declarationAt(analysis, site)?.parent === undefined;
+  const isTopLevel = analysis.snapshot.declarationAt(site)?.parent === undefined;
   const isTest = tests.isRunnable && tests.isTestCode;
   const ofFile =
     isTopLevel && !isTest && !isRouteTable(site.file.path)
@@ -138,11 +130,11 @@ function isInPackage({ snapshot }: Analysis, path: string): boolean {
 
 async function placesNamingDeclaration(analysis: Analysis, site: Site): Promise<Place[]> {
   const { file: home } = site;
-  const declaration = declarationAt(analysis, site);
+  const declaration = analysis.snapshot.declarationAt(site);
   if (!declaration || !FINDS_CLASSES.test(home.language)) return [];
   const { name, kind, container, parent, start, end } = declaration;
   const around =
-    parent === undefined ? undefined : declarationAt(analysis, { file: home, declaration: parent });
+    parent === undefined ? undefined : analysis.snapshot.declarationAt({ file: home, declaration: parent });
   if (around && !isType(around.kind) && around.kind !== "module") return [];
   const key = JSON.stringify([home.id, name, isType(kind), container]);
   const places = await cached(analysis.snapshot.memo(knownSpellings), key, () =>

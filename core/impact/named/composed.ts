@@ -1,6 +1,6 @@
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, type Place, remembered } from "../analysis.ts";
+import { type Analysis, type Place, remembered } from "../analysis.ts";
 import { hasWord, tokensIn } from "./tokens.ts";
 
 /** By language, the words of the calls that take a method's name. */
@@ -29,7 +29,7 @@ export async function placesComposing(
   site: Site,
   type: Site | undefined,
 ): Promise<Place[]> {
-  const { name = "", kind } = declarationAt(analysis, site) ?? {};
+  const { name = "", kind } = analysis.snapshot.declarationAt(site) ?? {};
   if (!CALLS_BY_NAME[site.file.language] || (kind !== "method" && kind !== "function")) return [];
   const bases = type ? analysis.binder.ancestors(type) : [];
   const files = new Set([

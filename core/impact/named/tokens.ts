@@ -2,8 +2,8 @@
 
 import { wordsOf } from "../../base/terms.ts";
 import { Contexts } from "../../graph/refs/contexts.ts";
-import type { Postings } from "../../store/postings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { linesWithAll } from "../../store/term-lookups.ts";
 import { type Analysis, type Place, remembered, siteAtLine } from "../analysis.ts";
 import { isCode } from "../file-kinds.ts";
 import { attributeUse } from "../reach/top-level.ts";
@@ -19,21 +19,14 @@ const LONGEST_LINE = 2000;
 
 const postingsOf = remembered(({ snapshot }, term: string) => snapshot.text.postings(term));
 
-function postingsOfWords(analysis: Analysis, text: string): Postings[] {
-  const lists = wordsOf(text).map(({ whole, parts }) => postingsOf(analysis, whole || (parts[0] ?? "")));
-  return lists.sort((a, b) => a.files.length - b.files.length);
-}
-
 /** The lines that have all the words of a text, in any case, and maybe as parts of longer names. */
 export function linesWith(analysis: Analysis, text: string, isWanted = (_: IndexedFile) => true): Place[] {
-  const [rarest, ...others] = postingsOfWords(analysis, text);
-  const places = (rarest?.files ?? []).flatMap((id, entry) => {
-    const file = analysis.snapshot.file(id);
-    if (!others.every((list) => list.has(id)) || !isWanted(file)) return [];
-    const also = others.map((list) => new Set(list.linesIn(id)));
-    const lines = [...new Set(rarest?.linesAt(entry))].filter((line) => also.every((set) => set.has(line)));
-    return lines.map((line) => ({ file, line }));
-  });
+  const { snapshot } = analysis;
+  const postings = wordsOf(text).map(({ whole, parts }) => postingsOf(analysis, whole || (parts[0] ?? "")));
+  const found = linesWithAll(postings, (id) => isWanted(snapshot.file(id)));
+  const places = [...found].flatMap(([id, lines]) =>
+    lines.map((line) => ({ file: snapshot.file(id), line })),
+  );
   return places.sort((a, b) => a.file.id - b.file.id);
 }
 

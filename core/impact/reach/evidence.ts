@@ -1,6 +1,6 @@
 import type { ImpactStep } from "../../api/index.ts";
 import { qualifiedName } from "../../extract/facts.ts";
-import { type Analysis, declarationAt } from "../analysis.ts";
+import type { Analysis } from "../analysis.ts";
 import { testsIn } from "../tests/recognise.ts";
 import type { Arrival } from "./walk.ts";
 
@@ -10,7 +10,7 @@ export function evidenceOf(analysis: Analysis, arrival: Arrival): ImpactStep[] {
   for (let at: Arrival | undefined = arrival; at; at = at.before) {
     const { user, line, relation, doubt, via = [] } = at.use;
     if (relation === "changed") continue;
-    const declaration = declarationAt(analysis, user);
+    const declaration = analysis.snapshot.declarationAt(user);
     const symbol = declaration ? qualifiedName(declaration) : testsIn(analysis, user.file).caseAt(line)?.name;
     steps.push({ path: user.file.path, line, ...(symbol && { symbol }), relation, ...(doubt && { doubt }) });
     for (const hop of via) {

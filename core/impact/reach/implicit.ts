@@ -2,7 +2,7 @@ import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { type Analysis, declarationAt, decoratorNames, parentOf, topOf } from "../analysis.ts";
+import { type Analysis, decoratorNames, parentOf, topOf } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
 import type { Use } from "./use.ts";
 
@@ -16,7 +16,7 @@ const PLAIN_DECORATOR =
 /** The type that a member belongs to, also where it is declared outside the type. */
 export function typeOf(analysis: Analysis, member: Site): Site | undefined {
   const parent = parentOf(analysis, member);
-  const around = declarationAt(analysis, parent);
+  const around = analysis.snapshot.declarationAt(parent);
   if (around && isType(around.kind)) return parent;
   const extension = analysis.binder.extensionOf(member);
   const values = extension ? analysis.binder.evaluate(member.file, extension.type) : [];
@@ -25,7 +25,7 @@ export function typeOf(analysis: Analysis, member: Site): Site | undefined {
 
 /** What runs a declaration without naming it. `named` are the uses that do name it. */
 export function implicitUsers(analysis: Analysis, site: Site, named: readonly Use[]): Use[] {
-  const declaration = declarationAt(analysis, site);
+  const declaration = analysis.snapshot.declarationAt(site);
   if (!declaration) return [];
   const { line, name, kind } = declaration;
   const parent = parentOf(analysis, site);
@@ -33,7 +33,7 @@ export function implicitUsers(analysis: Analysis, site: Site, named: readonly Us
   if (type && !isType(kind)) {
     if (name === "__init_subclass__") return subclassesOf(analysis, type);
     if (!isCalledImplicitly(analysis, site, declaration, type, named)) return [];
-    const at = type.file === site.file ? line : (declarationAt(analysis, type)?.line ?? 1);
+    const at = type.file === site.file ? line : (analysis.snapshot.declarationAt(type)?.line ?? 1);
     const handsOn = kind === "method";
     return [
       {
@@ -46,7 +46,7 @@ export function implicitUsers(analysis: Analysis, site: Site, named: readonly Us
       },
     ];
   }
-  const around = declarationAt(analysis, parent);
+  const around = analysis.snapshot.declarationAt(parent);
   if (around && around.kind !== "module") {
     const isNamedThere = named.some(
       ({ user }) => user.file === site.file && user.declaration === parent.declaration,
@@ -68,7 +68,7 @@ function isCalledImplicitly(
   type: Site,
   named: readonly Use[],
 ) {
-  const typeName = declarationAt(analysis, type)?.name ?? "";
+  const typeName = analysis.snapshot.declarationAt(type)?.name ?? "";
   if (dialectOf(site.file.language).constructors(typeName).includes(member.name)) {
     return !named.some(({ relation }) => relation === "calls");
   }
@@ -117,7 +117,7 @@ function registrars(analysis: Analysis, site: Site, line: number): Use[] {
 /** The variables or functions that an expression names, as affected by what is handed to them. */
 export function holdersNamed(analysis: Analysis, file: Site["file"], expr: number, line: number): Use[] {
   return analysis.binder.named(file, expr).flatMap((holder) => {
-    const declaration = declarationAt(analysis, holder);
+    const declaration = analysis.snapshot.declarationAt(holder);
     if (!declaration || isType(declaration.kind) || declaration.kind === "module") return [];
     const at = holder.file === file ? line : declaration.line;
     const needs = holder.file === file ? undefined : file;

@@ -1,7 +1,7 @@
 import type { Binding, Site } from "../../link/bind/index.ts";
 import { namedCalls } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, remembered } from "../analysis.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 
 const MAX_ALIASES = 64;
 
@@ -23,7 +23,7 @@ const linesWithBareDepends = remembered(({ flow }, file: IndexedFile) => {
 const holdsCall = remembered((analysis, alias: Site): boolean => {
   const aliases = new Set([alias]);
   for (const site of aliases) {
-    const kind = declarationAt(analysis, site)?.kind ?? "";
+    const kind = analysis.snapshot.declarationAt(site)?.kind ?? "";
     if (!/^(?:type|constant|variable|field)$/.test(kind)) continue;
     if (analysis.binder.references(site.file, site.declaration).some(({ relation }) => relation === "calls"))
       return true;

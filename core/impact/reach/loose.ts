@@ -3,7 +3,7 @@ import { dialectOf } from "../../link/bind/dialects.ts";
 import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
 import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, filesMentioning, topOf } from "../analysis.ts";
+import { type Analysis, filesMentioning, topOf } from "../analysis.ts";
 import { usesOfNames } from "../changes/name-users.ts";
 import { CHANCE } from "../weights.ts";
 import { attributeUse } from "./top-level.ts";
@@ -20,7 +20,7 @@ const MAX_FILES = 60;
  */
 export function looseUsers(analysis: Analysis, method: Site, bound: readonly Use[]): Use[] {
   const { file: home } = method;
-  const { name = "", kind } = declarationAt(analysis, method) ?? {};
+  const { name = "", kind } = analysis.snapshot.declarationAt(method) ?? {};
   const { family } = dialectOf(home.language);
   const files = kind === "method" && DUCK_TYPED.test(family) ? filesMentioning(analysis, name) : [];
   if (files.length > MAX_FILES || /^(?:#|__|constructor$)/.test(name)) return [];
@@ -47,9 +47,10 @@ function mayMean(analysis: Analysis, { file, expr }: Origin, holder: Origin, met
   if (named.length > 0) {
     // An interface may declare a method as a field that holds a function.
     return named.every((site) => {
-      const { kind, parent = -1 } = declarationAt(analysis, site) ?? {};
+      const { kind, parent = -1 } = analysis.snapshot.declarationAt(site) ?? {};
       return (
-        kind === "field" && declarationAt(analysis, { ...site, declaration: parent })?.kind === "interface"
+        kind === "field" &&
+        analysis.snapshot.declarationAt({ ...site, declaration: parent })?.kind === "interface"
       );
     });
   }
@@ -64,7 +65,7 @@ const JSX_RUNTIME = /(?:^|\/)jsx(?:-dev)?-runtime(?:\/index)?\.[cm]?[jt]sx?$/;
 
 /** A compiler turns every JSX tag into a call of the runtime's functions, which no source spells. */
 export function jsxUsers(analysis: Analysis, site: Site): Use[] {
-  const { name = "", parent } = declarationAt(analysis, site) ?? {};
+  const { name = "", parent } = analysis.snapshot.declarationAt(site) ?? {};
   if (!JSX_RUNTIME.test(site.file.path) || parent !== undefined || !/^jsx(?:s|DEV)?$/.test(name)) return [];
   const files = analysis.snapshot.files.filter(
     ({ repo, path }) => repo === site.file.repo && /\.[jt]sx$/.test(path),
@@ -76,7 +77,7 @@ export function jsxUsers(analysis: Analysis, site: Site): Use[] {
 
 /** What a header declares `static` is exported to no one, yet every file that includes it has a copy. */
 export function headerUsers(analysis: Analysis, site: Site): Use[] {
-  const { name = "", parent } = declarationAt(analysis, site) ?? {};
+  const { name = "", parent } = analysis.snapshot.declarationAt(site) ?? {};
   const isHeader = /\.(?:h|hh|hpp|hxx|inl)$/i.test(site.file.path);
   if (!isHeader || parent !== undefined || analysis.binder.code(site.file).exports.has(name)) return [];
   const includers = analysis.imports.dependentsOf([site.file.id]);

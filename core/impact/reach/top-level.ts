@@ -3,7 +3,7 @@ import { BUILTIN, type Expr, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
 import { chainOf, namedCalls, typeReferences } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, remembered, siteKey } from "../analysis.ts";
+import { type Analysis, remembered, siteKey } from "../analysis.ts";
 import { blockAt } from "../tests/blocks.ts";
 import { isSetUp } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -27,7 +27,7 @@ const linesInFunctions = remembered(({ binder }, file: IndexedFile) => {
 
 /** Whether a line of a declaration runs when its file is loaded, as the value of a constant does. */
 export function runsOnLoad(analysis: Analysis, site: Site, line: number): boolean {
-  const declaration = declarationAt(analysis, site);
+  const declaration = analysis.snapshot.declarationAt(site);
   if (
     declaration &&
     (declaration.parent !== undefined || !/^(?:constant|variable)$/.test(declaration.kind))
@@ -81,7 +81,7 @@ function statementsAt(analysis: Analysis, file: IndexedFile, line: number): Expr
 /** Whether a use is the receiver of a decorator, or of a top-level call outside tests. */
 export function isRegistration(analysis: Analysis, { from, to, line }: Binding): boolean {
   if (testsIn(analysis, from.file).isTestCode) return false;
-  const user = declarationAt(analysis, from);
+  const user = analysis.snapshot.declarationAt(from);
   if (user) return line < user.line;
   const isReceiver = (receiver: Expr) =>
     analysis.binder.named(from.file, receiver).some((site) => siteKey(site) === siteKey(to));
@@ -120,5 +120,5 @@ const annotationsIn = remembered(({ binder, flow }, file: IndexedFile) => {
 
 export function isAnnotation(analysis: Analysis, { from, to, line }: Binding): boolean {
   const names = annotationsIn(analysis, from.file).get(line);
-  return names?.includes(declarationAt(analysis, to)?.name ?? "") ?? false;
+  return names?.includes(analysis.snapshot.declarationAt(to)?.name ?? "") ?? false;
 }

@@ -1,7 +1,7 @@
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
-import { type Analysis, declarationAt, parentOf, siteKey, topOf } from "../analysis.ts";
+import { type Analysis, parentOf, siteKey, topOf } from "../analysis.ts";
 import { usesOfLoaders } from "../changes/name-users.ts";
 import { isSetUp } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -34,7 +34,7 @@ function findUsers(analysis: Analysis, site: Site): Use[] {
   const { file } = site;
   const references = usersOfBlock(analysis, site);
   if (references) return references;
-  const declaration = declarationAt(analysis, site);
+  const declaration = analysis.snapshot.declarationAt(site);
   if (!declaration)
     return [...usersOfLoad(analysis, file), ...usesOfLoaders(analysis, loadersOfFile(analysis, file))];
   const tests = testsIn(analysis, file);
@@ -73,7 +73,7 @@ function findUsers(analysis: Analysis, site: Site): Use[] {
 }
 
 function boundUsers(analysis: Analysis, site: Site): Use[] {
-  const target = declarationAt(analysis, site);
+  const target = analysis.snapshot.declarationAt(site);
   const isValue = target?.kind === "constant" || target?.kind === "variable" || target?.kind === "field";
   return analysis.binder.incoming(site.file, site.declaration).flatMap((binding) => {
     const { from: user, line, relation, doubt, via } = binding;

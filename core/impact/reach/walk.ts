@@ -1,6 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { type Analysis, declarationAt, filesMentioning, siteKey } from "../analysis.ts";
+import { type Analysis, filesMentioning, siteKey } from "../analysis.ts";
 import { usersByString } from "../named/code.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
 import { ALL_TESTS, type TestSet, testsThatLoad, testsThatMayLoad } from "./test-sets.ts";
@@ -79,7 +79,7 @@ export async function walk(analysis: Analysis, starts: readonly Arrival[], reach
       if (earlier) earlier.push(arrival);
       else followed.set(siteKey(user), [arrival]);
       if (!earlier) reach.searched += searchCost(analysis, user);
-      const kind = declarationAt(analysis, user)?.kind;
+      const kind = analysis.snapshot.declarationAt(user)?.kind;
       const isShape = arrival.isShape && kind !== "function" && kind !== "method";
       for (const use of [...usersOf(analysis, user), ...(await usersByString(analysis, user))]) {
         for (const next of onward(analysis, arrival, { tests, isShape }, use)) push(next);
@@ -135,7 +135,7 @@ function onward(
 
 /** Counted in bytes and not in time, so that the answer is the same on every machine. */
 function searchCost(analysis: Analysis, site: Site): number {
-  const name = declarationAt(analysis, site)?.name;
+  const name = analysis.snapshot.declarationAt(site)?.name;
   const files = name === undefined ? [] : filesMentioning(analysis, name);
   return files.reduce((sum, { size }) => sum + Math.max(size, LIMITS.leastFileBytes), site.file.size);
 }

@@ -6,7 +6,7 @@ import { cached } from "../../base/remember.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, type Place, remembered, topOf } from "../analysis.ts";
+import { type Analysis, type Place, remembered, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { typeOf } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
@@ -36,8 +36,8 @@ const doctestsByWord = remembered(({ runners }, _: undefined) => {
 export function doctestUsers(analysis: Analysis, site: Site, name: string): Use[] {
   const spelling = doctestsByWord(analysis, undefined).get(name) ?? [];
   const owner = spelling.length > 0 ? typeOf(analysis, site) : undefined;
-  const type = owner && declarationAt(analysis, owner);
-  const { exported } = declarationAt(analysis, site) ?? {};
+  const type = owner && analysis.snapshot.declarationAt(owner);
+  const { exported } = analysis.snapshot.declarationAt(site) ?? {};
   // A doctest is a crate of its own, so it sees only what a library makes public. The methods of a trait are not marked so.
   if (spelling.length === 0 || !(exported || type) || !isInLibrary(analysis.runners.survey, site.file))
     return [];

@@ -4,7 +4,7 @@ import { roleOf } from "../../base/file-role.ts";
 import { nameOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, type Place, remembered, siteAtLine } from "../analysis.ts";
+import { type Analysis, type Place, remembered, siteAtLine } from "../analysis.ts";
 import type { Suite } from "../runners/runner.ts";
 import { isMock, substitutedImports } from "./mocks.ts";
 import { spellingsOf } from "./spellings.ts";
@@ -43,6 +43,7 @@ export function isRunnerSetting(analysis: Analysis, { file, line }: Place, named
     nameOf(file.path).includes(".config.") && suitesLoading(analysis, file.path).length > 0;
   if (!isSetUp(analysis, named)) return isConfiguration && roleOf(named.path) !== "test";
   return (
-    isConfiguration || declarationAt(analysis, siteAtLine(analysis, file, line))?.name === "pytest_plugins"
+    isConfiguration ||
+    analysis.snapshot.declarationAt(siteAtLine(analysis, file, line))?.name === "pytest_plugins"
   );
 }

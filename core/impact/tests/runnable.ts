@@ -4,7 +4,7 @@ import { JAVASCRIPT } from "../../base/languages.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, importersOf, remembered } from "../analysis.ts";
+import { type Analysis, importersOf, remembered } from "../analysis.ts";
 import { blockAt } from "./blocks.ts";
 import type { TestCase } from "./cases.ts";
 import { isSetUp } from "./loaded.ts";
@@ -106,7 +106,7 @@ function isTestCase(analysis: Analysis, site: Site): boolean {
       base.kind === "external"
         ? base.path.join()
         : base.kind === "instance"
-          ? declarationAt(analysis, base.site)?.name
+          ? analysis.snapshot.declarationAt(base.site)?.name
           : "";
     return !!name?.includes("TestCase");
   });

@@ -8,7 +8,6 @@ import { namedCalls, usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import {
   type Analysis,
-  declarationAt,
   filesMentioning,
   type Place,
   remembered,
@@ -87,7 +86,7 @@ export function usersOfBlock(analysis: Analysis, site: Site): Use[] | undefined 
 /** Those of a declaration. `known` are its other users. */
 export function runnerUsers(analysis: Analysis, site: Site, known: readonly Use[]): Use[] {
   const { file } = site;
-  const { name = "", line = 1, parent, exported, kind } = declarationAt(analysis, site) ?? {};
+  const { name = "", line = 1, parent, exported, kind } = analysis.snapshot.declarationAt(site) ?? {};
   if (file.language === "rust") return doctestUsers(analysis, site, name);
   if (
     file.language === "php" &&

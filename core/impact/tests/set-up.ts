@@ -4,14 +4,7 @@ import { isWithin } from "../../base/paths.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import {
-  type Analysis,
-  declarationAt,
-  decoratorNames,
-  filesMentioning,
-  parentOf,
-  remembered,
-} from "../analysis.ts";
+import { type Analysis, decoratorNames, filesMentioning, parentOf, remembered } from "../analysis.ts";
 import { isTestPath } from "../file-kinds.ts";
 import type { Suite } from "../runners/runner.ts";
 import { holdsOnlyBlocks } from "./blocks.ts";
@@ -28,7 +21,7 @@ const HOOK_ANNOTATION = /^(?:(?:Before|After)\w*|(?:OneTime)?(?:SetUp|TearDown)|
 /** Whether a test runner runs a function by itself, around the tests. */
 export function isHook(analysis: Analysis, site: Site): boolean {
   const { file } = site;
-  const name = declarationAt(analysis, site)?.name ?? "";
+  const name = analysis.snapshot.declarationAt(site)?.name ?? "";
   if (file.language === "go") return name === "TestMain" || name === "init";
   if (name === "main" && /^(?:c|cpp|rust)$/.test(file.language)) return true;
   if (HOOK_NAME.test(name) || name.startsWith("pytest_") || isAutouse(analysis, site)) return true;
@@ -44,7 +37,7 @@ function isAutouse({ flow }: Analysis, site: Site): boolean {
 
 /** Whether a type holds tests, its own or inherited ones. */
 export function isSuite(analysis: Analysis, site: Site): boolean {
-  const declaration = declarationAt(analysis, site);
+  const declaration = analysis.snapshot.declarationAt(site);
   if (!declaration || !isType(declaration.kind)) return false;
   const holdsCases = ({ file, declaration }: Site) =>
     testsIn(analysis, file).cases.some(

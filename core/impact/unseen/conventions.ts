@@ -4,21 +4,15 @@ import type { ImpactChange } from "../../api/index.ts";
 import { roleOf } from "../../base/file-role.ts";
 import { inFolder } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
+import { isParsedCode } from "../../base/languages.ts";
 import { relativeTo } from "../../base/paths.ts";
 import { isType } from "../../extract/facts.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import {
-  type Analysis,
-  declarationAt,
-  decoratorNames,
-  importersOf,
-  remembered,
-  siteKey,
-} from "../analysis.ts";
-import { isInert, isSourceLanguage } from "../file-kinds.ts";
+import { type Analysis, decoratorNames, importersOf, remembered, siteKey } from "../analysis.ts";
+import { isInert } from "../file-kinds.ts";
 import { usersOf } from "../reach/users.ts";
 import type { Arrival } from "../reach/walk.ts";
 import { projectOf } from "../tests/projects.ts";
@@ -81,7 +75,7 @@ export function conventionBoundaries(
       !(relation === "defines" && isHandler(arrival.before)) &&
       isEntry(analysis, user)
     ) {
-      add(`No code refers to ${declarationAt(analysis, user)?.name}, so a framework may call it.`);
+      add(`No code refers to ${analysis.snapshot.declarationAt(user)?.name}, so a framework may call it.`);
     }
   }
   return [...boundaries.values()];
@@ -95,7 +89,7 @@ export function changesByConvention(analysis: Analysis, changes: readonly Impact
     const { family } = dialectOf(language);
     // A source file is the change as a whole only if it moved, went, or changed in its comments.
     const real = inFile.filter(({ kind, status }) => kind !== "file" || status !== "modified");
-    if (real.length === 0 || !isSourceLanguage(language) || roleOf(path) === "test") return [];
+    if (real.length === 0 || !isParsedCode(language) || roleOf(path) === "test") return [];
     const boundary = { path, reason: "loaded-by-convention", isMinor: true } as const;
     const inProject = relativeTo(projectOf(analysis, path), path);
     const isAtStart = file ? isLoadedAtStart(analysis, file) : LOADED_AT_START[family]?.test(inProject);
@@ -160,7 +154,7 @@ function isImported(analysis: Analysis, file: IndexedFile): boolean {
 function isEntry(analysis: Analysis, site: Site): boolean {
   const { file } = site;
   const { family } = dialectOf(file.language);
-  const declaration = declarationAt(analysis, site);
+  const declaration = analysis.snapshot.declarationAt(site);
   if (!declaration || !FINDS_CLASSES.test(family) || roleOf(file.path) !== "source") return false;
   if (family === "python" && isImported(analysis, file)) return false;
   const isDecorated = decoratorNames(analysis, site).length > 0;

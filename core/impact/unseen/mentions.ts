@@ -9,7 +9,7 @@ import { languageOf } from "../../extract/language-of.ts";
 import { unboundMentions } from "../../graph/refs/mentions.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, declarationAt, type Place, parentOf, siteKey } from "../analysis.ts";
+import { type Analysis, type Place, parentOf, siteKey } from "../analysis.ts";
 import { isManifest } from "../changes/configuration.ts";
 import { settingsAt } from "../changes/settings.ts";
 import { isCode, templateAt } from "../file-kinds.ts";
@@ -116,7 +116,7 @@ export class Mentions {
         if (isCode(file) || (isManifest(file.path) && !(await this.#loadsCode(file, line)))) continue;
         const { path, language } = user.file;
         const state = arrival.use.relation === "changed" ? "changed" : "reached";
-        const name = declarationAt(this.#analysis, user)?.name ?? path;
+        const name = this.#analysis.snapshot.declarationAt(user)?.name ?? path;
         const sought: SoughtName = {
           name,
           kind: "module",
@@ -203,8 +203,8 @@ function goneBy({ snapshot }: Analysis, change: ImpactChange): SoughtName[] {
 
 function soughtAt(analysis: Analysis, arrival: Arrival): SoughtName[] {
   const { user, relation } = arrival.use;
-  const declaration = declarationAt(analysis, user);
-  const around = declarationAt(analysis, parentOf(analysis, user));
+  const declaration = analysis.snapshot.declarationAt(user);
+  const around = analysis.snapshot.declarationAt(parentOf(analysis, user));
   const { path, language } = user.file;
   const isLocal = around !== undefined && !isType(around.kind) && around.kind !== "module";
   const isTest = testsIn(analysis, user.file).isRunnable && roleOf(path) === "test";
