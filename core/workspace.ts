@@ -2,8 +2,8 @@ import type { CallOptions, Workspace, WorkspaceOptions } from "./api/index.ts";
 import { RepociteError } from "./base/errors.ts";
 import { namedWording } from "./base/wording.ts";
 import type { Operation } from "./operations/operation.ts";
-import { perform } from "./operations/perform.ts";
 import type { Host } from "./operations/session/host.ts";
+import { perform } from "./operations/session/perform.ts";
 import { Session } from "./operations/session/session.ts";
 import { OPERATIONS } from "./operations/table.ts";
 

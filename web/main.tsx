@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { App } from "./shell/app.tsx";
-import { start } from "./state/desk.ts";
+import { start } from "./state/session.ts";
 import { applyTheme } from "./state/theme.ts";
 
 applyTheme();

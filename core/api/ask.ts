@@ -1,5 +1,11 @@
-import type { DeclarationKind } from "../extract/facts.ts";
+import { DECLARATION_KINDS, type DeclarationKind } from "../extract/facts.ts";
 import type { QueryInput } from "./common.ts";
+import { SYSTEM_KINDS, type SystemKind } from "./graph.ts";
+
+/** A `table` is both a declaration and a node. */
+export const ASK_KINDS = [
+  ...new Set([...DECLARATION_KINDS, "symbol", "text", "file", ...SYSTEM_KINDS] as const),
+];
 
 export interface AskInput extends QueryInput {
   /** Words, a symbol's name, or a "quoted phrase". */
@@ -10,7 +16,7 @@ export interface AskInput extends QueryInput {
   path?: string;
   lang?: string;
   /** A kind of declaration or of graph node, or `symbol` for any, `text` for none, `file` for a path. */
-  kind?: DeclarationKind | "symbol" | "text" | "file" | "collection" | "endpoint" | "package" | "env";
+  kind?: (typeof ASK_KINDS)[number];
   limit?: number;
   /** The most files to parse for this answer while a very large workspace is only partly parsed. */
   maxCandidates?: number;
@@ -29,7 +35,7 @@ export interface Hit {
   /** What the line declares, as `Container.name`, when that is what matched. */
   symbol?: string;
   /** The kind of `symbol`, or `file` when only the path matched. */
-  kind?: string;
+  kind?: DeclarationKind | SystemKind | "file";
   /** The declaration that the line lies in, when it is not itself the hit. */
   within?: string;
   score: number;

@@ -3,6 +3,20 @@ import type { QueryInput } from "./common.ts";
 import type { Budgeted } from "./context.ts";
 import type { UnboundMention } from "./refs.ts";
 
+/** The kinds of node that stand for a declaration. Their keys hold a path: `function:src/a.ts#run`. */
+export const DECLARED_KINDS = ["function", "type", "variable"] as const;
+/** The kinds of node that code refers to by a name alone, as in `table:users`. */
+export const SYSTEM_KINDS = ["table", "collection", "endpoint", "package", "env"] as const;
+
+export type DeclaredKind = (typeof DECLARED_KINDS)[number];
+export type SystemKind = (typeof SYSTEM_KINDS)[number];
+/** A `module` is something imported that is no file of the workspace. */
+export type NodeKind = "repo" | "file" | "module" | DeclaredKind | SystemKind;
+
+export const isDeclaredKind = (kind?: string): kind is DeclaredKind =>
+  DECLARED_KINDS.some((it) => it === kind);
+export const isSystemKind = (kind?: string): kind is SystemKind => SYSTEM_KINDS.some((it) => it === kind);
+
 export const RELATIONS = [
   "calls",
   "extends",
@@ -41,7 +55,7 @@ export interface GraphInput extends QueryInput {
 export interface GraphNode {
   key: string;
   /** What comes before the colon in `key`. */
-  kind: string;
+  kind: NodeKind;
   /** Where it is declared. */
   path?: string;
   line?: number;

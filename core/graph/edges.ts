@@ -1,37 +1,33 @@
-import { type GraphEdge, type GraphNode, RELATIONS, type Relation } from "../api/graph.ts";
+import type { GraphEdge, GraphNode, Relation } from "../api/graph.ts";
 import { roleOf } from "../base/file-role.ts";
 import { compareText } from "../base/paths.ts";
+import { cached } from "../base/remember.ts";
 import type { GuessLimit } from "../link/bind/index.ts";
-import type { EdgeSource, Link } from "../nodes/source.ts";
+import type { EdgeSource, InlineHandlers, Link, LinksAt, Side } from "../nodes/source.ts";
+import { RELATION_TRAITS } from "../nodes/traits.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { withEndpoints } from "../system/http/edges.ts";
+import { type Reassign, reassignTo } from "./inline-handlers.ts";
 import { SOURCES } from "./sources/index.ts";
 
 /** A name that fits more methods than this says nothing, and its edges would grow with the square of the workspace. */
 export const MAX_NAMESAKES = 10;
 
-/** What runs comes before what is only named. */
-const ORDER: readonly Relation[] = [
-  ...new Set<Relation>(["calls", "requests", "handles", "reads", "writes", ...RELATIONS]),
-];
-
-export type Side = "in" | "out";
+const ORDER = Object.keys(RELATION_TRAITS);
 
 /** The edges of every source at a node, each once. */
-export type LinksAt = (node: GraphNode, side: Side) => Link[];
-
 export async function openEdges(
   snapshot: Snapshot,
   relation?: Relation,
   guessLimit?: GuessLimit,
 ): Promise<LinksAt> {
   const wanted = SOURCES.filter(({ relations }) => !relation || relations.includes(relation));
-  const sources: EdgeSource[] = await Promise.all(
-    wanted.flatMap((source) => source.edges?.(snapshot, guessLimit) ?? []),
+  const sources = await Promise.all(
+    wanted.flatMap((source) => source.edges?.(snapshot, { relation, guessLimit }) ?? []),
   );
-  const linksAt: LinksAt = (node, side) => {
+  const unfiltered = sources.filter((source) => !source.concerns);
+  const ask = (asked: readonly EdgeSource[], node: GraphNode, side: Side): Link[] => {
     const distinct = new Map<string, Link>();
-    for (const source of sources) {
+    for (const source of asked) {
       for (const link of side === "in" ? source.incoming(node) : source.outgoing(node)) {
         if (relation && link.relation !== relation) continue;
         const identity = identityOf(link);
@@ -41,7 +37,26 @@ export async function openEdges(
     }
     return [...distinct.values()];
   };
-  return withEndpoints(snapshot, linksAt, relation);
+  const gather = (node: GraphNode, side: Side) => {
+    const found = ask(unfiltered, node, side);
+    const concerned = sources.filter((source) => source.concerns?.(node, side, found));
+    return { links: [...found, ...ask(concerned, node, side)], asked: [...unfiltered, ...concerned] };
+  };
+
+  const reassigners = new Map<InlineHandlers, Reassign>();
+  const outgoing = (node: GraphNode) => gather(node, "out").links;
+  return (node, side) => {
+    let { links, asked } = gather(node, side);
+    for (const { inlineHandlers: handlers } of asked) {
+      if (!handlers) continue;
+      links = cached(reassigners, handlers, () => reassignTo(snapshot, handlers, outgoing))(
+        node,
+        side,
+        links,
+      );
+    }
+    return links;
+  };
 }
 
 function identityOf({ from, to, relation, path, line }: Link): string {

@@ -1,8 +1,8 @@
 import type { Graph, GraphNode } from "../api/graph.ts";
 import { cached } from "../base/remember.ts";
-import type { Link } from "../nodes/source.ts";
+import type { Link, LinksAt, Side } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { byImportance, Collected, type LinksAt, MAX_NAMESAKES, openEdges, type Side } from "./edges.ts";
+import { byImportance, Collected, MAX_NAMESAKES, openEdges } from "./edges.ts";
 import { asideOf, leadsOn, type Step } from "./leading.ts";
 import { nearestName } from "./nearest-name.ts";
 import { mentionsOfNodes } from "./refs/unbound.ts";

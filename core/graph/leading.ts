@@ -1,7 +1,8 @@
 // A deep walk is about what runs. The types and members that it passes would bury that.
 import type { GraphEdge, GraphNode } from "../api/graph.ts";
 import { roleOf } from "../base/file-role.ts";
-import type { Side } from "./edges.ts";
+import type { Side } from "../nodes/source.ts";
+import { KIND_TRAITS } from "../nodes/traits.ts";
 
 /** What a row is counted as when it is not shown. */
 export type Aside = "type" | "member" | "value" | "generated";
@@ -17,7 +18,7 @@ export interface Step extends Pick<GraphEdge, "relation"> {
 export function asideOf({ side, relation, root, near, far }: Step): Aside | undefined {
   const isFirst = near.key === root.key;
   // What uses the root, or what a file or type consists of, is the answer itself.
-  if (isFirst && (side === "in" || (root.kind !== "function" && root.kind !== "endpoint"))) return undefined;
+  if (isFirst && (side === "in" || !KIND_TRAITS[root.kind].runs)) return undefined;
   if (isGenerated(far) && !isGenerated(root)) return "generated";
   if (side === "in") return relation === "references" && near.kind === "type" ? "type" : undefined;
   if (relation === "defines")
@@ -32,7 +33,7 @@ export function leadsOn(aside: Aside | undefined): boolean {
 }
 
 function isGenerated({ path, kind }: GraphNode): boolean {
-  return /^(?:file|function|type|variable)$/.test(kind) && roleOf(path ?? "") === "vendored";
+  return KIND_TRAITS[kind].isCode === true && roleOf(path ?? "") === "vendored";
 }
 
 function holds(root: GraphNode, node: GraphNode): boolean {

@@ -1,9 +1,11 @@
 // `graph --to`: the shortest ways from one node to another.
-import type { Graph, GraphNode } from "../api/graph.ts";
+
+import { type Graph, type GraphNode, isSystemKind } from "../api/graph.ts";
 import { RepociteError } from "../base/errors.ts";
 import { cached } from "../base/remember.ts";
 import { nameOfNode } from "../nodes/nodes.ts";
 import type { Link } from "../nodes/source.ts";
+import { RELATION_TRAITS } from "../nodes/traits.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { byImportance, Collected, MAX_NAMESAKES, openEdges } from "./edges.ts";
 import { mentionsOfNodes } from "./refs/unbound.ts";
@@ -17,9 +19,7 @@ type Follows = (link: Link) => boolean;
 
 /** What runs, as against what is merely named or imported. */
 const isAction: Follows = ({ relation, to }) =>
-  relation === "references"
-    ? to.kind !== "type"
-    : !/^(?:imports|reexports|extends|implements|defines)$/.test(relation);
+  relation === "references" ? to.kind !== "type" : !RELATION_TRAITS[relation].isStructural;
 
 /** Each is tried until one finds a path, so that no guess or mere mention of a type cuts a real path short. */
 const TIERS: Follows[] = [
@@ -117,7 +117,7 @@ function shortest(
     const endings: Link[] = [];
     for (const node of frontier) {
       if (++visited > MAX_VISITED) return { arrivals, endings, isCut: true };
-      const isOwn = step === 0 && node.kind !== "table" && node.kind !== "endpoint";
+      const isOwn = step === 0 && !isSystemKind(node.kind);
       const ways = new Set<string>();
       for (const link of linksFrom(node)) {
         const { to } = link;

@@ -1,4 +1,4 @@
-import type { GraphNode } from "../api/graph.ts";
+import { DECLARED_KINDS, type GraphNode } from "../api/graph.ts";
 import { roleOf } from "../base/file-role.ts";
 import { compareText } from "../base/paths.ts";
 import { nameOfNode, nodesIn } from "../nodes/nodes.ts";
@@ -43,8 +43,7 @@ export function noMatchWords(snapshot: Snapshot, typed: string): string {
 function find(snapshot: Snapshot, sources: NodeSource[], spellings: readonly string[]): GraphNode[] {
   const typed = spellings.at(-1) ?? "";
   const withKey = (key: string) => sources.flatMap((source) => source.withKey(key) ?? []);
-  const inFile = (path: string) =>
-    ["function", "type", "variable"].flatMap((kind) => withKey(`${kind}:${path}`));
+  const inFile = (path: string) => DECLARED_KINDS.flatMap((kind) => withKey(`${kind}:${path}`));
   const readings = [
     () => withKey(typed),
     ...spellings.map((path) => () => (/[./]/.test(path) ? withKey(`file:${path}`) : [])),

@@ -1,4 +1,4 @@
-import type { GraphNode } from "../api/graph.ts";
+import type { DeclaredKind, GraphNode } from "../api/graph.ts";
 import { addTo } from "../base/groups.ts";
 import { lastCovering } from "../base/ranges.ts";
 import { cached } from "../base/remember.ts";
@@ -7,10 +7,8 @@ import { type Declaration, type DeclarationKind, qualifiedName } from "../extrac
 import type { Site } from "../link/bind/index.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 
-export const DECLARED_KINDS = ["function", "type", "variable"] as const;
-
 /** Headings are not code, and a table's key has no path, so neither is a node of this kind. */
-const NODE_KINDS: Partial<Record<DeclarationKind, (typeof DECLARED_KINDS)[number]>> = {
+const NODE_KINDS: Partial<Record<DeclarationKind, DeclaredKind>> = {
   function: "function",
   method: "function",
   macro: "function",

@@ -1,4 +1,4 @@
-import type { GraphEdge, GraphNode, Relation } from "../api/graph.ts";
+import type { GraphEdge, GraphNode, NodeKind, Relation } from "../api/graph.ts";
 import type { GuessLimit } from "../link/bind/index.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 
@@ -18,21 +18,53 @@ export interface NodeSource {
   containing(text: string): Iterable<GraphNode>;
 }
 
+export type Side = "in" | "out";
+
+/** The edges that end at a node, or those that start at it. */
+export type LinksAt = (node: GraphNode, side: Side) => Link[];
+
+/** A handler that is no declared function, so the index gives its code to the file or function around it. */
+export interface InlineHandler {
+  node: GraphNode;
+  file: string;
+  start: number;
+  end: number;
+}
+
+export interface InlineHandlers {
+  withKey(key: string): InlineHandler | undefined;
+  /** The innermost one that covers a line. */
+  at(path: string, line: number): InlineHandler | undefined;
+}
+
 /** Edges of some relations, asked for by a node of any source. The two directions must agree. */
 export interface EdgeSource {
   outgoing(node: GraphNode): Iterable<Link>;
   incoming(node: GraphNode): Iterable<Link>;
+  /**
+   * The prefilter of a source that is costly to build: when it is false, the source is not asked about the node.
+   * `found` holds the edges from the sources that have no prefilter.
+   */
+  concerns?(node: GraphNode, side: Side, found: readonly Link[]): boolean;
+  /** The graph gives each of these the edges that start in its lines, whichever source found them. */
+  inlineHandlers?: InlineHandlers;
 }
 
-/** One entry of the registry in `sources/index.ts`. */
+export interface EdgeOptions {
+  /** The only relation that is wanted. */
+  relation?: Relation;
+  guessLimit?: GuessLimit;
+}
+
+/** One entry of the registry in `graph/sources/index.ts`. */
 export interface GraphSource {
   nodes?(snapshot: Snapshot): NodeSource | Promise<NodeSource>;
   /** Opened only when one of `relations` is wanted. */
-  edges?(snapshot: Snapshot, guessLimit?: GuessLimit): EdgeSource | Promise<EdgeSource>;
+  edges?(snapshot: Snapshot, options: EdgeOptions): EdgeSource | Promise<EdgeSource>;
   relations: readonly Relation[];
 }
 
 /** What follows `kind:` in a key, if the key is of that kind. */
-export function afterKind(kind: string, key: string): string | undefined {
+export function afterKind(kind: NodeKind, key: string): string | undefined {
   return key.startsWith(`${kind}:`) ? key.slice(kind.length + 1) : undefined;
 }

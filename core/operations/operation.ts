@@ -1,16 +1,13 @@
 import type * as z from "zod/mini";
-import type { CallOptions } from "../api/common.ts";
 import { commandLineWording, type Wording } from "../base/wording.ts";
-import type { Session } from "./session/session.ts";
+import type { QueryOptions, Session } from "./session/session.ts";
 
 /** One run of an operation. */
-export interface Call extends CallOptions {
+export interface Invocation extends QueryOptions {
   session: Session;
+  /** The folder that paths are relative to. */
   from: string;
-  /** Whether it came over MCP or HTTP. Such a call writes nothing but the index, and outwaits no long reindex. */
-  served?: boolean;
   words: Wording;
-  warn(message: string): void;
 }
 
 /** How a front end wants text to look. */
@@ -52,7 +49,7 @@ export interface Operation<Schema extends z.ZodMiniObject = z.ZodMiniObject, Res
   };
   /** An argument that the command line reads from the file that its flag names. No other front end does. */
   fileFlag?: string;
-  run(input: z.output<Schema>, call: Call): Promise<Result>;
+  run(input: z.output<Schema>, invocation: Invocation): Promise<Result>;
   render(result: Result, view: View): string;
   /** What a reader must also see, where the rendered text is meant for a program. The CLI prints it on stderr. */
   aside?(result: Result, view: View): string;

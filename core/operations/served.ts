@@ -3,7 +3,7 @@ import type { Answer, CallOptions } from "../api/common.ts";
 import { printable } from "../base/printable.ts";
 import type { Wording } from "../base/wording.ts";
 import type { Operation, View } from "./operation.ts";
-import { perform } from "./perform.ts";
+import { perform } from "./session/perform.ts";
 import type { Session } from "./session/session.ts";
 import { OPERATIONS } from "./table.ts";
 

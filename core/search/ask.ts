@@ -1,5 +1,5 @@
-import type { Ask } from "../api/ask.ts";
-import type { Snapshot } from "../store/snapshot.ts";
+import type { Ask, AskInput } from "../api/ask.ts";
+import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { rounded } from "./bm25.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
 import { ClauseMatches } from "./clause-matches.ts";
@@ -22,8 +22,7 @@ const SURROUNDINGS_MARGIN = ASK_WEIGHTS.coverage / 8;
 export interface SearchRequest {
   query: string;
   scope: Scope;
-  /** A declaration kind, or `symbol` for any, `text` for none, `file` for a path. */
-  kind?: string;
+  kind?: AskInput["kind"];
   limit: number;
 }
 
@@ -31,6 +30,11 @@ export type SearchResult = Omit<Ask, "complete" | "searchedFiles">;
 
 export function search(snapshot: Snapshot, request: SearchRequest): Promise<SearchResult> {
   return new Search(snapshot, request).run();
+}
+
+/** The files that a search would examine, the most promising first. It needs none of them parsed. */
+export function candidateFiles(snapshot: Snapshot, request: SearchRequest): IndexedFile[] {
+  return new Search(snapshot, request).candidates().map(({ file }) => file);
 }
 
 class Search {
@@ -50,11 +54,15 @@ class Search {
     this.#scorer = new LineScorer(request.query, this.#matches);
   }
 
-  async run(): Promise<SearchResult> {
-    const { query, scope, limit } = this.#request;
+  candidates(): Candidate[] {
+    const { query, scope } = this.#request;
     const asked = { name: this.#scorer.name, path: query.trim().replaceAll("\\", "/") };
-    const candidates =
-      this.#matches.length > 0 ? findCandidates(this.#snapshot, scope, this.#matches, asked) : [];
+    return this.#matches.length > 0 ? findCandidates(this.#snapshot, scope, this.#matches, asked) : [];
+  }
+
+  async run(): Promise<SearchResult> {
+    const { limit } = this.#request;
+    const candidates = this.candidates();
     for (let start = 0; start < candidates.length && !this.#capped; start += FILES_PER_ROUND) {
       if (start > 0 && this.#hasEnoughFor(candidates[start])) break;
       await this.#examine(candidates.slice(start, start + FILES_PER_ROUND));
@@ -107,33 +115,33 @@ class Search {
    */
   async #examine(candidates: readonly Candidate[]): Promise<void> {
     const waiting = candidates.toSorted((a, b) => ceilingOf(a) - ceilingOf(b));
-    /** The best last. */
-    const hopes: { candidate: Candidate; hope: FoundLine }[] = [];
+    /** Each file with the best line that it could have. The highest comes last. */
+    const bounds: { candidate: Candidate; bound: FoundLine }[] = [];
     for (;;) {
       const last = this.#best[this.#request.limit];
       const next = waiting.at(-1);
       const mayBeat = (line: FoundLine | undefined) =>
         next && (!line || !this.#isFull(line) || rounded(ceilingOf(next)) >= rounded(line.score));
-      if (next && mayBeat(hopes.at(-1)?.hope) && mayBeat(last)) {
+      if (next && mayBeat(bounds.at(-1)?.bound) && mayBeat(last)) {
         waiting.pop();
-        const hope = this.#hopeOf(next);
-        if (!hope) continue;
-        const place = hopes.findLastIndex((other) => this.#order(other.hope, hope) > 0) + 1;
-        hopes.splice(place, 0, { candidate: next, hope });
+        const bound = this.#boundOf(next);
+        if (!bound) continue;
+        const place = bounds.findLastIndex((other) => this.#order(other.bound, bound) > 0) + 1;
+        bounds.splice(place, 0, { candidate: next, bound });
         continue;
       }
-      const best = hopes.pop();
-      if (!best || (last && this.#order(best.hope, last) > 0)) return;
+      const best = bounds.pop();
+      if (!best || (last && this.#order(best.bound, last) > 0)) return;
       this.#capped = ++this.#filesRead > MAX_FILES_READ;
       if (this.#capped) return;
       await this.#read(best.candidate);
     }
   }
 
-  #hopeOf(candidate: Candidate): FoundLine | undefined {
-    let hope: FoundLine | undefined;
-    for (const line of this.#linesOf(candidate)) if (!hope || this.#order(line, hope) < 0) hope = line;
-    return hope;
+  #boundOf(candidate: Candidate): FoundLine | undefined {
+    let bound: FoundLine | undefined;
+    for (const line of this.#linesOf(candidate)) if (!bound || this.#order(line, bound) < 0) bound = line;
+    return bound;
   }
 
   async #read(candidate: Candidate): Promise<void> {
@@ -202,7 +210,7 @@ function repeatPenalty(rank: number): number {
   return ASK_WEIGHTS.repeat * Math.log2(1 + rank);
 }
 
-export function isOfKind({ declaration, byPathOnly }: FoundLine, kind: string | undefined): boolean {
+export function isOfKind({ declaration, byPathOnly }: FoundLine, kind: AskInput["kind"]): boolean {
   if (kind === undefined) return true;
   if (byPathOnly) return kind === "file";
   return declaration ? kind === "symbol" || kind === declaration.kind : kind === "text";

@@ -1,3 +1,4 @@
+import { cached } from "../base/remember.ts";
 import { fold, wordsOf } from "../base/terms.ts";
 import { type Declaration, qualifiedName } from "../extract/facts.ts";
 import type { ClauseMatches } from "./clause-matches.ts";
@@ -23,7 +24,7 @@ export class LineScorer {
   readonly #totalRarity: number;
   readonly #verbatim: string;
   /** The query read as a name, with `::` and the like turned to dots. */
-  readonly #name: string;
+  readonly name: string;
   readonly #stems: Set<string>;
   readonly #overlaps = new Map<string, number>();
 
@@ -32,15 +33,11 @@ export class LineScorer {
     this.#totalRarity = matches.reduce((sum, { rarity }) => sum + rarity, 0);
     const unquoted = query.trim().replace(/^"(.*)"$/s, "$1");
     this.#verbatim = withPlainSpaces(unquoted);
-    this.#name = unquoted.replace(/\(\)$/, "").replace(/::|->|\\|(?<=.)#/g, ".");
+    this.name = unquoted.replace(/\(\)$/, "").replace(/::|->|\\|(?<=.)#/g, ".");
     this.#stems = new Set(matches.flatMap(({ clause }) => partsOf(clause).map(stemOf)));
   }
 
-  get name(): string {
-    return this.#name;
-  }
-
-  /** Without the file's `text`, every doubt is settled in its favour, which gives an upper bound. */
+  /** Without the file's `text`, whatever only the text could tell is assumed to match, which gives an upper bound. */
   score(file: number, declarations: readonly Declaration[], text?: readonly string[]): ScoredLine[] {
     const found = this.#matches.map((matches) => {
       const lines = matches.linesIn(file);
@@ -101,7 +98,7 @@ export class LineScorer {
   }
 
   #isAskedFor(declaration: Declaration): boolean {
-    const asked = this.#name;
+    const asked = this.name;
     if (asked.length < declaration.name.length) return false;
     if (asked.length === declaration.name.length) return fold(asked) === fold(declaration.name);
     return asked.includes(".") && `.${fold(qualifiedName(declaration))}`.endsWith(`.${fold(asked)}`);
@@ -110,7 +107,7 @@ export class LineScorer {
   #worthOf(declaration: Declaration): number {
     const kindWorth = ASK_WEIGHTS.kind[declaration.kind] ?? 1;
     if (this.#isAskedFor(declaration)) {
-      const caseWorth = this.#name.endsWith(declaration.name) ? 1 : ASK_WEIGHTS.otherCase;
+      const caseWorth = this.name.endsWith(declaration.name) ? 1 : ASK_WEIGHTS.otherCase;
       return ASK_WEIGHTS.definition * kindWorth * caseWorth;
     }
     return ASK_WEIGHTS.declaresWords * kindWorth * this.#overlapWith(declaration.name);
@@ -118,15 +115,12 @@ export class LineScorer {
 
   /** How far a name and the query have the same stems, from 0 to 1. */
   #overlapWith(name: string): number {
-    let overlap = this.#overlaps.get(name);
-    if (overlap === undefined) {
+    return cached(this.#overlaps, name, () => {
       const stems = new Set<string>();
       for (const { parts } of wordsOf(name)) for (const part of parts) stems.add(stemOf(part));
       const shared = [...stems].filter((stem) => this.#stems.has(stem)).length;
-      overlap = shared === 0 ? 0 : Math.sqrt((shared / stems.size) * (shared / this.#stems.size));
-      this.#overlaps.set(name, overlap);
-    }
-    return overlap;
+      return shared === 0 ? 0 : Math.sqrt((shared / stems.size) * (shared / this.#stems.size));
+    });
   }
 }
 

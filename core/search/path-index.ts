@@ -1,3 +1,4 @@
+import { cached } from "../base/remember.ts";
 import { fold, termsOf } from "../base/terms.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 
@@ -75,12 +76,7 @@ export class PathIndex {
   }
 
   #terms(text: string): string[] {
-    let terms = this.#termsOfText.get(text);
-    if (!terms) {
-      terms = termsOf(text);
-      this.#termsOfText.set(text, terms);
-    }
-    return terms;
+    return cached(this.#termsOfText, text, () => termsOf(text));
   }
 }
 

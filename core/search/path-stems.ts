@@ -1,3 +1,4 @@
+import { cached } from "../base/remember.ts";
 import { fold, wordsOf } from "../base/terms.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { stemOf, stemPrefix } from "./english.ts";
@@ -17,11 +18,8 @@ interface Name {
 /** Finds files by any inflection of a word in their paths. `index.ts` and its like go by their folder's name. */
 export function pathStems({ files }: Snapshot): (term: string) => PathMatch[] {
   const names = new Map<string, Name>();
-  const nameOf = (text: string) => {
-    const name = names.get(text) ?? { text, folded: fold(text), files: [], folders: [] };
-    names.set(text, name);
-    return name;
-  };
+  const nameOf = (text: string) =>
+    cached(names, text, (): Name => ({ text, folded: fold(text), files: [], folders: [] }));
   const filesOfFolder = new Map<string, number[]>();
   for (const { id, path } of files) {
     nameOf(moduleName(path)).files.push(id);
@@ -40,11 +38,7 @@ export function pathStems({ files }: Snapshot): (term: string) => PathMatch[] {
     const stem = stemOf(term);
     const prefix = stemPrefix(stem);
     const found = new Map<number, PathMatch>();
-    const matchOf = (file: number) => {
-      const match = found.get(file) ?? { file, nameShare: 0, inFolder: false };
-      found.set(file, match);
-      return match;
-    };
+    const matchOf = (file: number) => cached(found, file, () => ({ file, nameShare: 0, inFolder: false }));
     for (const name of all) {
       const share = name.folded.includes(prefix) ? shareOf(name, stem) : 0;
       if (share === 0) continue;

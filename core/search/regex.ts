@@ -1,11 +1,11 @@
 // `ask --regex`: every line that a pattern matches. The index knows only words, so each file in scope is read.
 import { RE2JS, RE2JSException } from "re2js";
+import { isSystemKind } from "../api/graph.ts";
 import { RepociteError } from "../base/errors.ts";
 import { isGenerated, roleOf } from "../base/file-role.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { isOfKind, type SearchRequest, type SearchResult } from "./ask.ts";
 import { clip, type FoundLine, toHit } from "./hit.ts";
-import { SYSTEM_KINDS } from "./system-finders.ts";
 import { ASK_WEIGHTS } from "./weights.ts";
 
 /** Matching takes time in proportion to the text and to the size of the compiled pattern. */
@@ -18,7 +18,7 @@ const GENERATED = Math.min(...Object.values(ASK_WEIGHTS.role)) - 1;
 
 export async function searchPattern(snapshot: Snapshot, request: SearchRequest): Promise<SearchResult> {
   const { query, scope, kind, limit } = request;
-  if (SYSTEM_KINDS.some((other) => other === kind)) {
+  if (isSystemKind(kind)) {
     throw new RepociteError(
       "usage",
       `A regular expression matches lines, so it cannot select the kind ${kind}.`,

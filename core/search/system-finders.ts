@@ -1,14 +1,11 @@
-import type { GraphNode } from "../api/graph.ts";
+import type { GraphNode, SystemKind } from "../api/graph.ts";
+import { nameOfNode } from "../nodes/nodes.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { mayBeTable } from "../system/database/prefilter.ts";
 import type { TableKind } from "../system/database/types.ts";
 import { variablesOf } from "../system/environment/index.ts";
 import { shapeOf } from "../system/http/paths.ts";
 import { type Package, packagesOf } from "../system/packages/index.ts";
-
-export const SYSTEM_KINDS = ["table", "collection", "endpoint", "package", "env"] as const;
-
-export type SystemKind = (typeof SYSTEM_KINDS)[number];
 
 export interface Finding {
   name: string;
@@ -30,13 +27,11 @@ function tableFinder(kind: TableKind): Finder {
       if (!mayBeTable(snapshot, kind, name)) return [];
       const database = await open(snapshot);
       const node = database.node(kind, name);
-      return node
-        ? [{ name: node.key.slice(kind.length + 1), places: [node, ...database.placesOf(kind, name)] }]
-        : [];
+      return node ? [{ name: nameOfNode(node), places: [node, ...database.placesOf(kind, name)] }] : [];
     },
     async all(snapshot) {
       const nodes = (await open(snapshot)).all().filter((node) => node.kind === kind);
-      return nodes.map((node) => ({ name: node.key.slice(kind.length + 1), places: [node] }));
+      return nodes.map((node) => ({ name: nameOfNode(node), places: [node] }));
     },
   };
 }

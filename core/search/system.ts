@@ -1,27 +1,29 @@
-import type { Ask, Hit } from "../api/ask.ts";
+import type { Hit } from "../api/ask.ts";
+import { isSystemKind, SYSTEM_KINDS, type SystemKind } from "../api/graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { type SearchRequest, search } from "./ask.ts";
+import { type SearchRequest, type SearchResult, search } from "./ask.ts";
 import { clip } from "./hit.ts";
 import type { Scope } from "./scope.ts";
-import { FINDERS, type Finding, SYSTEM_KINDS, type SystemKind } from "./system-finders.ts";
+import { FINDERS, type Finding } from "./system-finders.ts";
 import { ASK_WEIGHTS } from "./weights.ts";
-
-type Found = Omit<Ask, "complete" | "searchedFiles">;
 
 const EXACT_SCORE = ASK_WEIGHTS.definition + ASK_WEIGHTS.coverage + ASK_WEIGHTS.verbatim;
 /** Without `--kind`, so few of each kind that they cannot crowd out the text's own hits. */
 const MOST_UNASKED = 3;
 
 /** Searches the text, and the names of the parts of the system. */
-export async function searchAll(snapshot: Snapshot, request: SearchRequest): Promise<Found> {
-  const kind = SYSTEM_KINDS.find((other) => other === request.kind);
-  if (kind) return searchSystem(snapshot, request, kind);
+export async function searchAll(snapshot: Snapshot, request: SearchRequest): Promise<SearchResult> {
+  if (isSystemKind(request.kind)) return searchSystem(snapshot, request, request.kind);
   const found = await search(snapshot, request);
   return request.kind === undefined ? withSystemHits(snapshot, request, found) : found;
 }
 
-/** The tables, collections, endpoints, packages or variables whose name holds every word of the query. */
-async function searchSystem(snapshot: Snapshot, request: SearchRequest, kind: SystemKind): Promise<Found> {
+/** The nodes of one kind whose name holds every word of the query. */
+async function searchSystem(
+  snapshot: Snapshot,
+  request: SearchRequest,
+  kind: SystemKind,
+): Promise<SearchResult> {
   const query = request.query.trim().replace(`${kind}:`, "");
   const terms = query === "*" ? [] : query.replaceAll('"', "").split(/\s+/);
   const holdsAll = ({ name }: Finding) =>
@@ -35,9 +37,7 @@ async function searchSystem(snapshot: Snapshot, request: SearchRequest, kind: Sy
       .map((finding) => ({ finding, score: ASK_WEIGHTS.coverage })),
   ];
   const hits = await hitsOf(snapshot, request.scope, kind, scored, request.limit + 1);
-  const inScope = scored.filter(({ finding }) =>
-    finding.places.some(({ path = "" }) => request.scope.has(snapshot.fileAt(path)?.id ?? -1)),
-  );
+  const inScope = scored.filter(({ finding }) => placeOf(snapshot, request.scope, finding));
   const names = new Set(
     inScope.map(({ finding: { name, places } }) => `${name} ${places[0]?.path} ${places[0]?.line}`),
   );
@@ -52,7 +52,11 @@ async function searchSystem(snapshot: Snapshot, request: SearchRequest, kind: Sy
 }
 
 /** Adds to the text's hits whatever the query is the whole name of. They follow only a declaration of that name. */
-async function withSystemHits(snapshot: Snapshot, request: SearchRequest, found: Found): Promise<Found> {
+async function withSystemHits(
+  snapshot: Snapshot,
+  request: SearchRequest,
+  found: SearchResult,
+): Promise<SearchResult> {
   const named: Hit[] = [];
   for (const kind of SYSTEM_KINDS) {
     const findings = await FINDERS[kind].named(snapshot, request.query.trim().replace(`${kind}:`, ""));
@@ -77,6 +81,13 @@ async function withSystemHits(snapshot: Snapshot, request: SearchRequest, found:
   };
 }
 
+function placeOf(snapshot: Snapshot, scope: Scope, { places }: Finding) {
+  return places.find(({ path = "" }) => {
+    const file = snapshot.fileAt(path);
+    return file && scope.has(file.id);
+  });
+}
+
 async function hitsOf(
   snapshot: Snapshot,
   scope: Scope,
@@ -87,9 +98,8 @@ async function hitsOf(
   const hits = new Map<string, Hit>();
   for (const { finding, score } of scored) {
     if (hits.size === most) break;
-    const { name, places } = finding;
-    const isInScope = ({ path = "" }) => scope.has(snapshot.fileAt(path)?.id ?? -1) && snapshot.fileAt(path);
-    const { path = "", line = 1 } = places.find(isInScope) ?? {};
+    const { name } = finding;
+    const { path = "", line = 1 } = placeOf(snapshot, scope, finding) ?? {};
     const file = snapshot.fileAt(path);
     const identity = `${name} ${path} ${line}`;
     const text = file && !hits.has(identity) ? (await snapshot.lines(file))?.[line - 1] : undefined;

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import type * as z from "zod/mini";
 import { RepociteError } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/suggest.ts";
-import { validate } from "../../core/operations/validate.ts";
+import { validate } from "../../core/operations/fields.ts";
 import { COMMANDS, type Command } from "./commands.ts";
 import { type Flag, flagsOf, GLOBAL_OPTIONS } from "./flags.ts";
 

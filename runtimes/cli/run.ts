@@ -1,10 +1,10 @@
 import { asRepociteError, RepociteError } from "../../core/base/errors.ts";
 import { printable } from "../../core/base/printable.ts";
 import { commandLineWording } from "../../core/base/wording.ts";
+import { validate } from "../../core/operations/fields.ts";
 import { type Operation, plainView } from "../../core/operations/operation.ts";
-import { perform } from "../../core/operations/perform.ts";
+import { perform } from "../../core/operations/session/perform.ts";
 import { Session } from "../../core/operations/session/session.ts";
-import { validate } from "../../core/operations/validate.ts";
 import type { WasmPort } from "../../core/ports.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { nodeHost } from "../node/host.ts";

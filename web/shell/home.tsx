@@ -3,9 +3,9 @@ import { counted, printable, printableName } from "../../core/base/printable.ts"
 import type { StoredFolder } from "../../runtimes/browser/storage.ts";
 import { fromInput, fromPicker, hasPicker } from "../folders/picked.ts";
 import { useCell } from "../state/cell.ts";
-import { current, forget, notice, openPicked, openServer, reopen, server } from "../state/desk.ts";
 import { recentFolders } from "../state/recent.ts";
 import { go, linkTo } from "../state/route.ts";
+import { current, forget, notice, openPicked, openServer, reopen, server } from "../state/session.ts";
 import { SERVER } from "../state/workspace.ts";
 import { submitting } from "../ui/fields.tsx";
 import { Icon } from "../ui/icon.tsx";

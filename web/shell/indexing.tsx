@@ -1,6 +1,6 @@
 import { formatCount, printableName } from "../../core/base/printable.ts";
 import { useCell } from "../state/cell.ts";
-import { leave } from "../state/desk.ts";
+import { leave } from "../state/session.ts";
 import { type Activity, SERVER, useWorkspace } from "../state/workspace.ts";
 
 export function Indexing() {

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { printable } from "../../core/base/printable.ts";
 import { useCell } from "../state/cell.ts";
-import { explain } from "../state/desk.ts";
+import { explain } from "../state/session.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Notice } from "../ui/states.tsx";

@@ -1,11 +1,9 @@
 import { useId, useState } from "preact/hooks";
+import { isSystemKind } from "../../core/api/graph.ts";
 import type { Hit } from "../../core/api/index.ts";
 import { printableName } from "../../core/base/printable.ts";
 import { useAnswer } from "../state/answers.ts";
 import { Kind, Path } from "./parts.tsx";
-
-/** The graph knows these by their names alone. */
-const WITHOUT_FILE = ["table", "collection", "endpoint", "package", "env"];
 
 interface PickerProps {
   label: string;
@@ -83,7 +81,7 @@ export function DeclarationPicker({ label, placeholder, onPick }: PickerProps) {
   );
 }
 
-function namesOf({ path, line, symbol = "", kind = "" }: Hit) {
-  if (WITHOUT_FILE.includes(kind)) return { key: symbol, place: `${path}:${line}` };
+function namesOf({ path, line, symbol = "", kind }: Hit) {
+  if (isSystemKind(kind)) return { key: symbol, place: `${path}:${line}` };
   return { key: `${path}#${symbol}`, place: `${path}#${symbol}` };
 }

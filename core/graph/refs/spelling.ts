@@ -1,11 +1,11 @@
 // What a key asks about: the name to look for, and the declarations that go with it.
 import type { GraphNode } from "../../api/graph.ts";
-import { nameOf } from "../../base/folders.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Binder, Site } from "../../link/bind/index.ts";
 import { nameOfNode, sitesOf } from "../../nodes/nodes.ts";
+import { KIND_TRAITS } from "../../nodes/traits.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
@@ -17,11 +17,7 @@ export function spellingOf(snapshot: Snapshot, node: GraphNode): string | undefi
   const [site] = sitesOf(snapshot, node);
   // Ruby calls `total=` as `total =`.
   if (site) return snapshot.declarationAt(site)?.name.replace(/(?<=\w)=$|^\(anonymous\)$/g, "") || undefined;
-  const name = nameOfNode(node);
-  if (node.kind === "file") return nameOf(name);
-  if (node.kind === "table" || node.kind === "collection" || node.kind === "env") return name;
-  const fixedPath = node.kind === "endpoint" ? /^\S+ (\/[\w./-]*\w)/.exec(name)?.[1] : undefined;
-  return fixedPath;
+  return KIND_TRAITS[node.kind].spelling?.(nameOfNode(node));
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Graph, GraphNode } from "../../api/graph.ts";
+import type { LinksAt } from "../../nodes/source.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { type LinksAt, openEdges } from "../edges.ts";
+import { openEdges } from "../edges.ts";
 import { likeliestFirst, unboundMentions } from "./mentions.ts";
 import { spellingOf } from "./spelling.ts";
 

@@ -1,9 +1,9 @@
-import type { GraphNode } from "../../api/graph.ts";
+import { DECLARED_KINDS, type GraphNode } from "../../api/graph.ts";
 import { addTo } from "../../base/groups.ts";
 import { fold } from "../../base/terms.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { DECLARED_KINDS, fileAround, nameOfNode, nodesIn } from "../../nodes/nodes.ts";
+import { fileAround, nameOfNode, nodesIn } from "../../nodes/nodes.ts";
 import type { GraphSource, Link } from "../../nodes/source.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";

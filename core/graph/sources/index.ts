@@ -1,21 +1,27 @@
+import type { NodeKind } from "../../api/graph.ts";
 import type { GraphSource } from "../../nodes/source.ts";
 import { database } from "../../system/database/index.ts";
 import { environment } from "../../system/environment/index.ts";
-import { endpoints } from "../../system/http/nodes.ts";
+import { endpoints } from "../../system/http/graph-source.ts";
 import { packages } from "../../system/packages/index.ts";
 import { declarations } from "./declarations.ts";
 import { files } from "./files.ts";
 import { imports } from "./imports.ts";
 import { references } from "./references.ts";
 
-/** The graph is the union of these. A new kind of node or edge is a new file and a line here. */
-export const SOURCES: readonly GraphSource[] = [
-  declarations,
-  files,
-  imports,
-  references,
-  endpoints,
-  database,
-  packages,
-  environment,
-];
+const SOURCE_OF_KIND: Record<NodeKind, GraphSource> = {
+  function: declarations,
+  type: declarations,
+  variable: declarations,
+  repo: files,
+  file: files,
+  module: imports,
+  endpoint: endpoints,
+  table: database,
+  collection: database,
+  package: packages,
+  env: environment,
+};
+
+/** The graph is the union of these: the sources of nodes, and those that have only edges. */
+export const SOURCES: readonly GraphSource[] = [...new Set(Object.values(SOURCE_OF_KIND)), references];

@@ -8,7 +8,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 export const references: GraphSource = {
   relations: REFERENCE_RELATIONS,
 
-  async edges(snapshot, guessLimit) {
+  async edges(snapshot, { guessLimit }) {
     const binder = await binderOf(snapshot);
     return {
       outgoing: (node) =>

@@ -1,18 +1,17 @@
 import * as z from "zod/mini";
-import type { Ask, Hit } from "../../api/ask.ts";
+import { ASK_KINDS, type Ask, type Hit } from "../../api/ask.ts";
 import { RepociteError } from "../../base/errors.ts";
 import { citation, counted, formatCount, printable, printableName } from "../../base/printable.ts";
 import { anyArgument, ifOffered, type Wording } from "../../base/wording.ts";
-import { DECLARATION_KINDS } from "../../extract/facts.ts";
-import { MAX_FILES_READ } from "../../search/ask.ts";
+import { candidateFiles, MAX_FILES_READ } from "../../search/ask.ts";
 import { matchedRanges } from "../../search/matched-ranges.ts";
 import { looksLikePattern } from "../../search/query.ts";
 import { searchAll } from "../../search/system.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation, type View } from "../operation.ts";
-import { resolveScope } from "../path-arguments.ts";
-import { maxCandidates, partialNote, strongestSources } from "../session/partial.ts";
+import { filesToParse, maxCandidates, partialNote } from "../session/partial.ts";
+import { resolveScope } from "../session/path-arguments.ts";
 
 export const ask = defineOperation({
   name: "ask",
@@ -27,21 +26,7 @@ export const ask = defineOperation({
     repo: fields.repo,
     path: fields.pathFilter,
     lang: fields.optionalText("Only this language, such as ts or python"),
-    kind: fields.described(
-      "Only this kind of hit",
-      z.optional(
-        fields.oneOf([
-          ...DECLARATION_KINDS,
-          "symbol",
-          "text",
-          "file",
-          "collection",
-          "endpoint",
-          "package",
-          "env",
-        ]),
-      ),
-    ),
+    kind: fields.described("Only this kind of hit", z.optional(fields.oneOf(ASK_KINDS))),
     limit: fields.described("Most hits to show", z._default(fields.wholeNumber(1, 1000), 20)),
     prefix: fields.flag("Complete the last word if it finds nothing, for searching as you type"),
     regex: fields.flag("The query is a regular expression, as for ripgrep"),
@@ -49,11 +34,11 @@ export const ask = defineOperation({
     refresh: fields.refresh,
   }),
 
-  run(input, call) {
+  run(input, invocation) {
     if (input.regex && input.prefix)
       throw new RepociteError("usage", "A regular expression has no last word to complete.");
     const answer = async (snapshot: Snapshot): Promise<Ask> => {
-      const scope = await resolveScope(call, snapshot, input);
+      const scope = await resolveScope(invocation, snapshot, input);
       let search = input.prefix ? (await import("../../search/completion.ts")).searchAsTyped : searchAll;
       if (input.regex) search = (await import("../../search/regex.ts")).searchPattern;
       const readAs = input.regex ? "pattern" : looksLikePattern(input.query) && "words";
@@ -65,10 +50,9 @@ export const ask = defineOperation({
         searchedFiles: scope.size,
       };
     };
-    return call.session.query(call, input.refresh, answer, async (snapshot) => {
-      const { searchNominees } = await import("../../search/nominees.ts");
-      const scope = await resolveScope(call, snapshot, input);
-      return strongestSources(searchNominees(snapshot, input.query, scope), input.maxCandidates);
+    return invocation.session.query(invocation, input.refresh, answer, async (snapshot) => {
+      const scope = await resolveScope(invocation, snapshot, input);
+      return filesToParse(candidateFiles(snapshot, { ...input, scope }), input.maxCandidates);
     });
   },
 

@@ -9,10 +9,10 @@ export const compact = defineOperation({
   positional: { name: "text", usage: "[FILE|-]", file: true },
   input: z.strictObject({ text: fields.document("The log itself"), budget: fields.budget(2000) }),
 
-  async run({ text, budget }, call) {
+  async run({ text, budget }, invocation) {
     const { compactLog } = await import("../../shrink/compact.ts");
     const { loadTokenCounter } = await import("../../context/tokens.ts");
-    const { ports } = await call.session.connect();
+    const { ports } = await invocation.session.connect();
     return compactLog(text, budget, await loadTokenCounter(ports.wasm));
   },
 

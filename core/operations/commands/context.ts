@@ -5,9 +5,9 @@ import { maskSecrets } from "../../discover/secrets.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { resolveScope } from "../path-arguments.ts";
 import { paintHeaders } from "../render/pack-text.ts";
-import { maxCandidates, partialNote, strongestSources } from "../session/partial.ts";
+import { filesToParse, maxCandidates, partialNote } from "../session/partial.ts";
+import { resolveScope } from "../session/path-arguments.ts";
 
 const MAX_KNOWN = 2000;
 
@@ -42,23 +42,30 @@ export const context = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run(given, call) {
+  async run(given, invocation) {
     // A pasted trace may hold a secret, and the pack names the words of the query that it does not show.
     const input = { ...given, query: maskSecrets(given.query) };
     const { buildContext } = await import("../../context/context.ts");
     const known = receiptsIn(input.known);
     const answer = async (snapshot: Snapshot) => {
-      const scope = await resolveScope(call, snapshot, input);
-      const notice = snapshot.isPartial ? `${partialNote(call.words)}\n` : "";
+      const scope = await resolveScope(invocation, snapshot, input);
+      const notice = snapshot.isPartial ? `${partialNote(invocation.words)}\n` : "";
       return {
         complete: !snapshot.isPartial,
-        ...(await buildContext(snapshot, { ...input, known, scope, notice, from: call.from, call })),
+        ...(await buildContext(snapshot, {
+          ...input,
+          known,
+          scope,
+          notice,
+          from: invocation.from,
+          call: invocation,
+        })),
       };
     };
-    return call.session.query(call, input.refresh, answer, async (snapshot) => {
+    return invocation.session.query(invocation, input.refresh, answer, async (snapshot) => {
       const { contextCandidates } = await import("../../context/likely-files.ts");
-      const scope = await resolveScope(call, snapshot, input);
-      return strongestSources(contextCandidates(snapshot, input, scope), input.maxCandidates);
+      const scope = await resolveScope(invocation, snapshot, input);
+      return filesToParse(contextCandidates(snapshot, input, scope), input.maxCandidates);
     });
   },
 

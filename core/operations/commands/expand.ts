@@ -3,8 +3,8 @@ import { RepociteError } from "../../base/errors.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { parseTarget, resolvePath, splitCitation } from "../path-arguments.ts";
 import { paintHeaders } from "../render/pack-text.ts";
+import { parseTarget, resolvePath, splitCitation } from "../session/path-arguments.ts";
 
 const lineNumber = (description: string) =>
   fields.described(description, z.optional(fields.wholeNumber(1, 1e9)));
@@ -32,13 +32,13 @@ export const expand = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run({ path, start, end, refresh, ...layout }, call) {
+  async run({ path, start, end, refresh, ...layout }, invocation) {
     const { expand } = await import("../../context/expand.ts");
     const typed = [...new Set([path].flat().flatMap(splitCitation))];
     if (typed.length > MAX_TARGETS)
       throw new RepociteError("usage", `Name at most ${MAX_TARGETS} places at once.`);
     const targetIn = (snapshot: Snapshot, place: string) => {
-      const target = parseTarget(snapshot, place, (name) => resolvePath(call, name));
+      const target = parseTarget(snapshot, place, (name) => resolvePath(invocation, name));
       if ((target.start ?? target.symbol) !== undefined && (start ?? end) !== undefined) {
         throw new RepociteError(
           "usage",
@@ -49,9 +49,9 @@ export const expand = defineOperation({
     };
     const answer = (snapshot: Snapshot) => {
       const targets = typed.map((place) => () => targetIn(snapshot, place));
-      return expand(snapshot, { targets, ...layout, from: call.from });
+      return expand(snapshot, { targets, ...layout, from: invocation.from });
     };
-    return call.session.query(call, refresh, answer, async (snapshot) =>
+    return invocation.session.query(invocation, refresh, answer, async (snapshot) =>
       typed.flatMap((place) => snapshot.fileAt(targetIn(snapshot, place).path) ?? []),
     );
   },

@@ -5,7 +5,7 @@ import { counted, printableName } from "../../base/printable.ts";
 import { loadHasher } from "../../store/hash.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
-import { type Call, defineOperation } from "../operation.ts";
+import { defineOperation, type Invocation } from "../operation.ts";
 import { formatBytes } from "../render/receipt-text.ts";
 
 export const exportIndex = defineOperation({
@@ -20,8 +20,8 @@ export const exportIndex = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run({ dir, upgrade, refresh }, call): Promise<Exported> {
-    const folder = await call.session.host.openExport?.(dir, upgrade !== undefined);
+  async run({ dir, upgrade, refresh }, invocation): Promise<Exported> {
+    const folder = await invocation.session.host.openExport?.(dir, upgrade !== undefined);
     if (!folder) throw new RepociteError("usage", "export needs a workspace that is a folder on disk.");
     const { writeExport } = await import("../../store/export-writer.ts");
     const { MAX_EDGE_INDEX_BYTES } = await import("../../store/export-format.ts");
@@ -33,14 +33,16 @@ export const exportIndex = defineOperation({
     };
     const { fingerprint, blobs, packs, sourceBytes, files } =
       upgrade === undefined
-        ? await call.session.query(call, refresh, (snapshot) => write(snapshot, call.session.host.name))
-        : await withUpgraded(call, upgrade, write);
+        ? await invocation.session.query(invocation, refresh, (snapshot) =>
+            write(snapshot, invocation.session.host.name),
+          )
+        : await withUpgraded(invocation, upgrade, write);
     await folder.keepOnly([...blobs.map(({ object }) => object), ...packs]);
 
     const indexBytes = blobs.reduce((sum, { size }) => sum + size, 0);
     if (indexBytes > MAX_EDGE_INDEX_BYTES) {
       const limit = `A worker with 128 MB holds an index of up to ${formatBytes(MAX_EDGE_INDEX_BYTES)}.`;
-      call.warn(`${limit} Export less, or raise REPOCITE_MAX_INDEX_MB on a workerd of your own.`);
+      invocation.warn(`${limit} Export less, or raise REPOCITE_MAX_INDEX_MB on a workerd of your own.`);
     }
     return { dir: folder.path, fingerprint, files, indexBytes, sourceBytes };
   },
@@ -54,17 +56,22 @@ export const exportIndex = defineOperation({
 
 /** Lends `use` the index of an earlier export's sources, and that export's name. The workspace plays no part. */
 async function withUpgraded<T>(
-  call: Call,
+  invocation: Invocation,
   dir: string,
   use: (snapshot: Snapshot, name: string | undefined) => Promise<T>,
 ): Promise<T> {
-  const read = await call.session.host.readExport?.(dir);
+  const read = await invocation.session.host.readExport?.(dir);
   if (!read) throw new RepociteError("usage", "An export can be upgraded only from a folder on disk.");
   const { readExport } = await import("../../store/export-reader.ts");
   const { reindexExport } = await import("../../store/export-upgrade.ts");
   const hasher = await loadHasher();
   const contents = await readExport(read, dir, hasher);
-  const snapshot = await reindexExport(contents, (await call.session.connect()).ports, hasher, call);
+  const snapshot = await reindexExport(
+    contents,
+    (await invocation.session.connect()).ports,
+    hasher,
+    invocation,
+  );
   try {
     return await use(snapshot, contents.name);
   } finally {

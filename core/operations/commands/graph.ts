@@ -4,8 +4,8 @@ import { RepociteError } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { spellingsOf } from "../path-arguments.ts";
 import { renderGraph } from "../render/graph-text.ts";
+import { spellingsOf } from "../session/path-arguments.ts";
 
 export const graph = defineOperation({
   name: "graph",
@@ -32,7 +32,7 @@ export const graph = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run({ refresh, export: exporting, ...input }, call): Promise<Graph> {
+  async run({ refresh, export: exporting, ...input }, invocation): Promise<Graph> {
     const { key, to, format = exporting ? "json" : "text" } = input;
     if (key === undefined && !exporting) {
       throw new RepociteError(
@@ -48,11 +48,15 @@ export const graph = defineOperation({
       throw new RepociteError("usage", "A path needs a KEY to start from.");
     const request = { ...input, format };
     const { neighbourhood, wholeGraph } = await import("../../graph/graph.ts");
-    const found = await call.session.query(call, refresh, async (snapshot) => {
+    const found = await invocation.session.query(invocation, refresh, async (snapshot) => {
       if (key === undefined) return wholeGraph(snapshot, request);
-      if (to === undefined) return neighbourhood(snapshot, spellingsOf(call, key), request);
+      if (to === undefined) return neighbourhood(snapshot, spellingsOf(invocation, key), request);
       const { pathsBetween } = await import("../../graph/paths.ts");
-      return pathsBetween(snapshot, { key: spellingsOf(call, key), to: spellingsOf(call, to) }, request);
+      return pathsBetween(
+        snapshot,
+        { key: spellingsOf(invocation, key), to: spellingsOf(invocation, to) },
+        request,
+      );
     });
     if (format !== "mermaid" && format !== "dot") return { ...found, request };
     const { toDot, toMermaid } = await import("../../graph/diagrams.ts");

@@ -6,10 +6,10 @@ import { printable, printableName } from "../../base/printable.ts";
 import { anyArgument } from "../../base/wording.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { parseTarget, resolvePath } from "../path-arguments.ts";
 import { renderCommands, renderTestsWithoutRunner } from "../render/impact-commands.ts";
 import { renderMarkdown } from "../render/impact-markdown.ts";
 import { renderBoundaries, renderImpact } from "../render/impact-text.ts";
+import { parseTarget, resolvePath } from "../session/path-arguments.ts";
 
 const MAX_PATHS = 10_000;
 
@@ -48,7 +48,7 @@ export const impact = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run({ paths = [], refresh, ...input }, call): Promise<Impact> {
+  async run({ paths = [], refresh, ...input }, invocation): Promise<Impact> {
     const { base, head, staged, diff, format } = input;
     const asksGit = base !== undefined || head !== undefined || staged;
     if (diff !== undefined && asksGit) {
@@ -61,17 +61,17 @@ export const impact = defineOperation({
     if (staged && head !== undefined) {
       throw new RepociteError("usage", (words) => `Give ${anyArgument(words, "staged", "head")}, not both.`);
     }
-    if (call.session.host.isFixed && (asksGit || diff !== undefined || paths.length === 0)) {
+    if (invocation.session.host.isFixed && (asksGit || diff !== undefined || paths.length === 0)) {
       throw new RepociteError(
         "usage",
         "An export has no git, working tree or parsers. Name what changed in paths.",
       );
     }
     const { impactOf } = await import("../../impact/impact.ts");
-    return call.session.query(call, refresh, async (snapshot) => {
+    return invocation.session.query(invocation, refresh, async (snapshot) => {
       const targets = [paths]
         .flat()
-        .map((typed) => parseTarget(snapshot, typed, (name) => resolvePath(call, name)));
+        .map((typed) => parseTarget(snapshot, typed, (name) => resolvePath(invocation, name)));
       if (
         (asksGit || diff !== undefined) &&
         targets.some(({ start, symbol }) => (start ?? symbol) !== undefined)
@@ -81,10 +81,10 @@ export const impact = defineOperation({
           "Only whole files and folders can narrow a diff. Leave out the lines.",
         );
       }
-      const result = await impactOf(snapshot, { ...input, targets, from: call.from });
+      const result = await impactOf(snapshot, { ...input, targets, from: invocation.from });
       if (format === "commands") {
         const { commandsFor } = await import("../../impact/tests/commands.ts");
-        return { ...result, ...(await commandsFor(snapshot, testsToRun(result), call.from)) };
+        return { ...result, ...(await commandsFor(snapshot, testsToRun(result), invocation.from)) };
       }
       if (format !== "agent") return result;
       const { handoffOf } = await import("../../impact/handoff.ts");

@@ -15,10 +15,10 @@ export const index = defineOperation({
     deep: flag("Has no effect: call edges are always built"),
   }),
 
-  run({ force, quick }, call) {
+  run({ force, quick }, invocation) {
     const check = quick ? "stamps" : "contents";
-    return call.session.refresh(call, force ? "all" : check, async (refresh) => {
-      const connection = await call.session.connect();
+    return invocation.session.refresh(invocation, force ? "all" : check, async (refresh) => {
+      const connection = await invocation.session.connect();
       const { importChanges } = await import("../../link/affected-importers.ts");
       const changes = await importChanges(refresh.previous, refresh.snapshot, refresh.changedFiles);
       const { storeManifestsAndDocuments } = await import("../../graph/malformed.ts");

@@ -9,10 +9,10 @@ export const json = defineOperation({
   positional: { name: "text", usage: "[FILE|-]", file: true },
   input: z.strictObject({ text: fields.document("The JSON document itself") }),
 
-  async run({ text }, call) {
+  async run({ text }, invocation) {
     const { cheapestJson } = await import("../../shrink/json.ts");
     const { loadTokenCounter } = await import("../../context/tokens.ts");
-    const { ports } = await call.session.connect();
+    const { ports } = await invocation.session.connect();
     return cheapestJson(text, await loadTokenCounter(ports.wasm));
   },
 

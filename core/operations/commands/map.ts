@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { resolveScope } from "../path-arguments.ts";
+import { resolveScope } from "../session/path-arguments.ts";
 
 export const map = defineOperation({
   name: "map",
@@ -18,11 +18,11 @@ export const map = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run(input, call) {
+  async run(input, invocation) {
     const { buildMap } = await import("../../context/map.ts");
-    return call.session.query(call, input.refresh, async (snapshot) => {
-      const scope = await resolveScope(call, snapshot, input);
-      return buildMap(snapshot, { ...input, scope, from: call.from });
+    return invocation.session.query(invocation, input.refresh, async (snapshot) => {
+      const scope = await resolveScope(invocation, snapshot, input);
+      return buildMap(snapshot, { ...input, scope, from: invocation.from });
     });
   },
 

@@ -5,7 +5,7 @@ import { citation, printable, printableName } from "../../base/printable.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { resolvePath } from "../path-arguments.ts";
+import { resolvePath } from "../session/path-arguments.ts";
 
 export const outline = defineOperation({
   name: "outline",
@@ -18,11 +18,11 @@ export const outline = defineOperation({
     refresh: fields.refresh,
   }),
 
-  run({ path: typed, source, refresh }, call) {
+  run({ path: typed, source, refresh }, invocation) {
     const answer = async (snapshot: Snapshot): Promise<FileOutline> => {
-      const path = resolvePath(call, typed);
+      const path = resolvePath(invocation, typed);
       const file = snapshot.fileAt(path);
-      if (!file) throw (await import("../../context/expand.ts")).notIndexed(snapshot, path, call.from);
+      if (!file) throw (await import("../../context/expand.ts")).notIndexed(snapshot, path, invocation.from);
       const lines = source ? await snapshot.lines(file) : undefined;
       if (source && !lines)
         throw new RepociteError("source-changed", `${path} has changed since it was indexed.`);
@@ -36,8 +36,8 @@ export const outline = defineOperation({
         ...(lines && { lines }),
       };
     };
-    return call.session.query(call, refresh, answer, async (snapshot) => {
-      const file = snapshot.fileAt(resolvePath(call, typed));
+    return invocation.session.query(invocation, refresh, answer, async (snapshot) => {
+      const file = snapshot.fileAt(resolvePath(invocation, typed));
       return file ? [file] : [];
     });
   },

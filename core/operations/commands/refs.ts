@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import type { Refs } from "../../api/refs.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
-import { spellingsOf } from "../path-arguments.ts";
 import { renderRefs } from "../render/refs-text.ts";
+import { spellingsOf } from "../session/path-arguments.ts";
 
 export const refs = defineOperation({
   name: "refs",
@@ -18,10 +18,10 @@ export const refs = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run({ refresh, ...request }, call): Promise<Refs> {
+  async run({ refresh, ...request }, invocation): Promise<Refs> {
     const { refsOf } = await import("../../graph/refs/refs.ts");
-    return call.session.query(call, refresh, (snapshot) =>
-      refsOf(snapshot, spellingsOf(call, request.key), request),
+    return invocation.session.query(invocation, refresh, (snapshot) =>
+      refsOf(snapshot, spellingsOf(invocation, request.key), request),
     );
   },
 

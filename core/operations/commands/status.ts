@@ -3,7 +3,7 @@ import type { Receipt } from "../../api/receipt.ts";
 import { ifOffered } from "../../base/wording.ts";
 import { discover } from "../../discover/inventory.ts";
 import { readSettings } from "../../discover/settings.ts";
-import { type Call, defineOperation } from "../operation.ts";
+import { defineOperation, type Invocation } from "../operation.ts";
 import { renderReceipt } from "../render/receipt-text.ts";
 import { freshnessOf, idleReuse, receiptOf } from "../session/receipt.ts";
 
@@ -13,12 +13,12 @@ export const status = defineOperation({
   example: "--json",
   input: z.strictObject({}),
 
-  async run(_input, call): Promise<Receipt> {
-    const connection = await call.session.connect();
+  async run(_input, invocation): Promise<Receipt> {
+    const connection = await invocation.session.connect();
     const { snapshot, fault } = await connection.indexer.current();
-    if (!snapshot) return receiptWithoutIndex(call, fault);
+    if (!snapshot) return receiptWithoutIndex(invocation, fault);
     try {
-      for (const warning of snapshot.catalog.warnings) call.warn(warning);
+      for (const warning of snapshot.catalog.warnings) invocation.warn(warning);
       return await receiptOf(connection, snapshot, idleReuse(connection, snapshot));
     } finally {
       snapshot.release();
@@ -34,12 +34,12 @@ export const status = defineOperation({
   },
 });
 
-async function receiptWithoutIndex(call: Call, fault: string | undefined): Promise<Receipt> {
-  const connection = await call.session.connect();
+async function receiptWithoutIndex(invocation: Invocation, fault: string | undefined): Promise<Receipt> {
+  const connection = await invocation.session.connect();
   const { ports } = connection;
   const settings = await readSettings(ports.files);
-  const { discovery, repos, warnings } = await discover(ports, settings, call.session.discovery);
-  for (const warning of warnings) call.warn(warning);
+  const { discovery, repos, warnings } = await discover(ports, settings, invocation.session.discovery);
+  for (const warning of warnings) invocation.warn(warning);
   const unindexed = repos.map(({ path, error }) => ({ path, error }));
   return {
     fingerprint: "",

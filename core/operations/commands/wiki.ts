@@ -19,16 +19,16 @@ export const wiki = defineOperation({
     refresh: fields.refresh,
   }),
 
-  async run({ out, write, refresh }, call): Promise<Wiki> {
-    const { host } = call.session;
-    const folder = write && !call.served ? await host.pageFolder?.(out) : undefined;
+  async run({ out, write, refresh }, invocation): Promise<Wiki> {
+    const { host } = invocation.session;
+    const folder = write && !invocation.served ? await host.pageFolder?.(out) : undefined;
     if (out !== undefined && !folder) {
       const cause = write ? "this workspace is not a folder on disk" : "writing is turned off";
       throw new RepociteError("usage", `The pages cannot go to ${printableName(out)}: ${cause}.`);
     }
     const { overviewOf } = await import("../../wiki/overview.ts");
     const { pagesOf } = await import("../../wiki/pages.ts");
-    const overview = await call.session.query(call, refresh, async (snapshot) => {
+    const overview = await invocation.session.query(invocation, refresh, async (snapshot) => {
       const { discovery, repos } = snapshot.catalog;
       const states = await freshnessOf(
         repos,
@@ -36,7 +36,7 @@ export const wiki = defineOperation({
       );
       return overviewOf(snapshot, host.name || "workspace", states);
     });
-    if (!folder) return { pages: pagesOf(overview, { from: call.from }), overview };
+    if (!folder) return { pages: pagesOf(overview, { from: invocation.from }), overview };
     const pages = pagesOf(overview, { from: ".", pathTo: folder.pathTo });
     return { pages, overview, written: { folder: folder.path, removed: folder.replace(pages) } };
   },

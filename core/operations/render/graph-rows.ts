@@ -1,7 +1,8 @@
 import type { Graph, GraphEdge } from "../../api/graph.ts";
 import { addTo } from "../../base/groups.ts";
-import type { Side } from "../../graph/edges.ts";
 import { type Aside, asideOf, leadsOn } from "../../graph/leading.ts";
+import type { Side } from "../../nodes/source.ts";
+import { RELATION_TRAITS } from "../../nodes/traits.ts";
 
 /** Edges that fit on one line: they join the same two nodes, or come from one import of a whole package. */
 export interface Row {
@@ -64,7 +65,7 @@ export function asidesIn(rows: readonly Row[]): Aside[] {
 /** At most `most` rows, in their order. Those that lead to a request or to stored data are the last to go. */
 export function mostTelling(rows: readonly Row[], most: number): Row[] {
   const hasEffect = ({ first, children }: Row): boolean =>
-    /^(?:requests|reads|writes)$/.test(first.relation) || children.some(hasEffect);
+    RELATION_TRAITS[first.relation].isEffect || children.some(hasEffect);
   const kept = new Set([...new Set([...rows.filter(hasEffect), ...rows])].slice(0, most));
   return rows.filter((row) => kept.has(row));
 }

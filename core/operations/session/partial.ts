@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { languageRole } from "../../base/languages.ts";
+import { isParsed } from "../../base/languages.ts";
 import { ifOffered, type Wording } from "../../base/wording.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { described, wholeNumber } from "../fields.ts";
@@ -14,7 +14,7 @@ export const maxCandidates = described(
   z._default(wholeNumber(1, 100_000), 300),
 );
 
-/** The first `count` that have any structure to find. */
-export function strongestSources(nominees: readonly IndexedFile[], count: number): IndexedFile[] {
-  return nominees.filter(({ language }) => languageRole(language) === "parsed").slice(0, count);
+/** The first `count` candidates that are in a parsed language. */
+export function filesToParse(candidates: readonly IndexedFile[], count: number): IndexedFile[] {
+  return candidates.filter(({ language }) => isParsed(language)).slice(0, count);
 }

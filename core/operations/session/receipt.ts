@@ -1,5 +1,6 @@
 import type { Receipt, Reuse } from "../../api/receipt.ts";
-import { languageRole } from "../../base/languages.ts";
+import { tally } from "../../base/groups.ts";
+import { isParsed } from "../../base/languages.ts";
 import { compareText } from "../../base/paths.ts";
 import { repositoryState } from "../../discover/repository-state.ts";
 import { peekImportTable } from "../../link/import-table.ts";
@@ -23,7 +24,7 @@ export async function receiptOf(connection: Connection, snapshot: Snapshot, reus
     return reason ? [{ path: file.path, reason }] : [];
   });
   const parsed = files.filter(
-    (file) => languageRole(file.language) === "parsed" && snapshot.problem(file) !== "parser-failed",
+    (file) => isParsed(file.language) && snapshot.problem(file) !== "parser-failed",
   );
   const git = catalog.discovery === "filesystem" ? undefined : connection.ports.git;
   return {
@@ -44,11 +45,10 @@ export async function receiptOf(connection: Connection, snapshot: Snapshot, reus
 }
 
 function languagesOf({ files }: Snapshot): Receipt["languages"] {
-  const counts = new Map<string, number>();
-  for (const { language } of files) counts.set(language, (counts.get(language) ?? 0) + 1);
-  return Array.from(counts, ([language, files]) => ({ language, files })).sort(
-    (a, b) => b.files - a.files || compareText(a.language, b.language),
-  );
+  const counts = tally(files.map(({ language }) => language));
+  return Object.entries(counts)
+    .map(([language, files]) => ({ language, files }))
+    .sort((a, b) => b.files - a.files || compareText(a.language, b.language));
 }
 
 /** How each repository stands now, against the commit that it was indexed at. */

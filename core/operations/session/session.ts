@@ -1,18 +1,20 @@
 import { RepociteError } from "../../base/errors.ts";
 import { counted, formatCount } from "../../base/printable.ts";
-import { commandLineWording } from "../../base/wording.ts";
 import type { DiscoveryMode } from "../../discover/inventory.ts";
 import type { Ports } from "../../ports.ts";
 import { CorruptSegment } from "../../store/checked-file.ts";
 import { loadHasher } from "../../store/hash.ts";
 import { Indexer, type Refresh, type RefreshOptions } from "../../store/indexer.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import type { Call } from "../operation.ts";
 import type { Host } from "./host.ts";
-import { type Lease, SharedRefresh } from "./shared-refresh.ts";
+import { type Lease, type LeaseOptions, SharedRefresh } from "./shared-refresh.ts";
 
 /** A query is run again when the index turns out damaged, or a file changes under it, but not for ever. */
 const QUERY_ATTEMPTS = 3;
+
+export interface QueryOptions extends LeaseOptions {
+  warn(message: string): void;
+}
 
 export interface Connection {
   ports: Ports;
@@ -48,15 +50,15 @@ export class Session {
 
   /** Brings the index up to date, and lends the outcome to `use`. */
   async refresh<T>(
-    call: Call,
+    options: QueryOptions,
     check: RefreshOptions["check"],
     use: (refresh: Refresh) => Promise<T>,
   ): Promise<T> {
     const connection = await this.connect();
-    const { signal, onProgress } = call;
+    const { signal, onProgress } = options;
     const refresh = await connection.refreshes.run({ check, signal, onProgress });
     try {
-      warnOfState(call, connection, refresh);
+      warnOfState(options, connection, refresh);
       return await use(refresh);
     } finally {
       refresh.snapshot.release();
@@ -65,25 +67,25 @@ export class Session {
   }
 
   /** Answers from an index that matches the files, or with `refresh: false` from the one that is stored. */
-  async query<T>(call: Call, refresh: boolean, answer: Answer<T>, needs?: Needs): Promise<T> {
-    if (!refresh || this.host.isFixed) return this.#queryStored(call, answer, needs);
+  async query<T>(options: QueryOptions, refresh: boolean, answer: Answer<T>, needs?: Needs): Promise<T> {
+    if (!refresh || this.host.isFixed) return this.#queryStored(options, answer, needs);
     for (let attempt = 1; ; attempt++) {
       const isLast = attempt === QUERY_ATTEMPTS;
       const connection = await this.connect();
-      const lease = await connection.refreshes.lease(call, {
-        mayLag: call.served === true && attempt === 1,
+      const lease = await connection.refreshes.lease(options, {
+        mayLag: options.served === true && attempt === 1,
         mayBePartial: needs !== undefined,
       });
       const { snapshot, lagging } = lease;
       try {
         const result = await this.#answer(snapshot, answer, needs);
         if (snapshot.outdated.size > 0 && !lagging && !isLast) continue;
-        warnOfState(call, connection, lease);
-        warnOfOutdated(call, snapshot);
+        warnOfState(options, connection, lease);
+        warnOfOutdated(options, snapshot);
         return result;
       } catch (error) {
         // What the previous snapshot refuses, such as a new file's path, the next may answer.
-        if (isLast || !(lagging || isPassing(error))) throw error;
+        if (isLast || !(lagging || isTransient(error))) throw error;
         if (error instanceof CorruptSegment) await connection.indexer.discardDamaged();
       } finally {
         snapshot.release();
@@ -93,11 +95,11 @@ export class Session {
 
   /** Brings the index up to date ahead of the first query. A failure is left for that query to report. */
   async prepare(signal: AbortSignal): Promise<void> {
-    const call = { session: this, from: ".", signal, words: commandLineWording(), warn() {} };
+    const options = { signal, warn() {} };
     const nothing = async () => [];
     // The text of a very large workspace comes first, so that searches are answered while it is parsed.
-    const isPartial = await this.query(call, true, async (it) => it.isPartial, nothing).catch(() => false);
-    if (isPartial) await this.query(call, true, nothing).catch(() => undefined);
+    const isPartial = await this.query(options, true, async (it) => it.isPartial, nothing).catch(() => false);
+    if (isPartial) await this.query(options, true, nothing).catch(() => undefined);
   }
 
   /** Lets go of the index. A later call opens it again. */
@@ -121,13 +123,13 @@ export class Session {
     }
   }
 
-  async #queryStored<T>(call: Call, answer: Answer<T>, needs: Needs | undefined): Promise<T> {
+  async #queryStored<T>(options: QueryOptions, answer: Answer<T>, needs: Needs | undefined): Promise<T> {
     const { snapshot, fault } = await (await this.connect()).indexer.current();
     if (!snapshot) throw noIndex(this.host, fault);
     try {
-      for (const warning of snapshot.catalog.warnings) call.warn(warning);
+      for (const warning of snapshot.catalog.warnings) options.warn(warning);
       const result = await this.#answer(snapshot, answer, needs);
-      warnOfOutdated(call, snapshot);
+      warnOfOutdated(options, snapshot);
       return result;
     } catch (error) {
       throw error instanceof CorruptSegment ? noIndex(this.host, "invalid-cache") : error;
@@ -143,7 +145,7 @@ function usable(snapshot: Snapshot): Snapshot {
   return snapshot;
 }
 
-function isPassing(error: unknown): boolean {
+function isTransient(error: unknown): boolean {
   return (
     error instanceof CorruptSegment || (error instanceof RepociteError && error.code === "source-changed")
   );
@@ -163,18 +165,18 @@ function partlyParsed(): RepociteError {
   return new RepociteError("no-index", `${cause} ${INDEX_FIRST}`);
 }
 
-function warnOfState(call: Call, { cacheProblem }: Connection, lease: Lease): void {
+function warnOfState(options: QueryOptions, { cacheProblem }: Connection, lease: Lease): void {
   const { snapshot, storageError, lagging } = lease;
   const unstored = cacheProblem ?? storageError;
-  if (unstored) call.warn(`The index could not be stored, so each run builds it again: ${unstored}`);
-  for (const warning of snapshot.catalog.warnings) call.warn(warning);
+  if (unstored) options.warn(`The index could not be stored, so each run builds it again: ${unstored}`);
+  for (const warning of snapshot.catalog.warnings) options.warn(warning);
   if (!lagging) return;
   const progress = `${formatCount(lagging.done)} of ${counted(lagging.total, "file")}`;
-  call.warn(`A reindex is under way (${progress}), so this answer is from the previous index.`);
+  options.warn(`A reindex is under way (${progress}), so this answer is from the previous index.`);
 }
 
-function warnOfOutdated(call: Call, { outdated }: Snapshot): void {
+function warnOfOutdated(options: QueryOptions, { outdated }: Snapshot): void {
   const [first] = outdated;
   if (first === undefined) return;
-  call.warn(`Left out ${counted(outdated.size, "file")} that changed after indexing, such as ${first}.`);
+  options.warn(`Left out ${counted(outdated.size, "file")} that changed after indexing, such as ${first}.`);
 }

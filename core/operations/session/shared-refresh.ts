@@ -1,8 +1,8 @@
+import type { CallOptions } from "../../api/common.ts";
 import { RepociteError } from "../../base/errors.ts";
 import type { Indexer, Refresh, RefreshOptions } from "../../store/indexer.ts";
 import type { Progress } from "../../store/scan.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import type { Call } from "../operation.ts";
 
 /** A reindex is long once it has this many files to read and has taken this much time. A few edits never are. */
 const LONG_FILES = 200;
@@ -16,15 +16,20 @@ export interface Lease {
   lagging?: Progress;
 }
 
-/** What a query can make do with. */
-interface Terms {
+export interface LeaseOptions extends Omit<CallOptions, "from"> {
+  /** Whether the query came over MCP or HTTP. Then it writes only the index, and does not wait for a long reindex. */
+  served?: boolean;
+}
+
+/** What a query accepts in place of a fresh, fully parsed snapshot. */
+interface Tolerance {
   /** The previous snapshot, while a long reindex runs. */
   mayLag: boolean;
   /** A snapshot whose files are not all parsed. */
   mayBePartial: boolean;
 }
 
-interface Waiter extends Terms, Pick<Call, "onProgress" | "served"> {
+interface Waiter extends Tolerance, LeaseOptions {
   round: AbortController;
   resolve(lease: Lease): void;
   reject(error: unknown): void;
@@ -42,8 +47,8 @@ export class SharedRefresh {
   readonly #rounds = new Set<AbortController>();
   #lastRound: Promise<void> = Promise.resolve();
   #nextRound: AbortController | undefined;
-  /** Whether a query was answered on the understanding that the rounds go on. */
-  #isPromised = false;
+  /** Whether a query was answered from an old or partial index, so that the refresh must go on with nobody waiting. */
+  #mustFinish = false;
   #longRun: { progress: Progress } | undefined;
 
   constructor(indexer: Indexer, discovery: RefreshOptions["discovery"]) {
@@ -51,17 +56,17 @@ export class SharedRefresh {
     this.#discovery = discovery;
   }
 
-  /** An up-to-date snapshot, as far as the terms ask for one. */
-  lease({ signal, onProgress, served }: Call, terms: Terms): Promise<Lease> {
+  /** An up-to-date snapshot, unless the query tolerates less. */
+  lease({ signal, onProgress, served }: LeaseOptions, tolerance: Tolerance): Promise<Lease> {
     if (signal?.aborted) return Promise.reject(cancelled());
     let leave = () => {};
     const lease = new Promise<Lease>((resolve, reject) => {
-      const waiter = { round: this.#upcomingRound(), ...terms, served, onProgress, resolve, reject };
+      const waiter = { round: this.#upcomingRound(), ...tolerance, served, onProgress, resolve, reject };
       this.#waiters.add(waiter);
       leave = () => this.#cancel(waiter);
     });
     signal?.addEventListener("abort", leave);
-    void this.#answerLaggards();
+    void this.#lendPrevious();
     return lease.finally(() => signal?.removeEventListener("abort", leave));
   }
 
@@ -74,7 +79,7 @@ export class SharedRefresh {
       if (progress.total >= LONG_FILES) {
         timer ??= setTimeout(() => {
           this.#longRun = run;
-          void this.#answerLaggards();
+          void this.#lendPrevious();
         }, LONG_MS);
       }
       options.onProgress?.(progress);
@@ -98,12 +103,12 @@ export class SharedRefresh {
     if (this.#nextRound) return this.#nextRound;
     const round = new AbortController();
     this.#rounds.add(round);
-    this.#lastRound = this.#lastRound.then(() => this.#play(round));
+    this.#lastRound = this.#lastRound.then(() => this.#runRound(round));
     this.#nextRound = round;
     return round;
   }
 
-  async #play(round: AbortController): Promise<void> {
+  async #runRound(round: AbortController): Promise<void> {
     if (this.#nextRound === round) this.#nextRound = undefined;
     const isOurs = (waiter: Waiter) => waiter.round === round;
     const any = (test: (waiter: Waiter) => unknown) =>
@@ -115,7 +120,7 @@ export class SharedRefresh {
         signal: round.signal,
       });
       // A server goes on to parse the rest, although nobody may be waiting for it.
-      if (snapshot.isPartial && any((waiter) => waiter.served)) this.#isPromised = true;
+      if (snapshot.isPartial && any((waiter) => waiter.served)) this.#mustFinish = true;
       this.#lend({ snapshot, storageError }, isOurs);
       previous?.release();
       return snapshot.isPartial;
@@ -123,27 +128,27 @@ export class SharedRefresh {
     try {
       if (round.signal.aborted) return;
       const isPartial = await refresh(any((waiter) => waiter.mayBePartial));
-      if (isPartial && (this.#isPromised || any(() => true))) await refresh(false);
+      if (isPartial && (this.#mustFinish || any(() => true))) await refresh(false);
     } catch (error) {
       for (const waiter of this.#take(isOurs)) waiter.reject(error);
     } finally {
       this.#rounds.delete(round);
-      if (this.#rounds.size === 0) this.#isPromised = false;
+      if (this.#rounds.size === 0) this.#mustFinish = false;
     }
   }
 
-  async #answerLaggards(): Promise<void> {
+  async #lendPrevious(): Promise<void> {
     const lagging = this.#longRun?.progress;
     if (!lagging) return;
     const { snapshot } = await this.#indexer.current();
     if (snapshot) this.#lend({ snapshot, lagging }, (waiter) => waiter.mayLag);
   }
 
-  /** Passes our hold on the snapshot to the waiters that it will do for. */
+  /** Gives the snapshot to each waiter that accepts it, and releases our own reference. */
   #lend(lease: Lease, isDue: (waiter: Waiter) => boolean): void {
     const accepts = (waiter: Waiter) => waiter.mayBePartial || !lease.snapshot.isPartial;
     for (const waiter of this.#take((waiter) => isDue(waiter) && accepts(waiter))) {
-      if (lease.lagging) this.#isPromised = true;
+      if (lease.lagging) this.#mustFinish = true;
       lease.snapshot.retain();
       waiter.resolve(lease);
     }
@@ -160,7 +165,7 @@ export class SharedRefresh {
     if (!this.#waiters.delete(waiter)) return;
     waiter.reject(cancelled());
     // Those who wait for the next round need the work of this one too.
-    if (this.#waiters.size === 0 && !this.#isPromised) this.#stopRounds();
+    if (this.#waiters.size === 0 && !this.#mustFinish) this.#stopRounds();
   }
 
   #stopRounds(): void {

@@ -3,26 +3,23 @@ import { addTo } from "../../base/groups.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { cached } from "../../base/remember.ts";
 import { callerAt, fileNode, nodeAt, nodesIn } from "../../nodes/nodes.ts";
-import type { Link } from "../../nodes/source.ts";
+import type { InlineHandler, Link } from "../../nodes/source.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { EndpointMap, Handler, Place } from "./types.ts";
 
-export const INLINE = "#(inline:";
+const INLINE = "#(inline:";
 
-/** A handler whose code the other sources attribute to the file or function around it. */
-export interface Body extends Handler {
-  node: GraphNode;
-}
+export const isOwnKey = (key: string) => key.startsWith("endpoint:") || key.includes(INLINE);
 
 /** The endpoint map as nodes and edges. */
 export class EndpointLinks {
   readonly nodes = new Map<string, GraphNode>();
   readonly from = new Map<string, Link[]>();
   readonly to = new Map<string, Link[]>();
-  /** Of the application's handlers only, by the key of their node. */
-  readonly bodies = new Map<string, Body>();
-  readonly #bodiesByFile = new Map<string, Body[]>();
-  readonly #bodyFinders = new Map<string, (line: number) => Body | undefined>();
+  /** By the key of their node. Handlers in tests are left out. */
+  readonly inlineHandlers = new Map<string, InlineHandler>();
+  readonly #inlineByFile = new Map<string, InlineHandler[]>();
+  readonly #inlineFinders = new Map<string, (line: number) => InlineHandler | undefined>();
   readonly #snapshot: Snapshot;
 
   constructor(snapshot: Snapshot, { endpoints, operations, requests }: EndpointMap) {
@@ -53,26 +50,26 @@ export class EndpointLinks {
       for (const { key, basis } of matches) {
         const to = this.nodes.get(key);
         if (!file || !to) continue;
-        const from = this.bodyAt(path, line)?.node ?? callerAt(snapshot, { file, declaration: owner });
+        const from = this.inlineAt(path, line)?.node ?? callerAt(snapshot, { file, declaration: owner });
         this.#add({ from, to, relation: "requests", path, line, basis });
       }
     }
   }
 
-  /** The innermost. */
-  bodyAt(path: string, line: number): Body | undefined {
-    const find = cached(this.#bodyFinders, path, () => {
-      const bodies = (this.#bodiesByFile.get(path) ?? [])
+  /** The innermost inline handler that covers a line. */
+  inlineAt(path: string, line: number): InlineHandler | undefined {
+    const find = cached(this.#inlineFinders, path, () => {
+      const handlers = (this.#inlineByFile.get(path) ?? [])
         .toReversed()
         .sort((a, b) => a.start - b.start || b.end - a.end);
-      const covering = lastCovering(bodies);
-      return (at: number) => bodies[covering(at)];
+      const covering = lastCovering(handlers);
+      return (at: number) => handlers[covering(at)];
     });
     return find(line);
   }
 
   #define(key: string, { file: path, line }: Place, basis: Link["basis"]): GraphNode {
-    const node = this.nodes.get(key) ?? { key, kind: "endpoint", path, line };
+    const node: GraphNode = this.nodes.get(key) ?? { key, kind: "endpoint", path, line };
     this.nodes.set(key, node);
     const file = this.#snapshot.fileAt(path);
     if (file) this.#add({ from: fileNode(file), to: node, relation: "defines", path, line, basis });
@@ -84,17 +81,17 @@ export class EndpointLinks {
     if (!file) return undefined;
     const { declaration, start } = handler;
     const key = `function:${file.path}${INLINE}${start})`;
-    const inline = this.nodes.get(key) ?? { key, kind: "function", path: file.path, line: start };
+    const inline: GraphNode = this.nodes.get(key) ?? { key, kind: "function", path: file.path, line: start };
     const node = declaration === undefined ? inline : nodeAt(this.#snapshot, { file, declaration });
     if (node === inline && !this.nodes.has(key)) {
       this.nodes.set(key, node);
       const from = nodesIn(this.#snapshot, file).atLine(start);
       this.#add({ from, to: node, relation: "defines", path: file.path, line: start, basis: "proven" });
     }
-    if (!inTest && (node === inline || node.kind === "variable") && !this.bodies.has(node.key)) {
-      const body = { ...handler, node };
-      this.bodies.set(node.key, body);
-      addTo(this.#bodiesByFile, file.path, body);
+    if (!inTest && (node === inline || node.kind === "variable") && !this.inlineHandlers.has(node.key)) {
+      const entry = { ...handler, node };
+      this.inlineHandlers.set(node.key, entry);
+      addTo(this.#inlineByFile, file.path, entry);
     }
     return node;
   }

@@ -7,7 +7,7 @@ import type { EndpointIndex } from "./endpoint-index.ts";
 /** Rails and Laravel find a controller by its name, so nothing refers to it. */
 const NAMED_CONTROLLER = /controller\.(rb|php)$/i;
 
-/** Tells from the index alone whether the endpoint map may have something to say of a node. */
+/** Tells from the index alone whether the endpoint map may hold an edge of a node. */
 export class Prefilter {
   readonly #snapshot: Snapshot;
   readonly #endpointIndex: EndpointIndex;
@@ -21,7 +21,7 @@ export class Prefilter {
   }
 
   /** Whether it may be a handler, or be used by an inline one. */
-  isUsed({ path, kind }: GraphNode, uses: readonly Link[]): boolean {
+  mayBeUsed({ path, kind }: GraphNode, uses: readonly Link[]): boolean {
     if (kind === "file" || kind === "module" || kind === "repo") return false;
     if (path !== undefined && (NAMED_CONTROLLER.test(path) || this.#registers(path))) return true;
     return uses.some((use) => {
@@ -35,7 +35,7 @@ export class Prefilter {
   }
 
   /** Whether it may register a route, hold a handler or send a request. */
-  acts({ path, kind }: GraphNode): boolean {
+  mayUse({ path, kind }: GraphNode): boolean {
     const file = path === undefined ? undefined : this.#snapshot.fileAt(path);
     if (!file) return false;
     if (this.#registers(file.path) || (kind !== "function" && this.#isImportedForRoutes(file.path)))

@@ -24,7 +24,7 @@ export class Packages {
     this.manifests = manifests;
     const ordered = manifests.toSorted((a, b) => Number(isProduct(b.path)) - Number(isProduct(a.path)));
     const add = ({ ecosystem, path }: Manifest, name: string, line: number) => {
-      const node = { key: `package:${ecosystem}:${name}`, kind: "package", path, line };
+      const node: GraphNode = { key: `package:${ecosystem}:${name}`, kind: "package", path, line };
       const known: Package = this.get(ecosystem, name) ?? { node, name, providers: [], places: [] };
       known.places.push({ path, line });
       this.#byIdentity.set(identityOf(ecosystem, name), known);

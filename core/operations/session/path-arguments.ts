@@ -1,13 +1,13 @@
-import { RepociteError } from "../base/errors.ts";
-import { GLOB_SYNTAX } from "../base/glob.ts";
-import { isAbsolute, join, normalize } from "../base/paths.ts";
-import type { Target } from "../context/expand.ts";
-import { type Filters, findRepo, type Scope, scopeOf } from "../search/scope.ts";
-import type { Snapshot } from "../store/snapshot.ts";
-import type { Call } from "./operation.ts";
+import { RepociteError } from "../../base/errors.ts";
+import { GLOB_SYNTAX } from "../../base/glob.ts";
+import { isAbsolute, join, normalize } from "../../base/paths.ts";
+import type { Target } from "../../context/expand.ts";
+import { type Filters, findRepo, type Scope, scopeOf } from "../../search/scope.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { Invocation } from "../operation.ts";
 
 /** A path argument, made relative to the root. */
-export function resolvePath({ session, from }: Call, argument: string): string {
+export function resolvePath({ session, from }: Invocation, argument: string): string {
   if (session.host.resolvePath) return session.host.resolvePath(argument, from);
   const path = join(from, argument).replace(/\/$/, "") || ".";
   if (isAbsolute(normalize(argument)) || path === ".." || path.startsWith("../")) {
@@ -19,22 +19,26 @@ export function resolvePath({ session, from }: Call, argument: string): string {
   return path;
 }
 
-export function resolveScope(call: Call, snapshot: Snapshot, { repo, path, lang }: Filters): Promise<Scope> {
+export function resolveScope(
+  invocation: Invocation,
+  snapshot: Snapshot,
+  { repo, path, lang }: Filters,
+): Promise<Scope> {
   return scopeOf(snapshot, {
-    repo: repo === undefined ? undefined : resolveRepo(call, snapshot, repo),
-    path: path === undefined ? undefined : resolvePattern(call, path),
+    repo: repo === undefined ? undefined : resolveRepo(invocation, snapshot, repo),
+    path: path === undefined ? undefined : resolvePattern(invocation, path),
     lang,
   });
 }
 
 /** A glob with no folder in it, such as `*.ts`, means any depth. */
-function resolvePattern(call: Call, pattern: string): string {
+function resolvePattern(invocation: Invocation, pattern: string): string {
   const isBareGlob = GLOB_SYNTAX.test(pattern) && !/[\\/]/.test(pattern);
-  return resolvePath(call, isBareGlob && call.from !== "." ? `**/${pattern}` : pattern);
+  return resolvePath(invocation, isBareGlob && invocation.from !== "." ? `**/${pattern}` : pattern);
 }
 
-function resolveRepo(call: Call, snapshot: Snapshot, name: string): string {
-  return findRepo(snapshot, name, [resolvePath(call, name), name], call.session.host.name);
+function resolveRepo(invocation: Invocation, snapshot: Snapshot, name: string): string {
+  return findRepo(snapshot, name, [resolvePath(invocation, name), name], invocation.session.host.name);
 }
 
 /** Reads `PATH`, `PATH:LINE`, `PATH:START-END` or `PATH#symbol`. */
@@ -63,11 +67,11 @@ export function splitCitation(typed: string): string[] {
 }
 
 /** A key may also be a path from where the user stands. That reading comes first. */
-export function spellingsOf(call: Call, key: string): string[] {
+export function spellingsOf(invocation: Invocation, key: string): string[] {
   const typed = key.trim();
   if (!/[./\\]/.test(typed) || /^(#|[a-z]{2,}:)/.test(typed)) return [typed];
   try {
-    return [...new Set([resolvePath(call, typed), typed])];
+    return [...new Set([resolvePath(invocation, typed), typed])];
   } catch (error) {
     if (error instanceof RepociteError) return [typed];
     throw error;

@@ -1,10 +1,10 @@
 import type * as z from "zod/mini";
-import type { Answer, CallOptions } from "../api/common.ts";
-import { RepociteError } from "../base/errors.ts";
-import type { Wording } from "../base/wording.ts";
-import type { Operation } from "./operation.ts";
-import type { Session } from "./session/session.ts";
-import { validate } from "./validate.ts";
+import type { Answer, CallOptions } from "../../api/common.ts";
+import { RepociteError } from "../../base/errors.ts";
+import type { Wording } from "../../base/wording.ts";
+import { validate } from "../fields.ts";
+import type { Operation } from "../operation.ts";
+import type { Session } from "./session.ts";
 
 /** The one way that a front end runs an operation. */
 export async function perform<Schema extends z.ZodMiniObject, Result extends object>(
@@ -15,7 +15,7 @@ export async function perform<Schema extends z.ZodMiniObject, Result extends obj
 ): Promise<Result & Answer> {
   const { from = ".", signal, onProgress, words, served } = options;
   const warnings = new Set<string>();
-  const call = {
+  const invocation = {
     session,
     from,
     signal,
@@ -26,7 +26,7 @@ export async function perform<Schema extends z.ZodMiniObject, Result extends obj
   };
   let result: Result;
   try {
-    result = await operation.run(validate(operation.input, input, words.argument), call);
+    result = await operation.run(validate(operation.input, input, words.argument), invocation);
   } catch (error) {
     throw error instanceof RepociteError ? error.worded(words) : error;
   }

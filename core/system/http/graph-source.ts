@@ -1,25 +1,37 @@
-import type { GraphNode } from "../../api/graph.ts";
+import { type GraphNode, RELATIONS } from "../../api/graph.ts";
 import type { GraphSource } from "../../nodes/source.ts";
+import { RELATION_TRAITS } from "../../nodes/traits.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import { matcher } from "./clients/match.ts";
-import { endpointLinksOf } from "./edges.ts";
-import { INLINE } from "./links.ts";
+import { endpointIndexOf } from "./endpoint-index.ts";
+import { EndpointLinks, isOwnKey } from "./links.ts";
 import { ANY } from "./names.ts";
 import { ANY_REST, shapeOf } from "./paths.ts";
+import { Prefilter } from "./prefilter.ts";
 
 const ROUTE = /^(?:endpoint: ?)?(?:([A-Za-z]+) )?(?:https?:\/\/[^/\s]+)?(\/\S*)$/;
 
-/** Endpoints and inline handlers. Their edges are added by `withEndpoints`, since they build on all others. */
+/** The endpoint map is costly, so it is built only when `links` is first called. */
+async function open(snapshot: Snapshot) {
+  const index = await endpointIndexOf(snapshot);
+  let links: EndpointLinks | undefined;
+  return {
+    prefilter: new Prefilter(snapshot, index),
+    links: () => (links ??= new EndpointLinks(snapshot, index.map)),
+  };
+}
+
+/** Endpoints and their inline handlers, with what defines, handles and requests each. */
 export const endpoints: GraphSource = {
-  relations: [],
+  relations: ["defines", "handles", "requests", ...RELATIONS.filter((it) => RELATION_TRAITS[it].followsLine)],
 
   async nodes(snapshot) {
-    const links = await snapshot.memo(endpointLinksOf);
+    const { links } = await snapshot.memo(open);
     const all = () => links().nodes.values();
     return {
       all,
       containing: all,
-      withKey: (key) =>
-        key.startsWith("endpoint:") || key.includes(INLINE) ? links().nodes.get(key) : undefined,
+      withKey: (key) => (isOwnKey(key) ? links().nodes.get(key) : undefined),
 
       /** `GET /bills/{id}`, or a path alone, however its parameters are spelt. Else a URL that one serves. */
       named(name) {
@@ -33,6 +45,24 @@ export const endpoints: GraphSource = {
         };
         const found = [...all()].filter(fits);
         return found.length > 0 ? found : serving([...all()], method?.toUpperCase() ?? ANY, path);
+      },
+    };
+  },
+
+  async edges(snapshot, { relation }) {
+    const { links, prefilter } = await snapshot.memo(open);
+    return {
+      outgoing: ({ key }) => links().from.get(key) ?? [],
+      incoming: ({ key }) => links().to.get(key) ?? [],
+      concerns(node, side, found) {
+        if (isOwnKey(node.key)) return true;
+        if (side === "out") return prefilter.mayUse(node);
+        // With one relation, `found` lacks uses that the prefilter goes by. For calls, the calls are enough.
+        return (relation !== undefined && relation !== "calls") || prefilter.mayBeUsed(node, found);
+      },
+      inlineHandlers: {
+        withKey: (key) => links().inlineHandlers.get(key),
+        at: (path, line) => links().inlineAt(path, line),
       },
     };
   },
