@@ -1,5 +1,4 @@
-// Finds Chromium, or installs it. `npm test` runs this file before the tests, and they call it again for the path.
-import { spawnSync } from "node:child_process";
+// Finds Chromium for the browser tests. Run as a script, it says what to install if there is none.
 import { accessSync, constants } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 
@@ -32,22 +31,12 @@ function find() {
   return named || (NAMES.map(onPath).find(Boolean) ?? ELSEWHERE.find(isProgram));
 }
 
-/** Only as root: a test run does not raise its own privileges. */
-function install() {
-  if (process.getuid?.() !== 0 || !onPath("apt-get")) return;
-  console.error("Installing Chromium from the system's packages");
-  const options = { stdio: ["ignore", 2, 2], env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
-  const apt = (...args) => spawnSync("apt-get", ["-qq", "-o", "DPkg::Lock::Timeout=300", ...args], options);
-  apt("update");
-  apt("install", "-y", "--no-install-recommends", "chromium");
-}
-
 export function chromiumPath() {
-  if (!find()) install();
   const found = find();
   if (found) return found;
   throw new Error(
-    "The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium), or set CHROMIUM to its path.",
+    "The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium), or set CHROMIUM to its path. " +
+      "`npm run test:quick` needs no browser.",
   );
 }
 
@@ -55,7 +44,8 @@ if (basename(process.argv[1] ?? "") === "chromium.mjs") {
   try {
     chromiumPath();
   } catch (error) {
-    // The other tests can still run. The browser tests will fail with this same message.
     console.error(error.message);
+    // Without `--require` the other tests still run, and the browser tests fail with this same message.
+    if (process.argv.includes("--require")) process.exitCode = 1;
   }
 }

@@ -1,0 +1,39 @@
+// `npm run test:quick`: the test files that work in memory. A file is left out if it, or a helper that it imports,
+// can start a process or a thread, as every test of git, the command line, another runtime or the browser does.
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import whole from "../vitest.config.ts";
+
+const TESTS = fileURLToPath(new URL(".", import.meta.url));
+const STARTS_SOMETHING = /^node:(?:child_process|worker_threads)$|\/runtimes\/node\/workers\.ts$/;
+const VALUE_IMPORT = /^import (?!type )[^;]*? from "([^"]+)";/gm;
+
+function startsSomething(file: string, seen = new Set<string>()): boolean {
+  if (seen.has(file)) return false;
+  seen.add(file);
+  return Array.from(readFileSync(file, "utf8").matchAll(VALUE_IMPORT)).some(([, specifier]) => {
+    if (STARTS_SOMETHING.test(specifier)) return true;
+    const imported = join(dirname(file), specifier);
+    return specifier.startsWith(".") && imported.startsWith(TESTS) && startsSomething(imported, seen);
+  });
+}
+
+const all = readdirSync(TESTS, { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".test.ts") && !name.startsWith(`fixtures${sep}`))
+  .map((name) => join(TESTS, name));
+const quick = all.filter((file) => !startsSomething(file));
+console.error(
+  `A subset: the ${quick.length} of ${all.length} test files that work in memory. \`npm test\` runs them all.`,
+);
+
+export default defineConfig({
+  test: {
+    ...whole.test,
+    include: quick.map((file) => `test/${relative(TESTS, file).replaceAll(sep, "/")}`),
+    globalSetup: "test/support/grammars.ts",
+    // The files share a process, so that the core is imported and each grammar is compiled only once.
+    isolate: false,
+  },
+});
