@@ -69,7 +69,7 @@ test("the README lists every page, and every link leads somewhere", () => {
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  const broken = ["README.md", ...PAGES].flatMap((page) =>
+  const broken = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...PAGES].flatMap((page) =>
     Array.from(
       read(page)
         .replace(/^```[\s\S]*?^```/gm, "")
