@@ -1,11 +1,10 @@
+// The runtimes' own decoders disagree about Windows-1252 and Shift-JIS, so a library decodes all but valid UTF-8.
+import { getBOMEncoding, isomorphicDecode, legacyHookDecode } from "@exodus/bytes/encoding.js";
+
 /** How much of a file is looked at to tell its kind. Git looks at as much. */
 const SAMPLE_BYTES = 8000;
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
-const lenientUtf8 = new TextDecoder("utf-8");
-
-/** Bytes 0x80 to 0x9f. The runtimes' own decoders for this encoding disagree about them. */
-const WINDOWS_1252 = "€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
 
 /** A file's text, with `\n` between lines and no byte order mark or carriage return. Never throws. */
 export function decodeText(bytes: Uint8Array): string {
@@ -13,10 +12,21 @@ export function decodeText(bytes: Uint8Array): string {
   return normalizeLineEnds(text.startsWith("\ufeff") ? text.slice(1) : text);
 }
 
+/** Line ends stay as they are. */
+export function decodeCharacters(bytes: Uint8Array): string {
+  const wide = utf16Encoding(bytes);
+  if (wide) return legacyHookDecode(bytes, wide);
+  try {
+    return strictUtf8.decode(bytes);
+  } catch {
+    return legacyHookDecode(bytes, likelyEncoding(bytes));
+  }
+}
+
 /** Git's rule, a NUL near the start, except for UTF-16. Short runs of arbitrary bytes may lack a NUL. */
 export function isBinary(bytes: Uint8Array): boolean {
-  if (utf16Order(bytes)) return decodeUtf16(bytes.subarray(0, SAMPLE_BYTES)).includes("\0");
   const sample = bytes.subarray(0, SAMPLE_BYTES);
+  if (utf16Encoding(bytes)) return decodeCharacters(sample).includes("\0");
   if (sample.includes(0)) return true;
   const start = sample.subarray(0, 256);
   let controls = 0;
@@ -24,71 +34,28 @@ export function isBinary(bytes: Uint8Array): boolean {
     const byte = start[at] ?? 0;
     if (byte < 9 || (byte > 13 && byte < 27)) controls++;
   }
-  return controls > start.length / 25 && lenientUtf8.decode(start).includes("\ufffd");
+  return controls > start.length / 25 && legacyHookDecode(start).includes("\ufffd");
 }
 
-/** One character per byte, which is also how Latin-1 reads. */
-export function byteString(bytes: Uint8Array): string {
-  let text = "";
-  for (let from = 0; from < bytes.length; from += 4096) {
-    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(from, from + 4096));
-  }
-  return text;
+/** Without a byte order mark, UTF-16 starts with printable bytes that alternate with zeros. */
+export function utf16Encoding(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
+  const marked = getBOMEncoding(bytes);
+  if (marked) return marked === "utf-8" ? undefined : marked;
+  if ((bytes[0] && bytes[1]) || bytes.length < 16 || bytes.length % 2 === 1) return undefined;
+  const encoding = bytes[0] ? "utf-16le" : "utf-16be";
+  return /^[\t\n\r -\xff]+$/.test(legacyHookDecode(bytes.subarray(0, 64), encoding)) ? encoding : undefined;
 }
 
-/** Line ends stay as they are. */
-export function decodeCharacters(bytes: Uint8Array): string {
-  if (utf16Order(bytes)) return decodeUtf16(bytes);
-  try {
-    return strictUtf8.decode(bytes);
-  } catch {
-    return decodeDamagedUtf8(bytes) ?? decodeShiftJis(bytes) ?? decodeWindows1252(bytes);
-  }
-}
-
-export function utf16Order(bytes: Uint8Array): "little" | "big" | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "little";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "big";
-  if (bytes[1] === 0 && startsAsWideAscii(bytes, 0)) return "little";
-  if (bytes[0] === 0 && startsAsWideAscii(bytes, 1)) return "big";
-  return undefined;
-}
-
-/** Without a byte order mark, UTF-16 shows as printable bytes that alternate with zeros. */
-function startsAsWideAscii(bytes: Uint8Array, lowByte: 0 | 1): boolean {
-  if (bytes.length < 16 || bytes.length % 2 === 1) return false;
-  for (let at = 0; at < Math.min(bytes.length, 64); at += 2) {
-    const low = bytes[at + lowByte] ?? 0;
-    const printable = low >= 32 || low === 9 || low === 10 || low === 13;
-    if (!printable || bytes[at + 1 - lowByte] !== 0) return false;
-  }
-  return true;
-}
-
-function decodeUtf16(bytes: Uint8Array): string {
-  return new TextDecoder(utf16Order(bytes) === "big" ? "utf-16be" : "utf-16le").decode(bytes);
-}
-
-/** UTF-8 with a few stray bytes is still UTF-8. */
-function decodeDamagedUtf8(bytes: Uint8Array): string | undefined {
-  const text = lenientUtf8.decode(bytes);
-  const damaged = text.match(/\ufffd/g)?.length ?? 0;
-  const beyondAscii = text.match(/[\u0080-\uffff]/g)?.length ?? 0;
-  return damaged * 3 <= beyondAscii ? text : undefined;
-}
-
-/** Latin-1 is often valid Shift-JIS too, but then it yields no kana and no run of kanji. */
-function decodeShiftJis(bytes: Uint8Array): string | undefined {
-  try {
-    const text = new TextDecoder("shift_jis", { fatal: true }).decode(bytes);
-    return /[\u3041-\u30ff]{2}|[\u3041-\u30ff\u4e00-\u9fff]{3}/.test(text) ? text : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function decodeWindows1252(bytes: Uint8Array): string {
-  return byteString(bytes).replace(/[\x80-\x9f]/g, (char) => WINDOWS_1252.charAt(char.charCodeAt(0) - 0x80));
+/** For bytes that are not valid UTF-8. Statistical detectors miss most source files with one Japanese comment. */
+function likelyEncoding(bytes: Uint8Array): string {
+  const asUtf8 = legacyHookDecode(bytes).replace(/[^\x80-\uffff]+/g, "");
+  const intact = asUtf8.replaceAll("\ufffd", "").length;
+  if (intact * 3 >= asUtf8.length * 2) return "utf-8";
+  // Two kana or common kanji in a row. Their first bytes are punctuation in Windows-1252, and not accented letters.
+  const isJapanese = /(?:[\x81-\x9f][\x40-\xfc]){2}/.test(isomorphicDecode(bytes));
+  return isJapanese && !legacyHookDecode(bytes, "shift_jis").includes("\ufffd")
+    ? "shift_jis"
+    : "windows-1252";
 }
 
 /** Lines are counted by `\n`, as git counts them. A lone `\r` ends lines only in a file that has no `\n`. */

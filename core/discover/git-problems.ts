@@ -1,6 +1,6 @@
 import { inFolder } from "../base/folders.ts";
 import type { GitPort } from "../ports.ts";
-import { utf16Order } from "./decode.ts";
+import { utf16Encoding } from "./decode.ts";
 import type { Scan } from "./scan.ts";
 
 export function reportFailure(scan: Scan, repo: string, error: string): void {
@@ -31,7 +31,7 @@ export async function reportUnreadableFolders(
 export async function reportUtf16IgnoreFiles(scan: Scan, listed: readonly string[]): Promise<void> {
   for (const path of listed.filter((path) => path === ".gitignore" || path.endsWith("/.gitignore"))) {
     const bytes = await scan.readIgnoreFile(path);
-    if (bytes && utf16Order(bytes))
+    if (bytes && utf16Encoding(bytes))
       scan.warnings.add(`${path} is UTF-16, which git cannot read. Save it as UTF-8.`);
   }
 }

@@ -1,5 +1,5 @@
+import { isomorphicDecode } from "@exodus/bytes/encoding.js";
 import ignore, { type Ignore } from "ignore";
-import { byteString } from "./decode.ts";
 
 /** The rules of one ignore file, which see paths from the file's own folder. */
 interface Layer {
@@ -68,5 +68,5 @@ function newMatcher(): Ignore {
 
 /** Git matches bytes, so `?` does not match `é`. */
 function asBytes(text: string): string {
-  return /[\u0080-\uffff]/.test(text) ? byteString(new TextEncoder().encode(text)) : text;
+  return /[\u0080-\uffff]/.test(text) ? isomorphicDecode(new TextEncoder().encode(text)) : text;
 }

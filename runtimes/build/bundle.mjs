@@ -60,7 +60,9 @@ export const COMMON = {
   // find them: one has a build without that code, and the other skips it inside an Electron renderer.
   // The Node build of yaml calls `require`, which an ES module does not have.
   // The MCP SDK's Node build adds a large validator that is never used here, and would tie `server` to Node.
+  // The Node builds of @exodus/bytes import `node:buffer`, which would do the same to `core`.
   alias: {
+    "@exodus/bytes": "./node_modules/@exodus/bytes",
     "sql.js": "sql.js/dist/sql-wasm-browser.js",
     yaml: "./node_modules/yaml/browser/index.js",
     "@modelcontextprotocol/server/_shims":
