@@ -1,4 +1,5 @@
 import type { LineRange } from "../api/index.ts";
+import { groupBy } from "../base/groups.ts";
 import type { Hasher } from "../store/hash.ts";
 
 // A receipt is hexadecimal: a short hash of the place, a hash of the place and the text, and the number of lines.
@@ -28,11 +29,7 @@ export function knownRanges(
   lines: readonly string[],
   receipts: readonly string[],
 ) {
-  const byPlace = new Map<string, string[]>();
-  for (const receipt of new Set(receipts)) {
-    const place = receipt.slice(0, PLACE_LENGTH);
-    byPlace.set(place, [...(byPlace.get(place) ?? []), receipt]);
-  }
+  const byPlace = groupBy(new Set(receipts), (receipt) => receipt.slice(0, PLACE_LENGTH));
   const ranges: (LineRange & { receipt: string })[] = [];
   for (let start = 1; start <= lines.length && byPlace.size > 0; start++) {
     for (const receipt of byPlace.get(placeHash(hasher, path, start)) ?? []) {

@@ -1,3 +1,4 @@
+import { partitionPoint } from "../base/binary-search.ts";
 import { LEXICAL_RULES, type Rule } from "./lexical-rules.ts";
 
 /** Offsets count UTF-16 units, and take in the delimiters. */
@@ -25,13 +26,7 @@ export function regionsOf(text: string, language: string): Region[] {
 
 /** The region that holds an offset. */
 export function regionAt(regions: readonly Region[], offset: number): Region | undefined {
-  let [low, high] = [0, regions.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((regions[middle]?.end ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  const region = regions[low];
+  const region = regions[partitionPoint(regions, ({ end }) => end <= offset)];
   return region && region.start <= offset ? region : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { partitionPoint } from "../base/binary-search.ts";
 import { ByteReader, ByteWriter } from "../base/varint.ts";
 import type { Commit } from "./commit.ts";
 
@@ -104,14 +105,8 @@ export class CommitTable {
 
   /** The commits whose message has the stem, each followed by how often. */
   postings(stem: string): number[] {
-    let low = 0;
-    let high = this.#terms.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.#terms[middle] ?? "") < stem) low = middle + 1;
-      else high = middle;
-    }
-    return this.#terms[low] === stem ? this.#postingsAt(low) : [];
+    const at = partitionPoint(this.#terms, (term) => term < stem);
+    return this.#terms[at] === stem ? this.#postingsAt(at) : [];
   }
 
   /** What `encodeCommits` was given. */

@@ -1,3 +1,4 @@
+import { partitionPoint } from "../base/binary-search.ts";
 import type { Language } from "../base/languages.ts";
 import { compareText } from "../base/paths.ts";
 import type { Hasher } from "./hash.ts";
@@ -149,14 +150,7 @@ export function patched(
 
 /** Where a path is in a list that is in path order, or where it would go. */
 export function positionOf(files: readonly { path: string }[], path: string): number {
-  let low = 0;
-  let high = files.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((files[middle]?.path ?? "") < path) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return partitionPoint(files, (file) => file.path < path);
 }
 
 function isSame(a: FileRecord, b: FileRecord): boolean {

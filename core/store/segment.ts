@@ -1,3 +1,4 @@
+import { partitionPoint } from "../base/binary-search.ts";
 import { ByteWriter } from "../base/varint.ts";
 import type { OpenBlob } from "../ports.ts";
 import { CheckedFile, CorruptSegment } from "./checked-file.ts";
@@ -125,15 +126,7 @@ export class Segment {
 
   /** The last block that starts at or before the term, or -1. */
   #blockFor(term: string): number {
-    const { firstTerms } = this.#directory;
-    let low = 0;
-    let high = firstTerms.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((firstTerms[middle] ?? "") <= term) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
+    return partitionPoint(this.#directory.firstTerms, (first) => first <= term) - 1;
   }
 
   #block(id: number): TermBlock {

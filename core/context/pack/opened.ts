@@ -1,4 +1,5 @@
 import type { LineRange } from "../../api/index.ts";
+import { partitionPoint } from "../../base/binary-search.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Candidate, ScoredPassage } from "../rank/candidates.ts";
 
@@ -41,13 +42,7 @@ function firstLineOf(
 
 /** The first of some ascending lines that is not before `start`. */
 function firstFrom(lines: readonly number[], start: number): number {
-  let [low, high] = [0, lines.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((lines[middle] ?? 0) < start) low = middle + 1;
-    else high = middle;
-  }
-  return lines[low] ?? Number.POSITIVE_INFINITY;
+  return lines[partitionPoint(lines, (line) => line < start)] ?? Number.POSITIVE_INFINITY;
 }
 
 function isBlank(lines: readonly string[], line: number): boolean {

@@ -1,4 +1,5 @@
 import { testedName } from "../../base/file-role.ts";
+import { addTo } from "../../base/groups.ts";
 import { fold } from "../../base/terms.ts";
 import { moduleName } from "../../search/path-index.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -12,12 +13,7 @@ export function squeezed(name: string): string {
 /** File ids by squeezed module name. */
 export function namesakes(snapshot: Snapshot): Map<string, number[]> {
   const byName = new Map<string, number[]>();
-  for (const { id, path } of snapshot.files) {
-    const name = squeezed(moduleName(path));
-    const files = byName.get(name);
-    if (files) files.push(id);
-    else byName.set(name, [id]);
-  }
+  for (const { id, path } of snapshot.files) addTo(byName, squeezed(moduleName(path)), id);
   return byName;
 }
 

@@ -1,4 +1,5 @@
 import type { LineRange } from "../../api/index.ts";
+import { partitionPoint } from "../../base/binary-search.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 
 /** A stretch of a file that is scored, and packed, as one. */
@@ -74,12 +75,6 @@ export function isCallable({ kind }: Declaration): boolean {
 
 /** The index of the passage that holds a line, or -1. */
 export function passageAt(passages: readonly LineRange[], line: number): number {
-  let low = 0;
-  let high = passages.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((passages[middle]?.end ?? 0) < line) low = middle + 1;
-    else high = middle;
-  }
-  return low < passages.length ? low : -1;
+  const index = partitionPoint(passages, ({ end }) => end < line);
+  return index < passages.length ? index : -1;
 }

@@ -1,3 +1,4 @@
+import { lineStarts } from "../../base/lines.ts";
 import {
   BUILTIN,
   type Expr,
@@ -44,11 +45,10 @@ export abstract class Recorder {
   protected owner = TOP_LEVEL;
   #lastUsed = UNKNOWN;
   #lastPlace: Place = { line: 0 };
-  readonly #lineStarts = [0];
+  readonly #lineStarts: number[];
 
   constructor(source: string) {
-    for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1))
-      this.#lineStarts.push(at + 1);
+    this.#lineStarts = lineStarts(source);
   }
 
   abstract visit(node: SyntaxNode | undefined): Expr;

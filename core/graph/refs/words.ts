@@ -1,5 +1,7 @@
 // Finds a name in the text of the workspace as `grep -w` does.
+
 import { addTo } from "../../base/groups.ts";
+import { lineStarts } from "../../base/lines.ts";
 import { MIXED_WORDS, wordsOf } from "../../base/terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
@@ -32,11 +34,11 @@ export function filesBeyondTerms(snapshot: Snapshot, name: string): readonly Ind
 /** A text, and where its lines start. */
 export class LinedText {
   readonly text: string;
-  readonly #starts = [0];
+  readonly #starts: number[];
 
   constructor(text: string) {
     this.text = text;
-    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#starts.push(at + 1);
+    this.#starts = lineStarts(text);
   }
 
   startOf(line: number): number {

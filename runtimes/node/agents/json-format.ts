@@ -7,8 +7,9 @@ import {
   stripComments,
   visit,
 } from "jsonc-parser";
+import { lineFinder } from "../../../core/base/lines.ts";
 import type { SettingsFormat, Value } from "./format.ts";
-import { appendBlock, indentAt, lineAt, splice } from "./text.ts";
+import { appendBlock, indentAt, splice } from "./text.ts";
 
 /** The library's own `modify` reformats the neighbours of an edit, and moves their comments. */
 export const jsonFormat: SettingsFormat = {
@@ -45,7 +46,7 @@ function treeOf(text: string): Node | undefined {
   const [first] = errors;
   if (!first) return tree;
   const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-  throw new Error(`line ${lineAt(text, first.offset)} is not valid JSON (${cause.toLowerCase()})`);
+  throw new Error(`line ${lineFinder(text)(first.offset)} is not valid JSON (${cause.toLowerCase()})`);
 }
 
 function nested(path: string[], value: Value): Value {

@@ -28,7 +28,3 @@ export function indentAt(text: string, offset: number): string {
   const line = text.slice(text.lastIndexOf("\n", offset) + 1, offset);
   return line.slice(0, line.length - line.trimStart().length);
 }
-
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
-}
