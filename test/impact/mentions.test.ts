@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { edited, hiddenOf, labelled, named, printed, stopsOf } from "./support.ts";
+import { edited } from "./edited.ts";
+import { hiddenOf, labelled, named, printed, stopsOf } from "./support.ts";
 
 const spec = (body = "") => `describe "it" do\n  it "works" do\n    ${body}\n  end\nend\n`;
 const HELPER = `module TimeHelper

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { edited, hiddenOf, named, printed, testOf, testsOf } from "./support.ts";
+import { edited } from "./edited.ts";
+import { hiddenOf, named, printed, testOf, testsOf } from "./support.ts";
 
 const pyTest = (body, head = "") => `${head}\ndef test_it():\n    ${body}\n`;
 const goTest = (name, body = "") =>

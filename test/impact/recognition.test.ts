@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { regexMatcher } from "../../core/impact/runners/regex.ts";
 import { lines } from "../support/workspace.ts";
-import { edited, named, testsOf } from "./support.ts";
+import { edited } from "./edited.ts";
+import { named, testsOf } from "./support.ts";
 
 test("Python files are tests when pytest or unittest would run something in them", async () => {
   const suite = (method) =>

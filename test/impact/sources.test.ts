@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { git, initRepo, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
 import { inMemory, onDisk } from "../support/workspace.ts";
-import { changesOf, edited, MATH, named, PROJECT, stopsOf, testOf, testsOf } from "./support.ts";
+import { edited } from "./edited.ts";
+import { changesOf, MATH, named, PROJECT, stopsOf, testOf, testsOf } from "./support.ts";
 
 const NEW_ADD = { "src/math.ts": MATH.replace("a + b", "b + a") };
 const NEW_SUBTRACT = { "src/math.ts": MATH.replace("a - b", "-b + a") };

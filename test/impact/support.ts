@@ -1,8 +1,5 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { testsToRun } from "../../core/api/index.ts";
-import { makeRepo, writeFiles } from "../support/folder.ts";
-import { inMemory, onDisk } from "../support/workspace.ts";
+import { inMemory } from "../support/workspace.ts";
 
 /** A test file that imports some names and calls the first. */
 export function testOf(names, specifier, use = `${names.split(",")[0]}()`) {
@@ -26,16 +23,6 @@ export const PROJECT = {
 
 export async function named(files, ...paths) {
   return (await inMemory(files)).impact({ paths });
-}
-
-/** The impact of writing `edits` over a commit of `files`. `null` removes a file. */
-export async function edited(files, edits, input = {}) {
-  const root = makeRepo(files);
-  for (const [path, text] of Object.entries(edits)) {
-    if (text === null) rmSync(join(root, path));
-    else writeFiles(root, { [path]: text });
-  }
-  return (await onDisk(root)).impact(input);
 }
 
 export const testsOf = ({ tests }) => tests.map(({ path }) => path).sort();

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { edited, hiddenOf, MATH, named, PROJECT, printed, stopsOf, testOf, testsOf } from "./support.ts";
+import { edited } from "./edited.ts";
+import { hiddenOf, MATH, named, PROJECT, printed, stopsOf, testOf, testsOf } from "./support.ts";
 
 const IDLE = 'test("idles", () => {});\n';
 const PY_IDLE = "def test_idle():\n    pass\n";

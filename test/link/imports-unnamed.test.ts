@@ -2,7 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { blank, callsTo, json, resolveIn } from "../graph/support.ts";
-import { edited, labelled, named, stopsOf, testOf, testsOf } from "../impact/support.ts";
+import { edited } from "../impact/edited.ts";
+import { labelled, named, stopsOf, testOf, testsOf } from "../impact/support.ts";
 import { makeRepo } from "../support/folder.ts";
 import { inMemory, lines, onDisk } from "../support/workspace.ts";
 
