@@ -1,9 +1,9 @@
 import type { RepositoryOverview } from "../api/wiki.ts";
 import { isProduct, roleOf } from "../base/file-role.ts";
 import { relativeTo } from "../base/paths.ts";
+import type { WorkspaceManifest } from "../manifests/manifest.ts";
 import { declaresTerm } from "../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import type { Manifest } from "../system/packages/types.ts";
 
 /** Files that a runtime or framework starts from, by their path in the repository. */
 const CONVENTIONS: [path: RegExp, name: string][] = [
@@ -20,7 +20,7 @@ const CONVENTIONS: [path: RegExp, name: string][] = [
 export function entryPointsOf(
   snapshot: Snapshot,
   files: readonly IndexedFile[],
-  manifests: readonly Manifest[],
+  manifests: readonly WorkspaceManifest[],
 ): RepositoryOverview["entryPoints"] {
   const mains = snapshot.structure.postings(declaresTerm("main"));
   const inFiles = files.flatMap((file) => {

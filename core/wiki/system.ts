@@ -9,6 +9,7 @@ import { isProduct } from "../base/file-role.ts";
 import { groupBy } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { qualifiedName } from "../extract/facts.ts";
+import type { WorkspaceManifest } from "../manifests/manifest.ts";
 import { nameOfNode } from "../nodes/nodes.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { byCitation, type Database, identityOf } from "../system/database/database.ts";
@@ -16,7 +17,6 @@ import type { TableReference } from "../system/database/types.ts";
 import type { Variable } from "../system/environment/index.ts";
 import type { EndpointMap, Handler } from "../system/http/index.ts";
 import type { Packages } from "../system/packages/index.ts";
-import type { Manifest } from "../system/packages/types.ts";
 import { withMentions } from "./mentions.ts";
 
 function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
@@ -105,7 +105,7 @@ export function requestsIn(
     });
 }
 
-export function packagesIn(packages: Packages, manifests: readonly Manifest[]): PackageOverview[] {
+export function packagesIn(packages: Packages, manifests: readonly WorkspaceManifest[]): PackageOverview[] {
   const listed = manifests.flatMap((manifest) => {
     const { ecosystem, path, provides, dependencies } = manifest;
     const own = provides ? [{ ...provides, scope: "provided" as const, version: undefined }] : [];

@@ -1,5 +1,8 @@
 import { visit } from "jsonc-parser";
 import type { LineRange } from "../../api/index.ts";
+import { addTo } from "../../base/groups.ts";
+import { readIni } from "../../manifests/ini.ts";
+import { tomlKeys } from "../../manifests/toml.ts";
 import { linesIn } from "../edits/edit.ts";
 
 export interface Setting {
@@ -12,7 +15,7 @@ export interface Setting {
 
 /** The settings on some lines of a configuration file. */
 export function settingsAt(path: string, text: readonly string[], changed: readonly LineRange[]): Setting[] {
-  const keysByLine = /\.jsonc?$/i.test(path) ? jsonKeys(text) : sectionKeys(text);
+  const keysByLine = keysOf(path, text.join("\n"));
   const settings = new Map<string, Setting>();
   for (const line of linesIn(changed)) {
     const written = text[line - 1] ?? "";
@@ -28,35 +31,34 @@ export function settingsAt(path: string, text: readonly string[], changed: reado
 
 type KeysByLine = Map<number, { keys: string[]; value?: string }[]>;
 
-function jsonKeys(text: readonly string[]): KeysByLine {
-  const byLine: KeysByLine = new Map();
+function keysOf(path: string, text: string): KeysByLine {
   try {
-    visit(text.join("\n"), {
-      onLiteralValue(value, _offset, _length, line, _column, pathOf) {
-        const keys = pathOf().filter((key) => typeof key === "string");
-        const here = byLine.get(line + 1) ?? [];
-        here.push({ keys, value: String(value) });
-        byLine.set(line + 1, here);
-      },
-    });
+    if (/\.jsonc?$/i.test(path)) return jsonKeys(text);
+    if (/\.toml$|Pipfile$/.test(path)) {
+      const starts = tomlKeys(text);
+      let keys: string[] = [];
+      return new Map(
+        text.split("\n").map((_, index) => {
+          keys = starts.get(index + 1) ?? keys;
+          return [index + 1, [{ keys }]];
+        }),
+      );
+    }
   } catch {
-    // Nesting too deep for the parser: the lines stay changed, without names.
-    return sectionKeys(text);
+    // A file that is malformed, or of which a patch gives only a part, is read line by line like any other.
   }
-  return byLine;
+  return new Map(
+    readIni(text).map(({ section, key, line }) => [line, [{ keys: [section ?? [], key ?? []].flat() }]]),
+  );
 }
 
-/** For TOML, INI and the like: `[section]`, and `key = value` that may go on over several lines. */
-function sectionKeys(text: readonly string[]): KeysByLine {
+function jsonKeys(text: string): KeysByLine {
   const byLine: KeysByLine = new Map();
-  let section: string[] = [];
-  let key: string[] = [];
-  for (const [index, line] of text.entries()) {
-    const header = /^\[+([^[\]]+)\]+\s*$/.exec(line)?.[1];
-    const name = /^([\w.-]+)\s*=/.exec(line)?.[1];
-    if (header !== undefined) [section, key] = [[header], []];
-    else if (name !== undefined) key = [name];
-    byLine.set(index + 1, [{ keys: [...section, ...key] }]);
-  }
+  visit(text, {
+    onLiteralValue(value, _offset, _length, line, _column, pathOf) {
+      const keys = pathOf().filter((key) => typeof key === "string");
+      addTo(byLine, line + 1, { keys, value: String(value) });
+    },
+  });
   return byLine;
 }

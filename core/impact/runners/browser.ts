@@ -3,7 +3,7 @@
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin, relativeTo } from "../../base/paths.ts";
-import { isTable, listAt, tableAt, textAt, textsAt } from "../../link/manifests/data.ts";
+import { isTable, listAt, tableAt, textAt, textsAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { configurationsOf, launcher, pathsFrom } from "./packages.ts";
 import { atAnyDepth, escapeRegex, globs } from "./patterns.ts";

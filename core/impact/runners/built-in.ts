@@ -6,7 +6,7 @@ import { GLOB_SYNTAX } from "../../base/glob.ts";
 import { groupBy } from "../../base/groups.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin, relativeTo } from "../../base/paths.ts";
-import { textsAt } from "../../link/manifests/data.ts";
+import { textsAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { launcher, packageAt, packagesOf, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs, withContents } from "./patterns.ts";

@@ -1,6 +1,5 @@
 // Without the features that a test's `cfg` attributes ask for, Cargo leaves it out in silence.
 
-import { type Table, tableAt } from "../../link/manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { crateRootsOf } from "./doctests.ts";
 import type { Survey } from "./survey.ts";
@@ -22,11 +21,13 @@ export function featuresIn(text: string): string[] {
 }
 
 /** Those of the wanted features that the package has, less any that its library refuses to be compiled with. */
-export function usableFeatures(wanted: Iterable<string>, manifest: Table, library: string): string[] {
-  const isDeclared = (name: string) =>
-    ["features", "dependencies"].some((key) => Object.hasOwn(tableAt(manifest, key), name));
+export function usableFeatures(
+  wanted: Iterable<string>,
+  declared: ReadonlySet<string>,
+  library: string,
+): string[] {
   // Macros may hide the conditions, and `full` is the usual name for all that a crate can do.
-  const usable = new Set([...wanted, "full"].filter(isDeclared));
+  const usable = new Set([...wanted, "full"].filter((name) => declared.has(name)));
   for (const { needs, text } of conditionsIn(library, true)) {
     const isMet = needs.every((name) => usable.has(name)) && !/not\((?:any\()?feature|target_/.test(text);
     if (isMet) usable.delete(needs.at(-1) ?? "");

@@ -1,12 +1,10 @@
-import { follow } from "../../base/folders.ts";
 import { relativeTo } from "../../base/paths.ts";
-import { listAt, type Table, textAt, textsAt } from "../../link/manifests/data.ts";
+import { type CargoManifest, readCargo } from "../../manifests/cargo.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { featuresAbove, featuresIn, usableFeatures } from "./cargo-features.ts";
 import { crateRootsOf, readDoctests } from "./doctests.ts";
 import { globs } from "./patterns.ts";
 import type { Run, Runner } from "./runner.ts";
-import { settingsIn } from "./settings.ts";
 import type { Survey } from "./survey.ts";
 
 /** Where Cargo finds each kind of target by itself. */
@@ -31,7 +29,8 @@ export const cargo: Runner = {
 
 /** Cargo runs targets and not files: given a path, it takes it for part of a test's name and runs nothing. */
 async function runsOf(survey: Survey, folder: string, all: readonly IndexedFile[]): Promise<Run[]> {
-  const manifest = await settingsIn(survey, survey.fileIn(folder, "Cargo.toml"));
+  const manifest = await survey.manifest(survey.fileIn(folder, "Cargo.toml"), readCargo);
+  if (!manifest) return [];
   const doctests = await survey.memo(readDoctests);
   const newRun = () => ({
     tests: new Set<IndexedFile>(),
@@ -57,9 +56,9 @@ async function runsOf(survey: Survey, folder: string, all: readonly IndexedFile[
       if (!hasDoctests || TEST_ATTRIBUTE.test(text)) add(compiled, target.option);
     }
   }
-  const library = await survey.text(survey.linked.snapshot.fileAt(libraryOf(folder, manifest) ?? ""));
+  const library = await survey.text(survey.linked.snapshot.fileAt(manifest.library ?? ""));
   return [compiled, documented].map(({ tests, targets, features }) => {
-    const enabled = usableFeatures(features, manifest, library).join(",");
+    const enabled = usableFeatures(features, manifest.features, library).join(",");
     return {
       tests: [...tests],
       folder,
@@ -68,31 +67,26 @@ async function runsOf(survey: Survey, folder: string, all: readonly IndexedFile[
   });
 }
 
-function libraryOf(folder: string, manifest: Table): string | undefined {
-  return follow(folder, textAt(manifest, "lib", "path") ?? "src/lib.rs");
-}
-
 function targetOf(
   folder: string,
-  manifest: Table,
+  manifest: CargoManifest,
   root: string,
 ): { option: string; features: string[] } | undefined {
-  const name = textAt(manifest, "package", "name");
+  const name = manifest.provides?.name;
   if (name === undefined) return undefined;
-  if (root === libraryOf(folder, manifest)) return { option: "--lib", features: [] };
+  if (root === manifest.library) return { option: "--lib", features: [] };
   const path = relativeTo(folder, root);
   for (const [kind, usual] of Object.entries(TARGET_FOLDERS)) {
     const byPlace = path.startsWith(`${usual}/`)
       ? /^([^/]+)(?:\/main)?\.rs$/.exec(path.slice(usual.length + 1))?.[1]
       : undefined;
     const found = kind === "bin" && path === "src/main.rs" ? name : byPlace;
-    const declared = listAt(manifest, kind).find((target) => {
-      const written = textAt(target, "path");
-      return written === undefined ? textAt(target, "name") === found : follow(folder, written) === root;
-    });
-    const target = textAt(declared, "name") ?? found;
-    if (target !== undefined)
-      return { option: `--${kind}=${target}`, features: textsAt(declared, "required-features") };
+    const declared = manifest.targets.find(
+      (target) =>
+        target.kind === kind && (target.root === undefined ? target.name === found : target.root === root),
+    );
+    const target = declared?.name ?? found;
+    if (target !== undefined) return { option: `--${kind}=${target}`, features: declared?.features ?? [] };
   }
   return undefined;
 }

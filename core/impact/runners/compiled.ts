@@ -3,6 +3,8 @@
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
 import { relativeTo } from "../../base/paths.ts";
+import { readGradle } from "../../manifests/gradle.ts";
+import { readMaven } from "../../manifests/maven.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { escapeRegex } from "./patterns.ts";
 import type { Commands, Run, Runner, Suite } from "./runner.ts";
@@ -34,12 +36,9 @@ export const maven: Runner = {
       let folder = module;
       let hasFailsafe = false;
       for (const pom of survey.above(module, "pom.xml")) {
-        const text = await survey.text(pom);
-        hasFailsafe ||= text.includes("maven-failsafe-plugin");
-        const listed = Array.from(text.matchAll(/<module>([^<]*)</g), ([, path = ""]) =>
-          path.trim().replace(/^\.\/|\/$/g, ""),
-        );
-        if (listed.includes(relativeTo(folderOf(pom.path), folder))) folder = folderOf(pom.path);
+        const { modules = [], plugins = [] } = (await survey.manifest(pom, readMaven)) ?? {};
+        hasFailsafe ||= plugins.includes("maven-failsafe-plugin");
+        if (modules.includes(relativeTo(folderOf(pom.path), folder))) folder = folderOf(pom.path);
       }
       const program = survey.fileIn(folder, "mvnw") ? "./mvnw" : "mvn";
       const scope = folder === module ? [] : ["-pl", argument(folder, module), "-am"];
@@ -76,8 +75,8 @@ export const gradle: Runner = {
       const folder = settings ? folderOf(settings.path) : holder;
       const [wrapper] = survey.above(folder, "gradlew");
       const program = wrapper ? `./${relativeTo(folder, wrapper.path)}` : "gradle";
-      const script = await survey.text(survey.fileIn(holder, "build.gradle", "build.gradle.kts"));
-      const isAndroid = /^android\s*\{/m.test(script);
+      const script = survey.fileIn(holder, "build.gradle", "build.gradle.kts");
+      const { isAndroid = false } = (await survey.manifest(script, readGradle)) ?? {};
       // A project needs no script of its own, so its folder is the one that holds the source set.
       const placeOf = ({ path }: IndexedFile) =>
         /^(?:(.*?)\/)??src\/([^/]+)\//s.exec(relativeTo(holder, path)) ?? [];

@@ -1,7 +1,7 @@
 import { folderOf, follow } from "../../base/folders.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
-import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../link/manifests/data.ts";
+import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../manifests/data.ts";
 import {
   configurationsOf,
   launcher,

@@ -1,5 +1,5 @@
 import { JAVASCRIPT } from "../../base/languages.ts";
-import { tableAt, textsAt } from "../../link/manifests/data.ts";
+import { tableAt, textsAt } from "../../manifests/data.ts";
 import { configurationsOf, launcher, packageAt, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Runner, Suite } from "./runner.ts";

@@ -1,11 +1,11 @@
 // What JavaScript packages say of their runners: in dependencies, and in the scripts that start them.
 
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
-import { type Table, tableAt, textAt } from "../../link/manifests/data.ts";
+import { type Table, textAt } from "../../manifests/data.ts";
+import { readNpm } from "../../manifests/npm.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { globs } from "./patterns.ts";
 import type { Matcher } from "./runner.ts";
-import { settingsIn } from "./settings.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Package {
@@ -28,10 +28,10 @@ const LAUNCHER = /^(?:\w+=|-)|^(?:npx|bunx|pnpm|yarn|exec|run|env|cross-env|dote
 async function readPackages(survey: Survey): Promise<Package[]> {
   const packages: Package[] = [];
   for (const manifest of survey.named(/^(?:package\.json|deno\.jsonc?)$/)) {
-    const fields = await settingsIn(survey, manifest);
-    const { test, ...others } = { ...tableAt(fields, "scripts"), ...tableAt(fields, "tasks") } as Table;
-    const scripts = [test, ...Object.values(others)].filter((script) => typeof script === "string");
-    packages.push({ folder: folderOf(manifest.path), fields, commands: scripts.flatMap(simpleCommands) });
+    const { fields = {}, scripts = [] } = (await survey.manifest(manifest, readNpm)) ?? {};
+    const ordered = [...scripts].sort(([a], [b]) => Number(b === "test") - Number(a === "test"));
+    const commands = ordered.flatMap(([, script]) => simpleCommands(script));
+    packages.push({ folder: folderOf(manifest.path), fields, commands });
   }
   return packages;
 }

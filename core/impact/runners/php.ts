@@ -1,12 +1,11 @@
-import { follow } from "../../base/folders.ts";
+import { folderOf, inFolder } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
 import { childrenOf, readXml } from "../../base/xml.ts";
-import { textAt, textsAt } from "../../link/manifests/data.ts";
+import { readComposer } from "../../manifests/composer.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { pathsFrom } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Commands, Runner, Suite } from "./runner.ts";
-import { settingsIn } from "./settings.ts";
 import { argument, type Survey, withPaths } from "./survey.ts";
 
 /** PHP refuses a very large regular expression. */
@@ -55,9 +54,9 @@ export const phpunit: Runner = {
     for (const folder of new Set([...CONFIGS, "composer.json"].flatMap((name) => survey.foldersWith(name)))) {
       const config = survey.fileIn(folder, ...CONFIGS);
       const [manifest] = survey.above(folder, "composer.json");
-      const composer = await settingsIn(survey, manifest);
-      const version = (name: string) =>
-        textAt(composer, "require-dev", name) ?? textAt(composer, "require", name);
+      const composer = await survey.manifest(manifest, readComposer);
+      const version = (wanted: string) =>
+        composer?.dependencies.findLast(({ name }) => name === wanted)?.version;
       const pest = version("pestphp/pest");
       if (!config && !pest && !version("phpunit/phpunit")) continue;
       const root = (await survey.parsed(config, readXml))?.root;
@@ -75,8 +74,7 @@ export const phpunit: Runner = {
       const excludes = listed.some((suite) => childrenOf(suite, "exclude").length > 0);
       const isListed = globs(folder, patterns.length > 0 ? patterns : ["**/*Test.php"]);
 
-      const home = (manifest && follow(manifest.path, "..")) ?? folder;
-      const binaries = follow(home, textAt(composer, "config", "bin-dir") ?? "vendor/bin") ?? home;
+      const binaries = composer?.binaries ?? inFolder(folderOf(manifest?.path ?? "."), "vendor/bin");
       const program = manifest ? argument(folder, `${binaries}/${pest ? "pest" : "phpunit"}`) : "phpunit";
       // Before 10.4, PHPUnit runs the first path that it is given and passes over the others in silence.
       const takesMany = pest ? isAtLeast(pest, 3, 0) : isAtLeast(version("phpunit/phpunit"), 10, 4);
@@ -89,7 +87,7 @@ export const phpunit: Runner = {
       suites.push({
         folder,
         takes: ({ path }) => isListed(path),
-        loads: [...pathsFrom(folder, loaded), ...pathsFrom(home, textsAt(composer, "autoload-dev", "files"))],
+        loads: [...pathsFrom(folder, loaded), ...(composer?.developmentFiles ?? [])],
         isDefault: !config,
         commands: takesMany ? withPaths(folder, [program]) : byClass,
       });

@@ -3,25 +3,26 @@ import { globMatcher } from "../../base/glob.ts";
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { type Table, tableAt, textsAt, valueAt } from "../../link/manifests/data.ts";
+import { type Table, textsAt } from "../../manifests/data.ts";
+import { readPython } from "../../manifests/python.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { atAnyDepth, globs } from "./patterns.ts";
 import { isDiscovered, isForUnittest, projectFolders } from "./python.ts";
 import type { Runner, Suite } from "./runner.ts";
-import { literalValue, settingsIn } from "./settings.ts";
+import { literalValue } from "./settings.ts";
 import { type Survey, withPathsOrFolders } from "./survey.ts";
 
 const PYTEST_NAMES = ["test_*.py", "*_test.py"];
-/** In the order in which pytest looks for them, each with its section. */
-const PYTEST_FILES = {
-  "pytest.toml": "pytest",
-  ".pytest.toml": "pytest",
-  "pytest.ini": "pytest",
-  ".pytest.ini": "pytest",
-  "pyproject.toml": "tool.pytest",
-  "tox.ini": "pytest",
-  "setup.cfg": "tool:pytest",
-};
+/** In the order in which pytest looks for them. */
+const PYTEST_FILES = [
+  "pytest.toml",
+  ".pytest.toml",
+  "pytest.ini",
+  ".pytest.ini",
+  "pyproject.toml",
+  "tox.ini",
+  "setup.cfg",
+];
 
 /** pytest takes these for parts of a test's name. */
 const PART_OF_NAME = /\[|::/;
@@ -92,49 +93,22 @@ function wordsAt(settings: Table | undefined, key: string): string[] {
 
 /** Those of `-p` options, and of the project's own entry points. */
 async function pluginPaths(survey: Survey, folder: string, settings: Table | undefined): Promise<string[]> {
-  const manifest = await settingsIn(survey, survey.fileIn(folder, "pyproject.toml"));
-  const entries = [
-    tableAt(manifest, "project", "entry-points", "pytest11"),
-    tableAt(manifest, "tool", "poetry", "plugins", "pytest11"),
-  ];
+  const manifest = await survey.manifest(survey.fileIn(folder, "pyproject.toml"), readPython);
   const names = [
     ...wordsAt(settings, "addopts").flatMap((word, at, all) =>
       all[at - 1] === "-p" ? word : (/^-p(.+)/.exec(word)?.[1] ?? []),
     ),
-    ...textsAt(entries.flatMap(Object.values)).map((entry) => entry.split(":")[0] ?? ""),
+    ...(manifest?.pytestPlugins ?? []),
   ];
   return names.flatMap((name) => pathsOfModule(folder, name, wordsAt(settings, "pythonpath")));
 }
 
 async function pytestSettings(survey: Survey, folder: string): Promise<Table | undefined> {
-  for (const [name, section] of Object.entries(PYTEST_FILES)) {
-    const file = survey.fileIn(folder, name);
-    if (!file) continue;
-    const settings = name.endsWith(".toml")
-      ? valueAt(await settingsIn(survey, file), ...section.split("."))
-      : iniSection(await survey.text(file), section);
-    if (settings || name.includes("pytest"))
-      return { ...tableAt(settings), ...tableAt(settings, "ini_options") };
+  for (const name of PYTEST_FILES) {
+    const manifest = await survey.manifest(survey.fileIn(folder, name), readPython);
+    if (manifest?.pytest) return manifest.pytest;
   }
   return undefined;
-}
-
-function iniSection(text: string, name: string): Table | undefined {
-  const lines = text.split("\n");
-  const start = lines.findIndex((line) => line.trim() === `[${name}]`);
-  if (start < 0) return undefined;
-  const values = new Map<string, string[]>();
-  let value: string[] = [];
-  for (const line of lines.slice(start + 1)) {
-    if (line.startsWith("[")) break;
-    const [assigned, key] = /^(\w+)\s*[=:]/.exec(line) ?? [""];
-    if (key) {
-      value = [];
-      values.set(key, value);
-    }
-    if (!/^\s*[#;]/.test(line)) value.push(line.slice(assigned.length));
-  }
-  return Object.fromEntries(values);
 }
 
 /** Where a dotted name may lead, without the extension. */

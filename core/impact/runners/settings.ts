@@ -2,7 +2,10 @@
 
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { type Expr, SPREAD, WHOLE_MODULE } from "../../extract/code.ts";
-import { isTable, parseJsonTable, type Table } from "../../link/manifests/data.ts";
+import { isTable, type Table } from "../../manifests/data.ts";
+import { readJson } from "../../manifests/json.ts";
+import { readToml } from "../../manifests/toml.ts";
+import { yamlReader } from "../../manifests/yaml.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Survey } from "./survey.ts";
 
@@ -18,13 +21,8 @@ export async function settingsIn(survey: Survey, file: IndexedFile | undefined):
   if (!file) return {};
   let value: unknown;
   if (JAVASCRIPT.includes(file.language)) value = exportedValue(survey, file);
-  else if (file.language === "yaml") {
-    const { parse } = await import("yaml");
-    value = await survey.parsed(file, (text): unknown =>
-      parse(text, { logLevel: "error", uniqueKeys: false }),
-    );
-  } else if (file.language === "toml") value = await survey.parsed(file, (await import("smol-toml")).parse);
-  else value = await survey.parsed(file, parseJsonTable);
+  else if (file.language === "yaml") value = await survey.parsed(file, await yamlReader());
+  else value = (await survey.parsed(file, file.language === "toml" ? readToml : readJson))?.fields;
   return isTable(value) ? value : {};
 }
 

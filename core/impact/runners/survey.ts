@@ -5,6 +5,7 @@ import { relativeTo } from "../../base/paths.ts";
 import type { Binder } from "../../link/bind/index.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { Modules } from "../../link/modules.ts";
+import type { ManifestReader } from "../../manifests/manifest.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Commands } from "./runner.ts";
 
@@ -73,6 +74,11 @@ export class Survey {
     } catch {
       return undefined;
     }
+  }
+
+  /** What a manifest says. Undefined if it is missing or malformed. */
+  async manifest<T>(file: IndexedFile | undefined, read: ManifestReader<T>): Promise<T | undefined> {
+    return file && this.parsed(file, (text) => read(text, file.path));
   }
 
   imports(file: IndexedFile, specifier: RegExp): boolean {

@@ -1,6 +1,6 @@
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
-import { isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../link/manifests/data.ts";
+import { isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import {
   configurationsOf,

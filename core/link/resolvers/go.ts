@@ -3,9 +3,9 @@ import { addTo } from "../../base/groups.ts";
 import { relativeTo } from "../../base/paths.ts";
 import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
+import { type GoManifest, readGo } from "../../manifests/go.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { type GoManifest, readGoManifests } from "../manifests/go.ts";
 import {
   external,
   type Module,
@@ -14,6 +14,9 @@ import {
   resolvedTo,
   unresolved,
 } from "../resolver.ts";
+import { type Located, manifestsNamed } from "./shared.ts";
+
+type GoFile = Located<GoManifest>;
 
 const LOCAL_PATH = /^\.\.?([\\/]|$)/;
 /** The go command leaves these folders alone. */
@@ -28,24 +31,24 @@ interface Provider {
 export async function openGo(context: ResolutionContext): Promise<Resolver> {
   return new GoResolver(
     context,
-    await readGoManifests(context, "go.mod"),
-    await readGoManifests(context, "go.work"),
+    await manifestsNamed(context, "go.mod", readGo),
+    await manifestsNamed(context, "go.work", readGo),
   );
 }
 
 class GoResolver implements Resolver {
   readonly #context: ResolutionContext;
-  readonly #modules: Map<string, GoManifest>;
-  readonly #workspaces: Map<string, GoManifest>;
-  readonly #byPath = new Map<string, GoManifest[]>();
+  readonly #modules: Map<string, GoFile>;
+  readonly #workspaces: Map<string, GoFile>;
+  readonly #byPath = new Map<string, GoFile[]>();
   readonly #packages = new Map<string, Map<string, IndexedFile[]>>();
   readonly #resolved = new Map<string, Resolution>();
 
-  constructor(context: ResolutionContext, modules: GoManifest[], workspaces: GoManifest[]) {
+  constructor(context: ResolutionContext, modules: GoFile[], workspaces: GoFile[]) {
     this.#context = context;
     this.#modules = new Map(modules.map((manifest) => [manifest.folder, manifest]));
     this.#workspaces = new Map(workspaces.map((manifest) => [manifest.folder, manifest]));
-    for (const manifest of modules) addTo(this.#byPath, manifest.module, manifest);
+    for (const manifest of modules) addTo(this.#byPath, manifest.provides?.name ?? "", manifest);
   }
 
   resolve(from: IndexedFile, { specifier }: Import): Resolution {
@@ -61,16 +64,16 @@ class GoResolver implements Resolver {
   }
 
   /** The module with the longest path that has the package provides it. */
-  #search(own: GoManifest | undefined, repo: string, specifier: string): Resolution {
+  #search(own: GoFile | undefined, repo: string, specifier: string): Resolution {
     if (follow(".", specifier) !== specifier) return unresolved();
-    const required = new Set(own?.requires.map(({ module }) => module));
+    const required = new Set(own?.dependencies.map(({ name }) => name));
     for (const modulePath of foldersUpFrom(specifier).slice(0, -1)) {
       const providers = this.#providers(own, repo, modulePath);
       const rest = relativeTo(modulePath, specifier);
       const found = providers.flatMap(({ folder }) => this.#packageOfModule(folder, rest));
       const decidedBy = [...new Set(providers.flatMap((provider) => provider.decidedBy))];
       if (found.length > 0) return resolvedTo(found, decidedBy, "several-providers");
-      if (modulePath === own?.module && !/^v\d+(\/|$)/.test(rest)) return unresolved(decidedBy);
+      if (modulePath === own?.provides?.name && !/^v\d+(\/|$)/.test(rest)) return unresolved(decidedBy);
       if (required.has(modulePath)) break;
     }
     const vendored = own ? this.#importable(inFolder(own.folder, `vendor/${specifier}`)) : [];
@@ -78,11 +81,11 @@ class GoResolver implements Resolver {
     return vendored.length > 0 ? resolvedTo(vendored, decidedBy) : external(decidedBy);
   }
 
-  #providers(own: GoManifest | undefined, repo: string, modulePath: string): Provider[] {
-    const provider = ({ folder, manifest }: GoManifest, ...others: string[]) => {
+  #providers(own: GoFile | undefined, repo: string, modulePath: string): Provider[] {
+    const provider = ({ folder, manifest }: GoFile, ...others: string[]) => {
       return { folder, decidedBy: [manifest.path, ...others] };
     };
-    if (own?.module === modulePath) return [provider(own)];
+    if (own?.provides?.name === modulePath) return [provider(own)];
     const named = this.#byPath.get(modulePath) ?? [];
     const workspace = own && nearest(this.#workspaces, own.folder);
     if (workspace) {
@@ -98,7 +101,7 @@ class GoResolver implements Resolver {
       return (this.#byPath.get(target) ?? []).map((fork) => provider(fork, by));
     }
     // A path with no dot is the standard library's, unless a manifest has said otherwise.
-    const isRequired = own?.requires.some(({ module }) => module === modulePath);
+    const isRequired = own?.dependencies.some(({ name }) => name === modulePath);
     if (!isRequired && !modulePath.includes(".")) return [];
     const offered = named.filter(
       ({ folder, manifest }) => !IGNORED_FOLDER.test(relativeTo(manifest.repo, folder)),

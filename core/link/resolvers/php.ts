@@ -1,28 +1,20 @@
 import { folderOf, follow } from "../../base/folders.ts";
 import type { Import } from "../../extract/facts.ts";
+import { type ComposerManifest, readComposer } from "../../manifests/composer.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { parseJsonTable, tableAt, textsAt } from "../manifests/data.ts";
 import { external, fileModule, type Resolution, type Resolver, resolvedTo } from "../resolver.ts";
 import { NamespaceResolver } from "./namespaces.ts";
-import { narrowed } from "./shared.ts";
+import { manifestsNamed, narrowed } from "./shared.ts";
 
-/** A PSR-4 entry of a composer.json. */
-interface Autoload {
-  prefix: string;
-  folder: string | undefined;
-}
+type Autoload = ComposerManifest["autoloads"][number];
 
 export async function openPhp(context: ResolutionContext): Promise<Resolver> {
-  const autoloads = await context.readAll("composer.json", (text, { path }) => {
-    const manifest = parseJsonTable(text);
-    return ["autoload", "autoload-dev"].flatMap((section) =>
-      Object.entries(tableAt(manifest, section, "psr-4")).flatMap(([prefix, folders]) =>
-        textsAt(folders).map((folder) => ({ prefix, folder: follow(folderOf(path), folder) })),
-      ),
-    );
-  });
-  return new PhpResolver(context, autoloads.flat());
+  const manifests = await manifestsNamed(context, "composer.json", readComposer);
+  return new PhpResolver(
+    context,
+    manifests.flatMap(({ autoloads }) => autoloads),
+  );
 }
 
 /** A class is found by the namespace that its file declares. If several files declare it, PSR-4 decides. */
@@ -59,9 +51,7 @@ class PhpResolver extends NamespaceResolver {
     const isAutoloaded = ({ path }: IndexedFile) =>
       this.#autoloads.some(
         ({ prefix, folder }) =>
-          folder !== undefined &&
-          full.startsWith(prefix) &&
-          follow(folder, `${full.slice(prefix.length)}.php`) === path,
+          full.startsWith(prefix) && follow(folder, `${full.slice(prefix.length)}.php`) === path,
       );
     return narrowed(super.candidates(from, namespace, name), isAutoloaded);
   }

@@ -1,28 +1,29 @@
 import { folderOf, nearest } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
+import { type CargoManifest, readCargo } from "../../manifests/cargo.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { type CargoManifest, readCargoManifests } from "../manifests/cargo.ts";
 import { external, fileModule, type Resolution, type Resolver, resolvedTo } from "../resolver.ts";
 import { ModuleTree } from "./rust-modules.ts";
-import { narrowed } from "./shared.ts";
+import { type Located, manifestsNamed, narrowed } from "./shared.ts";
 
 export async function openRust(context: ResolutionContext): Promise<Resolver> {
-  const manifests = await readCargoManifests(context);
-  const tree = new ModuleTree(context, new Set(manifests.flatMap(({ roots }) => roots)));
+  const manifests = await manifestsNamed(context, "Cargo.toml", readCargo);
+  const roots = manifests.flatMap(({ targets }) => targets.flatMap(({ root }) => root ?? []));
+  const tree = new ModuleTree(context, new Set(roots));
   const byFolder = new Map(manifests.map((manifest) => [manifest.folder, manifest]));
-  const workspaces = new Map([...byFolder].filter(([, manifest]) => manifest.workspaceDependencies));
-  const byPackage = new Map<string | undefined, CargoManifest[]>();
-  for (const manifest of manifests) addTo(byPackage, manifest.package, manifest);
+  const workspaces = new Map([...byFolder].filter(([, manifest]) => manifest.workspaceCrates));
+  const byPackage = new Map<string | undefined, Located<CargoManifest>[]>();
+  for (const manifest of manifests) addTo(byPackage, manifest.provides?.name, manifest);
 
   /** The packages that may provide the crate that code calls `name`. */
-  function providers(own: CargoManifest, name: string): readonly CargoManifest[] {
+  function providers(own: Located<CargoManifest>, name: string): readonly Located<CargoManifest>[] {
     if (own.crate === name && context.fileAt(own.library)) return [own];
-    const inherited = nearest(workspaces, own.folder)?.workspaceDependencies;
-    return [...own.dependencies].flatMap(([key, written]) => {
+    const inherited = nearest(workspaces, own.folder)?.workspaceCrates;
+    return [...own.crates].flatMap(([key, written]) => {
       const dependency = (written.isInherited && inherited?.get(key)) || written;
       const found = dependency.folder === undefined ? undefined : byFolder.get(dependency.folder);
-      const offered = found ? [found] : (byPackage.get(dependency.package) ?? []);
+      const offered = found ? [found] : (byPackage.get(dependency.name) ?? []);
       const named = offered.filter(({ crate }) => key === name || crate === name);
       return narrowed(named, ({ manifest }) => manifest.repo === own.manifest.repo);
     });

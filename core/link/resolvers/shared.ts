@@ -1,7 +1,22 @@
 import { folderOf, nameOf, nearest } from "../../base/folders.ts";
 import { cached } from "../../base/remember.ts";
+import type { ManifestReader } from "../../manifests/manifest.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
+
+/** What a manifest says, with its file and that file's folder. */
+export type Located<T> = T & { manifest: IndexedFile; folder: string };
+
+/** Every well-formed manifest with this name, in path order. The context records the lookup. */
+export function manifestsNamed<T>(
+  context: ResolutionContext,
+  name: string,
+  read: ManifestReader<T>,
+): Promise<Located<T>[]> {
+  return context.readAll(name, (text, manifest) => {
+    return { ...read(text, manifest.path), manifest, folder: folderOf(manifest.path) };
+  });
+}
 
 /** Those of the items that pass the first test that any of them passes, or else all. */
 export function narrowed<T>(items: readonly T[], ...tests: ((item: T) => boolean)[]): readonly T[] {

@@ -1,26 +1,17 @@
-import { folderOf, follow, nameOf, nearest } from "../../base/folders.ts";
+import { folderOf, nameOf, nearest } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
+import { readSwiftTargets } from "../../manifests/swift.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { external, type Module, type Resolver, resolvedTo } from "../resolver.ts";
 import { narrowed } from "./shared.ts";
 
-const TARGET_START = /\.(?:target|testTarget|executableTarget|macro|plugin)\s{0,9}\(/;
 const CONVENTIONAL_TARGET = /^(?:.*\/)?(?:Sources|Tests)\/[^/]+(?=\/)/;
-
-/** The targets that name a folder of their own. A manifest is a program, so it is only searched, never run. */
-function targetsWithPaths(text: string, { path }: IndexedFile): [folder: string, name: string][] {
-  return text.split(TARGET_START).flatMap((call) => {
-    const name = /^\s*name:\s*"([^"]+)"/.exec(call)?.[1];
-    const written = /\bpath: ?"([^"\n]{1,300})"/.exec(call)?.[1];
-    const folder = written === undefined ? undefined : follow(folderOf(path), written);
-    return name && folder ? [[folder, name]] : [];
-  });
-}
 
 /** A module is a target of a Swift package. Other files count as one module for each Xcode project. */
 export async function openSwift(context: ResolutionContext): Promise<Resolver> {
-  const targets = new Map((await context.readAll("Package.swift", targetsWithPaths)).flat());
+  const listed = await context.readAll("Package.swift", (text, { path }) => readSwiftTargets(text, path));
+  const targets = new Map(listed.flat());
   const packages = new Set(context.filesNamed("Package.swift").map(({ path }) => folderOf(path)));
   const folders = new Map([...targets.keys()].map((folder) => [folder, folder]));
   const sources = context.filesWhere(({ language }) => language === "swift");

@@ -1,29 +1,29 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { isProduct } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
+import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import { repoNode } from "../../nodes/nodes.ts";
 import type { GraphSource, Link } from "../../nodes/source.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { manifestsOf } from "./manifests.ts";
-import type { Manifest } from "./types.ts";
 
 export interface Package {
   /** Cited where it is provided, or else where it is first required. */
   node: GraphNode;
   name: string;
-  providers: Manifest[];
+  providers: WorkspaceManifest[];
   /** Every line that names it. */
   places: { path: string; line: number }[];
 }
 
 export class Packages {
-  readonly manifests: readonly Manifest[];
+  readonly manifests: readonly WorkspaceManifest[];
   readonly #byIdentity = new Map<string, Package>();
 
-  constructor(manifests: readonly Manifest[]) {
+  constructor(manifests: readonly WorkspaceManifest[]) {
     this.manifests = manifests;
     const ordered = manifests.toSorted((a, b) => Number(isProduct(b.path)) - Number(isProduct(a.path)));
-    const add = ({ ecosystem, path }: Manifest, name: string, line: number) => {
+    const add = ({ ecosystem, path }: WorkspaceManifest, name: string, line: number) => {
       const node: GraphNode = { key: `package:${ecosystem}:${name}`, kind: "package", path, line };
       const known: Package = this.get(ecosystem, name) ?? { node, name, providers: [], places: [] };
       known.places.push({ path, line });
@@ -56,7 +56,7 @@ export class Packages {
   }
 
   /** The other repositories that provide what a manifest requires. None does if its own repository has it. */
-  providersFor({ ecosystem, repo }: Manifest, name: string): string[] {
+  providersFor({ ecosystem, repo }: WorkspaceManifest, name: string): string[] {
     const providers = this.get(ecosystem, name)?.providers.filter(({ path }) => isProduct(path)) ?? [];
     const repos = [...new Set(providers.map((provider) => provider.repo))];
     return repos.includes(repo) ? [] : repos;
@@ -75,7 +75,7 @@ async function open(snapshot: Snapshot): Promise<Packages> {
   return new Packages((await manifestsOf(snapshot)).manifests);
 }
 
-function linksOf(packages: Packages, manifest: Manifest): Link[] {
+function linksOf(packages: Packages, manifest: WorkspaceManifest): Link[] {
   const { ecosystem, path, provides } = manifest;
   const repo = repoNode(manifest.repo);
   const own = provides && packages.get(ecosystem, provides.name)?.node;

@@ -1,15 +1,15 @@
+import { manifestFiles } from "../../manifests/files.ts";
+import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { manifestFiles } from "./files.ts";
-import type { Manifest } from "./types.ts";
 
 const TABLE_NAME = "packages";
 /** Raise this whenever the same manifests would give other data. */
-const VERSION = 2;
+const VERSION = 3;
 
 export interface Manifests {
   /** A hash of every manifest's path, repository and content. */
   inputs: string;
-  manifests: Manifest[];
+  manifests: WorkspaceManifest[];
   malformed: string[];
 }
 
@@ -46,7 +46,7 @@ async function load(snapshot: Snapshot): Promise<{ table: Manifests; isNew: bool
   const stored: Manifests | undefined = bytes && JSON.parse(new TextDecoder().decode(bytes));
   if (stored?.inputs === inputs) return { table: stored, isNew: false };
 
-  const { readManifest } = await import("./formats/index.ts");
+  const { readManifest } = await import("./read.ts");
   for (const { file, format } of files) {
     try {
       const manifest = await readManifest(snapshot, file, format);

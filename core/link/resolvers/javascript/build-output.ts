@@ -2,9 +2,9 @@ import { foldersUpFrom, inFolder } from "../../../base/folders.ts";
 import { relativeTo } from "../../../base/paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import type { TsConfig } from "../../manifests/tsconfig.ts";
 import { findFile, findIndex } from "./files.ts";
 import type { Projects } from "./projects.ts";
+import type { TsConfig } from "./tsconfig.ts";
 
 const OUTPUT_FOLDER = /^(dist|build|lib|out|output|esm?|cjs|mjs|umd|commonjs|types|typings|dts)([-.]\w+)?\//;
 const OUTPUT_EXTENSION = /(\.(esm?|cjs|umd|modern|module))?(\.min)?(\.d\.[cm]?ts|\.[cm]?jsx?)$/;

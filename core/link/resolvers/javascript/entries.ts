@@ -1,11 +1,11 @@
 import { follow, inFolder } from "../../../base/folders.ts";
+import { textAt } from "../../../manifests/data.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { textAt } from "../../manifests/data.ts";
-import type { NpmPackage } from "../../manifests/npm.ts";
 import { fileModule, type Resolution, resolvedTo } from "../../resolver.ts";
 import { configuredSource, customarySource, type Found } from "./build-output.ts";
 import { DECLARATION_FILE, findFile, findIndex } from "./files.ts";
+import type { NpmPackage } from "./packages.ts";
 import { conditionalTargets } from "./patterns.ts";
 import type { Projects } from "./projects.ts";
 

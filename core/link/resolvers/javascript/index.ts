@@ -1,10 +1,9 @@
 import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../base/folders.ts";
 import { isWithin, relativeTo } from "../../../base/paths.ts";
 import type { GlobForm, Import } from "../../../extract/facts.ts";
+import { readNpm } from "../../../manifests/npm.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { readNpmPackages, readNpmWorkspaces } from "../../manifests/npm.ts";
-import { readTsConfigs, type TsConfig } from "../../manifests/tsconfig.ts";
 import {
   external,
   fileModule,
@@ -14,14 +13,17 @@ import {
   resolvedTo,
   unresolved,
 } from "../../resolver.ts";
+import { manifestsNamed } from "../shared.ts";
 import { configuredSource, customarySource } from "./build-output.ts";
 import { FRAMEWORK_ALIASES, NODE_MODULES } from "./builtins.ts";
 import { Entries } from "./entries.ts";
 import { findDeclarations, findFile, findIndex } from "./files.ts";
 import { type Locate, resolveGlob } from "./globs.ts";
+import { readNpmWorkspaces } from "./packages.ts";
 import { bestPattern, conditionalTargets } from "./patterns.ts";
 import { Projects } from "./projects.ts";
 import { findMemberships, Providers } from "./providers.ts";
+import { readTsConfigs, type TsConfig } from "./tsconfig.ts";
 
 const RELATIVE = /^\.\.?([\\/]|$)/;
 const NAMES_A_FOLDER = /(^|\/)\.{0,2}$/;
@@ -32,7 +34,7 @@ const VITE_CONFIGS = ["js", "ts", "mjs", "mts"].map((extension) => `vite.config.
 type Aliases = Pick<TsConfig, "paths" | "chain">;
 
 export async function openJavaScript(context: ResolutionContext): Promise<Resolver> {
-  const packages = await readNpmPackages(context);
+  const packages = await manifestsNamed(context, "package.json", readNpm);
   const memberships = findMemberships(packages, await readNpmWorkspaces(context, packages));
   const projects = new Projects(await readTsConfigs(context, packages));
   return new JavaScriptResolver(context, new Providers(packages, memberships), projects);
@@ -99,9 +101,8 @@ class JavaScriptResolver implements Resolver {
     const found = resolveGlob(this.#context, pattern, form, (start) => this.#folders(from, start));
     if (found) return found;
     const name = PACKAGE_NAME.exec(pattern)?.[0];
-    const { dependencies } = this.#providers.around(from.path) ?? {};
-    const isLibrary =
-      name && dependencies?.has(name) && this.#providers.find(from, name).packages.length === 0;
+    const { ranges } = this.#providers.around(from.path) ?? {};
+    const isLibrary = name && ranges?.has(name) && this.#providers.find(from, name).packages.length === 0;
     return isLibrary ? external() : { ...unresolved(), reason: "computed-specifier" };
   }
 

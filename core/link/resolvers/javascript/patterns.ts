@@ -1,4 +1,4 @@
-import { isTable } from "../../manifests/data.ts";
+import { isTable } from "../../../manifests/data.ts";
 
 /** Conditions nest two or three deep in practice. */
 const MAX_DEPTH = 16;

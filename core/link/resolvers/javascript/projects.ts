@@ -2,7 +2,7 @@ import { folderOf, foldersUpFrom, inFolder } from "../../../base/folders.ts";
 import { addTo } from "../../../base/groups.ts";
 import { isWithin } from "../../../base/paths.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import type { TsConfig } from "../../manifests/tsconfig.ts";
+import type { TsConfig } from "./tsconfig.ts";
 
 /** Which TypeScript configuration governs a file, and which of them write into a folder. */
 export class Projects {

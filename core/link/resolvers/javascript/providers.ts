@@ -3,9 +3,9 @@ import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../bas
 import { globMatcher } from "../../../base/glob.ts";
 import { addTo } from "../../../base/groups.ts";
 import { relativeTo } from "../../../base/paths.ts";
+import { textAt } from "../../../manifests/data.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import { textAt } from "../../manifests/data.ts";
-import type { NpmPackage, NpmWorkspace } from "../../manifests/npm.ts";
+import type { NpmPackage, NpmWorkspace } from "./packages.ts";
 
 const LOCAL_RANGE = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.*)$/;
 const ALIAS_RANGE = /^(?:npm|workspace):(@?[^@^~*<>=\d][^@]*)/;
@@ -20,7 +20,7 @@ export class Providers {
     this.#memberships = memberships;
     for (const entry of packages) {
       this.#byFolder.set(entry.folder, entry);
-      if (entry.name) addTo(this.#byName, entry.name, entry);
+      if (entry.provides?.name) addTo(this.#byName, entry.provides.name, entry);
     }
   }
 
@@ -35,10 +35,10 @@ export class Providers {
   find(from: IndexedFile, name: string): { packages: NpmPackage[]; decidedBy: string[] } {
     const above = foldersUpFrom(folderOf(from.path));
     const enclosing = above.flatMap((folder) => this.at(folder) ?? []);
-    if (enclosing[0]?.name === name) return { packages: [enclosing[0]], decidedBy: [] };
+    if (enclosing[0]?.provides?.name === name) return { packages: [enclosing[0]], decidedBy: [] };
 
-    const dependent = enclosing.find(({ dependencies }) => dependencies.has(name));
-    const range = dependent?.dependencies.get(name);
+    const dependent = enclosing.find(({ ranges }) => ranges.has(name));
+    const range = dependent?.ranges.get(name);
     const decidedBy = dependent ? [dependent.manifest.path] : [];
     const location = LOCAL_RANGE.exec(range ?? "")?.[1];
     const linked = dependent && location !== undefined && this.at(follow(dependent.folder, location) ?? "");
@@ -58,10 +58,10 @@ export class Providers {
 
   /** Fixtures and templates borrow the names of well-known packages, so a name alone is not enough. */
   #isOffered(entry: NpmPackage, range: string | undefined): boolean {
-    const { folder, manifest, name = "", fields } = entry;
+    const { folder, manifest, provides, fields } = entry;
     if (folder === manifest.repo) return true;
     if (roleOf(relativeTo(manifest.repo, inFolder(folder, "index.js"))) !== "source") return false;
-    if (this.#memberships.has(entry) || name.startsWith("@") || range === undefined) return true;
+    if (this.#memberships.has(entry) || provides?.name.startsWith("@") || range === undefined) return true;
     if (range === "*" || range.startsWith("workspace:")) return true;
     const [major] = /\d+/.exec(textAt(fields, "version") ?? "") ?? [];
     return major !== undefined && /\d+/.exec(range)?.[0] === major;
@@ -75,9 +75,9 @@ export function findMemberships(
 ): Map<NpmPackage, NpmWorkspace[]> {
   const memberships = new Map<NpmPackage, NpmWorkspace[]>();
   for (const workspace of workspaces) {
-    const includes = anyOf(workspace.patterns.filter((pattern) => !pattern.startsWith("!")));
+    const includes = anyOf(workspace.workspaces.filter((pattern) => !pattern.startsWith("!")));
     const excludes = anyOf(
-      workspace.patterns.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : [])),
+      workspace.workspaces.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : [])),
     );
     for (const entry of packages) {
       const folder = relativeTo(workspace.folder, entry.folder);

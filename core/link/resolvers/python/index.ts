@@ -3,7 +3,6 @@ import { cached } from "../../../base/remember.ts";
 import type { Import } from "../../../extract/facts.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import { readPythonManifests } from "../../manifests/python.ts";
 import {
   external,
   fileModule,
@@ -13,12 +12,12 @@ import {
   resolvedTo,
   unresolved,
 } from "../../resolver.ts";
-import { Roots } from "./roots.ts";
+import { Roots, readProjectFiles } from "./roots.ts";
 import { type Addition, SearchPath } from "./search-path.ts";
 import { STANDARD_LIBRARY } from "./standard-library.ts";
 
 export async function openPython(context: ResolutionContext): Promise<Resolver> {
-  return new PythonResolver(context, new Roots(context, await readPythonManifests(context)));
+  return new PythonResolver(context, new Roots(context, await readProjectFiles(context)));
 }
 
 class PythonResolver implements Resolver {

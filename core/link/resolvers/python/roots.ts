@@ -3,9 +3,9 @@ import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../../base/folders
 import { addTo, groupBy } from "../../../base/groups.ts";
 import { isWithin, relativeTo } from "../../../base/paths.ts";
 import { cached } from "../../../base/remember.ts";
+import { readPython } from "../../../manifests/python.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
-import type { PythonManifest } from "../../manifests/python.ts";
 import type { Addition } from "./search-path.ts";
 
 /** A folder that may be on Python's path. */
@@ -18,6 +18,33 @@ interface Published {
   repo: string;
   root: Root;
   order: number;
+}
+
+const PROJECT_FILES = [
+  "pyproject.toml",
+  "setup.py",
+  "setup.cfg",
+  "pytest.ini",
+  ".pytest.ini",
+  "tox.ini",
+  "pytest.toml",
+  ".pytest.toml",
+];
+
+interface ProjectFile {
+  manifest: IndexedFile;
+  sourceRoots: string[];
+}
+
+/** The files that mark a folder as a project. A malformed one does so too, and a `tox.ini` only if it names a root. */
+export async function readProjectFiles(context: ResolutionContext): Promise<ProjectFile[]> {
+  const found: ProjectFile[] = [];
+  for (const manifest of PROJECT_FILES.flatMap((name) => context.filesNamed(name))) {
+    const { sourceRoots = [] } =
+      (await context.read(manifest, (text) => readPython(text, manifest.path))) ?? {};
+    if (sourceRoots.length > 0 || nameOf(manifest.path) !== "tox.ini") found.push({ manifest, sourceRoots });
+  }
+  return found;
 }
 
 /** Where a top-level module may lie. Only the running program knows its path, so this follows the usual layouts. */
@@ -34,7 +61,7 @@ export class Roots {
   readonly #codeFoldersByName: Map<string, string[]>;
   readonly #publishersByName = new Map<string, Published[]>();
 
-  constructor(context: ResolutionContext, manifests: readonly PythonManifest[]) {
+  constructor(context: ResolutionContext, manifests: readonly ProjectFile[]) {
     this.#context = context;
     for (const folder of context.foldersWith("python")) {
       for (let at = folder; !this.#codeFolders.has(at); at = folderOf(at)) this.#codeFolders.add(at);
@@ -45,7 +72,8 @@ export class Roots {
       if (!this.#isPackage(folderOf(folder))) addTo(this.#topPackages, nameOf(folder), file);
     }
     let order = 0;
-    for (const { manifest, folder, sourceRoots } of manifests) {
+    for (const { manifest, sourceRoots } of manifests) {
+      const folder = folderOf(manifest.path);
       // A `setup.py` inside a package is just a module of that name.
       if (nameOf(manifest.path) === "setup.py" && folder !== manifest.repo && this.#isPackage(folder))
         continue;

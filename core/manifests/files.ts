@@ -1,22 +1,18 @@
-import { roleOf } from "../../base/file-role.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { roleOf } from "../base/file-role.ts";
+import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 
 /** How the path of each format's file ends. */
 const ENDINGS = {
   npm: String.raw`package\.json`,
   composer: String.raw`composer\.json`,
   cargo: String.raw`Cargo\.toml`,
-  pyproject: String.raw`pyproject\.toml`,
-  pipfile: "Pipfile",
-  requirements: String.raw`(?:\w{1,20}[-_])?requirements(?:[-_./][\w.-]{1,40})?\.(?:txt|in)`,
-  setupScript: String.raw`setup\.py`,
-  setupConfig: String.raw`setup\.cfg`,
-  goModule: String.raw`go\.mod`,
+  python: String.raw`pyproject\.toml|Pipfile|setup\.(?:py|cfg)|(?:\w{1,20}[-_])?requirements(?:[-_./][\w.-]{1,40})?\.(?:txt|in)`,
+  go: String.raw`go\.mod`,
   maven: String.raw`pom\.xml`,
   gradle: String.raw`build\.gradle(?:\.kts)?`,
   gradleSettings: String.raw`settings\.gradle(?:\.kts)?`,
   gradleCatalogue: String.raw`[^/]+\.versions\.toml`,
-  rubygems: String.raw`Gemfile|[^/]+\.gemspec`,
+  ruby: String.raw`Gemfile|[^/]+\.gemspec`,
   nuget: String.raw`[^/]+\.(?:cs|fs|vb)proj|Directory\.Build\.props|packages\.config`,
 };
 
@@ -29,6 +25,7 @@ const PATTERNS = Object.entries(ENDINGS).map(([name, ending]) => ({
 /** Most files fail this, which is far quicker than the patterns. */
 const LIKELY = /(?:json|toml|file|txt|in|setup\.py|cfg|mod|xml|gradle|kts|gemspec|proj|props|config)$/;
 
+/** The files that declare packages and dependencies, but for vendored ones. */
 export function manifestFiles({ files }: Snapshot): { file: IndexedFile; format: FormatName }[] {
   return files.flatMap((file) => {
     const format = LIKELY.test(file.path) && PATTERNS.find(({ pattern }) => pattern.test(file.path))?.format;

@@ -1,19 +1,9 @@
-import { type ParseError, parse } from "jsonc-parser";
-
 // A manifest may hold anything, so each value is checked where it is used.
 
 export type Table = Record<string, unknown>;
 
 export function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** JSON that may have comments and trailing commas. Throws unless it is an object or empty. */
-export function parseJsonTable(text: string): Table {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  if (errors.length > 0 || !isTable(value)) throw new SyntaxError("Not a JSON object");
-  return value;
 }
 
 export function valueAt(value: unknown, ...keys: string[]): unknown {

@@ -1,8 +1,9 @@
-import { folderOf, follow, inFolder, nameOf } from "../../base/folders.ts";
-import type { IndexedFile } from "../../store/snapshot.ts";
-import type { ResolutionContext } from "../context.ts";
-import { listAt, parseJsonTable, type Table, tableAt, textAt, textsAt, valueAt } from "./data.ts";
-import type { NpmPackage } from "./npm.ts";
+import { folderOf, follow, inFolder, nameOf } from "../../../base/folders.ts";
+import { listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../../manifests/data.ts";
+import { readJson } from "../../../manifests/json.ts";
+import type { IndexedFile } from "../../../store/snapshot.ts";
+import type { ResolutionContext } from "../../context.ts";
+import type { NpmPackage } from "./packages.ts";
 
 const CONFIG_NAME = /^[tj]sconfig(\.[^/]+)?\.json$/;
 const CONFIG_FOLDER = /^\$\{configDir\}\/?/;
@@ -42,7 +43,7 @@ export async function readTsConfigs(
   const written = new Map<string, Written>();
   const wanted = new Set(context.filesWhere((file) => file.language === "json" && isTsConfig(file)));
   for (const file of wanted) {
-    const fields = await context.read(file, parseJsonTable);
+    const fields = (await context.read(file, readJson))?.fields;
     if (!fields) continue;
     const bases = textsAt(fields, "extends").flatMap((name) => findBase(context, packages, file, name) ?? []);
     written.set(file.path, { file, fields, bases });
@@ -74,10 +75,12 @@ function findBase(
   base: string,
 ): IndexedFile | undefined {
   if (base.startsWith(".")) return configAt(context, follow(folderOf(file.path), base));
-  const providers = packages.filter(({ name }) => name && `${base}/`.startsWith(`${name}/`));
+  const providers = packages.filter(
+    ({ provides }) => provides?.name && `${base}/`.startsWith(`${provides.name}/`),
+  );
   const provider = providers.find(({ manifest }) => manifest.repo === file.repo) ?? providers[0];
-  if (!provider?.name) return undefined;
-  const subpath = `.${base.slice(provider.name.length)}`;
+  if (!provider?.provides) return undefined;
+  const subpath = `.${base.slice(provider.provides.name.length)}`;
   return configAt(context, follow(provider.folder, textAt(provider.fields, "exports", subpath) ?? subpath));
 }
 
