@@ -1,5 +1,5 @@
-import { parse, TomlError } from "smol-toml";
-import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { readToml } from "../../../core/manifests/toml.ts";
 import type { SettingsFormat, Value } from "./format.ts";
 import { appendBlock, indentAt, removeBlock, splice } from "./text.ts";
 
@@ -16,11 +16,10 @@ interface Pair {
 export const tomlFormat: SettingsFormat = {
   parse(text) {
     try {
-      return parse(text, { integersAsBigInt: "asNeeded" });
+      return readToml(text).fields;
     } catch (error) {
-      if (!(error instanceof TomlError)) throw error;
-      const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-      throw new Error(`line ${error.line} is not valid TOML (${cause})`);
+      if (!(error instanceof ParseError)) throw error;
+      throw new Error(`line ${error.lineNumber} is not valid TOML (${error.message})`);
     }
   },
 
