@@ -101,6 +101,18 @@ export class LocalFlow {
     return module?.kind === "import" ? module.index : undefined;
   }
 
+  /** The declaration that a value is, which for a class or a variable is what its name is bound to. */
+  siteAt(value: Origin): Site | undefined {
+    const declared = this.#expression(value);
+    return declared?.kind === "declaration" ? { file: value.file, declaration: declared.index } : undefined;
+  }
+
+  /** `Bill` for a value of the type `Repository<Bill>`. */
+  typeArgumentsAt(value: Origin): Origin[] {
+    const typed = this.#expression(value);
+    return typed?.kind === "instance" ? typed.items.map((expr) => ({ file: value.file, expr })) : [];
+  }
+
   /** What a map or a comprehension holds. */
   elementAt(value: Origin): Origin | undefined {
     const collection = this.#expression(value);
@@ -195,6 +207,11 @@ export class LocalFlow {
   /** The decorators, annotations or attributes of a declaration. */
   decoratorsOf({ file, declaration }: Site): Origin[] {
     return (this.code(file).facts.definitions[declaration]?.decorators ?? []).map((expr) => ({ file, expr }));
+  }
+
+  /** The types that a declaration inherits from, as it writes them. */
+  basesOf({ file, declaration }: Site): Origin[] {
+    return (this.code(file).facts.definitions[declaration]?.bases ?? []).map((expr) => ({ file, expr }));
   }
 
   valueOf({ file, declaration }: Site): Origin {

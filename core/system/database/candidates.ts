@@ -1,20 +1,22 @@
 import { overlapsAny } from "../../base/ranges.ts";
-import { type CodeFacts, type Expr, TOP_LEVEL } from "../../extract/code.ts";
+import { TOP_LEVEL } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
+import type { Origin } from "../../link/bind/index.ts";
+import type { LocalFlow } from "../../link/flow/local-flow.ts";
+import { HOLE, textsOf } from "../../link/flow/strings.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { mentionsOf } from "../../store/term-lookups.ts";
 import { type ClassOptions, classOptionsIn } from "./class-options.ts";
-import { mappersFor } from "./mappers.ts";
-import { at, calleeText, entryOf, lastName, literalOf } from "./syntax.ts";
+import { calleeText, mappersFor } from "./mappers.ts";
 import type { Mapper, Model } from "./types.ts";
 
 interface Reading {
   snapshot: Snapshot;
+  flow: LocalFlow;
   file: IndexedFile;
-  code: CodeFacts;
   declarations: readonly Declaration[];
   options: Map<number, ClassOptions>;
-  textOf(expr: Expr | undefined): string | undefined;
+  textOf(value: Origin | undefined): string | undefined;
 }
 
 type Candidate = Omit<Model, "mapper" | "file" | "name"> & { name: string | undefined };
@@ -22,28 +24,33 @@ type Candidate = Omit<Model, "mapper" | "file" | "name"> & { name: string | unde
 const TABLE_NAME = /^[\p{L}_][\p{L}\d_.-]*$/u;
 
 /**
- * What looks like a model in one file's own facts. The binder has yet to confirm each.
- * `imported` reads a constant of another file, which may name a collection.
+ * What looks like a model in one file. The binder has yet to confirm each. `placeholder` stands in for each part
+ * of a name that `flow` cannot read.
  */
 export function candidatesIn(
   snapshot: Snapshot,
+  flow: LocalFlow,
   file: IndexedFile,
-  code: CodeFacts,
-  imported?: (expr: Expr) => string | undefined,
+  placeholder?: string,
 ): Model[] {
+  const mappers = mappersFor(snapshot, file);
+  if (mappers.length === 0) return [];
+  const textOf = (value: Origin | undefined) => {
+    if (!value) return undefined;
+    const texts = textsOf(flow, value);
+    const [only, ...others] = texts.length > 0 ? texts : flow.inferredTexts(value);
+    return only === undefined || others.length > 0 ? placeholder : only.replaceAll(HOLE, placeholder ?? HOLE);
+  };
   const declarations = snapshot.declarations(file);
-  const options = classOptionsIn(code, declarations);
-  return mappersFor(snapshot, file).flatMap((mapper) => {
-    const textOf = (expr: Expr | undefined) =>
-      literalOf(code, expr) ??
-      (mapper.kind === "collection" && expr !== undefined ? imported?.(expr) : undefined);
-    const reading = { snapshot, file, code, declarations, options, textOf };
-    return [classes, calls, properties, schemas, objects]
+  const options = classOptionsIn(flow, file, declarations);
+  const reading = { snapshot, flow, file, declarations, options, textOf };
+  return mappers.flatMap((mapper) =>
+    [classes, calls, properties, schemas, objects]
       .flatMap((find) => find(reading, mapper))
       .flatMap(({ name, ...candidate }) =>
         name && TABLE_NAME.test(name) ? { ...candidate, name, mapper, file } : [],
-      );
-  });
+      ),
+  );
 }
 
 function declared({ declarations }: Reading, declaration: number, name: string | undefined): Candidate {
@@ -61,12 +68,12 @@ function classes(reading: Reading, { classes: rule }: Mapper): Candidate[] {
   );
   return [...reading.options].flatMap(([index, options]) => {
     const has = (name: string) => options.has(name);
-    const hasBases = Boolean(rule.base && reading.code.definitions[index]?.bases.length);
+    const hasBases = rule.base && reading.flow.basesOf({ file: reading.file, declaration: index }).length > 0;
     const { name: className = "", start = 0, end = 0 } = reading.declarations[index] ?? {};
     const isMarked = rule.markers?.some(has) || holdsMark({ start, end });
     const isMixin = rule.needsFields && [...options.keys()].every((name) => name.endsWith("()"));
     if (rule.abstract?.some(has) || isMixin || !(hasBases || isMarked)) return [];
-    const option = (name: string) => reading.textOf(options.get(name));
+    const option = (name: string) => reading.textOf(options.get(name)?.());
     const given = rule.names
       .map(option)
       .find(Boolean)
@@ -75,37 +82,37 @@ function classes(reading: Reading, { classes: rule }: Mapper): Candidate[] {
   });
 }
 
-function calls({ code, declarations, textOf }: Reading, mapper: Mapper): Candidate[] {
+function calls({ flow, file, declarations, textOf }: Reading, mapper: Mapper): Candidate[] {
   const { calls: rules = [], attributes } = mapper;
-  return code.references.flatMap(({ relation, target, line, owner }): Candidate[] => {
-    const call = at(code, target);
-    if (relation !== "calls" || (call.kind !== "call" && call.kind !== "new")) return [];
-    const name = lastName(code, target);
-    const symbol = code.definitions[owner]?.value === target ? declarations[owner]?.name : undefined;
+  const names = new Set([...rules.flatMap((rule) => rule.names), ...(attributes?.methods ?? [])]);
+  return flow.code(file).facts.references.flatMap(({ relation, target, line, owner }): Candidate[] => {
+    const name = relation === "calls" ? flow.calledNameAt({ file, expr: target }) : "";
+    const call = names.has(name) && flow.callAt({ file, expr: target });
+    if (!call) return [];
+    const place = { line, declaration: owner };
+    const isOwner = flow.valueOf({ file, declaration: owner }).expr === target;
+    const symbol = isOwner ? declarations[owner]?.name : undefined;
     const candidates: Candidate[] = rules
-      .filter((rule) => rule.names.includes(name) && (rule.callee?.test(calleeText(code, call.of)) ?? true))
+      .filter((rule) => rule.names.includes(name) && (rule.callee?.test(calleeText(flow, call)) ?? true))
       .map((rule) => {
-        const strings = rule.entry ? [textOf(entryOf(code, call.items, rule.entry))] : call.items.map(textOf);
-        const defines = strings.length >= (rule.definesWith ?? Number.POSITIVE_INFINITY);
-        const table = rule.nameOf ? rule.nameOf(strings) : strings[0];
-        return { name: table, symbol, line, declaration: owner, expr: target, defines, call: rule };
+        const first = rule.entry ? flow.option(call, rule.entry) : call.positional[0];
+        const table = rule.nameOf ? rule.nameOf(call.positional.map(textOf)) : textOf(first);
+        const defines = call.items.length >= (rule.definesWith ?? Number.POSITIVE_INFINITY);
+        return { ...place, name: table, symbol, expr: target, defines, call: rule };
       });
-    const method = at(code, call.of);
-    if (method.kind === "member" && attributes?.methods.includes(name)) {
-      const table = at(code, method.of);
-      if (table.kind === "member" && attributes.of.test(lastName(code, table.of))) {
-        candidates.push({ name: table.name, line, declaration: owner, expr: method.of, defines: false });
-      }
-    }
+    const table = attributes?.methods.includes(name) && flow.memberAt(call.receiver);
+    if (table && attributes?.of.test(flow.calledNameAt(table.holder)))
+      candidates.push({ ...place, name: table.name, expr: call.receiver?.expr, defines: false });
     return candidates;
   });
 }
 
 function properties(reading: Reading, { property }: Mapper): Candidate[] {
   if (!property) return [];
-  return reading.code.definitions.flatMap(({ value }, index) => {
-    const isTable = at(reading.code, value).kind === "instance" && lastName(reading.code, value) === property;
-    return isTable ? declared(reading, index, reading.declarations[index]?.name) : [];
+  const { flow, file, declarations } = reading;
+  return declarations.flatMap(({ name }, declaration) => {
+    const value = flow.valueOf({ file, declaration });
+    return flow.isTyped(value) && flow.nameAt(value) === property ? declared(reading, declaration, name) : [];
   });
 }
 
@@ -120,24 +127,24 @@ function schemas(reading: Reading, { schema }: Mapper): Candidate[] {
 /** An object has no place of its own in the facts. It lies in the declaration that was made last before it. */
 function objects(reading: Reading, { objects: rule }: Mapper): Candidate[] {
   if (!rule) return [];
-  const { code, declarations, snapshot, file } = reading;
+  const { flow, declarations, snapshot, file } = reading;
+  const code = flow.code(file);
   const typed = new Set(
-    code.references.filter(({ target }) => lastName(code, target) === rule.type).map(({ owner }) => owner),
+    code.facts.references.flatMap(({ target, owner }) =>
+      flow.calledNameAt({ file, expr: target }) === rule.type ? owner : [],
+    ),
   );
-  const listed = new Set(
-    code.expressions.flatMap((entry) => {
-      const list = entry.kind === "entry" && entry.name === rule.list ? at(code, entry.of) : undefined;
-      return list?.kind === "list" ? list.items : [];
-    }),
-  );
+  const lists = code.entries.filter(({ name }) => name === rule.list);
+  const listed = new Set(lists.flatMap(({ value }) => flow.listAt(value) ?? []).map(({ expr }) => expr));
   // An outer object is made before those inside it, so the first of a declaration is the one.
   const found = new Map<string, Candidate>();
   let owner = TOP_LEVEL;
-  for (const [expr, object] of code.expressions.entries()) {
-    if (object.kind === "declaration" && declarations[object.index]?.parent === undefined)
-      owner = object.index;
-    if (object.kind !== "object" || entryOf(code, object.items, rule.beside) === undefined) continue;
-    const name = reading.textOf(entryOf(code, object.items, rule.name));
+  for (const value of code.values()) {
+    const { expr } = value;
+    const site = flow.siteAt(value);
+    if (site && declarations[site.declaration]?.parent === undefined) owner = site.declaration;
+    if (!flow.objectAt(value)?.some(({ name }) => name === rule.beside)) continue;
+    const name = reading.textOf(flow.entry(value, rule.name));
     if (name && listed.has(expr)) {
       const [line = 1] = snapshot.text
         .postings(/[a-z\d]+/.exec(name.toLowerCase())?.[0] ?? "")

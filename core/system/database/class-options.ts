@@ -1,44 +1,50 @@
-import { type CodeFacts, type Expr, UNKNOWN } from "../../extract/code.ts";
+import { UNKNOWN } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
-import { at, entryOf, lastName } from "./syntax.ts";
+import type { Origin } from "../../link/bind/index.ts";
+import type { LocalFlow } from "../../link/flow/local-flow.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
 
-export type ClassOptions = ReadonlyMap<string, Expr>;
+/** Finds the value of an option, which may take other files. A decorator without arguments has none. */
+type Option = () => Origin | undefined;
+export type ClassOptions = ReadonlyMap<string, Option>;
 
 /**
- * What each class of a file says of itself, by declaration index: its fields, those of its inner classes as
- * `Inner.field`, what each `method()` returns, the first argument of each call in its body, and that of each decorator as `@Name`.
+ * The options of each class in a file, by declaration index. They are its fields, those of its inner classes as
+ * `Inner.field`, what each `method()` returns, and the first argument of each `@Decorator` and each call in its body.
  */
 export function classOptionsIn(
-  code: CodeFacts,
+  flow: LocalFlow,
+  file: IndexedFile,
   declarations: readonly Declaration[],
 ): Map<number, ClassOptions> {
-  const byClass = new Map<number, Map<string, Expr>>();
-  const byName = new Map<string | undefined, Map<string, Expr> | undefined>();
-  const argumentOf = (expr: Expr) => {
-    const call = at(code, expr);
-    if (call.kind !== "call") return UNKNOWN;
-    return (
-      entryOf(code, call.items, "name") ?? entryOf(code, call.items, "collection") ?? call.items[0] ?? UNKNOWN
-    );
+  const byClass = new Map<number, Map<string, Option>>();
+  const byName = new Map<string | undefined, Map<string, Option> | undefined>();
+  const argumentOf = (value: Origin) => () => {
+    const call = flow.callAt(value);
+    return call && (flow.option(call, "name", "collection") ?? call.positional[0]);
   };
-  for (const [index, { kind, name, container, parent = -1 }] of declarations.entries()) {
-    const { decorators = [], value = UNKNOWN } = code.definitions[index] ?? {};
+  for (const [declaration, { kind, name, container, parent = -1 }] of declarations.entries()) {
+    const value = flow.valueOf({ file, declaration });
     if (kind === "class" || kind === "struct") {
-      byClass.set(index, new Map(decorators.map((expr) => [`@${lastName(code, expr)}`, argumentOf(expr)])));
-      byName.set(name, byClass.get(index));
+      const decorators = flow.decoratorsOf({ file, declaration });
+      byClass.set(
+        declaration,
+        new Map(decorators.map((it) => [`@${flow.calledNameAt(it)}`, argumentOf(it)])),
+      );
+      byName.set(name, byClass.get(declaration));
     } else if (kind === "method") {
       // A declared result hides what is returned, but that is the last expression before the function's own.
-      byName.get(container)?.set(`${name}()`, value - 1);
+      byName.get(container)?.set(`${name}()`, () => ({ file, expr: Math.max(UNKNOWN, value.expr - 1) }));
     } else {
       const owner = declarations[parent];
-      byClass.get(parent)?.set(name, value);
-      byClass.get(owner?.parent ?? -1)?.set(`${owner?.name}.${name}`, value);
+      byClass.get(parent)?.set(name, () => value);
+      byClass.get(owner?.parent ?? -1)?.set(`${owner?.name}.${name}`, () => value);
     }
   }
-  for (const { relation, owner, target } of code.references) {
+  for (const { relation, owner, target } of flow.code(file).facts.references) {
     const options = relation === "calls" ? byClass.get(owner) : undefined;
-    if (options && !options.has(lastName(code, target)))
-      options.set(lastName(code, target), argumentOf(target));
+    const name = options && flow.calledNameAt({ file, expr: target });
+    if (name && !options.has(name)) options.set(name, argumentOf({ file, expr: target }));
   }
   return byClass;
 }

@@ -1,7 +1,7 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import { binderOf } from "../../link/bind/index.ts";
+import { flowOf } from "../../link/flow/flow.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import { codeSitesOf, fileAround } from "../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
@@ -20,12 +20,8 @@ export function databaseOf(snapshot: Snapshot): Promise<Database> {
 }
 
 async function open(snapshot: Snapshot): Promise<Database> {
-  const models = new Models(snapshot, await binderOf(snapshot));
-  return new Database(
-    models,
-    await importTableOf(snapshot),
-    (await snapshot.memo(readMyBatisFiles)).references,
-  );
+  const { references } = await snapshot.memo(readMyBatisFiles);
+  return new Database(new Models(await flowOf(snapshot)), await importTableOf(snapshot), references);
 }
 
 /** The table and the collection that have a name. */

@@ -1,6 +1,8 @@
 import { roleOf } from "../../base/file-role.ts";
 import { cached } from "../../base/remember.ts";
 import { TERMS } from "../../extract/terms.ts";
+import type { Call } from "../../link/flow/file-flow.ts";
+import type { LocalFlow } from "../../link/flow/local-flow.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
@@ -43,6 +45,13 @@ export function appliesTo(snapshot: Snapshot, mapper: Mapper, { language, repo }
 
 export function mappersFor(snapshot: Snapshot, file: IndexedFile): Mapper[] {
   return mappersOf(snapshot).filter((mapper) => appliesTo(snapshot, mapper, file));
+}
+
+/** What a mapper's patterns are matched against: `receiver.name` for a method, and `name` for a function. */
+export function calleeText(flow: LocalFlow, call: Call): string {
+  const { receiver } = call;
+  const isMethod = receiver && flow.importAt(receiver) === undefined;
+  return isMethod ? `${flow.calledNameAt(receiver)}.${call.name}` : flow.calledNameAt(call);
 }
 
 const namingFilesByMapper = () => new Map<Mapper, readonly IndexedFile[]>();

@@ -1,8 +1,8 @@
-import type { Expr, Expression } from "../../extract/code.ts";
-import type { Site } from "../../link/bind/index.ts";
-import type { IndexedFile } from "../../store/snapshot.ts";
+import type { Origin, Site } from "../../link/bind/index.ts";
+import { assignedValues, type Derivation, derivationsOf } from "../../link/flow/derivations.ts";
+import type { Call } from "../../link/flow/file-flow.ts";
+import { calleeText } from "./mappers.ts";
 import type { Models } from "./models.ts";
-import { at, calleeText, lastName } from "./syntax.ts";
 import type { Mapper, Model } from "./types.ts";
 
 /** What a value is to a model: its class, a query or handle for its rows, or one row. */
@@ -18,142 +18,86 @@ const GIVES_ROW = /^(?:a?get|find(?:_?by|_?one|$)|first|last|take|one|a?create|n
 /** These leave a value what it was. */
 const NEUTRAL = /^(?:then|exec|lean|populate|orFail|unwrap|get|orElse\w*)$/;
 
-/** Follows one value back to a model of one mapper, through calls, variables, fields and types. */
-export class Trace {
-  readonly #models: Models;
-  readonly #mapper: Mapper;
-  #steps = 0;
+/** Says which model of a mapper a value stands for. Value flow gives each step back, and the mapper's rules its meaning. */
+export function modelValueOf(
+  models: Models,
+  mapper: Mapper,
+  start: Origin | undefined,
+): ModelValue | undefined {
+  const { flow } = models;
+  let steps = 0;
 
-  constructor(models: Models, mapper: Mapper) {
-    this.#models = models;
-    this.#mapper = mapper;
+  function read(value: Origin | undefined): ModelValue | undefined {
+    if (!value || ++steps > MAX_STEPS) return undefined;
+    return modelAt(value) ?? byMapperRules(value);
   }
 
-  of(file: IndexedFile, expr: Expr | undefined): ModelValue | undefined {
-    if (expr === undefined || ++this.#steps > MAX_STEPS) return undefined;
-    const [model] = this.#models.atExpression(this.#mapper, file, expr);
-    if (model) return { model, form: "query", basis: "proven" };
-    const code = this.#models.binder.code(file);
-    const expression = at(code, expr);
-    switch (expression.kind) {
-      case "free":
-      case "bound":
-        return this.#named(file, expr);
-      case "declaration":
-        return this.#declared({ file, declaration: expression.index });
-      case "member":
-        return this.#member(file, expr, expression);
-      case "call":
-      case "new":
-        return this.#result(file, expr, expression.of, expression.items);
-      case "instance": {
-        const isRepository = this.#mapper.repositories?.test(lastName(code, expr));
-        const held = isRepository ? this.of(file, expression.items[0]) : undefined;
-        return held ? { ...held, form: "query" } : instanceOf(this.of(file, expression.of));
-      }
-      case "self":
-        return instanceOf(this.of(file, expression.of));
-      case "element":
-      case "iteration":
-      case "item":
-      case "collection":
-        return withForm(this.of(file, expression.of), "row");
-      case "either":
-      case "list":
-        return this.#first(file, expression.items);
-      case "parameter": {
-        // The callback of `query.then(row => ...)` is given what the query found.
-        const given = at(code, code.callables[expression.index]?.expected);
-        const isResult = given.kind === "argument" && lastName(code, given.of) === "then";
-        return isResult ? withForm(this.of(file, given.of), "row") : undefined;
-      }
-      default:
-        return undefined;
-    }
+  function modelAt(value: Origin): ModelValue | undefined {
+    const [model] = models.atExpression(mapper, value);
+    return model && { model, form: "query", basis: "proven" };
   }
 
-  #first(file: IndexedFile, exprs: readonly Expr[]): ModelValue | undefined {
-    for (const expr of exprs) {
-      const subject = this.of(file, expr);
-      if (subject) return subject;
-    }
-    return undefined;
+  function byMapperRules(value: Origin): ModelValue | undefined {
+    const member = flow.memberAt(value);
+    if (member) return ofMember(value, member);
+    const call = flow.callAt(value);
+    if (call) return ofCall(call);
+    const [held] = flow.typeArgumentsAt(value);
+    const isRepository = held && mapper.repositories?.test(flow.calledNameAt(value));
+    return (isRepository ? withForm(read(held), "query") : undefined) ?? derived(value);
   }
 
-  #named(file: IndexedFile, expr: Expr): ModelValue | undefined {
-    for (const site of this.#models.binder.named(file, expr)) {
-      const subject = this.#declared(site);
-      if (subject) return subject;
-    }
-    return this.#evaluated(file, expr);
+  function derived(value: Origin): ModelValue | undefined {
+    return firstOf(derivationsOf(flow, value), (step: Derivation) => {
+      if (step.as === "result") return modelAt(step.of);
+      const source = "expr" in step.of ? read(step.of) : ofDeclaration(step.of);
+      // A value of a model's class is a row, but a value of its repository's type is still the repository.
+      const isRow = step.as === "element" || (step.as === "instance" && source?.form === "class");
+      return isRow ? withForm(source, "row") : source;
+    });
   }
 
-  /** The binder knows what functions return and what modules export without a name. */
-  #evaluated(file: IndexedFile, expr: Expr): ModelValue | undefined {
-    for (const value of this.#models.binder.evaluate(file, expr)) {
-      const origin = value.kind === "external" ? value.origin : undefined;
-      const isElsewhere = origin && (origin.file !== file || origin.expr !== expr);
-      if (value.kind === "instance") return instanceOf(this.#declared(value.site));
-      const [model] = isElsewhere ? this.#models.atExpression(this.#mapper, origin.file, origin.expr) : [];
-      if (model) return { model, form: "query", basis: "proven" };
-    }
-    return undefined;
+  function ofDeclaration(site: Site): ModelValue | undefined {
+    const model = models.atDeclaration(mapper, site);
+    if (model) return { model, form: mapper.classes ? "class" : "query", basis: "proven" };
+    const inherited = mapper.repositories && firstOf(flow.basesOf(site), read);
+    return inherited?.form === "query" ? inherited : read(flow.valueOf(site));
   }
 
-  #declared({ file, declaration }: Site): ModelValue | undefined {
-    const model = this.#models.atDeclaration(this.#mapper, { file, declaration });
-    if (model) return { model, form: this.#mapper.classes ? "class" : "query", basis: "proven" };
-    const { value, bases = [] } = this.#models.binder.code(file).definitions[declaration] ?? {};
-    const inherited = this.#mapper.repositories && this.#first(file, bases);
-    return inherited?.form === "query" ? inherited : this.of(file, value);
-  }
-
-  #member(
-    file: IndexedFile,
-    expr: Expr,
-    { of, name }: Extract<Expression, { kind: "member" }>,
-  ): ModelValue | undefined {
-    const { member, writes } = this.#mapper;
-    const model = member && this.#models.asMember(this.#mapper, name, file);
-    if (model) return { model, form: "query", basis: member.basis };
-    const assigned = this.#first(file, this.#assignedTo(file, of, name));
+  function ofMember(value: Origin, member: { holder: Origin; name: string }): ModelValue | undefined {
+    const model = mapper.member && models.asMember(mapper, member.name, value.file);
+    if (model && mapper.member) return { model, form: "query", basis: mapper.member.basis };
+    const assigned = firstOf(assignedValues(flow, member), read);
     if (assigned) return assigned;
-    const owner = this.of(file, of);
-    if (!owner) return this.#named(file, expr);
-    if (owner.form !== "row") return { ...owner, form: "query" };
+    const holder = read(member.holder);
+    if (!holder) return derived(value);
+    if (holder.form !== "row") return withForm(holder, "query");
     // Any other member of a row is a column, or a row of another table.
-    return NEUTRAL.test(name) || writes?.test(name) ? owner : undefined;
+    return NEUTRAL.test(member.name) || mapper.writes?.test(member.name) ? holder : undefined;
   }
 
-  /** The values that a class gives to `self.name`. */
-  #assignedTo(file: IndexedFile, receiver: Expr, name: string): Expr[] {
-    const code = this.#models.binder.code(file);
-    const self = at(code, receiver);
-    const type = self.kind === "self" ? at(code, self.of) : undefined;
-    const assigned = type?.kind === "declaration" ? (code.definitions[type.index]?.assigned ?? []) : [];
-    return assigned
-      .map((expr) => at(code, expr))
-      .flatMap((entry) => (entry.kind === "entry" && entry.name === name ? entry.of : []));
+  function ofCall(call: Call): ModelValue | undefined {
+    const text = calleeText(flow, call);
+    const isGiven = Object.values(mapper.takes ?? {}).some((pattern) => pattern.test(text));
+    const given = isGiven && !/join$/i.test(text) ? read(call.positional[0]) : undefined;
+    const source = withForm(given, "query") ?? read(call.callee);
+    if (!source) return derived(call);
+    return source.form === "class" || GIVES_ROW.test(flow.calledNameAt(call))
+      ? withForm(source, "row")
+      : source;
   }
 
-  #result(file: IndexedFile, call: Expr, callee: Expr, items: readonly Expr[]): ModelValue | undefined {
-    const code = this.#models.binder.code(file);
-    const text = calleeText(code, callee);
-    const isGiven = Object.values(this.#mapper.takes ?? {}).some((pattern) => pattern.test(text));
-    const given = isGiven && !/join$/i.test(text) ? this.of(file, items[0]) : undefined;
-    const subject = given ? withForm(given, "query") : this.of(file, callee);
-    if (!subject) return this.#evaluated(file, call);
-    return subject.form === "class" || GIVES_ROW.test(lastName(code, callee))
-      ? withForm(subject, "row")
-      : subject;
-  }
+  return read(start);
 }
 
-function withForm(subject: ModelValue | undefined, form: ModelValue["form"]): ModelValue | undefined {
-  return subject && { ...subject, form };
+function firstOf<T>(items: Iterable<T>, read: (item: T) => ModelValue | undefined): ModelValue | undefined {
+  for (const item of items) {
+    const value = read(item);
+    if (value) return value;
+  }
+  return undefined;
 }
 
-/** A value of a model's class is a row, but a value of its repository's type is still the repository. */
-function instanceOf(type: ModelValue | undefined): ModelValue | undefined {
-  return type?.form === "class" ? withForm(type, "row") : type;
+function withForm(value: ModelValue | undefined, form: ModelValue["form"]): ModelValue | undefined {
+  return value && { ...value, form };
 }

@@ -1,13 +1,13 @@
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import type { Expr } from "../../extract/code.ts";
-import type { AbstractValue, Binder, Site } from "../../link/bind/index.ts";
+import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
+import type { Flow } from "../../link/flow/flow.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { candidatesIn } from "./candidates.ts";
 import { type ClassOptions, classOptionsIn } from "./class-options.ts";
-import { appliesTo, mappersFor, mappersOf, namingFiles } from "./mappers.ts";
-import { filesWithModel } from "./prefilter.ts";
-import { at } from "./syntax.ts";
+import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
+import { filesWithModel, filesWithUnreadNames } from "./prefilter.ts";
 import type { ClassRule, Mapper, Model, TableKind } from "./types.ts";
 
 interface Lookups {
@@ -22,7 +22,7 @@ const lowerName = ({ name }: Model) => name.toLowerCase();
 /** The models of a snapshot: the candidates that the binder confirms. Each file is read when it is first asked for. */
 export class Models {
   readonly snapshot: Snapshot;
-  readonly binder: Binder;
+  readonly flow: Flow;
   readonly #candidates = new Map<IndexedFile, Model[]>();
   readonly #filesByName = new Map<string, IndexedFile[]>();
   readonly #confirmed = new Map<IndexedFile, Model[]>();
@@ -32,9 +32,9 @@ export class Models {
   readonly #ofMapper = new Map<Mapper, Model[]>();
   readonly #byMember = new Map<Mapper, Map<string | undefined, Model[]>>();
 
-  constructor(snapshot: Snapshot, binder: Binder) {
-    this.snapshot = snapshot;
-    this.binder = binder;
+  constructor(flow: Flow) {
+    this.snapshot = flow.snapshot;
+    this.flow = flow;
   }
 
   in(file: IndexedFile): Model[] {
@@ -44,7 +44,7 @@ export class Models {
   }
 
   /** The models that an expression is. */
-  atExpression(mapper: Mapper, file: IndexedFile, expr: Expr): Model[] {
+  atExpression(mapper: Mapper, { file, expr }: Origin): Model[] {
     return (this.#lookupsIn(file).byExpr.get(expr) ?? []).filter((model) => model.mapper === mapper);
   }
 
@@ -69,14 +69,16 @@ export class Models {
     return mappersOf(this.snapshot).flatMap((mapper) => (mapper.kind === kind ? this.of(mapper) : []));
   }
 
-  /** Collections are listed whole, since a constant of another file may name one. */
+  /** Collections are listed whole, since a constant may hold a path, which changes which part is the name. */
   named(kind: TableKind, name: string): Model[] {
     const lowered = name.toLowerCase();
     if (kind === "collection") {
       this.#collections ??= groupBy(this.all(kind), lowerName);
       return this.#collections.get(lowered) ?? [];
     }
-    return cached(this.#filesByName, lowered, () => filesWithModel(this.snapshot, kind, name))
+    const files = () =>
+      new Set([...filesWithModel(this.snapshot, kind, name), ...this.snapshot.memo(filesWithUnreadNames)]);
+    return cached(this.#filesByName, lowered, () => [...files()])
       .flatMap((file) => this.#lookupsIn(file).byName.get(lowered) ?? [])
       .filter(({ mapper }) => mapper.kind === kind);
   }
@@ -99,22 +101,15 @@ export class Models {
   }
 
   #candidatesIn(file: IndexedFile): Model[] {
-    return cached(this.#candidates, file, () => {
-      if (mappersFor(this.snapshot, file).length === 0) return [];
-      const imported = (expr: Expr) => {
-        const [only, ...others] = this.binder.evaluate(file, expr);
-        return only?.kind === "string" && others.length === 0 ? only.text : undefined;
-      };
-      return candidatesIn(this.snapshot, file, this.binder.code(file), imported);
-    });
+    return cached(this.#candidates, file, () => candidatesIn(this.snapshot, this.flow, file));
   }
 
   #confirm(candidate: Model): Model | undefined {
     const { mapper, call, file, expr } = candidate;
     if (!call)
       return mapper.classes && expr === undefined ? this.#confirmClass(candidate, mapper.classes) : candidate;
-    const made = at(this.binder.code(file), expr);
-    const callees = made.kind === "call" || made.kind === "new" ? this.binder.evaluate(file, made.of) : [];
+    const made = expr === undefined ? undefined : this.flow.callAt({ file, expr });
+    const callees = made ? this.flow.binder.evaluate(file, made.callee.expr) : [];
     const { module } = call;
     const isSound = module
       ? callees.some((callee) => callee.kind === "external" && module.test(callee.module))
@@ -127,12 +122,12 @@ export class Models {
       names.some((name) => this.#optionsOf(site)?.has(name));
     const isModel = (site: Site) =>
       has(site, rule.markers) ||
-      this.binder.ancestors(site).some((base) => rule.base?.test(this.#spell(base)));
+      this.flow.binder.ancestors(site).some((base) => rule.base?.test(this.#spell(base)));
     if (!rule.words && !isModel(candidate)) return undefined;
     if (has(candidate, rule.names) || !(rule.shares === true || has(candidate, rule.shares)))
       return candidate;
 
-    const parents = this.binder.ancestors(candidate).flatMap((base) => {
+    const parents = this.flow.binder.ancestors(candidate).flatMap((base) => {
       if (base.kind !== "instance" || rule.base?.test(this.#spell(base))) return [];
       const { file, declaration } = base.site;
       const isIt = (other: Model) =>
@@ -144,7 +139,7 @@ export class Models {
   }
 
   #optionsOf({ file, declaration }: Site): ClassOptions | undefined {
-    const read = () => classOptionsIn(this.binder.code(file), this.snapshot.declarations(file));
+    const read = () => classOptionsIn(this.flow, file, this.snapshot.declarations(file));
     return cached(this.#options, file, read).get(declaration);
   }
 
@@ -152,6 +147,6 @@ export class Models {
     if (base.kind === "external")
       return [base.module, ...base.path].filter((step) => step !== "()").join(".");
     if (base.kind !== "instance") return "";
-    return `${base.site.file.path}#${this.snapshot.declarations(base.site.file)[base.site.declaration]?.name}`;
+    return `${base.site.file.path}#${this.flow.declarationAt(base.site)?.name}`;
   }
 }

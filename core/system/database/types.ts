@@ -3,6 +3,7 @@ import type { Language } from "../../base/languages.ts";
 import type { Expr } from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 
+/** In this folder, "table" also stands for a collection of a document database. */
 export type TableKind = "table" | "collection";
 
 /** Reads one of a class's options: `field`, `Inner.field`, `setter=`, `method()` or `@Decorator`. */
@@ -12,15 +13,15 @@ export type OptionReader = (name: string) => string | undefined;
 export interface ClassRule {
   /** Matches an ancestor, as `module.Name` or, inside the workspace, `path#Name`. */
   base?: RegExp;
-  /** OptionReader that make a class a model whatever its base. */
+  /** Options that make a class a model whatever its base. */
   markers?: string[];
   /** So does a line inside it that has the first word and not the second. */
   words?: [present: string, absent: string];
   /** Whether a class without fields is only a mixin. */
   needsFields?: boolean;
-  /** OptionReader that name the table, the strongest first. */
+  /** Options that name the table, the strongest first. */
   names: string[];
-  /** OptionReader of a class that has no table. */
+  /** Options of a class that has no table. */
   abstract?: string[];
   /** Whether a subclass of a model shares its table: always, or with one of these options. */
   shares?: true | string[];
@@ -91,7 +92,7 @@ export interface Model {
   /** The declaration that it is, or lies in. */
   declaration: number;
   /** The expression that it is, unless it is the declaration itself. */
-  expr?: Expr;
+  expr?: Expr | undefined;
   defines: boolean;
   /** The rule that found it, which the binder has to confirm. */
   call?: CallRule;

@@ -1,10 +1,9 @@
-import type { Expr } from "../../extract/code.ts";
+import type { Call } from "../../link/flow/file-flow.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { mappersFor } from "./mappers.ts";
-import { type ModelValue, Trace } from "./model-values.ts";
+import { calleeText, mappersFor } from "./mappers.ts";
+import { type ModelValue, modelValueOf } from "./model-values.ts";
 import type { Models } from "./models.ts";
-import { at, calleeText, lastName } from "./syntax.ts";
 import type { Mapper, TableReference } from "./types.ts";
 
 const ACTS = ["writes", "reads"] as const;
@@ -14,25 +13,19 @@ export function usesIn(models: Models, file: IndexedFile, declaration?: number):
   const mappers = mappersFor(models.snapshot, file);
   if (mappers.length === 0) return [];
   const found: TableReference[] = [];
-  const { binder } = models;
+  const { binder } = models.flow;
   const references =
     declaration === undefined ? binder.code(file).references : binder.references(file, declaration);
   for (const { relation, target, line, owner } of references) {
-    if (relation !== "calls") continue;
+    const call = relation === "calls" && models.flow.callAt({ file, expr: target });
+    if (!call || call.constructs) continue;
     for (const mapper of mappers) {
       for (const act of ACTS) {
-        const subject = subjectOf(models, mapper, file, target, act);
+        const subject = subjectOf(models, mapper, call, act);
         if (!subject) continue;
         const from = nodeAt(models.snapshot, { file, declaration: owner });
-        found.push({
-          kind: mapper.kind,
-          name: subject.model.name,
-          act,
-          from,
-          file,
-          line,
-          basis: subject.basis,
-        });
+        const { model, basis } = subject;
+        found.push({ kind: mapper.kind, name: model.name, act, from, file, line, basis });
         break;
       }
     }
@@ -43,24 +36,20 @@ export function usesIn(models: Models, file: IndexedFile, declaration?: number):
   return found.filter((use) => use.act === "writes" || !written.has(place(use)));
 }
 
+/** The model that a call reads or writes, as its receiver or as its first argument. */
 function subjectOf(
   models: Models,
   mapper: Mapper,
-  file: IndexedFile,
-  target: Expr,
+  call: Call,
   act: (typeof ACTS)[number],
 ): ModelValue | undefined {
-  const code = models.binder.code(file);
-  const call = at(code, target);
-  if (call.kind !== "call") return undefined;
-  const trace = (expr: Expr | undefined) => new Trace(models, mapper).of(file, expr);
-  const given = mapper.takes?.[act]?.test(calleeText(code, call.of)) ? trace(call.items[0]) : undefined;
+  const isGiven = mapper.takes?.[act]?.test(calleeText(models.flow, call));
+  const given = isGiven && modelValueOf(models, mapper, call.positional[0]);
   if (given) return given;
 
-  const method = at(code, call.of);
-  if (method.kind !== "member" || !mapper[act]?.test(lastName(code, call.of))) return undefined;
-  const own = models.atExpression(mapper, file, target).find(({ defines }) => !defines);
+  if (!call.receiver || !mapper[act]?.test(call.name)) return undefined;
+  const own = models.atExpression(mapper, call).find(({ defines }) => !defines);
   if (own) return { model: own, form: "query", basis: "proven" };
-  const subject = trace(method.of);
+  const subject = modelValueOf(models, mapper, call.receiver);
   return (act === "writes" && !mapper.plainRows) || subject?.form !== "row" ? subject : undefined;
 }
