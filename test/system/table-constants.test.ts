@@ -28,10 +28,10 @@ export function load(db) {
 `,
   },
   TypeORM: {
-    "names.ts": 'export enum Tables {\n  Bills = "ledger_rows",\n  Others = "decoy_rows",\n}\n',
+    "names.ts": 'export const BILLS: string = "ledger_rows";\nexport const OTHERS = "decoy_rows";\n',
     "bill.ts": `import { Entity, Repository } from "typeorm";
-import { Tables } from "./names";
-@Entity({ name: Tables.Bills })
+import * as names from "./names";
+@Entity({ name: names.BILLS })
 export class Bill {}
 export function load(bills: Repository<Bill>) {
   return bills.find();
