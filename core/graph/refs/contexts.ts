@@ -1,8 +1,9 @@
 import type { UnboundMention } from "../../api/refs.ts";
 import { roleOf, TEMPLATE_FOLDER, templateKind } from "../../base/file-role.ts";
-import { languageRole } from "../../base/languages.ts";
+import { hasTrait, languageRole } from "../../base/languages.ts";
 import { type Region, regionAt, regionsOf } from "../../discover/regions.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { nameRulesOf } from "./name-rules.ts";
 
 type Context = UnboundMention["in"];
 
@@ -12,7 +13,7 @@ const SCRIPT = /<script[\s>][\s\S]*?(?:<\/script|$)/g;
 /** What all of a file is, if it holds no program of its own. */
 function contextOfFile({ path, language }: IndexedFile): Context | undefined {
   if (language === "template" || (language !== "html" && templateKind(path))) return "template";
-  const isProse = /^(?:markdown|restructuredtext|gettext)$/.test(language);
+  const isProse = hasTrait(language, "isProse") || language === "gettext";
   if (!isProse && (languageRole(language) !== "plain" || language === "css")) return undefined;
   if (TEMPLATE_FOLDER.test(path)) return "template";
   if (language === "html") return roleOf(path) === "docs" ? "document" : "template";
@@ -53,14 +54,17 @@ export class Contexts {
   }
 
   #isDocstring({ start }: Region): boolean {
-    if (this.#file.language !== "python" || !/^r?(?:"""|''')/.test(this.#text.slice(start, start + 4)))
+    if (
+      !nameRulesOf(this.#file.language).hasDocstrings ||
+      !/^r?(?:"""|''')/.test(this.#text.slice(start, start + 4))
+    )
       return false;
     const before = this.#text.slice(Math.max(0, start - 120), start);
     return /(?:^|:[ \t]*\r?\n|\n\r?\n)[ \t]*r?$/.test(before);
   }
 
   #isMarkup(offset: number): boolean {
-    if (this.#file.language !== "vue" && this.#file.language !== "svelte") return false;
+    if (!nameRulesOf(this.#file.language).hasMarkup) return false;
     this.#scripts ??= Array.from(this.#text.matchAll(SCRIPT), ({ 0: script, index }) => {
       return { start: index, end: index + script.length, kind: "string" };
     });

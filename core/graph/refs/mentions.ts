@@ -1,9 +1,9 @@
 import { MENTION_CONTEXTS, type UnboundMention } from "../../api/refs.ts";
 import { roleOf } from "../../base/file-role.ts";
-import { binderOf } from "../../link/bind/index.ts";
+import { flowOf } from "../../link/flow/flow.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { FileOccurrences, type Occurrence } from "./occurrences.ts";
-import { leadsTo } from "./words.ts";
+import { searchesFor } from "./words.ts";
 
 export interface Mentioned {
   file: IndexedFile;
@@ -27,16 +27,16 @@ export async function unboundMentions(
   names: Iterable<string>,
   { wanted = () => true, isField = () => false }: MentionSearch = {},
 ): Promise<Map<string, Mentioned[]>> {
-  const binder = await binderOf(snapshot);
+  const flow = await flowOf(snapshot);
   const found = new Map(Array.from(names, (name) => [name, [] as Mentioned[]]));
-  for (const [file, all] of leadsTo(snapshot, found.keys())) {
-    const leads = all.filter(({ name }) => wanted(file, name));
-    const text = leads.length > 0 ? await snapshot.read(file) : undefined;
+  for (const [file, all] of searchesFor(snapshot, found.keys())) {
+    const searches = all.filter(({ name }) => wanted(file, name));
+    const text = searches.length > 0 ? await snapshot.read(file) : undefined;
     if (text === undefined) continue;
-    const occurrences = new FileOccurrences(snapshot, binder, file, text);
-    for (const lead of leads) {
-      for (const mention of linesOf(occurrences.of(lead, isField(lead.name))))
-        found.get(lead.name)?.push(mention);
+    const occurrences = new FileOccurrences(flow, file, text);
+    for (const search of searches) {
+      for (const mention of linesOf(occurrences.of(search, isField(search.name))))
+        found.get(search.name)?.push(mention);
     }
   }
   return found;

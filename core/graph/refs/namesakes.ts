@@ -1,18 +1,19 @@
-// What a name may surely mean, although no declaration of the workspace stands behind it.
+// Recognises names that surely mean something other than a declaration of the workspace, such as a local variable.
 
 import type { UnboundMention } from "../../api/refs.ts";
 import { addTo } from "../../base/groups.ts";
 import type { Language } from "../../base/languages.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { cached } from "../../base/remember.ts";
-import type { CodeFacts, Expr } from "../../extract/code.ts";
+import type { CodeFacts } from "../../extract/code.ts";
 import type { Import } from "../../extract/facts.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
-import type { AbstractValue, Binder } from "../../link/bind/index.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import type { AbstractValue, Origin } from "../../link/bind/index.ts";
+import type { Flow } from "../../link/flow/flow.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { nameRulesOf } from "./name-rules.ts";
 
 /** A name, and the text around it on its line. */
-export interface Spelt {
+export interface NameInContext {
   name: string;
   line: number;
   before: string;
@@ -27,13 +28,13 @@ const GLOBALS =
   /^(?:Array|console|Date|document|JSON|Math|Number|Object|process|Promise|Reflect|String|Symbol)$/;
 
 /** Whether an expression is a module, or belongs to the language or a library. In doubt it does not. */
-export function isForeign(snapshot: Snapshot, binder: Binder, file: IndexedFile, expr: Expr): boolean {
+export function isForeign(flow: Flow, { file, expr }: Origin): boolean {
+  const { snapshot, binder } = flow;
   const all = (values: readonly AbstractValue[], test: (value: AbstractValue) => boolean) =>
     values.length > 0 && values.every(test);
-  const member = binder.code(file).expressions[expr];
-  // Ruby code adds methods to the language's own classes.
-  if (member?.kind === "member" && file.language !== "ruby") {
-    if (all(binder.evaluate(file, member.of), ({ kind }) => BUILT_IN.includes(kind))) return true;
+  const member = flow.memberAt({ file, expr });
+  if (member && !nameRulesOf(file.language).extendsBuiltIns) {
+    if (all(binder.evaluate(file, member.holder.expr), ({ kind }) => BUILT_IN.includes(kind))) return true;
   }
   return all(binder.evaluate(file, expr), (value) => {
     if (value.kind !== "external") return value.kind === "module";
@@ -58,8 +59,11 @@ export function isBareKey(before: string, after: string): boolean {
   return /(?:^|[{,])\s*$/.test(before) && /^\s*(?:[,}]|$)/.test(after);
 }
 
-/** Whether a name that no fact claims is a parameter or local variable of a function around it. */
-export function isLocal({ name, line, before, after, context, isField }: Spelt, code: CodeFacts): boolean {
+/** Whether a name with no fact at it is a parameter or local variable of a function around it. */
+export function isLocal(
+  { name, line, before, after, context, isField }: NameInContext,
+  code: CodeFacts,
+): boolean {
   if (context !== "code" || /(?:[^.]\.|->|::)\s*$/.test(before)) return false;
   // A key or a keyword argument may be the field.
   if (
@@ -78,22 +82,23 @@ export function isLocal({ name, line, before, after, context, isField }: Spelt, 
 }
 
 /** `grep -w` knows only ASCII letters, and none of the marks that a language lets into its names. */
-export function isInLongerName({ before, after, context, isField }: Spelt, language: Language): boolean {
+export function isInLongerName(
+  { before, after, context, isField }: NameInContext,
+  language: Language,
+): boolean {
   if (/[\p{sc=Latin}\p{M}]/u.test((before.at(-1) ?? "") + (after[0] ?? ""))) return true;
-  const { family } = dialectOf(language);
-  if (family === "php") return !isField && context !== "comment" && /(?<!::)\$$/.test(before);
+  const { marks } = nameRulesOf(language);
+  if (marks === "$ for variables") return !isField && context !== "comment" && /(?<!::)\$$/.test(before);
   if (context !== "code") return false;
-  if (family === "ruby") return /^[?!](?![=~])/.test(after) || (!isField && before.endsWith("@"));
-  // In Svelte, `$count` reads the store `count`.
-  return family === "javascript" && language !== "svelte" && (before.endsWith("$") || after[0] === "$");
+  if (marks === "@ ? !") return /^[?!](?![=~])/.test(after) || (!isField && before.endsWith("@"));
+  return marks === "$ anywhere" && (before.endsWith("$") || after[0] === "$");
 }
 
 /** Tells whether a name is only a part of what an import calls its module. `quoted` is the string around it. */
 export function moduleNaming(imports: readonly Import[], name: string, language: Language) {
   const naming = imports.filter(({ kind, specifier }) => kind !== "implied" && specifier.includes(name));
   const specifiers = new Set(naming.map(({ specifier }) => specifier));
-  // A Rust path ends in the item that it takes.
-  const lines = new Set(language === "rust" ? [] : naming.map(({ line }) => line));
-  return ({ line, context }: Spelt, quoted: string | undefined) =>
+  const lines = new Set(nameRulesOf(language).importsItems ? [] : naming.map(({ line }) => line));
+  return ({ line, context }: NameInContext, quoted: string | undefined) =>
     quoted === undefined ? context === "code" && lines.has(line) : specifiers.has(quoted);
 }

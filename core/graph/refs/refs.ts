@@ -2,7 +2,7 @@ import type { GraphNode } from "../../api/graph.ts";
 import type { RefSite, Refs, UnboundMention } from "../../api/refs.ts";
 import { RepociteError } from "../../base/errors.ts";
 import { groupBy, tally } from "../../base/groups.ts";
-import { binderOf } from "../../link/bind/index.ts";
+import { flowOf } from "../../link/flow/flow.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { openEdges } from "../edges.ts";
@@ -12,8 +12,8 @@ import { withFileColumns } from "./columns.ts";
 import { likeliestFirst, linesOf, type Mentioned } from "./mentions.ts";
 import { FileOccurrences, type Occurrence } from "./occurrences.ts";
 import { sitesMeant, spellingOf } from "./spelling.ts";
-import { Subject, type Verdict } from "./subject.ts";
-import { filesBeyondTerms, leadsTo } from "./words.ts";
+import { RefTarget, type Usage } from "./target.ts";
+import { filesBeyondTerms, searchesFor } from "./words.ts";
 
 const MAX_QUOTED = 24;
 const QUOTED = { before: 24, after: 12 };
@@ -30,33 +30,35 @@ export async function refsOf(
   spellings: readonly string[],
   request: Refs["request"],
 ): Promise<Refs> {
-  const { name, matches } = await subjectOf(snapshot, spellings);
+  const { name, matches } = await selectByName(snapshot, spellings);
   const [node] = matches;
   const line = Number(/:(\d+)$/.exec(request.key)?.[1]);
-  const binder = await binderOf(snapshot);
-  const subject = await Subject.of(snapshot, binder, name, node ? sitesMeant(snapshot, node, line) : []);
-  const edges = await edgeVerdicts(snapshot, node);
+  const flow = await flowOf(snapshot);
+  const target = await RefTarget.of(flow, name, node ? sitesMeant(flow, node, line) : []);
+  const edges = await usagesOfEdges(snapshot, node);
 
-  const leads = new Map(Array.from(leadsTo(snapshot, [name]), ([file, [lead]]) => [file, lead?.lines]));
-  for (const file of subject.files) if (!leads.has(file)) leads.set(file, []);
-  for (const file of filesBeyondTerms(snapshot, name)) leads.set(file, undefined);
+  const searches = new Map(
+    Array.from(searchesFor(snapshot, [name]), ([file, [search]]) => [file, search?.lines]),
+  );
+  for (const file of target.files) if (!searches.has(file)) searches.set(file, []);
+  for (const file of filesBeyondTerms(snapshot, name)) searches.set(file, undefined);
 
   const sites: RefSite[] = [];
   const mentions: Mentioned[] = [];
   const elsewhere: Refs["elsewhere"] = [];
-  for (const [file, lines] of [...leads].slice(0, snapshot.readLimit).sort(([a], [b]) => a.id - b.id)) {
+  for (const [file, lines] of [...searches].slice(0, snapshot.readLimit).sort(([a], [b]) => a.id - b.id)) {
     const text = await snapshot.read(file);
-    if (text === undefined || (!lines && !text.includes(name) && !subject.has(file))) continue;
-    const occurrences = new FileOccurrences(snapshot, binder, file, text);
+    if (text === undefined || (!lines && !text.includes(name) && !target.has(file))) continue;
+    const occurrences = new FileOccurrences(flow, file, text);
     const found = occurrences.of({ name, lines }, node?.declaredAs === "field");
     const own: RefSite[] = [];
     const others = found.filter((occurrence) => {
       const { line, column } = occurrence;
-      const verdict = subject.verdictOn(occurrence, occurrences) ?? edges(occurrence);
-      if (verdict) own.push({ path: file.path, line, column, length: name.length, ...verdict });
-      return !verdict;
+      const usage = target.usageAt(occurrence, occurrences) ?? edges(occurrence);
+      if (usage) own.push({ path: file.path, line, column, length: name.length, ...usage });
+      return !usage;
     });
-    const aliases = subject.aliasesIn(occurrences, new Set(found.flatMap(({ references }) => references)));
+    const aliases = target.aliasesIn(occurrences, new Set(found.flatMap(({ references }) => references)));
     const inFile = distinct([...own, ...aliases]);
     const unbound = linesOf(others);
     for (const site of await withFileColumns(snapshot, occurrences, inFile)) sites.push(site);
@@ -64,7 +66,7 @@ export async function refsOf(
     for (const place of namesakesAmong(snapshot, others, [...inFile, ...unbound])) elsewhere.push(place);
   }
 
-  const unread = leads.size - snapshot.readLimit;
+  const unread = searches.size - snapshot.readLimit;
   const ordered = likeliestFirst(mentions);
   await quote(snapshot, name, [
     ...sites.filter(({ basis }) => basis === "possible"),
@@ -115,7 +117,7 @@ async function quote(
 }
 
 /** A name selects only what has that very name. If nothing does, the text is searched for it all the same. */
-async function subjectOf(snapshot: Snapshot, spellings: readonly string[]) {
+async function selectByName(snapshot: Snapshot, spellings: readonly string[]) {
   const typed = spellings.at(-1) ?? "";
   const selected = (await select(snapshot, spellings)).matches;
   const isPlace = /^[a-z]{2,}:[^:]|.#.|:\d+$/.test(typed);
@@ -139,13 +141,13 @@ async function subjectOf(snapshot: Snapshot, spellings: readonly string[]) {
 }
 
 /** A table or an environment variable is bound by the edges to it, which cite lines. */
-async function edgeVerdicts(snapshot: Snapshot, node: GraphNode | undefined) {
+async function usagesOfEdges(snapshot: Snapshot, node: GraphNode | undefined) {
   const links = node && !node.declaredAs ? (await openEdges(snapshot))(node, "in") : [];
-  const verdicts = new Map<string, Verdict>();
+  const usages = new Map<string, Usage>();
   for (const { path, line, relation, basis } of links) {
-    verdicts.set(`${line} ${path}`, { role: ROLES_OF_EDGES[relation] ?? "read", basis });
+    usages.set(`${line} ${path}`, { role: ROLES_OF_EDGES[relation] ?? "read", basis });
   }
-  return ({ file, line }: Occurrence) => verdicts.get(`${line} ${file.path}`);
+  return ({ file, line }: Occurrence) => usages.get(`${line} ${file.path}`);
 }
 
 /** In source order, and one for each place: the first that was given. */

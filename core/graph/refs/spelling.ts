@@ -1,9 +1,11 @@
 // What a key asks about: the name to look for, and the declarations that go with it.
+
 import type { GraphNode } from "../../api/graph.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
-import type { Binder, Site } from "../../link/bind/index.ts";
+import type { Site } from "../../link/bind/index.ts";
+import type { Flow } from "../../link/flow/flow.ts";
 import { nameOfNode, sitesOf } from "../../nodes/nodes.ts";
 import { KIND_TRAITS } from "../../nodes/traits.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
@@ -24,23 +26,24 @@ export function spellingOf(snapshot: Snapshot, node: GraphNode): string | undefi
  * The declarations behind a node that are one thing. Those in different inline functions, such as the cases of a
  * test, share a key but no scope: the one at `line` is meant, or else the first.
  */
-export function sitesMeant(snapshot: Snapshot, node: GraphNode, line?: number): Site[] {
-  const sites = sitesOf(snapshot, node);
+export function sitesMeant(flow: Flow, node: GraphNode, line?: number): Site[] {
+  const sites = sitesOf(flow.snapshot, node);
   const [first] = sites;
   if (!first || sites.length === 1) return sites;
-  const { callables, definitions, expressions } = snapshot.code(first.file);
-  const declared = new Set(definitions.map(({ value }) => expressions[value]));
-  const owned = new Set([...declared].flatMap((value) => (value?.kind === "function" ? value.index : [])));
+  const { file } = first;
+  const { callables, definitions } = flow.code(file).facts;
+  const owned = new Set(definitions.map(({ value }) => flow.functionAt({ file, expr: value })?.index));
   const scopeAt = lastCovering(callables.filter((_, index) => !owned.has(index)));
-  const scopeOf = (site: Site) => scopeAt(snapshot.declarationAt(site)?.start ?? 0);
+  const scopeOf = (site: Site) => scopeAt(flow.snapshot.declarationAt(site)?.start ?? 0);
   const covers = ({ start = 0, end = 0 }: Partial<Declaration> = {}) =>
     start <= (line ?? 0) && (line ?? 0) <= end;
-  const scope = scopeOf(sites.find((site) => covers(snapshot.declarationAt(site))) ?? first);
+  const scope = scopeOf(sites.find((site) => covers(flow.snapshot.declarationAt(site))) ?? first);
   return sites.filter((site) => scopeOf(site) === scope);
 }
 
 /** The other declarations that may be the same thing: a reopened or partial class, a prototype and its definition. */
-export function partsOf(snapshot: Snapshot, binder: Binder, site: Site): Site[] {
+export function partsOf(flow: Flow, site: Site): Site[] {
+  const { snapshot, binder } = flow;
   const declared = snapshot.declarationAt(site);
   const { family, reopensTypes } = dialectOf(site.file.language);
   const isReopened = reopensTypes && declared && (isType(declared.kind) || declared.kind === "module");

@@ -6,23 +6,23 @@ import { MIXED_WORDS, wordsOf } from "../../base/terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
 /** The lines of a file on which a name may stand. Without `lines`, it may stand on any. */
-export interface Lead {
+export interface TextSearch {
   name: string;
   lines?: readonly number[];
 }
 
 /** For each file that may spell one of the names, in path order, where to look. */
-export function leadsTo(snapshot: Snapshot, names: Iterable<string>): Map<IndexedFile, Lead[]> {
-  const leads = new Map<number, Lead[]>();
+export function searchesFor(snapshot: Snapshot, names: Iterable<string>): Map<IndexedFile, TextSearch[]> {
+  const searches = new Map<number, TextSearch[]>();
   for (const name of names) {
     const terms = wordsOf(name).flatMap(({ whole, parts }) => whole || parts);
     const lists = terms.map((term) => snapshot.text.postings(term));
     const [rarest, ...others] = lists.sort((a, b) => a.files.length - b.files.length);
     for (const [entry, id] of rarest?.files.entries() ?? []) {
-      if (others.every((list) => list.has(id))) addTo(leads, id, { name, lines: rarest?.linesAt(entry) });
+      if (others.every((list) => list.has(id))) addTo(searches, id, { name, lines: rarest?.linesAt(entry) });
     }
   }
-  return new Map([...leads].sort(([a], [b]) => a - b).map(([id, found]) => [snapshot.file(id), found]));
+  return new Map([...searches].sort(([a], [b]) => a - b).map(([id, found]) => [snapshot.file(id), found]));
 }
 
 /** The files in which `grep -w` may find a name that the index has no term for. */
@@ -50,7 +50,7 @@ export class LinedText {
   }
 
   /** The columns at which a name stands as a whole word, by line. */
-  find({ name, lines }: Lead): Map<number, number[]> {
+  find({ name, lines }: TextSearch): Map<number, number[]> {
     const found = new Map<number, number[]>();
     const [opens, closes] = [/^\w/.test(name), /\w$/.test(name)];
     for (const line of lines ? new Set(lines) : this.#starts.map((_, index) => index + 1)) {

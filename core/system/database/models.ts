@@ -147,6 +147,6 @@ export class Models {
     if (base.kind === "external")
       return [base.module, ...base.path].filter((step) => step !== "()").join(".");
     if (base.kind !== "instance") return "";
-    return `${base.site.file.path}#${this.flow.declarationAt(base.site)?.name}`;
+    return `${base.site.file.path}#${this.flow.snapshot.declarationAt(base.site)?.name}`;
   }
 }

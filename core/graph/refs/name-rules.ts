@@ -1,0 +1,46 @@
+import { isParsed, type Language, type ParsedLanguage } from "../../base/languages.ts";
+
+/** What a language changes about the meaning of a name in its text. */
+interface NameRules {
+  /** The marks that it lets into a name. */
+  marks?: "$ anywhere" | "$ for variables" | "@ ? !";
+  /** Code may add methods to the language's own classes. */
+  extendsBuiltIns?: true;
+  /** An attribute is read by calling a method. */
+  readsByCall?: true;
+  /** An import's path ends in the item that it takes. */
+  importsItems?: true;
+  /** A string at the start of a body is a comment. */
+  hasDocstrings?: true;
+  /** All that lies outside `<script>` is a template. */
+  hasMarkup?: true;
+}
+
+const RULES: Record<ParsedLanguage, NameRules> = {
+  typescript: { marks: "$ anywhere" },
+  tsx: { marks: "$ anywhere" },
+  javascript: { marks: "$ anywhere" },
+  vue: { marks: "$ anywhere", hasMarkup: true },
+  // Here `$count` reads the store `count`.
+  svelte: { hasMarkup: true },
+  python: { hasDocstrings: true },
+  go: {},
+  rust: { importsItems: true },
+  java: {},
+  kotlin: {},
+  ruby: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
+  php: { marks: "$ for variables" },
+  csharp: {},
+  c: {},
+  cpp: {},
+  swift: {},
+  sql: {},
+  prisma: {},
+  graphql: {},
+  markdown: {},
+  restructuredtext: {},
+};
+
+export function nameRulesOf(language: Language): NameRules {
+  return isParsed(language) ? RULES[language] : {};
+}
