@@ -114,6 +114,21 @@ test("a table's name may be put together from a constant and a literal", async (
   expect(await usesOf(workspace, "table:ledger_rows")).toEqual(["Bill defines", "load reads"]);
 });
 
+test("a field names a table unless a subclass gives it another value", async () => {
+  const service = (name, table) => `class ${name} {
+  protected string $table = '${table}';
+  function load() {
+    return DB::table($this->table)->get();
+  }
+}
+`;
+  const workspace = await inMemory({
+    "Services.php": `<?php // eloquent\n${service("Bills", "ledger_rows")}${service("Tokens", "decoy_rows")}`,
+    "Invites.php": "<?php\nclass Invites extends Tokens {\n  protected string $table = 'invites';\n}\n",
+  });
+  expect(await tablesOf(workspace)).toEqual(["table:ledger_rows"]);
+});
+
 test("an open workspace sees an edit of the constant", async () => {
   const root = makeFolder(SAMPLES.Django);
   const workspace = await onDisk(root, { cache: makeFolder() });

@@ -1,8 +1,8 @@
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { SPREAD, TOP_LEVEL, WHOLE_MODULE } from "../../extract/code.ts";
-import type { Declaration } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
+import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { type AbstractValue, type Binder, binderOf, type Origin, type Site } from "../bind/index.ts";
@@ -30,6 +30,7 @@ export class Flow extends LocalFlow {
   readonly configured: ConfiguredPaths;
   readonly #imports: ImportTable;
   readonly #members = new Map<IndexedFile, Map<number | undefined, Site[]>>();
+  readonly #redeclared = new Map<string, boolean>();
   readonly #callers = new Map<string, Call[]>();
 
   constructor(
@@ -45,15 +46,11 @@ export class Flow extends LocalFlow {
     this.binder = binder;
   }
 
-  declarationAt({ file, declaration }: Site): Declaration | undefined {
-    return this.snapshot.declarations(file)[declaration];
-  }
-
   /** The declarations directly inside a type. */
   membersOf({ file, declaration }: Site): Site[] {
     const byParent = cached(this.#members, file, () => {
       const sites = this.snapshot.declarations(file).map((_, index) => ({ file, declaration: index }));
-      return groupBy(sites, (site) => this.declarationAt(site)?.parent);
+      return groupBy(sites, (site) => this.snapshot.declarationAt(site)?.parent);
     });
     return byParent.get(declaration) ?? [];
   }
@@ -106,6 +103,32 @@ export class Flow extends LocalFlow {
 
   override inferredTexts({ file, expr }: Origin): string[] {
     return this.binder.evaluate(file, expr).flatMap((value) => (value.kind === "string" ? value.text : []));
+  }
+
+  override variesBySubclass(value: Origin): boolean {
+    const member = this.memberAt(value);
+    if (!member || !this.isSelf(member.holder)) return false;
+    return this.binder
+      .named(value.file, value.expr)
+      .some((field) =>
+        cached(this.#redeclared, `${field.file.id}:${field.declaration}`, () => this.#isRedeclared(field)),
+      );
+  }
+
+  #isRedeclared(field: Site): boolean {
+    const { name = "", parent: type } = this.snapshot.declarationAt(field) ?? {};
+    const isType = (base: AbstractValue) =>
+      base.kind === "instance" && base.site.file === field.file && base.site.declaration === type;
+    return filesWithAny(this.snapshot, "structure", [declaresTerm(name)]).some((file) =>
+      this.snapshot
+        .declarations(file)
+        .some(
+          ({ name: other, parent }) =>
+            other === name &&
+            parent !== undefined &&
+            this.binder.ancestors({ file, declaration: parent }).some(isType),
+        ),
+    );
   }
 
   /** `require("./routes")(app)` names nothing, so the binder lists no use for it. */

@@ -223,6 +223,11 @@ export class LocalFlow {
     return [];
   }
 
+  /** Whether it is a field of `this` that a subclass declares anew, so that its first value is no constant. */
+  variesBySubclass(_value: Origin): boolean {
+    return false;
+  }
+
   /** What a name or member means in other files. Here the trail ends. */
   protected meant(_value: Origin): Origin[] | undefined {
     return undefined;

@@ -36,7 +36,7 @@ export function candidatesIn(
   const mappers = mappersFor(snapshot, file);
   if (mappers.length === 0) return [];
   const textOf = (value: Origin | undefined) => {
-    if (!value) return undefined;
+    if (!value || flow.variesBySubclass(value)) return undefined;
     const texts = textsOf(flow, value);
     const [only, ...others] = texts.length > 0 ? texts : flow.inferredTexts(value);
     return only === undefined || others.length > 0 ? placeholder : only.replaceAll(HOLE, placeholder ?? HOLE);

@@ -53,7 +53,7 @@ export function typesOf(flow: Flow, { file, expr }: Origin): Site[] {
 /** A method that a class declares, or inherits from one of the workspace. */
 export function methodOf(flow: Flow, type: Site, name: string): Site | undefined {
   const isIt = (member: Site) => {
-    const declaration = flow.declarationAt(member);
+    const declaration = flow.snapshot.declarationAt(member);
     return declaration?.name === name && !isType(declaration.kind);
   };
   for (const owner of [type, ...basesOf(flow, type)]) {

@@ -89,7 +89,7 @@ function readClass(
   if (!prefixes) return [];
   const controller = { ...type, router: tree.router(`${type.file.id} type ${type.declaration}`) };
   for (const member of flow.membersOf(type)) {
-    if (isType(flow.declarationAt(member)?.kind ?? "class")) continue;
+    if (isType(flow.snapshot.declarationAt(member)?.kind ?? "class")) continue;
     for (const route of routesOf(flow, { framework, verbs, controller, prefixes }, member))
       tree.routes.push(route);
   }
@@ -132,7 +132,7 @@ function routesOf(
   const specific = annotations.filter(({ name }) => verbs.has(name));
   if (general.length + specific.length === 0) return [];
 
-  const type = flow.declarationAt(controller);
+  const type = flow.snapshot.declarationAt(controller);
   // An interface describes the route, and the class that implements it does the work.
   const implementations = type?.kind === "interface" ? flow.binder.overrides(member) : [];
   const handlers = orElse(implementations, [member]).map((site) => declaredHandler(flow, site));
@@ -141,7 +141,7 @@ function routesOf(
     .flatMap(({ positional }) => positional.flatMap((guard) => handlersOf(flow, guard)));
   const place = {
     type: type?.name ?? "",
-    method: flow.declarationAt(member)?.name ?? "",
+    method: flow.snapshot.declarationAt(member)?.name ?? "",
     setting: (name: string) => flow.configured.valueOf(file, name),
   };
   const spell = (path: string) => framework.spell?.(path, place) ?? path;

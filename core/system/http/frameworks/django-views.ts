@@ -151,7 +151,7 @@ function actionOf(flow: Flow, type: Site, site: Site, annotation: Call) {
   const action = annotations.find(({ name }) => /^(action|detail_route|list_route)$/.test(name));
   if (!action || !owner) return undefined;
   const listed = methodsIn(flow, flow.option(action, "methods") ?? action.positional[0]);
-  const name = flow.declarationAt(owner)?.name ?? "";
+  const name = flow.snapshot.declarationAt(owner)?.name ?? "";
   return {
     methods: isMapped ? [annotation.name.toUpperCase()] : orElse(listed, ["GET"]),
     isDetail: action.name !== "list_route" && flow.option(action, "detail")?.expr !== UNKNOWN,
