@@ -9,11 +9,14 @@ import whole from "../vitest.config.ts";
 const TESTS = fileURLToPath(new URL(".", import.meta.url));
 const STARTS_SOMETHING = /^node:(?:child_process|worker_threads)$|\/runtimes\/node\/workers\.ts$/;
 const VALUE_IMPORT = /^import (?!type )[^;]*? from "([^"]+)";/gm;
+const FIRST_STATEMENT = /^(?!import |\} from )[a-z]/m;
 
 function startsSomething(file: string, seen = new Set<string>()): boolean {
   if (seen.has(file)) return false;
   seen.add(file);
-  return Array.from(readFileSync(file, "utf8").matchAll(VALUE_IMPORT)).some(([, specifier]) => {
+  // Imports further down belong to sample programs in strings.
+  const [head] = readFileSync(file, "utf8").split(FIRST_STATEMENT, 1);
+  return Array.from(head.matchAll(VALUE_IMPORT)).some(([, specifier]) => {
     if (STARTS_SOMETHING.test(specifier)) return true;
     const imported = join(dirname(file), specifier);
     return specifier.startsWith(".") && imported.startsWith(TESTS) && startsSomething(imported, seen);
