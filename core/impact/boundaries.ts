@@ -1,15 +1,13 @@
 import type { ImpactChange } from "../api/index.ts";
 import { roleOf } from "../base/file-role.ts";
 import { groupBy, isFirst } from "../base/groups.ts";
-import { languageRole } from "../base/languages.ts";
+import { familyOf, hasTrait, isParsed, type Language } from "../base/languages.ts";
 import { languageOf } from "../extract/language-of.ts";
-import { dialectOf } from "../link/bind/dialects.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, filesWithWord, importersOf } from "./analysis.ts";
 import { importersOfMissing } from "./changes/former-users.ts";
 import { isCode, isInert } from "./file-kinds.ts";
 import { importBoundaries } from "./import-boundaries.ts";
-import { LOADS_BY_IMPORT } from "./reach/test-sets.ts";
 import { projectOf } from "./tests/projects.ts";
 import { type Touched, touchedBy } from "./touched.ts";
 import type { Pass } from "./trace.ts";
@@ -59,10 +57,10 @@ function structureBoundaries(
   touched: Touched,
 ): Boundary[] {
   const boundaries = new Map<IndexedFile, Boundary>();
-  const note = (files: Iterable<IndexedFile>, cause: string, family?: string) => {
+  const note = (files: Iterable<IndexedFile>, cause: string, named?: Language) => {
     for (const file of files) {
       const problem = analysis.snapshot.problem(file);
-      const isOnlyNamed = family !== undefined && isForeignTo(file, family);
+      const isOnlyNamed = named !== undefined && isForeignTo(file, named);
       const known = boundaries.get(file);
       if (!problem || (known && (isOnlyNamed || !known.isOnlyNamed))) continue;
       const [reason, why] =
@@ -79,22 +77,21 @@ function structureBoundaries(
     }
   };
   note(
-    [...touched.changed].filter(({ language }) => languageRole(language) === "parsed"),
+    [...touched.changed].filter(({ language }) => isParsed(language)),
     "It changed",
   );
   const sought = new Set<string>();
   for (const { path, symbol, kind } of changes) {
     const name = symbol?.split(".").at(-1)?.replace(/^#.*/, "");
     if (!name || /^(?:module-code|configuration|script|operation)$/.test(kind)) continue;
-    const { family } = dialectOf(
-      analysis.snapshot.fileAt(path)?.language ?? languageOf(path, new Uint8Array()),
-    );
+    const language = analysis.snapshot.fileAt(path)?.language ?? languageOf(path, new Uint8Array());
+    const family = familyOf(language);
     if (!isFirst(sought, `${family} ${name}`)) continue;
     const mayUse = (file: IndexedFile) =>
       !touched.changed.has(file) &&
       /^(?:source|test)$/.test(roleOf(file.path)) &&
-      (isCode(file) ? dialectOf(file.language).family === family : file.language !== "unknown");
-    note(filesWithWord(analysis, name).filter(mayUse), `It has the word ${name}`, family);
+      (isCode(file) ? familyOf(file.language) === family : file.language !== "unknown");
+    note(filesWithWord(analysis, name).filter(mayUse), `It has the word ${name}`, language);
   }
   note(touched.reached, "The change reaches it");
   for (const file of touched.offering.keys()) note(importersOf(analysis, file), "It imports affected code");
@@ -103,7 +100,7 @@ function structureBoundaries(
 
 /** Source files that could use the changed code, but were left out of the index. */
 function skippedSources(analysis: Analysis, { offering }: Touched): Boundary[] {
-  const families = new Set(Array.from(offering.keys(), ({ language }) => dialectOf(language).family));
+  const families = new Set(Array.from(offering.keys(), ({ language }) => familyOf(language)));
   if (families.size === 0) return [];
   const near = () =>
     withDependents(analysis, new Set(Array.from(offering.keys(), (file) => projectOfFile(analysis, file))));
@@ -113,8 +110,8 @@ function skippedSources(analysis: Analysis, { offering }: Touched): Boundary[] {
     const detail = `It is not indexed (${reason}), and may use the change.`;
     const boundary: Boundary = { path, reason: "unindexed-file", detail };
     if (reason !== "oversized") return [boundary];
-    if (!families.has(dialectOf(language).family) || !near().has(projectOf(analysis, path))) return [];
-    const isImported = LOADS_BY_IMPORT.test(language) && language !== "go";
+    if (!families.has(familyOf(language)) || !near().has(projectOf(analysis, path))) return [];
+    const isImported = hasTrait(language, "needsImports");
     return [isImported ? { ...boundary, uses: importersOfMissing(analysis, path, language) } : boundary];
   });
 }

@@ -2,13 +2,14 @@
 
 import { isAboutProject, isFixture, roleOf, TEMPLATE_FOLDER, templateKind } from "../base/file-role.ts";
 import { folderOf, nameOf } from "../base/folders.ts";
-import { isParsedCode, languageRole } from "../base/languages.ts";
+import { type Family, isParsed, isParsedCode } from "../base/languages.ts";
 import { remembering } from "../base/remember.ts";
 import { languageOf } from "../extract/language-of.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
+import { rulesOf } from "./languages.ts";
 
 /** By family of languages, the files that pin its dependencies. The last has no family. */
-const LOCKFILES: [family: string | undefined, name: RegExp][] = [
+const LOCKFILES: [family: Family | undefined, name: RegExp][] = [
   [
     "javascript",
     /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(?:yarn|bun|deno)\.lockb?|\.pnp\..+)$/,
@@ -39,7 +40,7 @@ export function isRouteTable(path: string): boolean {
   return /(?:^|\/)(?:routes\/[^/]+\.php|config\/routes(?:\/.+)?\.rb)$/.test(path);
 }
 
-export function lockfileAt(path: string): { family: string | undefined } | undefined {
+export function lockfileAt(path: string): { family: Family | undefined } | undefined {
   const row = isFixture(path)
     ? undefined
     : LOCKFILES.find(([, name]) => name.test(nameOf(path).toLowerCase()));
@@ -73,10 +74,10 @@ const standingOf = remembering(REMEMBERED_PATHS, (path) =>
 
 /** Whether the binder knows the code of a file. */
 export function isCode({ path, language }: Pick<IndexedFile, "path" | "language">): boolean {
-  return isParsedCode(language) && !/^(?:sql|prisma|graphql)$/.test(language) && !path.endsWith(".blade.php");
+  return !!rulesOf(language).hasCode && !path.endsWith(".blade.php");
 }
 
 /** Whether a parsed file is test code, which includes helpers. */
 export function isTestPath({ path, language }: IndexedFile): boolean {
-  return languageRole(language) === "parsed" && roleOf(path) === "test";
+  return isParsed(language) && roleOf(path) === "test";
 }

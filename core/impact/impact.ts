@@ -1,6 +1,6 @@
 import type { Impact, ImpactFormat, ImpactInput } from "../api/index.ts";
 import { tally } from "../base/groups.ts";
-import { languageRole } from "../base/languages.ts";
+import { isParsed } from "../base/languages.ts";
 import { isWithin } from "../base/paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { analysisOf } from "./analysis.ts";
@@ -106,15 +106,15 @@ function receiptOf(snapshot: Snapshot): Impact["receipt"] {
     ...catalog.skipped.map(({ reason }) => reason),
     ...catalog.files.flatMap(({ skip }) => skip ?? []),
   ];
-  const isParsed = (file: (typeof files)[number]) =>
-    languageRole(file.language) === "parsed" && snapshot.problem(file) !== "parser-failed";
+  const hasStructure = (file: (typeof files)[number]) =>
+    isParsed(file.language) && snapshot.problem(file) !== "parser-failed";
   return {
     fingerprint: catalog.fingerprint,
     discovery: catalog.discovery,
     inventoryComplete: catalog.complete,
     inventoryFiles: files.length + skipped.length,
     indexedFiles: files.length,
-    parsedFiles: files.filter(isParsed).length,
+    parsedFiles: files.filter(hasStructure).length,
     skipped: tally(skipped),
     partial: tally(files.flatMap((file) => snapshot.problem(file) ?? [])),
   };

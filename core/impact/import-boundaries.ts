@@ -1,12 +1,13 @@
 import type { ImpactBoundary } from "../api/index.ts";
 import { folderOf } from "../base/folders.ts";
 import { groupBy } from "../base/groups.ts";
-import { dialectOf } from "../link/bind/dialects.ts";
+import { type Family, familyOf, hasTrait } from "../base/languages.ts";
 import type { Gap, Origin } from "../link/bind/index.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, importersOf, remembered } from "./analysis.ts";
 import { meantPath } from "./changes/missing-modules.ts";
 import { usesOfImports } from "./changes/name-users.ts";
+import { rulesOf } from "./languages.ts";
 import type { Use } from "./reach/use.ts";
 import type { Touched } from "./touched.ts";
 import type { Boundary } from "./unseen/boundary.ts";
@@ -19,7 +20,7 @@ const MAX_EXAMINED_IMPORTERS = 400;
 const gapsIn = remembered(({ binder, flow, modules }, file: IndexedFile) => {
   const { opened } = binder.code(file);
   const { imports } = modules.factsOf(file);
-  const hasModuleObjects = /^(?:javascript|python)$/.test(dialectOf(file.language).family);
+  const hasModuleObjects = hasTrait(file.language, "needsImports");
   const isInside = (index: number) => modules.resolutionOf(file, index).status === "resolved";
   const isDoubtful = (value: Origin) => {
     const whole = flow.importAt(value);
@@ -115,9 +116,9 @@ function describe(analysis: Analysis, { from: { file }, line, reason, name }: Ga
     : at("several-modules", `${name} may mean several files.`);
 }
 
-const importsOfFamily = remembered(({ snapshot, modules }, family: string) =>
+const importsOfFamily = remembered(({ snapshot, modules }, family: Family) =>
   snapshot.files.flatMap((file) => {
-    const imports = dialectOf(file.language).family === family ? modules.factsOf(file).imports : [];
+    const imports = familyOf(file.language) === family ? modules.factsOf(file).imports : [];
     return imports.map((imported, index) => ({ file, index, imported }));
   }),
 );
@@ -130,10 +131,11 @@ async function loadingBoundaries(
   const names = new Set([...offering.values()].flatMap((offered) => [...offered]));
   const nearest = [...changed].slice(0, 20);
   const boundaries: Boundary[] = [];
-  for (const [family, sources] of groupBy(offering.keys(), ({ language }) => dialectOf(language).family)) {
-    // Here a load only declares names, and their uses are bound wherever they stand.
-    const isGlobal = /^(?:ruby|php)$/.test(family);
-    const targets = sources.filter((file) => !isGlobal || loaded.has(file) || changed.has(file));
+  for (const [family, sources] of groupBy(offering.keys(), ({ language }) => familyOf(language))) {
+    // The uses of global names are bound wherever they stand.
+    const targets = sources.filter(
+      (file) => !rulesOf(file.language).hasGlobalNames || loaded.has(file) || changed.has(file),
+    );
     const byRepository = groupBy(targets, ({ repo }) => repo);
     for (const { file, index, imported } of importsOfFamily(analysis, family)) {
       const { kind, line, specifier } = imported;
@@ -147,7 +149,7 @@ async function loadingBoundaries(
           "runtime-module-loading",
           "A module is loaded by a computed name, which may be that of affected code.",
         );
-      } else if (kind === "side-effect" && /^(?:javascript|go)$/.test(family) && isAffected()) {
+      } else if (kind === "side-effect" && rulesOf(file.language).importsForEffects && isAffected()) {
         add("side-effect-import", `${specifier} is loaded for its effects, which cannot be traced by name.`);
       } else if (kind === "dynamic" && isAffected()) {
         add("runtime-module-loading", `${specifier} is loaded at run time, so not every use of it may show.`);

@@ -1,7 +1,7 @@
 // Finds the code that used a member which is gone, by the types of the receivers on which its name is still spelt.
 
 import { addTo, groupBy } from "../../base/groups.ts";
-import type { Language } from "../../base/languages.ts";
+import { familyOf, type Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
@@ -22,8 +22,8 @@ interface Receivers {
 }
 
 export function filesOfFamily(analysis: Analysis, language: Language, name: string): IndexedFile[] {
-  const { family } = dialectOf(language);
-  return filesMentioning(analysis, name).filter((file) => dialectOf(file.language).family === family);
+  const family = familyOf(language);
+  return filesMentioning(analysis, name).filter((file) => familyOf(file.language) === family);
 }
 
 export function usersOfMember(

@@ -6,6 +6,7 @@ import type { Origin } from "../../link/bind/index.ts";
 import { targetOf } from "../../link/flow/names.ts";
 import { type Analysis, remembered, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
+import { rulesOf } from "../languages.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
 import { filesOfFamily, guessedUsers, usersOfMember } from "./former-members.ts";
@@ -39,7 +40,7 @@ export function usersOfMissing(
   const names = new Set([gone.name, ...offered]);
   const uses = [...names].flatMap((name) => importersOfName(analysis, edit.path, language, name));
   if (file) uses.push(...usesOfNames(analysis, file, new Set([gone.name])));
-  if (dialectOf(language).sharesPackage && language !== "go")
+  if (dialectOf(language).sharesPackage && !rulesOf(language).loadsWholePackages)
     uses.push(...unboundUses(analysis, language, gone.name));
   return uses;
 }

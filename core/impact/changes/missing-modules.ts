@@ -1,10 +1,10 @@
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { addTo, groupBy } from "../../base/groups.ts";
-import type { Language } from "../../base/languages.ts";
+import { type Family, familyOf, type Language } from "../../base/languages.ts";
 import type { Import } from "../../extract/facts.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 
 /** A path as an import would spell it: no extension, and a folder in place of its index file. */
 function stemOf(path: string): string {
@@ -20,7 +20,7 @@ export function moduleName(analysis: Analysis, path: string): string {
 
 /** An import's specifier as a path, and if it is relative, the stems that it may lead to. */
 function readingOf(file: IndexedFile, specifier: string) {
-  const isPath = /^(?:javascript|c|ruby|go)$/.test(dialectOf(file.language).family);
+  const isPath = !!rulesOf(file.language).importsPaths;
   const written = isPath ? stemOf(specifier) : specifier.replace(/^\.+/, "").replace(/::|[.\\]/g, "/");
   const isRelative = isPath && /^\.\.?(?:\/|$)/.test(specifier);
   const stems = isRelative
@@ -56,9 +56,9 @@ export function meantPath(analysis: Analysis, file: IndexedFile, index: number, 
 }
 
 /** Moving a folder asks for thousands of paths, so all imports are listed by name once. */
-const importsByName = remembered(({ snapshot, modules }, family: string) => {
+const importsByName = remembered(({ snapshot, modules }, family: Family) => {
   const byName = new Map<string, { file: IndexedFile; index: number }[]>();
-  for (const file of snapshot.files.filter(({ language }) => dialectOf(language).family === family)) {
+  for (const file of snapshot.files.filter(({ language }) => familyOf(language) === family)) {
     for (const [index, imported] of modules.factsOf(file).imports.entries())
       for (const name of new Set(namesMeant(file, imported))) addTo(byName, name, { file, index });
   }
@@ -71,7 +71,7 @@ export function importsMeaning(
   path: string,
   language: Language,
 ): [IndexedFile, number[]][] {
-  const named = importsByName(analysis, dialectOf(language).family).get(moduleName(analysis, path)) ?? [];
+  const named = importsByName(analysis, familyOf(language)).get(moduleName(analysis, path)) ?? [];
   const meaning = named.filter(({ file, index }) => meantPath(analysis, file, index, path));
   return Array.from(
     groupBy(meaning, ({ file }) => file),

@@ -4,9 +4,9 @@ import type { Language } from "../../base/languages.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, type Facts, type Import, qualifiedName } from "../../extract/facts.ts";
 import { linesIn } from "../edits/edit.ts";
+import { rulesOf } from "../languages.ts";
 
 const LINE_COMMENT = /^(?:\/\/(?!go:)|--|<!--|<\?php$|\?>$)/;
-const HASH_COMMENTS = /^(?:python|ruby|php)$/;
 const LINKING =
   /^(?:import\b(?!\s*[(.])|from\s+\S+\s+import\b|export\s+(?:type\s+)?[{*]|export\s+default\s+[\w$]+;?$|(?:module\.)?exports(?:\.[\w$]+)?\s*=\s*(?:\{[\w$,: ]*\}?|[\w$]+);?$|(?:pub(?:\(\w+\))?\s+)?use\s|using\s+[\w.= ]+;|package\s|namespace\s+[\w.\\]+;|__all__\b)/;
 
@@ -83,18 +83,19 @@ function ownersByLine(declarations: readonly Declaration[], lineCount: number): 
 
 /** Marks blank lines, comments and docstrings. */
 function quietLines(text: readonly string[], language: Language): Uint8Array {
+  const { hasHashComments, hasDocstrings } = rulesOf(language);
   const quiet = new Uint8Array(text.length + 1);
   let closer: string | undefined;
   let isComment = false;
   for (const [index, written] of text.entries()) {
     let line = written.trim();
     if (closer === undefined) {
-      const isHash = HASH_COMMENTS.test(language) && /^#(?!\[)/.test(line);
+      const isHash = hasHashComments && /^#(?!\[)/.test(line);
       if (line === "" || isHash || LINE_COMMENT.test(line)) {
         quiet[index + 1] = 1;
         continue;
       }
-      const opener = (language === "python" ? /"""|'''/ : /^\/\*/).exec(line);
+      const opener = (hasDocstrings ? /"""|'''/ : /^\/\*/).exec(line);
       if (!opener) continue;
       closer = opener[0] === "/*" ? "*/" : opener[0];
       isComment = opener.index === 0;

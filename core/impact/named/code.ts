@@ -9,6 +9,7 @@ import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, type Place, remembered, siteAtLine, siteKey } from "../analysis.ts";
 import { isCode, isInert, isRouteTable } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import { typeOf } from "../reach/implicit.ts";
 import type { Use } from "../reach/use.ts";
 import { isRunnerSetting } from "../tests/loaded.ts";
@@ -16,8 +17,6 @@ import { testsIn } from "../tests/recognise.ts";
 import { placesComposing } from "./composed.ts";
 import { hasWordOn, linesWith, usesAt, withToken } from "./tokens.ts";
 
-/** Languages that find a class by its name while the program runs. */
-const FINDS_CLASSES = /^(?:python|ruby|php|java|kotlin|csharp)$/;
 const SEPARATOR = /[.:\\#@]+/;
 /** Django runs the file `management/commands/NAME.py` for the command NAME. */
 const COMMAND = /(?:^|\/)management\/commands\/\w+\.py$/;
@@ -131,7 +130,7 @@ function isInPackage({ snapshot }: Analysis, path: string): boolean {
 async function placesNamingDeclaration(analysis: Analysis, site: Site): Promise<Place[]> {
   const { file: home } = site;
   const declaration = analysis.snapshot.declarationAt(site);
-  if (!declaration || !FINDS_CLASSES.test(home.language)) return [];
+  if (!declaration || !rulesOf(home.language).findsClassesByName) return [];
   const { name, kind, container, parent, start, end } = declaration;
   const around =
     parent === undefined ? undefined : analysis.snapshot.declarationAt({ file: home, declaration: parent });
@@ -154,11 +153,10 @@ function placesSpelling(
   const owners = container?.split(SEPARATOR) ?? [];
   const isMember = !isType(kind) && owners.length > 0;
   const qualifiers = isMember ? owners.slice(-1) : [...segmentsOf(home.path).slice(-4), ...owners];
-  const isBare = isType(kind) && home.language === "ruby";
+  const { classNameWords = [] } = rulesOf(home.language);
+  const isBare = isType(kind) && classNameWords.length > 0;
   const lines = isBare
-    ? ["class_name", "constantize", "const_get"].flatMap((cue) =>
-        linesWith(analysis, `${name} ${cue}`, mayName(home)),
-      )
+    ? classNameWords.flatMap((word) => linesWith(analysis, `${name} ${word}`, mayName(home)))
     : [];
   for (const qualifier of new Set(qualifiers))
     lines.push(...linesWith(analysis, `${name} ${qualifier}`, mayName(home)));

@@ -1,19 +1,14 @@
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, type Place, remembered } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 import { hasWord, tokensIn } from "./tokens.ts";
 
-/** By language, the words of the calls that take a method's name. */
-const CALLS_BY_NAME: Record<string, string[]> = {
-  python: ["getattr", "globals"],
-  ruby: ["send"],
-  php: ["method_exists", "call_user_func", "call_user_func_array"],
-};
 /** A name with a hole at one end, or a piece that the rest is joined to. */
 const PIECE = /^(?:([a-zA-Z]\w*_)\*?|([a-z]{2,})\*|\*?(_[a-zA-Z]\w*)|\*([A-Z]\w+))$/;
 
 const piecesIn = remembered(async (analysis, file: IndexedFile) => {
-  if (!CALLS_BY_NAME[file.language]?.some((word) => hasWord(analysis, file, word))) return [];
+  if (!rulesOf(file.language).callsByName?.some((word) => hasWord(analysis, file, word))) return [];
   return [...(await tokensIn(analysis, file))].flatMap(([line, tokens]) =>
     tokens.flatMap((token) => {
       const [, start, bareStart, end, bareEnd] = PIECE.exec(token) ?? [];
@@ -30,7 +25,7 @@ export async function placesComposing(
   type: Site | undefined,
 ): Promise<Place[]> {
   const { name = "", kind } = analysis.snapshot.declarationAt(site) ?? {};
-  if (!CALLS_BY_NAME[site.file.language] || (kind !== "method" && kind !== "function")) return [];
+  if (!rulesOf(site.file.language).callsByName || (kind !== "method" && kind !== "function")) return [];
   const bases = type ? analysis.binder.ancestors(type) : [];
   const files = new Set([
     site.file,

@@ -7,6 +7,7 @@ import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, type Place, remembered } from "../analysis.ts";
 import { isCode, isInert, templateAt } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import { projectOf } from "../tests/projects.ts";
 import { hasWord, linesWith, withToken } from "./tokens.ts";
 
@@ -117,7 +118,7 @@ function isUnder(path: string, file: IndexedFile): boolean {
 }
 
 const lists = remembered((analysis, file: IndexedFile) => {
-  const words = [...LISTING.split(" "), ...(file.language === "ruby" ? ["dir"] : [])];
+  const words = [...LISTING.split(" "), ...(rulesOf(file.language).listingWords ?? [])];
   return words.some((word) => hasWord(analysis, file, word));
 });
 

@@ -6,6 +6,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { linesWithAll } from "../../store/term-lookups.ts";
 import { type Analysis, type Place, remembered, siteAtLine } from "../analysis.ts";
 import { isCode } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import { attributeUse } from "../reach/top-level.ts";
 import type { Use } from "../reach/use.ts";
 import { CHANCE } from "../weights.ts";
@@ -47,14 +48,14 @@ export function stringsOn(text: string): string[] {
 export const tokensIn = remembered(async ({ snapshot }, file: IndexedFile) => {
   const tokens = new Map<number, string[]>();
   const needsQuotes = isCode(file);
+  const { hasDocstrings } = rulesOf(file.language);
   const source = (await snapshot.read(file)) ?? "";
   const contexts = new Contexts(file, source);
   let next = 0;
   for (const [index, whole] of source.split("\n").entries()) {
     const start = next;
     next += whole.length + 1;
-    // In Python, backticks are the markup of a docstring.
-    const text = (file.language === "python" ? whole.replaceAll("`", " ") : whole).slice(0, LONGEST_LINE);
+    const text = (hasDocstrings ? whole.replaceAll("`", " ") : whole).slice(0, LONGEST_LINE);
     const first = text.search(needsQuotes ? /["'`]/ : /\S/);
     if (first < 0 || contexts.at(start + first) === "comment") continue;
     // A string with spaces may be a command line.

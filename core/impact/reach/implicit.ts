@@ -3,6 +3,7 @@ import { type Declaration, isType } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
 import { type Analysis, decoratorNames, parentOf, topOf } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 import { CHANCE } from "../weights.ts";
 import type { Use } from "./use.ts";
 
@@ -55,7 +56,7 @@ export function implicitUsers(analysis: Analysis, site: Site, named: readonly Us
       ? []
       : [{ user: parent, line, relation: "defines", chance: CHANCE.nested, handsOn: true }];
   }
-  if (site.file.language === "go" && name === "init" && parent.declaration === TOP_LEVEL) {
+  if (rulesOf(site.file.language).loadsWholePackages && name === "init" && parent.declaration === TOP_LEVEL) {
     return [{ user: topOf(site.file), line, relation: "runs", chance: 1 }];
   }
   return registrars(analysis, site, line);

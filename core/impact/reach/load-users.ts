@@ -3,6 +3,7 @@ import { isWithin } from "../../base/paths.ts";
 import { fileImports } from "../../link/file-imports.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, remembered, topOf } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 import { runnerUsersOfLoad } from "../tests/runner-users.ts";
 import { testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
@@ -17,10 +18,9 @@ export function usersOfLoad(analysis: Analysis, file: IndexedFile): Use[] {
     return line === undefined ? [] : { ...loads, user: topOf(importer), line };
   });
   const served = testsServedBy(analysis, file);
-  const together =
-    file.language === "go"
-      ? [...loadedWith(file, analysis.modules.packageOf(file)), ...loadedWith(file, served)]
-      : [...modulesOfPackage(analysis, file), ...served];
+  const together = rulesOf(file.language).loadsWholePackages
+    ? [...loadedWith(file, analysis.modules.packageOf(file)), ...loadedWith(file, served)]
+    : [...modulesOfPackage(analysis, file), ...served];
   const neighbours = together.filter((other) => other !== file);
   return [
     ...importers,

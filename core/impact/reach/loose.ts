@@ -1,16 +1,15 @@
 import { roleOf } from "../../base/file-role.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
+import { familyOf } from "../../base/languages.ts";
 import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
 import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, topOf } from "../analysis.ts";
 import { usesOfNames } from "../changes/name-users.ts";
+import { rulesOf } from "../languages.ts";
 import { CHANCE } from "../weights.ts";
 import { attributeUse } from "./top-level.ts";
 import type { Use } from "./use.ts";
 
-/** Languages in which any object with a method of the right name will do. */
-const DUCK_TYPED = /^(?:javascript|python|ruby)$/;
 /** A name that more files than this spell is too common to guess by. */
 const MAX_FILES = 60;
 
@@ -21,12 +20,13 @@ const MAX_FILES = 60;
 export function looseUsers(analysis: Analysis, method: Site, bound: readonly Use[]): Use[] {
   const { file: home } = method;
   const { name = "", kind } = analysis.snapshot.declarationAt(method) ?? {};
-  const { family } = dialectOf(home.language);
-  const files = kind === "method" && DUCK_TYPED.test(family) ? filesMentioning(analysis, name) : [];
+  const family = familyOf(home.language);
+  const files =
+    kind === "method" && rulesOf(home.language).isDuckTyped ? filesMentioning(analysis, name) : [];
   if (files.length > MAX_FILES || /^(?:#|__|constructor$)/.test(name)) return [];
   const known = new Set(bound.map(({ user, line }) => `${user.file.id}:${line}`));
   const isPeer = (file: IndexedFile) =>
-    file.repo === home.repo && dialectOf(file.language).family === family && roleOf(file.path) !== "test";
+    file.repo === home.repo && familyOf(file.language) === family && roleOf(file.path) !== "test";
   return (isPeer(home) ? files.filter(isPeer) : []).flatMap((file) => {
     const code = analysis.binder.code(file);
     return code.references.flatMap((reference) => {

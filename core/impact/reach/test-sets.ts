@@ -1,4 +1,5 @@
 import { isTestPath } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 // A path through a class can only be taken by the tests that load its file. These sets keep track of them.
 
 import { folderOf, nameOf } from "../../base/folders.ts";
@@ -15,9 +16,6 @@ export type TestSet = bigint;
 
 export const ALL_TESTS: TestSet = -1n;
 
-/** Languages in which code can only run if a chain of imports leads to it. */
-export const LOADS_BY_IMPORT = /^(?:javascript|typescript|tsx|vue|svelte|python|go)$/;
-
 function testPositions(snapshot: Snapshot): Map<IndexedFile, bigint> {
   return new Map(snapshot.files.filter(isTestPath).map((file, index) => [file, BigInt(index + 1)]));
 }
@@ -28,7 +26,7 @@ export function bitOf({ snapshot }: Analysis, file: IndexedFile): TestSet {
 
 /** The tests that load a file. No other test can hold an object of a class that it declares. */
 export const testsThatLoad = remembered((analysis, file: IndexedFile): TestSet => {
-  return LOADS_BY_IMPORT.test(file.language) ? loading(analysis, [file]) : ALL_TESTS;
+  return rulesOf(file.language).runsOnlyIfImported ? loading(analysis, [file]) : ALL_TESTS;
 });
 
 /** The tests that load a module by a computed name, and so might load any. */
@@ -54,7 +52,7 @@ function loading(analysis: Analysis, files: readonly IndexedFile[]): TestSet {
 const loadersOf = remembered((analysis, file: IndexedFile): IndexedFile[] => {
   const mocking = runnerUsersOfLoad(analysis, file).map(({ user }) => user.file);
   const importers = [...importersOf(analysis, file), ...mocking, ...testsLoading(analysis, file.path)];
-  if (file.language === "go") {
+  if (rulesOf(file.language).loadsWholePackages) {
     const groups = [analysis.modules.packageOf(file), goTestsIn(analysis, folderOf(file.path))];
     return [...importers, ...groups.flatMap((group) => loadedWith(file, group))];
   }

@@ -3,6 +3,7 @@ import { isType } from "../../extract/facts.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
 import { type Analysis, parentOf, siteKey, topOf } from "../analysis.ts";
 import { usesOfLoaders } from "../changes/name-users.ts";
+import { rulesOf } from "../languages.ts";
 import { isSetUp } from "../tests/loaded.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { runnerUsers, usersOfBlock } from "../tests/runner-users.ts";
@@ -16,9 +17,6 @@ import { loadersOfDeclaration, loadersOfFile } from "./loaders.ts";
 import { headerUsers, jsxUsers, looseUsers } from "./loose.ts";
 import { attributeUse, isAnnotation, isRegistration, runsOnLoad } from "./top-level.ts";
 import type { Use } from "./use.ts";
-
-/** Where naming a type can be all it takes to get a value of it: by declaring a variable, or by injection. */
-const MAKES_VALUES_BY_TYPE = /^(?:go|c|cpp|rust|java|kotlin|csharp|php|swift)$/;
 
 const knownUsers = () => new Map<number, Use[]>();
 
@@ -90,7 +88,7 @@ function boundUsers(analysis: Analysis, site: Site): Use[] {
     use.handsOn = relation !== "calls" && !isValue;
     if (relation === "references" && isAnnotation(analysis, binding) && !isInjected(analysis, binding)) {
       use.chance = CHANCE.annotation;
-      if (!MAKES_VALUES_BY_TYPE.test(user.file.language)) use.only = "shape";
+      if (!rulesOf(user.file.language).makesValuesByType) use.only = "shape";
     }
     const loads = relation === "calls" && user.declaration !== TOP_LEVEL && runsOnLoad(analysis, user, line);
     const onLoad: Use = { ...use, user: topOf(user.file), chance: use.chance * CHANCE.load, only: "eager" };

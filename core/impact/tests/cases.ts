@@ -6,6 +6,7 @@ import type { Call } from "../../link/flow/file-flow.ts";
 import { chainOf } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, decoratorNames } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 
 export interface TestCase {
   name: string;
@@ -22,12 +23,9 @@ const CASE_CALL = /^(?:it|test|specify|scenario|example|fit|should|TEST_CASE|SCE
 const CASE_HOLDER = /^(?:Deno|t|QUnit)$/;
 const CASE_MACRO =
   /^(?:TEST|TEST_F|TEST_P|TYPED_TEST|TYPED_TEST_P|TEST_CASE|BOOST_AUTO_TEST_CASE|START_TEST)$/;
-const GO_CASE = /^(?:Test|Example|Benchmark|Fuzz)(?![a-z])/;
-const JAVASCRIPT = /^(?:javascript|typescript|tsx)$/;
-const ANNOTATING = new Set(["java", "kotlin", "csharp", "rust", "php", "swift"]);
 
 export function declaredCases(analysis: Analysis, file: IndexedFile, isTestCode: boolean): TestCase[] {
-  const isAnnotating = ANNOTATING.has(file.language);
+  const isAnnotating = rulesOf(file.language).annotatesTests;
   if (!isTestCode && !isAnnotating) return [];
   const declarations = analysis.snapshot.declarations(file);
   return declarations.flatMap((declaration, index) => {
@@ -49,9 +47,9 @@ function isNamedLikeCase(
   { name }: Declaration,
   parent?: Declaration,
 ): boolean {
-  const { language } = file;
-  if (language === "go") return GO_CASE.test(name) && name !== "TestMain";
-  if (JAVASCRIPT.test(language) || language === "rust") return false;
+  const { fixedTestNames, ignoresTestNames } = rulesOf(file.language);
+  if (fixedTestNames) return fixedTestNames.case.test(name);
+  if (ignoresTestNames) return false;
   if (parent && !isType(parent.kind) && parent.kind !== "module") return false;
   if (name.startsWith("test") || CASE_MACRO.test(name) || (parent && name === "runTest")) return true;
   return analysis.runners.taking(file).some(({ isCaseName }) => isCaseName?.(name));

@@ -3,6 +3,7 @@ import { lastCovering } from "../../base/ranges.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { remembered } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 import { hasInlineTests } from "../runners/vitest.ts";
 import { calledCases, declaredCases, type TestCase } from "./cases.ts";
 import { isCollected, isRunnable } from "./runnable.ts";
@@ -20,7 +21,8 @@ export interface TestFile {
 }
 
 export const testsIn = remembered((analysis, file: IndexedFile): TestFile => {
-  const isTestPath = file.language === "go" ? file.path.endsWith("_test.go") : roleOf(file.path) === "test";
+  const ending = rulesOf(file.language).fixedTestNames?.file;
+  const isTestPath = ending ? file.path.endsWith(ending) : roleOf(file.path) === "test";
   const mayHoldTests = isTestPath || isCollected(analysis, file);
   const doctests = (analysis.runners.doctests.get(file) ?? []).map(({ start, end }) => {
     return { name: `doctest at line ${start}`, line: start, start, end, declaration: TOP_LEVEL };

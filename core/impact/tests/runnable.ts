@@ -5,6 +5,7 @@ import { isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, remembered } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 import { blockAt } from "./blocks.ts";
 import type { TestCase } from "./cases.ts";
 import { isSetUp } from "./loaded.ts";
@@ -31,7 +32,7 @@ export function isCollected({ runners }: Analysis, file: IndexedFile): boolean {
 export function isRunnable(analysis: Analysis, file: IndexedFile, cases: readonly TestCase[]): boolean {
   const { path, language } = file;
   const suites = analysis.runners.taking(file);
-  if (language === "go") return suites.length > 0;
+  if (rulesOf(language).fixedTestNames) return suites.length > 0;
   if (SAMPLE_FOLDER.test(path) && suites.every(({ isDefault }) => isDefault)) return false;
   if (language === "python") return isPythonTest(analysis, file, cases);
   if (cases.length === 0 && isSetUp(analysis, file)) return false;
@@ -53,7 +54,7 @@ export function isRunnable(analysis: Analysis, file: IndexedFile, cases: readonl
   if (JAVASCRIPT.includes(language)) return !isShared();
   if (language === "ruby" && (isShared() || cases.every(({ line }) => blockAt(analysis, file, line))))
     return false;
-  return (language !== "ruby" && language !== "php") || !areAllInherited(analysis, file, cases);
+  return !rulesOf(language).sharesTestsByInheritance || !areAllInherited(analysis, file, cases);
 }
 
 function isPythonTest(analysis: Analysis, file: IndexedFile, cases: readonly TestCase[]): boolean {

@@ -6,6 +6,7 @@ import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, decoratorNames, filesMentioning, parentOf, remembered } from "../analysis.ts";
 import { isTestPath } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import type { Suite } from "../runners/runner.ts";
 import { holdsOnlyBlocks } from "./blocks.ts";
 import { suitesLoading } from "./loaded.ts";
@@ -22,8 +23,9 @@ const HOOK_ANNOTATION = /^(?:(?:Before|After)\w*|(?:OneTime)?(?:SetUp|TearDown)|
 export function isHook(analysis: Analysis, site: Site): boolean {
   const { file } = site;
   const name = analysis.snapshot.declarationAt(site)?.name ?? "";
-  if (file.language === "go") return name === "TestMain" || name === "init";
-  if (name === "main" && /^(?:c|cpp|rust)$/.test(file.language)) return true;
+  const { fixedTestNames, testsHaveMain } = rulesOf(file.language);
+  if (fixedTestNames) return fixedTestNames.hook.test(name);
+  if (name === "main" && testsHaveMain) return true;
   if (HOOK_NAME.test(name) || name.startsWith("pytest_") || isAutouse(analysis, site)) return true;
   return decoratorNames(analysis, site).some((decorator) => HOOK_ANNOTATION.test(decorator));
 }

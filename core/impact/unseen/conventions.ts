@@ -4,15 +4,15 @@ import type { ImpactChange } from "../../api/index.ts";
 import { roleOf } from "../../base/file-role.ts";
 import { inFolder } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
-import { isParsedCode } from "../../base/languages.ts";
+import { familyOf, isParsedCode } from "../../base/languages.ts";
 import { relativeTo } from "../../base/paths.ts";
 import { isType } from "../../extract/facts.ts";
 import { languageOf } from "../../extract/language-of.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, decoratorNames, importersOf, remembered, siteKey } from "../analysis.ts";
 import { isInert } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import { usersOf } from "../reach/users.ts";
 import type { Arrival } from "../reach/walk.ts";
 import { projectOf } from "../tests/projects.ts";
@@ -20,24 +20,10 @@ import { testsIn } from "../tests/recognise.ts";
 import type { Boundary } from "./boundary.ts";
 import { projectOfFile } from "./projects.ts";
 
-/** By family, the paths in a project that are loaded before any test runs. */
-const LOADED_AT_START: Record<string, RegExp> = {
-  ruby: /^(?:config\/(?!routes)|db\/(?:schema|seeds))/,
-  php: /^(?:(?:app\/)?[cC]onfig|bootstrap)\//,
-  python: /(?:^|\/)(?:\w{0,40}settings\w{0,40}(?:\/\w+)?|apps|sitecustomize)\.py$/,
-  rust: /^build\.rs$/,
-};
 /** These matter when they change. What they use is seen through routes and tables. */
 const SHAPES_THE_APPLICATION =
   /^(?:config\/routes|routes\/.*\.php$|database\/)|(?:^|\/)(?:migrat(?:e|ions?)|alembic)\/|(?:^|\/)urls\.py$|\.(?:sql|prisma|graphqls?|gql)$|(?:^|\/)(?:[\w.-]+\.config\.[cm]?[jt]s|setup\.py|Rakefile)$/;
-/** Frameworks that call a method by a name which they work out, as for a job, a policy or a listener. */
-const APPLICATION_MARKS: Record<string, string[]> = {
-  ruby: ["config/application.rb"],
-  php: ["artisan", "bin/console"],
-};
-const FOUND_IN_PYTHON = /(?:^|\/)(?:(?:admin|models|signals|tasks)\.py$|(?:templatetags|management)\/)/;
 const BY_PATH = "A framework or a tool loads this file by its path.";
-const FINDS_CLASSES = /^(?:ruby|php|jvm|csharp|python)$/;
 
 /** `handlers` are the declarations through which a route was reached. */
 export function conventionBoundaries(
@@ -86,20 +72,21 @@ export function changesByConvention(analysis: Analysis, changes: readonly Impact
   return [...groupBy(changes, ({ path }) => path)].flatMap(([path, inFile]): Boundary[] => {
     const file = analysis.snapshot.fileAt(path);
     const language = file?.language ?? languageOf(path, new Uint8Array());
-    const { family } = dialectOf(language);
+    const family = familyOf(language);
+    const { loadedAtStart, hasGlobalNames, findsClassesByName, discoveredAt } = rulesOf(language);
     // A source file is the change as a whole only if it moved, went, or changed in its comments.
     const real = inFile.filter(({ kind, status }) => kind !== "file" || status !== "modified");
     if (real.length === 0 || !isParsedCode(language) || roleOf(path) === "test") return [];
     const boundary = { path, reason: "loaded-by-convention", isMinor: true } as const;
     const inProject = relativeTo(projectOf(analysis, path), path);
-    const isAtStart = file ? isLoadedAtStart(analysis, file) : LOADED_AT_START[family]?.test(inProject);
+    const isAtStart = file ? isLoadedAtStart(analysis, file) : loadedAtStart?.test(inProject);
     const shapes =
       SHAPES_THE_APPLICATION.test(inProject) && !isInert(path) && !(file && isImported(analysis, file));
     if (isAtStart || shapes)
       return [{ ...boundary, detail: BY_PATH, family: family === "javascript" ? family : undefined }];
 
     // Such as a file of translations that returns an array, or one that patches a library.
-    const runsOnLoad = real.some(({ kind }) => kind === "module-code") && /^(?:ruby|php)$/.test(family);
+    const runsOnLoad = real.some(({ kind }) => kind === "module-code") && hasGlobalNames;
     const isUnloaded =
       roleOf(path) === "source" &&
       !/^(?:bin|exe|scripts?)\//.test(inProject) &&
@@ -108,13 +95,13 @@ export function changesByConvention(analysis: Analysis, changes: readonly Impact
       return [{ ...boundary, detail: "No code is known to load it, so a framework may." }];
 
     const gone = real.find(({ status }) => status === "deleted" || status === "renamed");
-    if (!gone || !FINDS_CLASSES.test(family) || roleOf(path) !== "source") return [];
+    if (!gone || !findsClassesByName || roleOf(path) !== "source") return [];
     const wasFound = file
-      ? isApplication(analysis, path, family) ||
+      ? isApplication(analysis, file) ||
         analysis.snapshot
           .declarations(file)
           .some((_, declaration) => isEntry(analysis, { file, declaration }))
-      : family !== "python" || FOUND_IN_PYTHON.test(path);
+      : (discoveredAt?.test(path) ?? true);
     return wasFound ? [{ ...boundary, detail: "A framework may have called what was removed here." }] : [];
   });
 }
@@ -123,11 +110,10 @@ const pathInProject = (analysis: Analysis, file: IndexedFile) =>
   relativeTo(projectOfFile(analysis, file), file.path);
 
 const isLoadedAtStart = remembered((analysis, file: IndexedFile) => {
-  const { family } = dialectOf(file.language);
-  if (!LOADED_AT_START[family]?.test(pathInProject(analysis, file))) return false;
+  if (!rulesOf(file.language).loadedAtStart?.test(pathInProject(analysis, file))) return false;
   // Any program may have a `settings.py`, but Django's is not imported.
   return (
-    family !== "python" ||
+    file.language !== "python" ||
     /(?:^|\/)(?:settings\/|apps\.py)/.test(file.path) ||
     isDjangoSettings(analysis, file) ||
     !isImported(analysis, file)
@@ -140,11 +126,10 @@ function isDjangoSettings({ snapshot }: Analysis, file: IndexedFile): boolean {
     .some(({ name }) => /^(?:INSTALLED_APPS|MIDDLEWARE|DATABASES)$/.test(name));
 }
 
-function isApplication(analysis: Analysis, path: string, family: string): boolean {
+function isApplication(analysis: Analysis, { path, language }: IndexedFile): boolean {
   const project = projectOf(analysis, path);
-  return (
-    APPLICATION_MARKS[family]?.some((mark) => analysis.snapshot.fileAt(inFolder(project, mark))) ?? false
-  );
+  const { applicationMarks = [] } = rulesOf(language);
+  return applicationMarks.some((mark) => analysis.snapshot.fileAt(inFolder(project, mark)));
 }
 
 function isImported(analysis: Analysis, file: IndexedFile): boolean {
@@ -153,10 +138,10 @@ function isImported(analysis: Analysis, file: IndexedFile): boolean {
 
 function isEntry(analysis: Analysis, site: Site): boolean {
   const { file } = site;
-  const { family } = dialectOf(file.language);
   const declaration = analysis.snapshot.declarationAt(site);
-  if (!declaration || !FINDS_CLASSES.test(family) || roleOf(file.path) !== "source") return false;
-  if (family === "python" && isImported(analysis, file)) return false;
+  const { findsClassesByName, discoveredAt } = rulesOf(file.language);
+  if (!declaration || !findsClassesByName || roleOf(file.path) !== "source") return false;
+  if (discoveredAt && isImported(analysis, file)) return false;
   const isDecorated = decoratorNames(analysis, site).length > 0;
   const isUsed = (counts: (user: IndexedFile) => boolean) =>
     usersOf(analysis, site).some(({ user }) => roleOf(user.file.path) !== "test" && counts(user.file));
@@ -165,6 +150,6 @@ function isEntry(analysis: Analysis, site: Site): boolean {
     return (hasForeignBase || isDecorated) && !isUsed((user) => user !== file);
   }
   if (declaration.kind === "function")
-    return family === "python" && isDecorated && declaration.parent === undefined;
-  return declaration.kind === "method" && isApplication(analysis, file.path, family) && !isUsed(() => true);
+    return !!discoveredAt && isDecorated && declaration.parent === undefined;
+  return declaration.kind === "method" && isApplication(analysis, file) && !isUsed(() => true);
 }

@@ -2,18 +2,19 @@
 
 import { roleOf } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
+import { type Family, familyOf } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import { Contexts } from "../../graph/refs/contexts.ts";
 import { LinedText } from "../../graph/refs/words.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, type Place, remembered } from "../analysis.ts";
+import { rulesOf } from "../languages.ts";
 import { hasWord, linesWith } from "../named/tokens.ts";
 import { foldersInRepository, isBrowserTest, projectOf, testsOfProject } from "../tests/projects.ts";
 import { allProjects, codeOfProject, projectOfFile, withDependents, withEnclosing } from "./projects.ts";
 
-/** `words` find the lines in the index, and `call` tells which of them count. */
-type CallPatterns = Record<string, { words: string; call: RegExp }>;
+/** The calls of the usual libraries of each family. `words` find the lines in the index, and `call` tells which of them count. */
+type CallPatterns = Partial<Record<Family, { words: string; call: RegExp }>>;
 
 const STARTS_PROCESS: CallPatterns = {
   javascript: {
@@ -74,7 +75,7 @@ const linesOfCalls = remembered(async (analysis, calls: CallPatterns): Promise<P
   const found: Place[] = [];
   for (const [family, { words, call }] of Object.entries(calls)) {
     const isTestCode = ({ path, language }: IndexedFile) =>
-      dialectOf(language).family === family && roleOf(path) === "test";
+      familyOf(language) === family && roleOf(path) === "test";
     if (!analysis.snapshot.files.some(isTestCode)) continue;
     const places = words.split(" ").flatMap((word) => linesWith(analysis, word, isTestCode));
     for (const [file, inFile] of groupBy(
@@ -129,7 +130,7 @@ export async function processStarts(analysis: Analysis, path: string): Promise<P
 const hasProgram = remembered((analysis, project: string) => {
   const files = [...withDependents(analysis, [project])].flatMap((one) => codeOfProject(analysis, one));
   const isProgram = (file: IndexedFile) =>
-    !/^(?:go|rust|c|cpp|java|kotlin)$/.test(file.language) ||
+    !rulesOf(file.language).needsMain ||
     (hasWord(analysis, file, "main") &&
       analysis.snapshot.declarations(file).some(({ name }) => name === "main"));
   return files.some(isProgram);

@@ -1,5 +1,6 @@
 import type { BoundaryReason } from "../../api/index.ts";
 import { isFixture, mayBeTest } from "../../base/file-role.ts";
+import { familyOf } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
@@ -28,7 +29,7 @@ type Hides = (analysis: Analysis, boundary: Boundary) => Hidden | Promise<Hidden
 const project: Hides = (analysis, { path, family }) => {
   const projects = projectsAffectedBy(analysis, path);
   const tests = family === undefined ? [] : [...projects].flatMap((one) => allTestsOf(analysis, one));
-  const own = tests.filter(({ language }) => dialectOf(language).family === family);
+  const own = tests.filter(({ language }) => familyOf(language) === family);
   const inBrowser = browserTests(analysis, path);
   return own.length > 0 ? { tests: [...own, ...inBrowser] } : { projects, tests: inBrowser };
 };

@@ -4,16 +4,16 @@
 import { isFixture, roleOf } from "../../base/file-role.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
-import { type Language, languageRole } from "../../base/languages.ts";
+import { familyOf, type Language, languageRole } from "../../base/languages.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { type DeclarationKind, isType } from "../../extract/facts.ts";
 import type { Mentioned } from "../../graph/refs/mentions.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Origin } from "../../link/bind/index.ts";
 import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
 import { isCode, isInert, templateAt } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import { stringsOn } from "../named/tokens.ts";
 import { projectOf } from "../tests/projects.ts";
 import { projectOfFile, withDependents, withEnclosing } from "./projects.ts";
@@ -29,32 +29,21 @@ export interface Subject {
   state: "gone" | "changed" | "reached";
 }
 
-/** By family, the languages that are not parsed but can call its code. */
-const CALLERS: Record<string, RegExp> = {
-  jvm: /^(?:scala|groovy|clojure)$/,
-  csharp: /^(?:fsharp|vb|powershell)$/,
-  javascript: /^(?:coffeescript|astro)$/,
-  python: /^cython$/,
-  swift: /^objc$/,
-  c: /^(?:objc|cython|assembly|zig|fortran)$/,
-};
-/** Other languages call these by name, through a foreign function interface. */
-const NATIVE = /^(?:c|rust)$/;
 const CALLS_BY_NAME =
   /\b(?:getattr|setattr|hasattr|send|public_send|spyOn|patch|stub|method|receive|invoke|getMethod|call_user_func|shouldReceive)\b/i;
 
 /** A name of several words is unlikely to mean anything else. */
 export const hasSeveralWords = (name: string) => wordsOf(name).flatMap(({ parts }) => parts).length > 1;
 
-/** Whether a file is a program in a language that is not parsed, and that cannot call the code of a family. */
-export function isForeignTo({ path, language }: IndexedFile, family: string): boolean {
+/** Whether a file is a program in a language that is not parsed, and that cannot call code in `target`. */
+export function isForeignTo({ path, language }: IndexedFile, target: Language): boolean {
   const isProgram =
     languageRole(language) === "unsupported" || language === "make" || language === "dockerfile";
-  return isProgram && !templateAt(path) && !mayCall(language, family);
+  return isProgram && !templateAt(path) && !mayCall(language, target);
 }
 
-function mayCall(language: Language, family: string): boolean {
-  return CALLERS[family]?.test(language) ?? false;
+function mayCall(caller: Language, target: Language): boolean {
+  return rulesOf(target).unparsedCallers?.includes(caller) ?? false;
 }
 
 const projectsNear = remembered((analysis, path: string) => {
@@ -65,24 +54,25 @@ const projectsNear = remembered((analysis, path: string) => {
 /** Decides by the file alone, so that most are never read. */
 export function mayHoldUse(analysis: Analysis, subject: Subject, file: IndexedFile): boolean {
   const { name, state, path, kind } = subject;
-  const { family } = dialectOf(subject.language);
+  const family = familyOf(subject.language);
+  const { isNative = false, hasGlobalNames = false } = rulesOf(subject.language);
   const isDistinctive = hasSeveralWords(name);
   const isDirect = state !== "reached" && isDistinctive;
   if (isInert(file.path)) return state === "gone" && isDistinctive;
   // A saved page among the fixtures is input, and has any common word.
   if (isFixture(file.path) && !isCode(file) && !isDistinctive) return false;
   if (!projectsNear(analysis, path).has(projectOfFile(analysis, file))) {
-    return isDirect && state === "gone" && dialectOf(file.language).family === family;
+    return isDirect && state === "gone" && familyOf(file.language) === family;
   }
   const template = templateAt(file.path);
   // A page's script is served apart from it, but a component's template lies beside its class.
   const isApart = family === "javascript" && !isDistinctive && folderOf(file.path) !== folderOf(path);
   if (template) return isDirect || (template.family ? template.family === family : !isApart);
-  if (mayCall(file.language, family)) return true;
+  if (mayCall(file.language, subject.language)) return true;
   if (!isCode(file))
     return isDirect || (isDistinctive && isType(kind) && languageRole(file.language) === "plain");
-  if (dialectOf(file.language).family !== family) return isDirect && NATIVE.test(family);
-  return state !== "reached" || file.path === path || (isDistinctive && /^(?:ruby|php)$/.test(family));
+  if (familyOf(file.language) !== family) return isDirect && isNative;
+  return state !== "reached" || file.path === path || (isDistinctive && hasGlobalNames);
 }
 
 /** `text` is the line of the mention. */
@@ -100,7 +90,8 @@ export function mayUse(analysis: Analysis, subject: Subject, mention: Mentioned,
   if (!isDistinctive && state !== "gone" && kind === "method" && spots.every(isOfOtherType)) return false;
   if (context === "template")
     return isDistinctive || spots.some((spot) => isTemplateCode(subject, file, spot));
-  const isSymbol = file.language === "ruby" && spots.some(({ before }) => /(?:^|[\s([,&]):$/.test(before));
+  const isSymbol =
+    !!rulesOf(file.language).hasSymbols && spots.some(({ before }) => /(?:^|[\s([,&]):$/.test(before));
   if (context === "string" || isSymbol) return mayCallByName(subject, file, text, isSymbol);
   return isCode(file) ? mayBeCode(analysis, subject, mention, spots) : isDistinctive;
 }
@@ -114,20 +105,17 @@ function mayBeCode(
   const { name, state, owner, kind, language } = subject;
   const isDistinctive = hasSeveralWords(name);
   const isDirect = state !== "reached";
+  const { hasBareCalls = false, hasGlobalNames, isDuckTyped } = rulesOf(language);
   if (!spots.some(({ before }) => /(?:[\w)\]?&]\.|^\s*\.|->|::)$/.test(before))) {
     const isKey = spots.every(({ after }) => /^\??:(?!:)/.test(after));
     if (isKey && kind !== "field") return false;
     return isDistinctive
-      ? isDirect || language === "ruby"
+      ? isDirect || hasBareCalls
       : isDirect && spots.some(({ after }) => /^\s?\(/.test(after));
   }
   if (!isDistinctive && !(isDirect && owner !== undefined)) return false;
   // In a language without types, what a library returns may be the workspace's own object.
-  if (
-    /^(?:ruby|php)$/.test(language) ||
-    (isDistinctive && /^(?:python|javascript|typescript|tsx)$/.test(language))
-  )
-    return true;
+  if (hasGlobalNames || (isDistinctive && isDuckTyped)) return true;
   const others = state === "gone" || isDistinctive ? /^external$/ : /^(?:external|instance)$/;
   return !isMemberOf(analysis, mention, name, others);
 }
@@ -196,23 +184,18 @@ function isTemplateCode(
   { before, after }: Surroundings,
 ): boolean {
   // Angular, Vue and Alpine bind an attribute to an expression.
-  if (
-    /(?:[\])]|\s[*:@][\w.-]{1,40})="[^"]{0,100}$/.test(before) &&
-    dialectOf(language).family === "javascript"
-  )
+  if (/(?:[\])]|\s[*:@][\w.-]{1,40})="[^"]{0,100}$/.test(before) && familyOf(language) === "javascript")
     return true;
+  const { isolatesTemplates, hasBareCalls } = rulesOf(language);
   // PHP has no dot before a member, so there it is in a key such as `common.save`, or in a script.
   if (path.endsWith(".php") && before.endsWith(".")) return false;
   if (/^(?:=|:\s|-\w)/.test(after) || /(?:["'$/@]|\w-|\s:)$/.test(before)) return false;
   if (/(?:\|\s?|\{%-? )$/.test(before) || after.startsWith("(")) return true;
-  if (/(?:[\w)\]?&]\.|->|::)$/.test(before)) return owner !== undefined || language !== "python";
+  if (/(?:[\w)\]?&]\.|->|::)$/.test(before)) return owner !== undefined || !isolatesTemplates;
   const opened = Math.max(...["<%", "{{", "{%", "${", "{!!", "<?"].map((mark) => before.lastIndexOf(mark)));
   const closed = Math.max(...["%>", "}", "?>"].map((mark) => before.lastIndexOf(mark)));
   const isQuoted = before.slice(opened).split('"').length % 2 === 0 && !before.slice(opened).includes("#{");
   const isInTag =
     (opened > closed && !isQuoted) || (/\.(?:haml|slim|pug)$/.test(path) && /(?:^\s*-|=) /.test(before));
-  // Only in Ruby is a bare word a call.
-  return (
-    isInTag && (language === "ruby" || (language !== "python" && kind !== "method" && kind !== "function"))
-  );
+  return isInTag && (hasBareCalls || (!isolatesTemplates && kind !== "method" && kind !== "function"));
 }

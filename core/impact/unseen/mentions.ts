@@ -7,7 +7,6 @@ import { cached } from "../../base/remember.ts";
 import { isType } from "../../extract/facts.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import { unboundMentions } from "../../graph/refs/mentions.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, type Place, parentOf, siteKey } from "../analysis.ts";
 import { isManifest } from "../changes/configuration.ts";
@@ -174,7 +173,7 @@ export class Mentions {
         reason: sought.state === "reached" ? "indirect-mention" : "unbound-mention",
         detail: `It mentions ${sought.name}, which ${what}.`,
         isMinor: sought.state === "reached" && !templateAt(file.path),
-        isOnlyNamed: isForeignTo(file, dialectOf(sought.language).family),
+        isOnlyNamed: isForeignTo(file, sought.language),
         ...((isParsed || active.length === 0) && { uses: active.flatMap((one) => this.#usesOf(one)) }),
       },
     ];
