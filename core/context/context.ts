@@ -78,7 +78,7 @@ export async function answerFrom(
     layers,
     lineNumbers: input.lineNumbers,
     weightOf: weightsFor(weights.passages, request.weightSet),
-    // The odds of the passages assume that one of them is right.
+    // A passage's value assumes that some passage is right.
     leastRate: weights.leastRate / chance,
     countTokens,
   });

@@ -5,7 +5,7 @@ const NO_RANK = -1;
 /** A pair is one number, rank * this + position, so that the least is the one to merge next. */
 const POSITIONS = 2 ** 32;
 
-/** Byte pair encoding over the table that `wasm/vocabulary.mjs` makes. It makes no tokens. */
+/** Counts tokens by byte pair encoding, over the table that `wasm/vocabulary.mjs` makes. */
 export class Vocabulary {
   readonly #table: DataView;
 

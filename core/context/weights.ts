@@ -154,7 +154,7 @@ export const TERM_WEIGHTS = {
 export const PACKING = {
   /** Below 1, room is spread more evenly over the files than their odds are. */
   fileExponent: 0.85,
-  /** Below 1, a long passage is held against its size less than in proportion. */
+  /** Below 1, a passage's cost grows more slowly than its size. */
   sizeExponent: 0.8,
   /** How many times more a passage is worth for each obligation that it would be the first to meet. */
   obligation: 1,
@@ -175,7 +175,7 @@ export const OPENINGS = {
   followed: 60,
   callee: 0.5,
   caller: 0.3,
-  /** The tokens that they may take for each by which the budget was raised. */
+  /** The share of the budget above the typical one that they may take. */
   room: 3,
   leastValue: 0.0005,
 };

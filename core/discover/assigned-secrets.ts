@@ -139,14 +139,14 @@ function takeAssigned(reader: ValueReader, before: string, end: number, at: numb
   return reader.take(at, isProse ? "key" : expected, ending);
 }
 
-/** It is not if a colon opens a block, or if all of this is inside a string. */
+/** Whether an expression follows. A colon that opens a block starts none, nor does text inside a string. */
 function isExpression({ text }: ValueReader, end: number, at: number): boolean {
   return text[at] !== "\\" && !/:\r?\n/.test(text.slice(end, at));
 }
 
 /** Code that is quoted in a document or a comment, and assigns a variable. */
 function isStatement(reader: ValueReader, before: string, operator: string, at: number): boolean {
-  if (!operator.endsWith(" ") || /^(?:yaml|make|config)$/.test(reader.language)) return false;
+  if (!operator.endsWith(" ") || reader.syntax.onlySettings) return false;
   if (/\b(?:const|let|var|val|final|mut) $/.test(before) || /:=|=>/.test(operator)) return true;
   return reader.after(/[A-Za-z_$][\w$.]{0,80}[;,](?:\s|$)/y, at) !== undefined;
 }
@@ -166,10 +166,9 @@ function takeAfterSpace(reader: ValueReader, name: string, before: string, at: n
     return reader.takeBare(at, expected, "word");
   }
   if (DIRECTIVE.test(before)) return reader.takeBare(at, expected, before.includes("_") ? "word" : "line");
-  const isSetting =
-    /^(?:config|text|unknown|template|markdown)$/.test(reader.language) &&
-    /^[\s#]*$|\b(?:login|user) \S+ $/.test(before);
+  const { afterSpace } = reader.syntax;
+  const isSetting = afterSpace !== undefined && /^[\s#]*$|\b(?:login|user) \S+ $/.test(before);
   const isAlone =
     isSetting && expected !== "hint" && reader.after(/\S{1,8192}[ \t]*(?:\r?\n|$)/y, at) !== undefined;
-  return isAlone && reader.takeBare(at, reader.language === "config" ? expected : "key", "line");
+  return isAlone && reader.takeBare(at, afterSpace === "any" ? expected : "key", "line");
 }

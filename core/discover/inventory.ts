@@ -6,8 +6,6 @@ import { depthOf, type InventoryFile, type Repository, Scan, type SkippedFile } 
 import { howToRaise, type Limits, type Settings } from "./settings.ts";
 import { ROOT, walk } from "./walk.ts";
 
-export type { InventoryFile, Repository, SkippedFile, SkipReason } from "./scan.ts";
-
 export type DiscoveryMode = "auto" | "filesystem";
 
 export interface Inventory {

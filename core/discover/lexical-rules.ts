@@ -1,3 +1,5 @@
+import type { Language, ParsedLanguage } from "../base/languages.ts";
+
 /** One way to write a string or a comment. Patterns have no groups that capture. */
 export interface Rule {
   /** A script is code of another language, such as that of a `<script>` element. */
@@ -14,6 +16,22 @@ export interface Rule {
   nests?: boolean;
   /** Its text begins on the next line. */
   heredoc?: boolean;
+}
+
+/** How a language writes the places where a secret may stand. */
+export interface Syntax {
+  /** Of two rules that open at one place, the first holds. A language without rules is plain text. */
+  rules?: readonly Rule[];
+  /** A word without quotes is a value, and not a name or a number. */
+  bareValues?: true;
+  /** `$name` in double quotes is a variable. */
+  dollarNames?: true;
+  /** A backslash in single quotes escapes nothing. */
+  rawSingleQuotes?: true;
+  /** Its files quote no code, so `name = word` is always a setting. */
+  onlySettings?: true;
+  /** Which secrets a line may set as `name value`: any, or only generated keys. */
+  afterSpace?: "any" | "key";
 }
 
 const ESCAPE = /\\\r?[\s\S]/;
@@ -133,73 +151,127 @@ const DOLLAR_STRINGS = [
   short(/"/, /"/, DOLLAR_BRACE),
 ] as const;
 
-const RULES: Record<string, Rule[]> = {
-  "javascript typescript tsx": JAVASCRIPT,
-  "python cython": PYTHON,
-  go: [SLASHES, BLOCK, DOUBLE, CHARACTER, raw(/`/, /`/)],
-  rust: [
-    SLASHES,
-    NESTED_BLOCK,
-    raw(/\b[bc]?r#{0,16}"/, (opening) => `"${hashesOf(opening)}`),
-    long(/"/, /"/),
-    CHARACTER,
-  ],
-  java: [SLASHES, BLOCK, TRIPLE_DOUBLE, DOUBLE, CHARACTER],
-  "kotlin scala": [SLASHES, NESTED_BLOCK, ...DOLLAR_STRINGS, CHARACTER],
-  "groovy dart": [SLASHES, BLOCK, ...DOLLAR_STRINGS, TRIPLE_SINGLE, SINGLE],
-  ruby: RUBY,
-  php: PHP,
-  csharp: CSHARP,
-  "c cpp objc zig fsharp": [
-    SLASHES,
-    BLOCK,
-    raw(/R"\w{0,16}\(/, (opening) => `\\)${opening.slice(2, -1)}"`),
-    DOUBLE,
-    CHARACTER,
-  ],
-  swift: SWIFT,
-  "vue svelte astro html": MARKUP,
-  sql: [DASHES, BLOCK, long(/\b[eE]'/, /'/), { ...raw(/'/, /'/), skip: /''|\\\\|\\'(?=\w)/ }],
-  "prisma protobuf solidity": [SLASHES, BLOCK, DOUBLE, SINGLE],
-  graphql: [HASH, TRIPLE_DOUBLE, DOUBLE],
-  "markdown xml": [MARKUP_COMMENT],
-  template: [MARKUP_COMMENT, comment(/<%#/, /%>/), comment(/\{#(?=\s)/, /#\}/), comment(/\{\{!/, /\}\}/)],
-  shell: [
-    HASH_AFTER_SPACE,
-    heredoc(/<<(?<!<<<)-? ?["'\\]?[A-Za-z_]\w{1,64}["']?/),
-    long(/"(?<!\\")/, /"/, /\$\(/),
-    raw(/'(?<!\\')/, /'/),
-  ],
-  "yaml config make dockerfile gettext": [
-    HASH_AFTER_SPACE,
-    comment(/;(?<![^\n];).*/),
-    raw(/"(?<![\w\\]")(?:\\.|[^"\\\n]){0,2000}"/),
-    raw(/'(?<![\w\\]')[^'\n]{0,2000}'/),
-  ],
-  toml: [HASH, TRIPLE_DOUBLE, raw(/'''/, /'''/), DOUBLE, { ...raw(/'/, /'/), oneLine: true }],
-  json: [SLASHES, BLOCK, DOUBLE],
-  css: [BLOCK, comment(/\/\/(?<!\S\/\/).*/), DOUBLE, SINGLE],
-  terraform: [
-    HASH,
-    SLASHES,
-    BLOCK,
-    heredoc(/<<-?[A-Za-z_]\w{0,64}/, DOLLAR_BRACE),
-    short(/"/, /"/, DOLLAR_BRACE),
-  ],
-  nix: [HASH, BLOCK, long(/"/, /"/, DOLLAR_BRACE), raw(/''/, /''(?![$'\\])/)],
-  "elixir coffeescript": [HASH, long(/"""/, /"""/, HASH_BRACE), short(/"/, /"/, HASH_BRACE), SINGLE],
-  "perl r julia nim": [HASH_AFTER_SPACE, TRIPLE_DOUBLE, DOUBLE, SINGLE_AFTER_NO_WORD],
-  powershell: [comment(/<#/, /#>/), HASH_AFTER_SPACE, raw(/"/, /"(?<!`")/), raw(/'/, /'/)],
-  lua: [comment(/--\[\[/, /\]\]/), DASHES, raw(/\[\[/, /\]\]/), DOUBLE, SINGLE],
-  haskell: [comment(/\{-/, /-\}/), DASHES, DOUBLE, CHARACTER],
-  ocaml: [comment(/\(\*(?!\))/, /\*\)/), DOUBLE, CHARACTER],
-  erlang: [comment(/%.*/), DOUBLE],
-  "clojure lisp": [comment(/;.*/), long(/"(?<!\\")/, /"/)],
-  vb: [comment(/'.*/), { ...raw(/"/, /"/), oneLine: true }],
-  fortran: [comment(/!.*/), DOUBLE, SINGLE],
-};
+const KOTLIN = [SLASHES, NESTED_BLOCK, ...DOLLAR_STRINGS, CHARACTER];
+const GROOVY = [SLASHES, BLOCK, ...DOLLAR_STRINGS, TRIPLE_SINGLE, SINGLE];
+const C = [
+  SLASHES,
+  BLOCK,
+  raw(/R"\w{0,16}\(/, (opening) => `\\)${opening.slice(2, -1)}"`),
+  DOUBLE,
+  CHARACTER,
+];
+const SCHEMA = [SLASHES, BLOCK, DOUBLE, SINGLE];
+const CONFIGURATION = [
+  HASH_AFTER_SPACE,
+  comment(/;(?<![^\n];).*/),
+  raw(/"(?<![\w\\]")(?:\\.|[^"\\\n]){0,2000}"/),
+  raw(/'(?<![\w\\]')[^'\n]{0,2000}'/),
+];
+const ELIXIR = [HASH, long(/"""/, /"""/, HASH_BRACE), short(/"/, /"/, HASH_BRACE), SINGLE];
+const SCRIPT = [HASH_AFTER_SPACE, TRIPLE_DOUBLE, DOUBLE, SINGLE_AFTER_NO_WORD];
+const LISP = [comment(/;.*/), long(/"(?<!\\")/, /"/)];
 
-/** For each language, its rules. Of two that open at one place, the first holds. */
-export const LEXICAL_RULES: ReadonlyMap<string, readonly Rule[]> = new Map(
-  Object.entries(RULES).flatMap(([languages, rules]) => languages.split(" ").map((name) => [name, rules])),
-);
+/** Every parsed language has a row, since masking must not change how its code parses. */
+export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, Syntax>> = {
+  javascript: { rules: JAVASCRIPT },
+  typescript: { rules: JAVASCRIPT },
+  tsx: { rules: JAVASCRIPT },
+  python: { rules: PYTHON },
+  cython: { rules: PYTHON },
+  go: { rules: [SLASHES, BLOCK, DOUBLE, CHARACTER, raw(/`/, /`/)] },
+  rust: {
+    rules: [
+      SLASHES,
+      NESTED_BLOCK,
+      raw(/\b[bc]?r#{0,16}"/, (opening) => `"${hashesOf(opening)}`),
+      long(/"/, /"/),
+      CHARACTER,
+    ],
+  },
+  java: { rules: [SLASHES, BLOCK, TRIPLE_DOUBLE, DOUBLE, CHARACTER] },
+  kotlin: { rules: KOTLIN, dollarNames: true },
+  scala: { rules: KOTLIN },
+  groovy: { rules: GROOVY, dollarNames: true },
+  dart: { rules: GROOVY, dollarNames: true },
+  ruby: { rules: RUBY },
+  php: { rules: PHP, dollarNames: true },
+  csharp: { rules: CSHARP },
+  c: { rules: C },
+  cpp: { rules: C },
+  objc: { rules: C },
+  zig: { rules: C },
+  fsharp: { rules: C },
+  swift: { rules: SWIFT },
+  vue: { rules: MARKUP },
+  svelte: { rules: MARKUP },
+  astro: { rules: MARKUP },
+  html: { rules: MARKUP, bareValues: true },
+  sql: {
+    rules: [DASHES, BLOCK, long(/\b[eE]'/, /'/), { ...raw(/'/, /'/), skip: /''|\\\\|\\'(?=\w)/ }],
+    rawSingleQuotes: true,
+  },
+  prisma: { rules: SCHEMA },
+  protobuf: { rules: SCHEMA },
+  solidity: { rules: SCHEMA },
+  graphql: { rules: [HASH, TRIPLE_DOUBLE, DOUBLE] },
+  markdown: { rules: [MARKUP_COMMENT], bareValues: true, afterSpace: "key" },
+  xml: { rules: [MARKUP_COMMENT], bareValues: true },
+  template: {
+    rules: [MARKUP_COMMENT, comment(/<%#/, /%>/), comment(/\{#(?=\s)/, /#\}/), comment(/\{\{!/, /\}\}/)],
+    bareValues: true,
+    afterSpace: "key",
+  },
+  shell: {
+    rules: [
+      HASH_AFTER_SPACE,
+      heredoc(/<<(?<!<<<)-? ?["'\\]?[A-Za-z_]\w{1,64}["']?/),
+      long(/"(?<!\\")/, /"/, /\$\(/),
+      raw(/'(?<!\\')/, /'/),
+    ],
+    bareValues: true,
+    dollarNames: true,
+  },
+  yaml: { rules: CONFIGURATION, bareValues: true, onlySettings: true },
+  config: { rules: CONFIGURATION, bareValues: true, onlySettings: true, afterSpace: "any" },
+  make: { rules: CONFIGURATION, bareValues: true, onlySettings: true },
+  dockerfile: { rules: CONFIGURATION, bareValues: true, dollarNames: true },
+  gettext: { rules: CONFIGURATION, bareValues: true },
+  toml: {
+    rules: [HASH, TRIPLE_DOUBLE, raw(/'''/, /'''/), DOUBLE, { ...raw(/'/, /'/), oneLine: true }],
+    rawSingleQuotes: true,
+  },
+  json: { rules: [SLASHES, BLOCK, DOUBLE] },
+  css: { rules: [BLOCK, comment(/\/\/(?<!\S\/\/).*/), DOUBLE, SINGLE] },
+  terraform: {
+    rules: [
+      HASH,
+      SLASHES,
+      BLOCK,
+      heredoc(/<<-?[A-Za-z_]\w{0,64}/, DOLLAR_BRACE),
+      short(/"/, /"/, DOLLAR_BRACE),
+    ],
+  },
+  nix: { rules: [HASH, BLOCK, long(/"/, /"/, DOLLAR_BRACE), raw(/''/, /''(?![$'\\])/)] },
+  elixir: { rules: ELIXIR },
+  coffeescript: { rules: ELIXIR },
+  perl: { rules: SCRIPT, dollarNames: true },
+  r: { rules: SCRIPT },
+  julia: { rules: SCRIPT },
+  nim: { rules: SCRIPT },
+  powershell: {
+    rules: [comment(/<#/, /#>/), HASH_AFTER_SPACE, raw(/"/, /"(?<!`")/), raw(/'/, /'/)],
+    bareValues: true,
+    dollarNames: true,
+  },
+  lua: { rules: [comment(/--\[\[/, /\]\]/), DASHES, raw(/\[\[/, /\]\]/), DOUBLE, SINGLE] },
+  haskell: { rules: [comment(/\{-/, /-\}/), DASHES, DOUBLE, CHARACTER] },
+  ocaml: { rules: [comment(/\(\*(?!\))/, /\*\)/), DOUBLE, CHARACTER] },
+  erlang: { rules: [comment(/%.*/), DOUBLE] },
+  clojure: { rules: LISP },
+  lisp: { rules: LISP },
+  vb: { rules: [comment(/'.*/), { ...raw(/"/, /"/), oneLine: true }] },
+  fortran: { rules: [comment(/!.*/), DOUBLE, SINGLE] },
+  restructuredtext: {},
+  text: { afterSpace: "key" },
+  unknown: { afterSpace: "key" },
+};

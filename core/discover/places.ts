@@ -1,4 +1,5 @@
-import { LEXICAL_RULES } from "./lexical-rules.ts";
+import type { Language } from "../base/languages.ts";
+import { SYNTAX, type Syntax } from "./lexical-rules.ts";
 import { type Region, regionAt, regionsOf } from "./regions.ts";
 
 export interface Span {
@@ -6,22 +7,19 @@ export interface Span {
   end: number;
 }
 
-/** In these, a word without quotes is a value. In any other that has lexical rules, it is a name or a number. */
-const BARE_VALUES = new Set(
-  "shell powershell yaml config make dockerfile gettext markdown xml html template".split(" "),
-);
-
 /** Tells a file's literal text from its code. It reads the file only when asked, which is seldom. */
 export class Places {
   readonly text: string;
-  readonly language: string;
+  readonly language: Language;
+  readonly syntax: Syntax;
   readonly isCode: boolean;
   #regions: Region[] | undefined;
 
-  constructor(text: string, language: string) {
+  constructor(text: string, language: Language) {
     this.text = text;
     this.language = language;
-    this.isCode = LEXICAL_RULES.has(language) && !BARE_VALUES.has(language);
+    this.syntax = SYNTAX[language] ?? {};
+    this.isCode = this.syntax.rules !== undefined && !this.syntax.bareValues;
   }
 
   /** Whether a span can be replaced by a word without any change to the code. */

@@ -1,5 +1,6 @@
 import { partitionPoint } from "../base/binary-search.ts";
-import { LEXICAL_RULES, type Rule } from "./lexical-rules.ts";
+import type { Language } from "../base/languages.ts";
+import { type Rule, SYNTAX } from "./lexical-rules.ts";
 
 /** Offsets count UTF-16 units, and take in the delimiters. */
 export interface Region {
@@ -16,8 +17,8 @@ const PARTNERS: Record<string, string> = { "{": "}", "(": ")" };
  * The strings and comments of a text, in order. All else is code, or plain text in a language that has no
  * code. An interpolation is code, and so divides its string.
  */
-export function regionsOf(text: string, language: string): Region[] {
-  const rules = LEXICAL_RULES.get(language);
+export function regionsOf(text: string, language: Language): Region[] {
+  const rules = SYNTAX[language]?.rules;
   if (!rules) return [];
   const lexer = new Lexer(text, rules);
   lexer.readCode(0, 0);

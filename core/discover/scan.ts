@@ -4,7 +4,7 @@ import { decodeText } from "./decode.ts";
 import { isAffordable } from "./ignore-rules.ts";
 import { howToRaise, type Limits } from "./settings.ts";
 
-export type SkipReason =
+type SkipReason =
   | "source-limit"
   | "oversized"
   | "binary"

@@ -55,7 +55,7 @@ export function isSecret(value: string, expected: Expected): boolean {
   return randomness(sample.replace(EACH_TERM, "Name")) > bits + doubtOf(sample);
 }
 
-/** The bits that it takes besides to believe that a value of this shape is generated. */
+/** How many more bits of randomness a value of this shape needs to count as generated. */
 function doubtOf(value: string): number {
   // Some generators put spaces among their symbols, but sentences and expressions are far more common.
   if (value.includes(" ")) return new Set(value.match(/[!@#$%^&*+~|]/g)).size < 3 ? Infinity : 30;

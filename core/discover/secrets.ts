@@ -1,3 +1,4 @@
+import type { Language } from "../base/languages.ts";
 import { findAssignedSecrets } from "./assigned-secrets.ts";
 import { findSecretResources } from "./labelled-values.ts";
 import type { Places, Span } from "./places.ts";
@@ -15,7 +16,7 @@ export const MASK = "REDACTED";
  * Replaces tokens, passwords and private keys. Every line keeps its number, and code parses as before.
  * `language` is that of the file, and a log or a message has none.
  */
-export function maskSecrets(text: string, language = "text"): string {
+export function maskSecrets(text: string, language: Language = "text"): string {
   let masked = "";
   let copied = 0;
   for (const { start, end } of findSecrets(text, language)) {
@@ -26,7 +27,7 @@ export function maskSecrets(text: string, language = "text"): string {
 }
 
 /** What `maskSecrets` replaces, in order. Each span lies within a line, and none touches the next. */
-export function findSecrets(text: string, language: string): Span[] {
+function findSecrets(text: string, language: Language): Span[] {
   const reader = new ValueReader(text, language);
   findAssignedSecrets(reader);
   findUnnamedSecrets(reader);

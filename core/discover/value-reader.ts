@@ -9,8 +9,6 @@ const ANCHOR_OR_TAG = /(?:&[\w-]{1,80}|!!(?:str|binary)) +(?!#)/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot|ApiKey) |base64:/iy;
 /** `${NAME:-value}` of a shell, and `${name:value}` of Spring. */
 const DEFAULTING = /(?:\\?\$\{[\w.-]{1,80}:[-=]?){1,4}/y;
-/** The languages in which `$name` in double quotes is a variable. */
-const DOLLAR_NAMES = new Set("php kotlin groovy dart perl shell powershell dockerfile".split(" "));
 
 /** What ends a value without quotes, by what precedes it on its line. */
 const ENDS = {
@@ -44,7 +42,7 @@ export class ValueReader extends Places {
   /** Tests repeat the same few values. */
   readonly #verdicts = new Map<string, boolean>();
 
-  /** Takes a value with or without quotes. Like its fellows, it returns whether that was a secret. */
+  /** Takes a value with or without quotes. Every `take` method returns whether it found a secret. */
   take(from: number, expected: Expected, ending: Ending): boolean {
     const at = (this.language === "yaml" && this.after(ANCHOR_OR_TAG, from)) || from;
     return (
@@ -60,7 +58,7 @@ export class ValueReader extends Places {
     if (!quote) return false;
     const start = this.after(SCHEME, OPENING.lastIndex) ?? OPENING.lastIndex;
     if (!isDefault && this.#takeDefault(start, expected)) return true;
-    const hasEscapes = quote === '"' || (this.isCode && this.language !== "sql" && this.language !== "toml");
+    const hasEscapes = quote === '"' || (this.isCode && !this.syntax.rawSingleQuotes);
     let end = start;
     for (let spaces = 0; text.charCodeAt(end) >= 32 && spaces <= MOST_SPACES; ) {
       if (text[end] === " ") spaces++;
@@ -98,7 +96,7 @@ export class ValueReader extends Places {
   #isSecret({ start, end }: Span, expected: Expected, mayInterpolate: boolean): boolean {
     if (end - start < SHORTEST) return false;
     const value = this.text.slice(start, end);
-    if (mayInterpolate && DOLLAR_NAMES.has(this.language) && /^\$\w+(?:->\w+)?$/.test(value)) return false;
+    if (mayInterpolate && this.syntax.dollarNames && /^\$\w+(?:->\w+)?$/.test(value)) return false;
     return cached(this.#verdicts, `${expected} ${value}`, () => isSecret(value, expected));
   }
 

@@ -1,6 +1,6 @@
 import type { EntryKind } from "../../core/ports.ts";
 
-export type Opened = File | "directory" | "missing" | "unreadable";
+type Opened = File | "directory" | "missing" | "unreadable";
 
 /** What browsers' three ways to read a folder have in common. Paths are as in `Ports`. */
 export interface Folder {

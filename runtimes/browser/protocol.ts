@@ -8,7 +8,7 @@ export interface Problem {
 }
 
 /** An error loses its code on the way between threads, so it travels as data. */
-export type Outcome = { result: unknown } | { error: Problem };
+type Outcome = { result: unknown } | { error: Problem };
 
 /** What the worker offers the page. */
 export interface WorkspaceService {

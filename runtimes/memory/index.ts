@@ -1,2 +1,2 @@
 export { memoryCache } from "./cache.ts";
-export { type MemoryFiles, memoryFiles } from "./files.ts";
+export { memoryFiles } from "./files.ts";

@@ -54,7 +54,7 @@ export function nodeFiles(root: string): FilesPort {
   };
 }
 
-/** The very file that `stat` reached through real folders needs no second look at them. */
+/** If this is the file that `stat` reached through real folders, the folders need no second check. */
 function readIfSame(path: string, seen: FileStat): Uint8Array | undefined {
   return ifReadable(path, (descriptor) => {
     const { kind, stamp, size } = toFileStat(fstatSync(descriptor));

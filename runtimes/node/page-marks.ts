@@ -49,7 +49,7 @@ function withoutMentions(markdown: string): string {
     );
 }
 
-/** Less what moves with every commit, and with the very writing of the pages. */
+/** Leaves out what changes with every commit, or whenever the pages are written. */
 function withoutState(markdown: string): string {
   const lines = markdown
     .replace(/^- \*\*dirty\*\*: it has uncommitted changes\.\n/m, "")

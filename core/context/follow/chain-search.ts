@@ -158,7 +158,7 @@ export class ChainSearch {
     return Math.sqrt(value / this.#bestValue) + CHAIN.name * Math.min(1, named);
   }
 
-  /** A function does this job's own work if it is long, or one of few that its caller calls. A common one is a utility. */
+  /** Long functions count for more, as do those whose caller calls few others. A widely used one is a utility. */
   #substance(site: Site, caller: Site): number {
     const { start = 0, end = 0, name = "" } = this.#evidence.snapshot.declarationAt(site) ?? {};
     const users = this.#evidence.snapshot.structure.postings(TERMS.mention(name)).files.length;
@@ -172,7 +172,7 @@ export class ChainSearch {
   calleesOf(site: Site): CallEdge[] {
     return cached(this.#calls, keyOf(site), () => {
       const { file, declaration } = site;
-      // What a function's own helpers call, it calls.
+      // Calls made by a nested function count as the outer function's.
       const { start = 0, end = 0 } = this.#evidence.snapshot.declarationAt(site) ?? {};
       const owners = this.#evidence.snapshot
         .declarations(file)
@@ -183,7 +183,7 @@ export class ChainSearch {
         this.#binder.outgoing(file, owner, { most: 1, onOmitted() {} }),
       );
       const isInside = (to: Site) => to.file === file && owners.includes(to.declaration);
-      // Where a call may run any of many overrides, one of them would be an arbitrary example.
+      // A call that may run any of many overrides is not followed, since the choice would be arbitrary.
       const overrides = tally(calls.flatMap(({ doubt, line }) => (doubt === "dispatch" ? `${line}` : [])));
       const isOneOfMany = ({ doubt, line }: Binding) =>
         doubt === "dispatch" && (overrides[line] ?? 0) > CHAIN.overrides;

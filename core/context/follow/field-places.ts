@@ -1,4 +1,4 @@
-// Where a model's present fields stand together: a new one must go there too.
+// Finds the places that list a model's fields together, since a new field must be added to each.
 import type { LineRange } from "../../api/index.ts";
 import { roleOf, templateKind } from "../../base/file-role.ts";
 import { nameOf } from "../../base/folders.ts";

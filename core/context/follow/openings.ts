@@ -1,4 +1,4 @@
-// A larger budget is best spent on breadth: how the functions around the answer begin.
+// With a larger budget, the pack also shows the first lines of the functions around the answer.
 
 import { cached } from "../../base/remember.ts";
 import type { Binder } from "../../link/bind/index.ts";

@@ -1,4 +1,4 @@
-// A request is a call whose callee is in another program: the endpoint's handler.
+// Treats an HTTP request as a call of the endpoint's handler, so that a chain can cross from client to server.
 import { isProduct } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
 import type { Site } from "../../link/bind/index.ts";
@@ -23,7 +23,7 @@ export async function requestsAsCalls(snapshot: Snapshot): Promise<CallEdge[]> {
     return file && declaration >= 0 ? [{ file, declaration }] : [];
   };
   return requests.flatMap(({ file, owner, line, matches: [match, ...others] }) => {
-    // Where several endpoints fit, one of them would be an arbitrary example.
+    // A request that fits several endpoints is not followed, since the choice would be arbitrary.
     const answering = match && others.length === 0 ? (byKey.get(match.key) ?? []) : [];
     const handlers = answering.flatMap(({ handlers }) =>
       handlers.flatMap((it) => siteAt(it.file, it.declaration)),

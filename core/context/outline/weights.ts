@@ -19,7 +19,7 @@ export const MAP_WEIGHTS = {
   unexported: 0.35,
   /** A member against its type. */
   member: 0.85,
-  /** Each further line from one file is divided by one more of this. */
+  /** Lowers the score of each further line from one file: the divisor grows by this much per line. */
   crowding: 0.15,
   /** How far repositories are levelled, from 0 to 1, so that the largest does not fill the map. */
   levelling: 0.85,

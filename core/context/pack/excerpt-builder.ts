@@ -16,12 +16,12 @@ export interface Shown {
   picks: ChosenPassage[];
 }
 
-/** A gap this small between two picks costs about what a second header would. */
+/** A gap this small between two passages costs about what a second header would. */
 const MAX_GAP = { lines: 5, characters: 120 };
 const MAX_NAMES = 3;
 const MAX_NAME_LENGTH = 80;
 
-/** Turns the picks from one file into excerpts that neither overlap nor repeat what the reader knows. */
+/** Turns the chosen passages of one file into excerpts that neither overlap nor repeat what the reader knows. */
 export class ExcerptBuilder {
   readonly #snapshot: Snapshot;
   readonly #file: OpenedFile;

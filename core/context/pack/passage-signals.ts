@@ -14,7 +14,7 @@ const LEADING_PASSAGES = 3;
 const BRANCH =
   /^\s*(\} )?(if|elif|else|elsif|unless|for|while|case|when|match|switch|except|catch|raise|throw)\b/;
 
-/** What speaks for each passage of a file being the place to read. */
+/** The signals by which the passages of one file are scored. */
 export function passageSignals(
   evidence: Evidence,
   view: View,
@@ -69,7 +69,7 @@ function nameSignals(evidence: Evidence, opened: OpenedFile, words: Column) {
     const column: Column = passages.map(() => 0);
     for (const item of named) {
       const { line, end } = item.declaration;
-      // All of a function bears its name, but of a type only the opening does.
+      // A function's name counts for all its passages, and a type's name only for its first.
       const last = passageAt(passages, isCallable(item.declaration) ? end : line);
       for (let row = passageAt(passages, line); row >= 0 && row <= last; row++) {
         column[row] = Math.max(column[row] ?? 0, strength(item));

@@ -3,7 +3,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import type { OpenedFile } from "./opened.ts";
 
 /** What a trace says happened in a passage. */
-export interface TraceEvent {
+interface TraceEvent {
   what: "raised" | "reported" | "failing test";
   line: number;
   /** False if the trace is from another version, so that only its function could be found. */

@@ -8,7 +8,7 @@ import type { Bridged, Bridges, Evidence } from "./evidence.ts";
 import { keySpellings, quoteCloseness } from "./messages.ts";
 import { type FileCategory, fileCategories } from "./roles.ts";
 
-// A question's words are often not the code's, but those of a text that stands beside a name from the code:
+// A question often matches no code, but does match a text that stands beside a name from the code, and so bridges them:
 // a message and its key, a test's title and what it calls, a manual and the option that it describes.
 
 interface Text {
@@ -85,7 +85,7 @@ function readBest({ snapshot }: Evidence, texts: Text[], count: number) {
   );
 }
 
-/** The holders share the strength. */
+/** Divides the strength among the files and their lines. */
 function credit(bridged: Bridged, holders: Holders, strength: number): void {
   for (const [file, lines] of holders) {
     const strengths = cached(bridged, file, () => new Map<number, number>());

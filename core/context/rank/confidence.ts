@@ -10,7 +10,7 @@ const LEADERS = 3;
 /** Guesses that are worth this many unique words do not meet in one passage by chance. */
 const TELLING_GUESSES = 3;
 
-/** What says whether the best files hold the answer. Some file is always the best, so its score alone does not. */
+/** The signals of whether the best files hold the answer. Some file is always the best, so its score alone does not. */
 export function confidenceSignals(
   { snapshot, terms, bridges }: Evidence,
   { files }: Ranking,

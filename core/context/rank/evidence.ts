@@ -7,12 +7,12 @@ import type { Pointers } from "./pointers.ts";
 import type { LineMatch, Pair } from "./proximity.ts";
 import type { Term } from "./terms.ts";
 
-/** By file id, the lines of source that such texts lead to, each with its strength. */
+/** By file id, the lines of source that a matching message, test or document names, each with its strength. */
 export type Bridged = Map<number, Map<number, number>>;
 
 export type Bridges = Record<"byQuote" | "byStrings" | "byTests" | "byDocs", Bridged>;
 
-/** How much of the attention on some functions flows to each declaration that they use. By file id, then index. */
+/** How strongly some functions use each declaration, directly or not. By file id, then declaration index. */
 export type Reach = Map<number, Map<number, number>>;
 
 /** All that was looked up for a request. Signals are computed from this. */

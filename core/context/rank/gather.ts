@@ -31,7 +31,7 @@ export interface Surroundings {
   byMeaning?: ((candidates: IndexedFile[]) => Promise<Map<number, number>>) | undefined;
 }
 
-export type FileSignals = Record<FileSignal, Column>;
+type FileSignals = Record<FileSignal, Column>;
 
 export interface Gathered {
   evidence: Evidence;

@@ -28,7 +28,7 @@ export function rankFiles({ evidence, views }: Gathered, weightOf: (signal: File
   });
   const fused = fuse(rankings, candidates.length);
   const order = orderOf(fused);
-  // Ranks say nothing of margins, so the odds are the original view's, handed out in the order of the consensus.
+  // Fused ranks have no margins, so the original view's likelihoods are assigned to the files in fused order.
   const odds = likelihoods(rankings[0]?.scores ?? []).sort((a, b) => b - a);
 
   const explain = (row: number) => {

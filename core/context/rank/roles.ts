@@ -1,5 +1,5 @@
 import { type FileRole, mayBeBundled, messagesOf, roleOf } from "../../base/file-role.ts";
-import { languageRole } from "../../base/languages.ts";
+import { type Language, languageRole } from "../../base/languages.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { isCallable } from "./passages.ts";
 
@@ -21,8 +21,14 @@ export function fileRoles(snapshot: Snapshot): (file: number) => FileRole {
 /** A finer role. `strings` are an application's messages in English, and a `translation` has them in another language. */
 export type FileCategory = FileRole | "strings" | "translation" | "template" | "config";
 
-const TEMPLATE_LANGUAGES = new Set(["html", "template"]);
-const DATA_LANGUAGES = new Set(["css", "csv", "text"]);
+/** Any other file that is not code is taken for configuration. */
+const CATEGORIES: Partial<Record<Language, FileCategory>> = {
+  html: "template",
+  template: "template",
+  css: "data",
+  csv: "data",
+  text: "data",
+};
 
 function categoryOf(snapshot: Snapshot, file: IndexedFile, role: FileRole): FileCategory {
   const { path, language } = file;
@@ -33,8 +39,8 @@ function categoryOf(snapshot: Snapshot, file: IndexedFile, role: FileRole): File
   if (locale && !snapshot.declarations(file).some(isCallable))
     return locale === "en" ? "strings" : "translation";
   if (role === "source") return role;
-  if (TEMPLATE_LANGUAGES.has(language) || /\.(razor|cshtml|jsp)$/.test(path)) return "template";
-  return DATA_LANGUAGES.has(language) || /\.(svg|lock|sum)$/.test(path) ? "data" : "config";
+  if (/\.(razor|cshtml|jsp)$/.test(path)) return "template";
+  return /\.(svg|lock|sum)$/.test(path) ? "data" : (CATEGORIES[language] ?? "config");
 }
 
 export function fileCategories(snapshot: Snapshot): (file: number) => FileCategory {

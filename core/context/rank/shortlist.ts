@@ -6,7 +6,7 @@ import type { Pointers } from "./pointers.ts";
 import { type FileCategory, fileCategories, fileRoles } from "./roles.ts";
 import type { Term } from "./terms.ts";
 
-/** How many files each rough score nominates. Scoring a file in full is what costs. */
+/** How many candidates each rough score selects, since scoring a file in full is slow. */
 const NOMINEES = { text: 50, names: 15, paths: 15, pointed: 25, otherRoles: 20, hintedTests: 30 };
 /** A question may be answered by any kind of file, so none may crowd out the others. */
 const CANDIDATES_BY_CATEGORY: Partial<Record<FileCategory, number>> = {

@@ -19,7 +19,7 @@ export interface Term extends RequestTerm {
 }
 
 /** What the inflections of a word have together. */
-export interface Stem {
+interface Stem {
   forms: Postings[];
   rarity: number;
   /** Occurrences in the names of declarations. */

@@ -4,7 +4,7 @@ import type { Term } from "./terms.ts";
 /** One way to word the request. All views share what was looked up, and differ in the weight of its terms. */
 export interface View {
   name: string;
-  /** Its say in the consensus. */
+  /** Its weight when the views' rankings are fused. */
   vote: number;
   /** By term index. */
   weights: number[];
@@ -27,7 +27,7 @@ export function viewsOf(terms: readonly Term[]): [View, ...View[]] {
     const guessWeights = terms.map((term, index) => (keeps(term, index) ? term.guessed : 0));
     return { name, vote, weights, titleWeights, guessWeights };
   };
-  // Terms are in order of worth, so dealing them out gives each bucket a like share of it.
+  // Terms are in order of worth, so assigning them in turn gives each bucket a similar total.
   const leavingOut = Array.from({ length: BUCKETS }, (_, bucket) =>
     view(`without bucket ${bucket + 1}`, VIEW_WEIGHTS.leaveOut, (_term, index) => index % BUCKETS !== bucket),
   );

@@ -1,7 +1,7 @@
 import type { Trace } from "../trace/index.ts";
 
 /** The part that a line plays in a request. */
-export type Zone = "title" | "prose" | "code" | "diagnostic" | "boilerplate" | "guess";
+type Zone = "title" | "prose" | "code" | "diagnostic" | "boilerplate" | "guess";
 
 export interface RequestLine {
   text: string;

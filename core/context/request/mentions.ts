@@ -12,7 +12,7 @@ export interface Mention {
   owners: Set<string>;
 }
 
-export interface PathMention {
+interface PathMention {
   path: string;
   line?: number;
 }

@@ -1,3 +1,3 @@
-export { type LocatedFrame, locate } from "./locate.ts";
+export { locate } from "./locate.ts";
 export { readTrace } from "./read.ts";
-export type { FailedTest, Frame, Trace } from "./types.ts";
+export type { Frame, Trace } from "./types.ts";

@@ -1,9 +1,9 @@
 import { delimiter } from "node:path";
 import type { Agent } from "./agents.ts";
+import { ConfigText, type Table } from "./config-text.ts";
 import type { Value } from "./format.ts";
 import { isScript, type Launch, VARIABLES } from "./launch.ts";
 import type { Earlier, Part } from "./part.ts";
-import { SettingsText, type Table } from "./settings.ts";
 
 const NAME = "repocite";
 
@@ -63,7 +63,7 @@ export function writtenArguments(text: string, agent: Agent): string[] | undefin
 }
 
 function open(text: string, agent: Agent) {
-  const settings = new SettingsText(agent.settings.path, text);
+  const settings = new ConfigText(agent.settings.path, text);
   const path = [agent.servers, NAME];
   const [listKey, envKey] = agent.hasOneList
     ? (["command", "environment"] as const)

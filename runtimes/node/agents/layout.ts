@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 const CONTEXT = 40;
 
 /**
- * What taking a part out cannot know, such as whether the file ended in a newline or an object was written `{ }`.
+ * What is needed to restore a file exactly after a part is removed, such as whether the file ended in a newline or an object was written `{ }`.
  * Its surroundings are kept as a hash, since they may hold a secret.
  */
 export const LAYOUT = z.object({

@@ -18,7 +18,7 @@ export interface Scope {
   warn(message: string): void;
 }
 
-/** The agents that are set up in a scope. It only drafts the scope's changes. */
+/** The agents that are set up in a scope. It drafts changes, and writes nothing. */
 export class Setup {
   readonly #scope: Scope;
   readonly #record: SetupRecord;

@@ -17,7 +17,7 @@ function isTestModule({ kind, name }: Declaration): boolean {
   return kind === "module" && /^tests?$/.test(name);
 }
 
-/** What speaks for or against a file whatever the words are. It gives way to what is asked for or quoted. */
+/** The priors of a file, such as being a test. They do not apply to a file that is asked for or quoted. */
 export function priorSignals(
   { snapshot, request, candidates }: Evidence,
   quoted: ReadonlySet<number>,

@@ -6,7 +6,7 @@ import { tomlFormat } from "./toml-format.ts";
 export type Table = Record<string, unknown>;
 
 /** The text of a settings file. Each edit is read back, so that an unforeseen layout costs an error and no setting. */
-export class SettingsText {
+export class ConfigText {
   text: string;
   readonly #format: SettingsFormat;
 
