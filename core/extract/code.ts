@@ -26,7 +26,7 @@ export interface CodeFacts {
 /** An index into `CodeFacts.expressions`. */
 export type Expr = number;
 
-/** Nothing can be said of it. Null values count as this, since they only stand in for a later one. */
+/** A value that is not known. Null counts as this, since it is only a placeholder for a later value. */
 export const UNKNOWN: Expr = 0;
 /** A number, boolean or other value of the language itself, which no workspace type describes. */
 export const BUILTIN: Expr = 1;
@@ -38,7 +38,7 @@ export const TOP_LEVEL = -1;
 export const WHOLE_MODULE = "=";
 /** The member that calling an object runs. */
 export const CALL_MEMBER = "()";
-/** The name of an entry or parameter that stands for many. */
+/** The name given to a spread entry or a rest parameter. */
 export const SPREAD = "...";
 
 export type Expression =
@@ -91,7 +91,7 @@ export interface Callable {
   parameters: { name: string; type: Expr }[];
   /** The declared result, or else what the body returns. */
   returns: Expr;
-  /** The type that its place demands of it, such as an `argument`. That types its bare parameters. */
+  /** The type that its context expects, such as an `argument`. Parameters with no declared type take theirs from it. */
   expected: Expr;
   /** The names of its parameters and local variables, which hide others of their spelling. */
   locals: string[];

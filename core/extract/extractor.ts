@@ -1,10 +1,10 @@
 import { messageOf, RepociteError } from "../base/errors.ts";
 import { isParsed, type Language, languageRole } from "../base/languages.ts";
+import { cached } from "../base/remember.ts";
 import type { WasmPort } from "../ports.ts";
 import { emptyDefinition } from "./code.ts";
 import { emptyFacts, type Facts } from "./facts.ts";
 import { LANGUAGE_RULES } from "./languages/index.ts";
-import { schemaMentions } from "./mentions/schemas.ts";
 import { type Grammar, loadGrammar, type Parsed } from "./syntax/grammar.ts";
 import type { GrammarRules } from "./walk/language.ts";
 import { Walker } from "./walk/walker.ts";
@@ -34,7 +34,7 @@ export function createExtractor(wasm: WasmPort): Extractor {
       const facts = emptyFacts();
       facts.declarations = language.scan(text);
       facts.code.definitions = facts.declarations.map(emptyDefinition);
-      facts.mentions = schemaMentions(name, text, facts.declarations);
+      facts.mentions = language.mentions?.(text, facts.declarations) ?? [];
       return facts;
     }
     const grammar = await grammarNamed(wasm, language.grammar);
@@ -56,17 +56,14 @@ export function createExtractor(wasm: WasmPort): Extractor {
 }
 
 function grammarNamed(wasm: WasmPort, name: string): Promise<Grammar> {
-  const grammars = grammarsByPort.get(wasm) ?? new Map<string, Promise<Grammar>>();
-  grammarsByPort.set(wasm, grammars);
-  const grammar =
-    grammars.get(name) ??
+  const grammars = cached(grammarsByPort, wasm, () => new Map());
+  return cached(grammars, name, () =>
     loadGrammar(wasm, name).catch((cause: unknown) => {
       grammars.delete(name);
       const message = `The ${name} grammar could not be loaded (${messageOf(cause)}). Reinstall repocite.`;
       throw new RepociteError("internal", message, { cause });
-    });
-  grammars.set(name, grammar);
-  return grammar;
+    }),
+  );
 }
 
 function parseOrRepair(grammar: Grammar, language: GrammarRules, text: string): Parsed | undefined {

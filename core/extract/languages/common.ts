@@ -2,9 +2,8 @@
 
 import { BUILTIN, type Definition, type Expr, UNKNOWN } from "../code.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
-import type { Rule } from "../walk/language.ts";
 import type { Name } from "../walk/recorder.ts";
-import type { Walker } from "../walk/walker.ts";
+import type { Rule, Walker } from "../walk/walker.ts";
 
 export const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 
@@ -64,7 +63,7 @@ export function typedLocal(name: Name | undefined, type: Expr, walk: Walker): vo
 }
 
 /** Visits a template's hole, and gives the value in it. */
-export function filling(hole: SyntaxNode, walk: Walker): Expr {
+export function holeValue(hole: SyntaxNode, walk: Walker): Expr {
   return walk.visitAll(hole.children).find((value) => value !== UNKNOWN) ?? UNKNOWN;
 }
 
@@ -77,7 +76,7 @@ export function stringOf(plain: string, ignored = ""): Rule {
     for (const part of node.children) {
       if (plainTypes.has(part.type)) text += part.text;
       else if (!ignoredTypes.has(part.type)) {
-        holes.push(part.type === "interpolation" ? filling(part, walk) : walk.visit(part));
+        holes.push(part.type === "interpolation" ? holeValue(part, walk) : walk.visit(part));
         text += "{}";
       }
     }

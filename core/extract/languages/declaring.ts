@@ -31,7 +31,7 @@ export function declaring(syntax: DeclarationSyntax) {
     if (!written) return UNKNOWN;
     const name = syntax.unquoted ? nameWithin(written, syntax.unquoted(written.text)) : written;
     const exported = !syntax.isPrivate(node);
-    const isShared = syntax.exports && exported && walk.scopes.current.home.kind === "file";
+    const isShared = syntax.exports && exported && walk.scopes.current.enclosing.kind === "file";
     const body = syntax.body ? syntax.body(node) : node.field("body");
     const declared = { name, kind, node: syntax.last?.(node) ?? node, start: node.line, body, exported };
     const expr = walk.declare(declared, (definition) => {

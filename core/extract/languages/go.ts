@@ -1,9 +1,9 @@
 import { BUILTIN, type Definition, type Expr, SPREAD, UNKNOWN } from "../code.ts";
 import type { DeclarationKind } from "../facts.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
-import type { GrammarRules, Rule } from "../walk/language.ts";
+import type { GrammarRules } from "../walk/language.ts";
 import { block, branchBlock, builtin, each, name, skip, transparent } from "../walk/rules.ts";
-import type { Walker } from "../walk/walker.ts";
+import type { Rule, Walker } from "../walk/walker.ts";
 import { isCapitalised } from "./common.ts";
 
 const TYPE_KINDS: Record<string, DeclarationKind> = { struct_type: "struct", interface_type: "interface" };

@@ -41,7 +41,7 @@ function blocks(
 
 const isWord = ({ text }: Token) => /^[\p{L}_]/u.test(text);
 
-export const prisma = blocks(
+const prismaBlocks = blocks(
   {
     skipped: [
       ["//", "\n"],
@@ -54,6 +54,19 @@ export const prisma = blocks(
   { model: "model", view: "model", type: "type", enum: "enum" },
   (before, token) => before.line < token.line || before.text === "{",
 );
+
+export const prisma: ScannerRules = {
+  ...prismaBlocks,
+  mentions(text, declarations) {
+    const lines = text.split("\n");
+    return declarations
+      .filter(({ kind }) => kind === "model")
+      .map(({ name, line, end }) => {
+        const mapped = /^[ \t]*@@map\((?:name: ?)?"([^"\n]+)"/m.exec(lines.slice(line, end).join("\n"));
+        return { kind: "defines", name: mapped?.[1] ?? name, line };
+      });
+  },
+};
 
 export const graphql = blocks(
   {

@@ -1,4 +1,6 @@
 import type { Declaration, DeclarationKind } from "../facts.ts";
+import { tablesIn } from "../mentions/sql.ts";
+import { sqlTokens } from "../mentions/sql-tokens.ts";
 import type { ScannerRules } from "../walk/language.ts";
 import { declare, type Lexicon, type Token, tokenize } from "./tokens.ts";
 
@@ -52,6 +54,7 @@ function created(
 }
 
 export const sql: ScannerRules = {
+  mentions: (text) => tablesIn(sqlTokens(text)),
   scan(text) {
     const declarations: Declaration[] = [];
     const tokens = tokenize(text, LEXICON);

@@ -1,7 +1,7 @@
 /** Rules that many languages share. */
 
 import { BUILTIN } from "../code.ts";
-import type { Rule, Rules } from "./language.ts";
+import type { Rule, Rules } from "./walker.ts";
 
 /** One rule for several node types, which are separated by spaces. */
 export function each(types: string, rule: Rule): Rules {

@@ -18,18 +18,18 @@ export interface Variable {
 export class Scope {
   readonly kind: ScopeKind;
   readonly parent: Scope | undefined;
-  /** The nearest scope that is no block. Code within it runs in the order written. */
-  readonly home: Scope;
+  /** The nearest scope that is not a block. Code within it runs in the order written. */
+  readonly enclosing: Scope;
   variables: Map<string, Variable> | undefined;
   /** For a function, the names of its variables, those of its blocks included. */
   locals: Set<string> | undefined;
   /** Names that it assigns without making them its own, as after Python's `global`. */
-  borrowed: Set<string> | undefined;
+  nonlocals: Set<string> | undefined;
 
   constructor(kind: ScopeKind, parent?: Scope) {
     this.kind = kind;
     this.parent = parent;
-    this.home = kind === "block" && parent ? parent.home : this;
+    this.enclosing = kind === "block" && parent ? parent.enclosing : this;
   }
 }
 
@@ -43,7 +43,7 @@ interface PendingName {
   earlierScope: Scope | undefined;
 }
 
-/** Follows which value each name holds. Names that may be declared further down are settled at the end. */
+/** Follows which value each name holds. Names that may be declared further down are resolved at the end. */
 export class Scopes {
   readonly file = new Scope("file");
   current = this.file;
@@ -94,9 +94,9 @@ export class Scopes {
       earlier.values.push(value);
     } else {
       scope.variables.set(name, { current: value, values: [value], nature });
-      if (nature === "named" || scope.home.kind !== "function" || name.includes(".")) return;
-      scope.home.locals ??= new Set();
-      scope.home.locals.add(name);
+      if (nature === "named" || scope.enclosing.kind !== "function" || name.includes(".")) return;
+      scope.enclosing.locals ??= new Set();
+      scope.enclosing.locals.add(name);
     }
   }
 
@@ -106,9 +106,9 @@ export class Scopes {
     const variable = scope?.variables?.get(name);
     if (!variable) return false;
     if (variable.nature === "typed") return true;
-    if (variable.nature === "named" && scope?.home.kind !== "function") return true;
+    if (variable.nature === "named" && scope?.enclosing.kind !== "function") return true;
     variable.values.push(value);
-    if (scope?.home === this.current.home) {
+    if (scope?.enclosing === this.current.enclosing) {
       this.#overwritten?.push([variable, variable.current]);
       variable.current = value;
     } else {
@@ -119,22 +119,22 @@ export class Scopes {
 
   /** For languages where assigning declares: assigns in the enclosing function, or defines there. */
   set(name: string, value: Expr): void {
-    if (this.scopeOf(name)?.home === this.current.home) this.assign(name, value);
-    else this.define(name, value, "plain", this.current.home);
+    if (this.scopeOf(name)?.enclosing === this.current.enclosing) this.assign(name, value);
+    else this.define(name, value, "plain", this.current.enclosing);
   }
 
   /** Says that a local variable, or a path of members such as `a.b`, has a narrower type in this scope. */
   narrow(path: string, type: Expr): void {
     const isPath = path.includes(".");
     this.#hasPaths ||= isPath;
-    if (isPath || this.scopeOf(path)?.home.kind === "function") this.define(path, type);
+    if (isPath || this.scopeOf(path)?.enclosing.kind === "function") this.define(path, type);
   }
 
   /** Gives a variable of this function another type, declared or not, until the end of the branch. */
   retype(name: string, type: Expr): void {
     const scope = this.scopeOf(name);
     const variable = scope?.variables?.get(name);
-    if (!variable || variable.nature === "named" || scope?.home !== this.current.home) return;
+    if (!variable || variable.nature === "named" || scope?.enclosing !== this.current.enclosing) return;
     this.#retyped?.push([variable, variable.current, type]);
     variable.current = type;
   }
@@ -148,19 +148,19 @@ export class Scopes {
 
   /** The scope that defines a name so far. */
   scopeOf(name: string): Scope | undefined {
-    const home = this.current.home;
+    const enclosing = this.current.enclosing;
     for (let scope: Scope | undefined = this.current; scope; scope = scope.parent) {
-      if (scope.variables?.has(name) && (scope.kind !== "type" || scope === home)) return scope;
+      if (scope.variables?.has(name) && (scope.kind !== "type" || scope === enclosing)) return scope;
     }
     return undefined;
   }
 
-  /** A local variable's value, or else a name expression that `settle` completes. */
+  /** A local variable's value, or else a name expression that `resolveNames` completes. */
   read(name: string, owner: number): Expr {
     const earlierScope = this.scopeOf(name);
     const earlier = earlierScope?.variables?.get(name);
-    if (earlier?.nature === "typed" && earlierScope?.home.kind === "function") return earlier.current;
-    if (earlier && earlier.nature !== "named" && earlierScope?.home === this.current.home)
+    if (earlier?.nature === "typed" && earlierScope?.enclosing.kind === "function") return earlier.current;
+    if (earlier && earlier.nature !== "named" && earlierScope?.enclosing === this.current.enclosing)
       return earlier.current;
     const expr = this.#expressions.add({ kind: "free", name, index: owner });
     this.#pending.push({ expr, name, scope: this.current, owner, earlier, earlierScope });
@@ -168,35 +168,35 @@ export class Scopes {
   }
 
   /** Binds the names that were left open. Returns those that turned out to be mere variables. */
-  settle(membersComeFirst: boolean): Set<Expr> {
+  resolveNames(membersComeFirst: boolean): Set<Expr> {
     const variables = new Set<Expr>();
     for (const pending of this.#pending) {
       const { expr, name } = pending;
       const found = finalMeaning(pending);
       if (!found) continue;
-      const isLocal = found.scope.home.kind === "function";
+      const isLocal = found.scope.enclosing.kind === "function";
       const index = membersComeFirst && !isLocal ? pending.owner : TOP_LEVEL;
-      this.#expressions.replace(expr, { kind: "bound", name, of: this.everything(found.variable), index });
+      this.#expressions.replace(expr, { kind: "bound", name, of: this.allValues(found.variable), index });
       if (found.variable.nature !== "named") variables.add(expr);
     }
     return variables;
   }
 
   /** One expression for all that a variable ever holds. */
-  everything(variable: Variable): Expr {
+  allValues(variable: Variable): Expr {
     if (variable.values.length > 1) variable.values = [this.#expressions.either(variable.values)];
     return variable.values[0] ?? UNKNOWN;
   }
 }
 
 function finalMeaning(pending: PendingName): { scope: Scope; variable: Variable } | undefined {
-  const home = pending.scope.home;
+  const enclosing = pending.scope.enclosing;
   for (let scope: Scope | undefined = pending.scope; scope; scope = scope.parent) {
     if (scope === pending.earlierScope && pending.earlier) return { scope, variable: pending.earlier };
     const variable = scope.variables?.get(pending.name);
     if (!variable || scope.kind === "type") continue;
     // A variable defined further down in the same function is not yet in force; a declaration is.
-    if (scope.home !== home || variable.nature === "named") return { scope, variable };
+    if (scope.enclosing !== enclosing || variable.nature === "named") return { scope, variable };
   }
   return undefined;
 }

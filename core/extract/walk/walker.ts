@@ -1,3 +1,4 @@
+import { cached } from "../../base/remember.ts";
 import {
   BUILTIN,
   type Callable,
@@ -13,8 +14,25 @@ import { environmentMembers } from "../mentions/environment.ts";
 import { LITERALS, readLiteral } from "../mentions/literals.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
 import { giveBasesToExtendedTypes } from "./extension-owners.ts";
-import type { GrammarRules, Rule } from "./language.ts";
 import { type Name, Recorder } from "./recorder.ts";
+
+/** Handles one type of node, visiting what it needs of the children. Returns the node's value, if it has one. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a rule for a statement returns nothing
+export type Rule = (node: SyntaxNode, walk: Walker) => Expr | void;
+
+/** By node type. The children of a node without a rule are visited in order. */
+export type Rules = Record<string, Rule>;
+
+/** What the walker needs to know about a language. */
+export interface WalkRules {
+  rules: Rules;
+  /** What other files can take: what rules `export`, top-level declarations, or top-level imports as well. */
+  exports: "explicit" | "declarations" | "bindings";
+  /** Whether a bare name can mean a member of the enclosing type. */
+  implicitSelf?: boolean;
+  /** Whether code in a module has a `self`, as in a class. */
+  modulesAreTypes?: boolean;
+}
 
 export interface Declared {
   name: Name;
@@ -40,11 +58,11 @@ interface Body {
   returned: Expr[];
 }
 
-const rulesByLanguage = new Map<GrammarRules, ReadonlyMap<string, Rule>>();
+const rulesByLanguage = new Map<WalkRules, ReadonlyMap<string, Rule>>();
 
 /** Walks one syntax tree once, by a language's rules, and gathers the file's facts. */
 export class Walker extends Recorder {
-  readonly #language: GrammarRules;
+  readonly #language: WalkRules;
   readonly #rules: ReadonlyMap<string, Rule>;
   #container: string | undefined;
   #extension: Extension | undefined;
@@ -52,15 +70,14 @@ export class Walker extends Recorder {
   /** The type whose members are being declared. */
   #type: { expr: Expr; self: Expr; definition: Definition | undefined } | undefined;
 
-  constructor(language: GrammarRules, source: string) {
+  constructor(language: WalkRules, source: string) {
     super(source);
     this.#language = language;
-    this.#rules = rulesByLanguage.get(language) ?? Walker.#rulesOf(language);
-    rulesByLanguage.set(language, this.#rules);
+    this.#rules = cached(rulesByLanguage, language, () => Walker.#rulesOf(language));
   }
 
   /** The language's rules, with those of string literals made to read what they mention first. */
-  static #rulesOf(language: GrammarRules): ReadonlyMap<string, Rule> {
+  static #rulesOf(language: WalkRules): ReadonlyMap<string, Rule> {
     const rules = new Map(Object.entries(language.rules));
     for (const type of LITERALS) {
       const rule = rules.get(type);
@@ -82,11 +99,11 @@ export class Walker extends Recorder {
 
   /** Whether a declaration here would be a member of a type. */
   get inType(): boolean {
-    return this.scopes.current.home.kind === "type";
+    return this.scopes.current.enclosing.kind === "type";
   }
 
   get inFunction(): boolean {
-    return this.scopes.current.home.kind === "function";
+    return this.scopes.current.enclosing.kind === "function";
   }
 
   /** The enclosing type itself, as a static member sees it. */
@@ -111,7 +128,7 @@ export class Walker extends Recorder {
     this.facts.code.definitions.push(definition);
     const expr = this.make.add({ kind: "declaration", index });
     if (declared.binds ?? !this.inType) this.scopes.define(declaration.name, expr, "named");
-    if (this.#language.exports === "declarations" && this.scopes.current.home.kind === "file") {
+    if (this.#language.exports === "declarations" && this.scopes.current.enclosing.kind === "file") {
       this.export(declaration.name, expr);
     }
     this.#extension?.members.push(index);
@@ -238,11 +255,11 @@ export class Walker extends Recorder {
 
   finish(): Facts {
     const { code, module } = this.facts;
-    const variables = this.scopes.settle(this.#language.implicitSelf ?? false);
+    const variables = this.scopes.resolveNames(this.#language.implicitSelf ?? false);
     code.references = code.references.filter(({ target }) => !variables.has(target));
     if (this.#language.exports === "bindings") {
       for (const [name, variable] of this.scopes.file.variables ?? []) {
-        this.export(name, this.scopes.everything(variable));
+        this.export(name, this.scopes.allValues(variable));
       }
     }
     if (this.#language.exports === "explicit") this.#markExported([...code.exports.values()]);

@@ -1,9 +1,8 @@
 import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { each } from "../../walk/rules.ts";
-import type { Declared, Walker } from "../../walk/walker.ts";
+import type { Declared, Rule, Rules, Walker } from "../../walk/walker.ts";
 import { construct, dotted, typedLocal, words } from "../common.ts";
 import { type Declarator, declaredType, readDeclarator } from "./declarators.ts";
 import { announce, define } from "./linkage.ts";
@@ -19,7 +18,7 @@ const firstLine = (node: SyntaxNode) =>
 
 function declare(declared: Declared, walk: Walker, inside?: (definition: Definition) => void): Expr {
   const { node, name } = declared;
-  const isTopLevel = walk.scopes.current.home.kind === "file";
+  const isTopLevel = walk.scopes.current.enclosing.kind === "file";
   // Whoever includes a header gets its inline functions and its constants, static or not.
   const isShared = !hasStorage(node, "static") || hasStorage(node, "inline") || declared.kind === "constant";
   const exported = walk.inType || isShared;

@@ -1,8 +1,8 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { GrammarRules, Rule, Rules } from "../../walk/language.ts";
+import type { GrammarRules } from "../../walk/language.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { conditional, construct, firstOperand, stringOf, typedLocal, typeOf, words } from "../common.ts";
 import { callable, declarationRules, parameters } from "./declarations.ts";
 import { readDeclarator } from "./declarators.ts";

@@ -1,8 +1,7 @@
 import { cached } from "../../../base/remember.ts";
 import type { Expr } from "../../code.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import type { Name } from "../../walk/recorder.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 
 interface Unit {
   /** What the file announces by a prototype or `extern`, and where. */

@@ -1,9 +1,9 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { GrammarRules, Rule } from "../../walk/language.ts";
+import type { GrammarRules } from "../../walk/language.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Walker } from "../../walk/walker.ts";
 import {
   concatenation,
   conditional,

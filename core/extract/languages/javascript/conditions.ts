@@ -1,8 +1,7 @@
 import { BUILTIN, type Expr, TOP_LEVEL } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rules } from "../../walk/language.ts";
 import { either } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rules, Walker } from "../../walk/walker.ts";
 
 const EXITS = new Set(["return_statement", "throw_statement", "continue_statement", "break_statement"]);
 const PRIMITIVE = /^["'](string|number|boolean|bigint|symbol)["']$/;

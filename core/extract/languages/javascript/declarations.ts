@@ -1,11 +1,11 @@
 import { BUILTIN, CALL_MEMBER, type Definition, type Expr, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { each } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { callable, FUNCTION_VALUES, plainFunction, typeParameters } from "./functions.ts";
-import { exportIfMarked, nameOf, statementOf } from "./modules.ts";
+import { nameOf } from "./literals.ts";
+import { exportIfMarked, statementOf } from "./modules.ts";
 
 type Inside = (node: SyntaxNode, walk: Walker, definition: Definition) => void;
 

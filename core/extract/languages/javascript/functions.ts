@@ -1,7 +1,7 @@
 import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Walker } from "../../walk/walker.ts";
-import { nameOf, spelling } from "./modules.ts";
+import { nameOf, spelling } from "./literals.ts";
 
 export const FUNCTION_VALUES = new Set(["arrow_function", "function_expression", "generator_function"]);
 

@@ -3,7 +3,7 @@
 import type { GlobForm } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Walker } from "../../walk/walker.ts";
-import { literalText, optionOf } from "./modules.ts";
+import { literalText, optionOf } from "./literals.ts";
 import { regexAsGlob } from "./regex-glob.ts";
 
 const MAX_PATTERNS = 64;

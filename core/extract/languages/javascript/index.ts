@@ -1,14 +1,15 @@
 import { SPREAD } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { GrammarRules, Rule, Rules } from "../../walk/language.ts";
+import type { GrammarRules } from "../../walk/language.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import { block, branchBlock, builtin, each, list, name, returns, transparent } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
-import { filling } from "../common.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
+import { holeValue } from "../common.ts";
 import { conditionRules } from "./conditions.ts";
 import { declarationRules } from "./declarations.ts";
 import { readGlob } from "./globs.ts";
-import { literalText, loadModule, moduleRules } from "./modules.ts";
+import { literalText } from "./literals.ts";
+import { loadModule, moduleRules } from "./modules.ts";
 import { readStarted } from "./started.ts";
 import { repairTypeScript, typeRules } from "./types.ts";
 import { variableRules } from "./variables.ts";
@@ -99,7 +100,7 @@ const rules: Rules = {
   ...each("parenthesized_expression await_expression sequence_expression", transparent),
   string: (node, walk) => walk.make.string(node.text.slice(1, -1)),
   template_string(node, walk) {
-    const holes = node.childrenOf("template_substitution").map((hole) => filling(hole, walk));
+    const holes = node.childrenOf("template_substitution").map((hole) => holeValue(hole, walk));
     const parts = node.children.map((part) => (part.type === "template_substitution" ? "{}" : part.text));
     return walk.make.string(parts.join(""), holes);
   },

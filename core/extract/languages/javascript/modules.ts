@@ -1,30 +1,11 @@
 import { type Expr, TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
-import { type Name, nameWithin } from "../../walk/recorder.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { readTemplate } from "./globs.ts";
+import { literalText, nameOf, spelling } from "./literals.ts";
 
 /** With one of these a bundler gives a file's address or text, or a class that starts it, and not its exports. */
 const AS_PATH = /[?&](?:worker|sharedworker|url|raw)(?:&|$)/;
-
-/** The text of a string or of a template without holes. */
-export function literalText(node: SyntaxNode | undefined): string | undefined {
-  const isLiteral =
-    node?.type === "string" || (node?.type === "template_string" && !node.child("template_substitution"));
-  return isLiteral ? node.text.slice(1, -1) : undefined;
-}
-
-/** A name that may be written as a string. */
-export const spelling = (node: SyntaxNode) => literalText(node) ?? node.text;
-
-export const nameOf = (node: SyntaxNode): Name => nameWithin(node, spelling(node));
-
-/** The value of a key in an object literal. */
-export function optionOf(options: SyntaxNode | undefined, name: string): SyntaxNode | undefined {
-  const entry = options?.children.find((it) => (it.field("key") ?? it).text === name);
-  return entry?.field("value") ?? entry;
-}
 
 /** `require(x)` or `import(x)`. */
 export function loadModule(call: SyntaxNode, form: "require" | "", walk: Walker): Expr {

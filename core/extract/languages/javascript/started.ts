@@ -5,7 +5,7 @@ import type { Walker } from "../../walk/walker.ts";
 import { argumentsOf } from "../common.ts";
 import { above, FILE, FOLDER, fromFolder, joined, type PathSyntax, writtenPaths } from "../written-paths.ts";
 import { readTemplate } from "./globs.ts";
-import { literalText, optionOf } from "./modules.ts";
+import { literalText, optionOf } from "./literals.ts";
 
 const WORKERS = /^(?:Worker|SharedWorker|Workbox)$/;
 /** These take the path as an option. */

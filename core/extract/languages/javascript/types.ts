@@ -1,10 +1,9 @@
 import { BUILTIN, CALL_MEMBER, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { each, either, list, transparent } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { callable } from "./functions.ts";
-import { literalText, spelling } from "./modules.ts";
+import { literalText, spelling } from "./literals.ts";
 
 const SAYS_NOTHING = new Set(["any", "unknown", "object", "never", "void", "undefined", "null"]);
 

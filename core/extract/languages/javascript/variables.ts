@@ -1,12 +1,12 @@
 import { type Expr, SPREAD, TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
-import type { Declared, Walker } from "../../walk/walker.ts";
+import type { Declared, Rule, Rules, Walker } from "../../walk/walker.ts";
 import { classBody, method, typedValue } from "./declarations.ts";
 import { callable, destructure, FUNCTION_VALUES } from "./functions.ts";
-import { commonJsExport, exportIfMarked, nameOf, statementOf } from "./modules.ts";
+import { nameOf } from "./literals.ts";
+import { commonJsExport, exportIfMarked, statementOf } from "./modules.ts";
 
 const WRAPPERS = new Set([
   "parenthesized_expression",
@@ -51,7 +51,7 @@ const declarator: Rule = (node, walk) => {
   const list = node.parent ?? node;
   const statement = statementOf(list);
   const exported = statement.has("export");
-  const scope = list.type === "variable_declaration" ? walk.scopes.current.home : walk.scopes.current;
+  const scope = list.type === "variable_declaration" ? walk.scopes.current.enclosing : walk.scopes.current;
   if (!exported && isLoaded(value)) {
     const alias = (name: Name, part: Expr) =>
       walk.scopes.define(name.text, walk.naming("import", name, part), "named", scope);

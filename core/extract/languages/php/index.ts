@@ -1,8 +1,8 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { GrammarRules, Rule } from "../../walk/language.ts";
+import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, returns, skip, transparent } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Walker } from "../../walk/walker.ts";
 import { concatenation, conditional, stringOf, subscript } from "../common.ts";
 import { declarationRules } from "./declarations.ts";
 import { nameRules } from "./names.ts";

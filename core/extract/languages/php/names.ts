@@ -1,9 +1,8 @@
 import { cached } from "../../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 
 /** What the first part of a name stands for: an imported name, or under "" the file's namespace. */
 const prefixes = new WeakMap<Walker, Map<string, string>>();

@@ -1,9 +1,8 @@
 import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { each } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { annotation, lastName } from "./annotations.ts";
 import { isPublic } from "./definitions.ts";
 import { readSearchPathAssignment } from "./search-path.ts";
@@ -17,7 +16,7 @@ function assignTo(target: SyntaxNode | undefined, value: Expr, walk: Walker, bin
   if (!target) return;
   if (target.type === "identifier") {
     if (bind) bind(target, value);
-    else if (walk.scopes.current.home.borrowed?.has(target.text)) walk.reassign(target.text, value);
+    else if (walk.scopes.current.enclosing.nonlocals?.has(target.text)) walk.reassign(target.text, value);
     else walk.scopes.set(target.text, value);
   } else if (UNPACKING.has(target.type)) {
     for (const [position, part] of target.children.entries()) {

@@ -1,8 +1,7 @@
 import { type Expr, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rules } from "../../walk/language.ts";
 import { each } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rules, Walker } from "../../walk/walker.ts";
 import { lastName } from "./annotations.ts";
 
 const EXITS = new Set(["return_statement", "raise_statement", "continue_statement", "break_statement"]);

@@ -1,7 +1,6 @@
 import { type Callable, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { annotation, lastName } from "./annotations.ts";
 import { injected, injectedParameters, isFixture, renamedFixture, useFixtures } from "./pytest.ts";
 

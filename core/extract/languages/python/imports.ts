@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rules } from "../../walk/language.ts";
+import type { Rules } from "../../walk/walker.ts";
 
 const dotted = (node: SyntaxNode | undefined) => node?.text.replace(/[\s\\]/g, "") ?? "";
 

@@ -1,7 +1,8 @@
 import { BUILTIN, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
-import type { GrammarRules, Rule } from "../../walk/language.ts";
+import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, either, list, name, returns, transparent } from "../../walk/rules.ts";
-import { concatenation, filling } from "../common.ts";
+import type { Rule } from "../../walk/walker.ts";
+import { concatenation, holeValue } from "../common.ts";
 import { annotation, lastName } from "./annotations.ts";
 import { assignmentRules } from "./assignments.ts";
 import { conditionRules } from "./conditions.ts";
@@ -16,7 +17,7 @@ const string: Rule = (node, walk) => {
   for (const part of node.children) {
     if (part.type === "string_content") text += part.text;
     else if (part.type === "interpolation") {
-      holes.push(filling(part, walk));
+      holes.push(holeValue(part, walk));
       text += "{}";
     }
   }
@@ -69,9 +70,9 @@ export const python: GrammarRules = {
     ...conditionRules,
     ...each("else_clause while_statement except_clause case_clause", branch),
     ...each("global_statement nonlocal_statement", (node, walk) => {
-      const { home } = walk.scopes.current;
-      home.borrowed ??= new Set();
-      for (const { text } of node.children) home.borrowed.add(text);
+      const { enclosing } = walk.scopes.current;
+      enclosing.nonlocals ??= new Set();
+      for (const { text } of node.children) enclosing.nonlocals.add(text);
     }),
     return_statement: returns,
     yield(node, walk) {

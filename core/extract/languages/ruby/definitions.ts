@@ -1,10 +1,9 @@
 import { type Definition, type Expr, SPREAD, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { words } from "../common.ts";
 
 const MIXINS = words("include extend prepend");

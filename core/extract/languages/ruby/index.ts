@@ -1,8 +1,8 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { GrammarRules, Rule } from "../../walk/language.ts";
+import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, list, name, skip, transparent } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Walker } from "../../walk/walker.ts";
 import { conditional, isLocal, stringOf, subscript, words } from "../common.ts";
 import { classMacro, constantPath, definitionRules, parameters, variableName } from "./definitions.ts";
 

@@ -1,8 +1,7 @@
 import { type Expr, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { blank } from "../../walk/rules.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { isLocal, words } from "../common.ts";
 import { usePath } from "./paths.ts";
 

@@ -1,9 +1,8 @@
 import { cached } from "../../../base/remember.ts";
 import { type Definition, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
-import type { Rule, Rules } from "../../walk/language.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
-import type { Walker } from "../../walk/walker.ts";
+import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { isCapitalised, isLocal, typeOf, words } from "../common.ts";
 
 const PATH_KEYWORDS = words("crate super self");
