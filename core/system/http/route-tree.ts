@@ -1,4 +1,5 @@
 import { roleOf } from "../../base/file-role.ts";
+import { cached } from "../../base/remember.ts";
 import { HOLE } from "../../link/flow/strings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { ASSUMED, joinPath, keyOf, unmarked, VERSION_SLOT, withoutPatterns } from "./paths.ts";
@@ -37,14 +38,18 @@ export class Router {
   needsMount = false;
 }
 
-export interface Route extends At {
+/** The HTTP methods that a route answers, and the code that runs for them. */
+export interface RouteTarget {
+  methods: readonly string[];
+  handlers: Handler[];
+}
+
+export interface Route extends At, RouteTarget {
   router: Router;
   framework: string;
-  methods: readonly string[];
   path: string;
   /** Fills the `VERSION_SLOT` of its prefix. */
   version?: string;
-  handlers: Handler[];
   middleware?: Handler[];
 }
 
@@ -64,9 +69,7 @@ export class RouteTree {
   readonly #routers = new Map<string, Router>();
 
   router(id: string): Router {
-    const router = this.#routers.get(id) ?? new Router();
-    this.#routers.set(id, router);
-    return router;
+    return cached(this.#routers, id, () => new Router());
   }
 
   endpoints(): Endpoint[] {

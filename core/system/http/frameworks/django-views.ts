@@ -6,10 +6,8 @@ import { textOf, textsOf } from "../../../link/flow/strings.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
 import { fromRegExp } from "../paths.ts";
-import type { Route } from "../route-tree.ts";
+import type { RouteTarget } from "../route-tree.ts";
 import { annotationsOn } from "./annotations.ts";
-
-type RouteTarget = Pick<Route, "methods" | "handlers">;
 
 /** Django REST framework's actions, and the base classes that bring each. */
 const ACTIONS = [

@@ -11,7 +11,7 @@ import type { RouteContext, RouteReader } from "../framework.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, words } from "../names.ts";
 import { pathOf } from "../path-texts.ts";
-import type { Route } from "../route-tree.ts";
+import type { RouteTarget } from "../route-tree.ts";
 import type { Handler } from "../types.ts";
 import { annotated } from "./annotations.ts";
 import { type Action, chosenActions, controllerAction, nestedCalls } from "./blocks.ts";
@@ -128,10 +128,10 @@ function isRouter(code: FileFlow, receiver: Origin | undefined): boolean {
   return isGivenToRouteFile || FACADE.test(code.nameAt(receiver.expr));
 }
 
-type RouteTarget = Pick<Route, "methods" | "path" | "handlers">;
+type PathRoute = RouteTarget & { path: string };
 
 /** `resource("bills.lines", Controller::class)`. */
-function resourceRoutes(flow: Flow, { name, positional }: Call, option: OptionReader): RouteTarget[] {
+function resourceRoutes(flow: Flow, { name, positional }: Call, option: OptionReader): PathRoute[] {
   const parents = textOf(flow, positional[0])?.split(".") ?? [];
   const own = parents.pop();
   if (own === undefined) return [];
@@ -146,7 +146,7 @@ function resourceRoutes(flow: Flow, { name, positional }: Call, option: OptionRe
 }
 
 /** `get(path, target)`, `any(path, target)` and `match(methods, path, target)`. */
-function plainRoutes(flow: Flow, { name, positional }: Call, { controller }: Group): RouteTarget[] {
+function plainRoutes(flow: Flow, { name, positional }: Call, { controller }: Group): PathRoute[] {
   const verb = name === "any" ? ANY : METHODS.find((method) => method === name.toUpperCase());
   if (!verb && name !== "match") return [];
   const [pathValue, target] = positional.slice(verb ? 0 : 1);

@@ -5,12 +5,10 @@ import { listedTexts } from "../../../link/flow/strings.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
-import type { Route } from "../route-tree.ts";
+import type { Route, RouteTarget } from "../route-tree.ts";
 import type { Handler } from "../types.ts";
 import { lists } from "./router-table.ts";
 import type { ResolvedRouter } from "./router-values.ts";
-
-type RouteTarget = Pick<Route, "methods" | "handlers">;
 
 /** The routes that one call on a router adds. */
 export function routesOf(flow: Flow, registration: Call, { router, framework }: ResolvedRouter): Route[] {
