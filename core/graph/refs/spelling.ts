@@ -1,6 +1,7 @@
 // What a key asks about: the name to look for, and the declarations that go with it.
 
 import type { GraphNode } from "../../api/graph.ts";
+import { familyOf } from "../../base/languages.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
@@ -45,13 +46,13 @@ export function sitesMeant(flow: Flow, node: GraphNode, line?: number): Site[] {
 export function partsOf(flow: Flow, site: Site): Site[] {
   const { snapshot, binder } = flow;
   const declared = snapshot.declarationAt(site);
-  const { family, reopensTypes } = dialectOf(site.file.language);
+  const family = familyOf(site.file.language);
+  const { reopensTypes } = dialectOf(site.file.language);
   const isReopened = reopensTypes && declared && (isType(declared.kind) || declared.kind === "module");
   if (!declared || (!isReopened && family !== "c")) return [];
   const namespaces = binder.module(site.file).namespaces.join();
   return filesWithAny(snapshot, "structure", [declaresTerm(declared.name)]).flatMap((file) => {
-    if (file === site.file || file.repo !== site.file.repo || dialectOf(file.language).family !== family)
-      return [];
+    if (file === site.file || file.repo !== site.file.repo || familyOf(file.language) !== family) return [];
     const fits = isReopened
       ? family === "ruby" || binder.module(file).namespaces.join() === namespaces
       : HEADER.test(file.path) !== HEADER.test(site.file.path);

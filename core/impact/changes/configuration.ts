@@ -1,7 +1,7 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
+import { familyOf } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import { type Analysis, topOf } from "../analysis.ts";
 import { type Edit, splitLines } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
@@ -113,7 +113,7 @@ function usersOfSetting(analysis: Analysis, path: string, { keys }: Setting, fou
 
 function configuredTests(analysis: Analysis, path: string, family: string | undefined): Use[] {
   return testsBelow(analysis, folderOf(path))
-    .filter(({ language }) => family === undefined || dialectOf(language).family === family)
+    .filter(({ language }) => family === undefined || familyOf(language) === family)
     .map((test) => {
       const doubt = "configuration";
       return {

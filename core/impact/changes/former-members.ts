@@ -1,7 +1,7 @@
 // Finds the code that used a member which is gone, by the types of the receivers on which its name is still spelt.
 
 import { addTo, groupBy } from "../../base/groups.ts";
-import { familyOf, type Language } from "../../base/languages.ts";
+import { familyOf, hasTrait, type Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
@@ -34,7 +34,7 @@ export function usersOfMember(
 ): Use[] {
   const { name, container = "" } = gone;
   const onType = receiversOf(analysis, language, name).byType.get(container) ?? [];
-  const sure = onType.filter(({ typeFile }) => typeFile === home || dialectOf(language).sharesPackage);
+  const sure = onType.filter(({ typeFile }) => typeFile === home || !hasTrait(language, "needsImports"));
   return [...usesAt(analysis, sure), ...(home ? impliedUsers(analysis, home, gone) : [])];
 }
 

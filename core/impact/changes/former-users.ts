@@ -1,7 +1,6 @@
 import { addTo } from "../../base/groups.ts";
-import type { Language } from "../../base/languages.ts";
+import { hasTrait, type Language } from "../../base/languages.ts";
 import { type Declaration, isType, qualifiedName } from "../../extract/facts.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Origin } from "../../link/bind/index.ts";
 import { targetOf } from "../../link/flow/names.ts";
 import { type Analysis, remembered, topOf } from "../analysis.ts";
@@ -40,7 +39,7 @@ export function usersOfMissing(
   const names = new Set([gone.name, ...offered]);
   const uses = [...names].flatMap((name) => importersOfName(analysis, edit.path, language, name));
   if (file) uses.push(...usesOfNames(analysis, file, new Set([gone.name])));
-  if (dialectOf(language).sharesPackage && !rulesOf(language).loadsWholePackages)
+  if (!hasTrait(language, "needsImports") && !rulesOf(language).loadsWholePackages)
     uses.push(...unboundUses(analysis, language, gone.name));
   return uses;
 }

@@ -1,9 +1,8 @@
 import { folderOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
-import type { Language } from "../../base/languages.ts";
+import { hasTrait, type Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import type { Expr } from "../../extract/code.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Hop, Origin } from "../../link/bind/index.ts";
 import { targetOf } from "../../link/flow/names.ts";
 import { inPathOrder } from "../../link/resolvers/shared.ts";
@@ -86,7 +85,7 @@ function isImportedFrom(analysis: Analysis, value: Origin, offering: Set<string>
   const member = analysis.flow.memberAt(value);
   if (member) return isModule(analysis, file, member.holder.expr, offering);
   if (!analysis.flow.isFreeName(value)) return false;
-  const isInPackage = dialectOf(file.language).sharesPackage && offering.has(folderKey(file.path));
+  const isInPackage = !hasTrait(file.language, "needsImports") && offering.has(folderKey(file.path));
   return (
     isInPackage || analysis.binder.code(file).opened.some((expr) => isModule(analysis, file, expr, offering))
   );
@@ -109,7 +108,7 @@ function importBehind({ binder }: Analysis, file: IndexedFile, expr: Expr): numb
 /** A module's path, with those that pass on all its exports. A package is its folder with a final slash. */
 function withForwarders(analysis: Analysis, path: string, language: Language): Set<string> {
   const paths = new Set([path]);
-  if (dialectOf(language).sharesPackage) paths.add(folderKey(path));
+  if (!hasTrait(language, "needsImports")) paths.add(folderKey(path));
   for (const offered of paths) {
     const file = analysis.snapshot.fileAt(offered);
     for (const importer of file ? importersOf(analysis, file) : []) {

@@ -1,9 +1,8 @@
 import type { BoundaryReason } from "../../api/index.ts";
 import { isFixture, mayBeTest } from "../../base/file-role.ts";
-import { familyOf } from "../../base/languages.ts";
+import { familyOf, hasTrait } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
-import { dialectOf } from "../../link/bind/dialects.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, type Place, topOf } from "../analysis.ts";
 import { isCode, lockfileAt, templateAt } from "../file-kinds.ts";
@@ -57,7 +56,7 @@ const usersOfPath: Hides = async (analysis, boundary) => {
   if (file && isCode(file) && !templateAt(file.path)) {
     const hasCode =
       analysis.snapshot.declarations(file).length > 0 || analysis.imports.importersOf(file.id).length > 0;
-    const isKnown = hasCode || !dialectOf(file.language).sharesPackage;
+    const isKnown = hasCode || hasTrait(file.language, "needsImports");
     return { uses: everythingIn(analysis, file), ...(!isKnown && (await project(analysis, boundary))) };
   }
   if (file && isUnparsedTest(file)) return { tests: [file] };

@@ -1,18 +1,10 @@
-import { constrained } from "./substitute.ts";
+import type { Value, Values } from "./model.ts";
+import { withConstraints } from "./substitute.ts";
 import type { AbstractValue } from "./types.ts";
-import type { Unit } from "./unit.ts";
-import type { Value, Values } from "./values.ts";
 
-/** What each abstract value was made from, and in whose code, so that the binder can go on from it. */
-export const sources = new WeakMap<AbstractValue, { unit: Unit; value: Value }>();
-
-export function abstractValues(unit: Unit, values: Values): AbstractValue[] {
-  return constrained(values).flatMap((value) => {
-    const described = describe(value);
-    if (!described) return [];
-    sources.set(described, { unit, value });
-    return described;
-  });
+/** The binder's values in the form that other layers see. */
+export function abstractValues(values: Values): AbstractValue[] {
+  return withConstraints(values).flatMap((value) => describe(value) ?? []);
 }
 
 function describe(value: Value): AbstractValue | undefined {

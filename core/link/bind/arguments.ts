@@ -1,13 +1,14 @@
 import { type Expr, SPREAD, UNKNOWN } from "../../extract/code.ts";
-import { callables, madeBy, resultOf } from "./calls.ts";
+import { callables, resultOf, resultOfAnyCall } from "./callables.ts";
 import { elementOf, itemOf } from "./collections.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Cell } from "./memo.ts";
-import { constrained, substituteAll } from "./substitute.ts";
-import type { Unit } from "./unit.ts";
-import { each, merge, NONE, type Substitution, type Value, type ValueOf, type Values } from "./values.ts";
+import type { Substitution, Unit, Value, ValueOf, Values } from "./model.ts";
+import { substituteAll, withConstraints } from "./substitute.ts";
+import { each, merge, NONE } from "./values.ts";
 
-export interface Call {
+/** A call or construction whose result is being worked out. */
+export interface Invocation {
   unit: Unit;
   expr: Expr;
   /** The arguments. */
@@ -22,8 +23,8 @@ const MAX_NESTING = 3;
 
 const parametersOf = ({ unit, callable }: Callee) => unit.code.callables[callable]?.parameters ?? NONE;
 
-/** The overloads that have room for the arguments. */
-export function withRoomFor(callees: Values, { items }: Call): Values {
+/** The overloads that have enough parameters for the arguments. */
+export function withArityFor(callees: Values, { items }: Invocation): Values {
   if (callees.length < 2) return callees;
   const fitting = callees.filter((callee) => {
     if (callee.kind !== "function") return true;
@@ -34,7 +35,7 @@ export function withRoomFor(callees: Values, { items }: Call): Values {
 }
 
 /** The position of the parameter that an argument fills, or -1. */
-export function parameterFor(callee: Callee, { unit, items }: Call, position: number): number {
+export function parameterFor(callee: Callee, { unit, items }: Invocation, position: number): number {
   const argument = unit.at(items[position] ?? UNKNOWN);
   if (argument.kind !== "entry") return position;
   return argument.name === SPREAD ? -1 : parametersOf(callee).findIndex(({ name }) => name === argument.name);
@@ -52,7 +53,7 @@ export function parameterType(callee: Callee, position: number): Values {
 }
 
 /** Fills a callee's untyped parameters and its type parameters from the arguments, but for the one at `except`. */
-export function argumentsBinding(callee: Callee, call: Call, except = -1): Substitution {
+export function argumentsBinding(callee: Callee, call: Invocation, except = -1): Substitution {
   let cells: Map<string | number, Cell<Value>> | undefined;
   // An argument may hold the call's own result, as in `self.a = keep(self.a)`.
   const filling = (placeholder: string | number) => {
@@ -73,7 +74,7 @@ export function argumentsBinding(callee: Callee, call: Call, except = -1): Subst
 }
 
 /** What a call gives for a type parameter, by its name, or for an untyped parameter, by its position. */
-function givenFor(callee: Callee, call: Call, except: number, placeholder: string | number): Values {
+function givenFor(callee: Callee, call: Invocation, except: number, placeholder: string | number): Values {
   for (const [position, item] of call.items.entries()) {
     if (position === except) continue;
     const filled = parameterFor(callee, call, position);
@@ -88,11 +89,11 @@ function givenFor(callee: Callee, call: Call, except: number, placeholder: strin
   return NONE;
 }
 
-/** What stands in `given` where the type parameter `name` stands in `declared`. */
+/** Infers the type parameter `name`: the part of `given` that corresponds to its place in `declared`. */
 function match(declared: Values, given: () => Values, name: string, depth: number): Values {
   if (depth > MAX_NESTING) return NONE;
   const inside = (part: Values, partOf: (value: Value) => Values) =>
-    match(part, () => each(constrained(given()), partOf), name, depth + 1);
+    match(part, () => each(withConstraints(given()), partOf), name, depth + 1);
   return each(declared, (type) => {
     switch (type.kind) {
       case "typeParameter":
@@ -100,7 +101,7 @@ function match(declared: Values, given: () => Values, name: string, depth: numbe
       case "collection":
         return inside(type.element(), (value) => elementOf([value]));
       case "function":
-        return inside(resultOf(type), (value) => each(callables([value]), madeBy));
+        return inside(resultOf(type), (value) => each(callables([value]), resultOfAnyCall));
       case "instance":
         return merge([...type.typeArguments.entries()], ([at, argument]) =>
           inside(argument(), (value) =>

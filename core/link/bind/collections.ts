@@ -1,32 +1,24 @@
 import { SPREAD } from "../../extract/code.ts";
-import { resultOf } from "./calls.ts";
-import { evaluate, unfold } from "./evaluate.ts";
-import { inheritedThrough } from "./lineage.ts";
-import { entriesOf, memberOfType } from "./members.ts";
-import { constrained, substituteAll } from "./substitute.ts";
-import type { Unit } from "./unit.ts";
-import {
-  BUILTINS,
-  each,
-  MAX_ALTERNATIVES,
-  merge,
-  NONE,
-  type Value,
-  type ValueOf,
-  type Values,
-} from "./values.ts";
+import { resultOf } from "./callables.ts";
+import { dereference, evaluate } from "./evaluate.ts";
+import { inheritedThrough } from "./hierarchy.ts";
+import type { Unit, Value, ValueOf, Values } from "./model.ts";
+import { entriesOf } from "./objects.ts";
+import { substituteAll, withConstraints } from "./substitute.ts";
+import { memberOfType } from "./type-members.ts";
+import { BUILTINS, each, MAX_ALTERNATIVES, merge, NONE } from "./values.ts";
 
 /** Replaces an instance of a type that is built on a collection with that collection. */
 function collections(values: Values): Values {
-  return each(constrained(values), (value) =>
+  return each(withConstraints(values), (value) =>
     value.kind === "instance" ? inheritedThrough(value).filter(({ kind }) => kind === "collection") : [value],
   );
 }
 
 /** What one of Python's special methods returns. */
-function special(value: Value, name: string): Values {
+function specialMethodResult(value: Value, name: string): Values {
   if (value.kind !== "instance") return NONE;
-  return each(unfold(memberOfType(value, name)), (method) =>
+  return each(dereference(memberOfType(value, name)), (method) =>
     method.kind === "function" ? resultOf(method) : NONE,
   );
 }
@@ -34,7 +26,7 @@ function special(value: Value, name: string): Values {
 /** What indexing gives. */
 export function elementOf(values: Values): Values {
   return each(values, (value) => {
-    const own = special(value, "__getitem__");
+    const own = specialMethodResult(value, "__getitem__");
     return own.length > 0 ? own : each(collections([value]), storedIn);
   });
 }
@@ -72,19 +64,19 @@ export function keyOf(values: Values): Values {
 }
 
 export function itemOf(values: Values, position: number): Values {
-  return each(constrained(values), (value) =>
+  return each(withConstraints(values), (value) =>
     value.kind === "list" ? (value.items[position]?.() ?? NONE) : elementOf([value]),
   );
 }
 
 /** What a loop gives. */
 export function iterationOf(unit: Unit, values: Values): Values {
-  const iterators = each(constrained(values), (value) => {
-    const own = merge(["__iter__", "__aiter__"], (name) => special(value, name));
+  const iterators = each(withConstraints(values), (value) => {
+    const own = merge(["__iter__", "__aiter__"], (name) => specialMethodResult(value, name));
     return own.length > 0 ? own : [value];
   });
   return each(iterators, (iterator) => {
-    const next = merge(["__next__", "__anext__"], (name) => special(iterator, name));
+    const next = merge(["__next__", "__anext__"], (name) => specialMethodResult(iterator, name));
     if (next.length > 0) return next;
     return each(collections([iterator]), (value): Values => {
       if (value.kind === "type") return NONE;

@@ -1,17 +1,13 @@
-import type { Language } from "../../base/languages.ts";
+import { isParsed, type Language, type ParsedLanguage } from "../../base/languages.ts";
 
 /** The few rules of binding that differ between languages. */
 export interface Dialect {
-  /** Languages of one family can call each other's methods. */
-  family: string;
   /** The members that run when a type is called or constructed. */
   constructors(type: string): readonly string[];
   /** Where members can be added to a type from outside its declaration. */
   extensions: "file" | "folder" | "workspace";
   /** Whether a bare name can mean a member of the enclosing type. */
   implicitSelf?: boolean;
-  /** Whether a bare name can mean what another file of the package declares. */
-  sharesPackage?: boolean;
   /** Whether a package is imported under the name it gives itself, which its path may not show. */
   packagesNameThemselves?: boolean;
   /** Whether modules have default exports. */
@@ -38,12 +34,17 @@ export interface Dialect {
   reopensTypes?: boolean;
   /** Whether methods can be added to types from outside the workspace. */
   extendsForeignTypes?: boolean;
-  /** Whether the package is all that might be loaded, so that what a file asks for comes first. */
+  /** Whether any file of the package may be loaded on demand, so that names which a file imports come first. */
   autoloads?: boolean;
+  /** Whether an extension method lies in a class of its own, and sees no member of the type that it extends. */
+  extensionsAreStatic?: boolean;
+  /** Whether an import pastes the text of a file, with its private declarations. */
+  includesText?: boolean;
+  /** Whether a method that is defined outside its class is also declared inside it. */
+  hasPrototypes?: boolean;
 }
 
 const javascript: Dialect = {
-  family: "javascript",
   constructors: () => ["constructor"],
   extensions: "file",
   hasDefaults: true,
@@ -52,7 +53,6 @@ const javascript: Dialect = {
 };
 
 const python: Dialect = {
-  family: "python",
   constructors: () => ["__init__", "__new__"],
   extensions: "file",
   starTakes: (name) => !name.startsWith("_"),
@@ -62,10 +62,8 @@ const python: Dialect = {
 };
 
 const go: Dialect = {
-  family: "go",
   constructors: () => [],
   extensions: "folder",
-  sharesPackage: true,
   packagesNameThemselves: true,
   structural: "signatures",
   embeds: true,
@@ -73,42 +71,46 @@ const go: Dialect = {
   externalsAreClosed: true,
 };
 
-function classBased(family: string, constructorName?: string, implicitSelf = true): Dialect {
-  const constructors = (type: string) => [constructorName ?? type];
-  return { family, constructors, extensions: "workspace", implicitSelf, sharesPackage: true };
+/** Without `constructorName`, a constructor has the name of its type. */
+function classBased(constructorName?: string): Dialect {
+  return { constructors: (type) => [constructorName ?? type], extensions: "workspace", implicitSelf: true };
 }
 
-const DIALECTS: ReadonlyMap<string, Dialect> = new Map(
-  Object.entries({
-    javascript,
-    typescript: javascript,
-    tsx: javascript,
-    vue: javascript,
-    svelte: javascript,
-    python,
-    go,
-    java: { ...classBased("jvm"), overloads: "exact", separatesMethods: true },
-    kotlin: {
-      ...classBased("jvm"),
-      overloads: "defaults",
-      separatesMethods: true,
-      extendsForeignTypes: true,
-    },
-    csharp: { ...classBased("csharp"), overloads: "defaults", reopensTypes: true, extendsForeignTypes: true },
-    c: classBased("c"),
-    cpp: { ...classBased("c"), overloads: "defaults" },
-    php: { ...classBased("php", "__construct", false), separatesMethods: true },
-    ruby: { ...classBased("ruby", "initialize"), reopensTypes: true, autoloads: true },
-    rust: { ...classBased("rust", "", false), constructors: () => [], separatesMethods: true },
-    swift: {
-      ...classBased("swift", "init"),
-      overloads: "defaults",
-      separatesMethods: true,
-      extendsForeignTypes: true,
-    },
-  }),
-);
+const c: Dialect = { ...classBased(), includesText: true, hasPrototypes: true };
+
+/** For files that have no code to bind, such as schemas, documents and imported data. */
+const noCode: Dialect = { constructors: () => [], extensions: "file" };
+
+const DIALECTS: Record<ParsedLanguage, Dialect> = {
+  javascript,
+  typescript: javascript,
+  tsx: javascript,
+  vue: javascript,
+  svelte: javascript,
+  python,
+  go,
+  java: { ...classBased(), overloads: "exact", separatesMethods: true },
+  kotlin: { ...classBased(), overloads: "defaults", separatesMethods: true, extendsForeignTypes: true },
+  csharp: {
+    ...classBased(),
+    overloads: "defaults",
+    reopensTypes: true,
+    extendsForeignTypes: true,
+    extensionsAreStatic: true,
+  },
+  c,
+  cpp: { ...c, overloads: "defaults" },
+  php: { constructors: () => ["__construct"], extensions: "workspace", separatesMethods: true },
+  ruby: { ...classBased("initialize"), reopensTypes: true, autoloads: true },
+  rust: { constructors: () => [], extensions: "workspace", separatesMethods: true },
+  swift: { ...classBased("init"), overloads: "defaults", separatesMethods: true, extendsForeignTypes: true },
+  sql: noCode,
+  prisma: noCode,
+  graphql: noCode,
+  markdown: noCode,
+  restructuredtext: noCode,
+};
 
 export function dialectOf(language: Language): Dialect {
-  return DIALECTS.get(language) ?? classBased(language);
+  return isParsed(language) ? DIALECTS[language] : noCode;
 }

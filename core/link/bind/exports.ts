@@ -4,14 +4,12 @@ import { type Declaration, takesWhole } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Resolution } from "../resolver.ts";
-import { denote } from "./evaluate.ts";
-import { memberOf } from "./members.ts";
-import { unlessRivals } from "./parts.ts";
+import { resolve } from "./evaluate.ts";
+import type { Unit, Value, ValueOf, Values, World } from "./model.ts";
+import { doubtedIfConflicting } from "./partial-types.ts";
 import { starsOffering } from "./stars.ts";
 import type { Hop } from "./types.ts";
-import type { Unit } from "./unit.ts";
-import { doubted, merge, NONE, named, type Value, type ValueOf, type Values } from "./values.ts";
-import type { World } from "./world.ts";
+import { doubted, merge, NONE, named } from "./values.ts";
 
 const fileSets = new WeakMap<readonly IndexedFile[], Set<IndexedFile>>();
 const exporters = new WeakMap<readonly IndexedFile[], Map<string, IndexedFile[]>>();
@@ -43,9 +41,9 @@ export function memberOfModule(value: ValueOf<"module">, name: string): Values {
   const { module, from, via } = value;
   const [only] = module.files;
   const pasted =
-    from.dialect.family === "c" && only?.path === module.id ? staticIn(from.world.unit(only), name) : NONE;
+    from.dialect.includesText && only?.path === module.id ? staticIn(from.world.unit(only), name) : NONE;
   const exported = pasted.length > 0 ? pasted : exportedBy(from.world, module.files, name);
-  if (exported.length > 0) return passedThrough(via, unlessRivals(exported));
+  if (exported.length > 0) return passedThrough(via, doubtedIfConflicting(exported));
   if (name === "default" && from.dialect.hasDefaults) return [value, ...wholeModule(value)];
   return modulesOf(from.world.modules.submodule(from.file, module, name), from, via);
 }
@@ -75,18 +73,15 @@ function likelyExporters(world: World, files: readonly IndexedFile[], name: stri
 
 function exportOf(unit: Unit, name: string): Values {
   const expr = unit.code.exports.get(name);
-  if (expr !== undefined) return denote(unit, expr);
+  if (expr !== undefined) return resolve(unit, expr);
   if (unit.code.forwarded.length === 0 || name === WHOLE_MODULE) return NONE;
   return unit.world.memo.keyed(unit.exportCells, name, () => {
     const forwarded = starsOffering(unit, unit.code.forwarded, name);
     const found = throughStars(unit, forwarded, name);
     if (found.length > 0 || !unit.dialect.hasDefaults || name === "default") return found;
     // An external module seems to have every name, so it comes last.
-    return memberOf(
-      unit,
-      forwarded.flat().filter(({ kind }) => kind === "external"),
-      name,
-    );
+    const external = forwarded.flat().filter(({ kind }) => kind === "external");
+    return unit.world.evaluator.memberOf(unit, external, name);
   });
 }
 
@@ -94,13 +89,8 @@ function exportOf(unit: Unit, name: string): Values {
 export function throughStars(unit: Unit, stars: readonly Values[], name: string): Values {
   if (unit.dialect.starTakes?.(name) === false) return NONE;
   const offers = stars
-    .map((star) =>
-      memberOf(
-        unit,
-        star.filter(({ kind }) => kind !== "external"),
-        name,
-      ),
-    )
+    .map((star) => star.filter(({ kind }) => kind !== "external"))
+    .map((modules) => unit.world.evaluator.memberOf(unit, modules, name))
     .filter((offer) => offer.length > 0);
   if (offers.length < 2 || unit.dialect.lastStarWins) return offers.at(-1) ?? NONE;
   const inWorkspace = offers.filter((offer) => offer.some(({ kind }) => kind !== "external"));

@@ -1,9 +1,8 @@
 import { foldersUpFrom, inFolder } from "../../base/folders.ts";
-import type { Entity } from "./entity.ts";
 import { exportedBy } from "./exports.ts";
+import type { Entity, Unit, Values } from "./model.ts";
 import { enclosingMember } from "./names.ts";
-import type { Unit } from "./unit.ts";
-import { NONE, type Values } from "./values.ts";
+import { NONE } from "./values.ts";
 
 /** The pytest fixture that fills a parameter of declaration `owner`: in its class, its file, or a conftest.py. */
 export function fixtureNamed(unit: Unit, name: string, owner: number): Values {

@@ -1,7 +1,6 @@
 import type { Expr } from "../../extract/code.ts";
 import { evaluate } from "./evaluate.ts";
-import type { Unit } from "./unit.ts";
-import type { Value, Values } from "./values.ts";
+import type { Unit, Value, Values } from "./model.ts";
 
 /** What a member of a type from outside the workspace means: a method added to that type, or else `values`. */
 export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Values {
@@ -11,7 +10,7 @@ export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Val
     values.length > 0 && values.every(({ kind }) => /^(?:external|builtin|native)$/.test(kind));
   if (!dialect.extendsForeignTypes || member.kind !== "member" || !isOutside) return values;
   const receivers = evaluate(unit, member.of);
-  const added = world.methodsNamed(member.name, dialect.family).flatMap((entity): Value[] => {
+  const added = world.methodsNamed(member.name, unit.family).flatMap((entity): Value[] => {
     const extension = entity.unit.extensionOf(entity.index);
     const isForeign = extension && evaluate(entity.unit, extension.type).every(({ kind }) => kind !== "type");
     if (!isForeign || entity.unit.file.repo !== unit.file.repo) return [];

@@ -1,11 +1,11 @@
 import { type Expr, type Reference, WHOLE_MODULE } from "../../extract/code.ts";
 import { takesWhole } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { denote, evaluate } from "./evaluate.ts";
+import { evaluate, resolve } from "./evaluate.ts";
+import type { Unit, Values } from "./model.ts";
 import { usedExpression } from "./targets.ts";
 import type { Gap } from "./types.ts";
-import type { Unit } from "./unit.ts";
-import { NONE, type Values } from "./values.ts";
+import { NONE } from "./values.ts";
 
 export function gapsOf(unit: Unit): Gap[] {
   const gaps = [...importGaps(unit), ...namespaceGaps(unit)];
@@ -48,17 +48,17 @@ function isDottedName(unit: Unit, expr: Expr): boolean {
 function nameGap(unit: Unit, reference: Reference): Gap | undefined {
   const expr = usedExpression(unit, reference);
   if (!isDottedName(unit, expr)) return undefined;
-  const values = denote(unit, expr);
+  const values = resolve(unit, expr);
   const place = { from: unit.site(reference.owner), line: reference.line };
-  const rivals = values.flatMap((value) =>
+  const conflicting = values.flatMap((value) =>
     value.kind === "named" && value.doubt === "ambiguous-star-export" ? value.entity.unit.file : [],
   );
-  if (rivals.length > 0) {
+  if (conflicting.length > 0) {
     return {
       ...place,
       reason: "ambiguous-star-export",
       name: nameOf(unit, expr),
-      candidates: [...new Set(rivals)],
+      candidates: [...new Set(conflicting)],
     };
   }
   const used = unit.at(expr);
@@ -66,9 +66,9 @@ function nameGap(unit: Unit, reference: Reference): Gap | undefined {
   if (values.length > 0 || member.kind !== "member") return undefined;
   const candidates = filesOfModules(evaluate(unit, member.of));
   const isOffered = candidates.some((file) => {
-    const { code, dialect } = unit.world.unit(file);
+    const { code, family } = unit.world.unit(file);
     // A data file, such as JSON, has no exports to miss.
-    return dialect.family !== unit.dialect.family || code.exports.has(member.name);
+    return family !== unit.family || code.exports.has(member.name);
   });
   if (candidates.length === 0 || isOffered || /^__\w+__$/.test(member.name)) return undefined;
   return { ...place, reason: "missing-export", name: member.name, candidates };
@@ -85,7 +85,7 @@ function namespaceGaps(unit: Unit): Gap[] {
   return unit.code.references.flatMap(({ relation, target, line, owner }): Gap[] => {
     if (relation !== "references" || (opened.has(target) && !indexed.has(target))) return [];
     if (!isDottedName(unit, target)) return [];
-    const values = denote(unit, target);
+    const values = resolve(unit, target);
     const isReplaced = (file: IndexedFile) =>
       unit.world.unit(file).code.exports.has(WHOLE_MODULE) && values.some(({ kind }) => kind === "named");
     const candidates = filesOfModules(values).filter((file) => !isReplaced(file));

@@ -1,17 +1,16 @@
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import type { Entity } from "./entity.ts";
-import { ownersOf } from "./lineage.ts";
-import { bindingsOf, satisfying } from "./outgoing.ts";
+import { ownersOf } from "./hierarchy.ts";
+import type { Entity, Unit } from "./model.ts";
+import { bindingsOf, structuralBinding } from "./outgoing.ts";
 import { interfacesOf, overridesOf, ownMethods } from "./overrides.ts";
-import { Search } from "./search.ts";
+import { ReferenceSearch } from "./reference-search.ts";
 import type { Binding } from "./types.ts";
-import type { Unit } from "./unit.ts";
 import { NONE } from "./values.ts";
 
-const usesOfCrowds = new WeakMap<readonly number[], CrowdUses>();
+const usesOfGroups = new WeakMap<readonly number[], GroupUses>();
 
-interface CrowdUses {
+interface GroupUses {
   byDeclaration: Map<number, Binding[]>;
   /** One binding for each use, whichever member it means. */
   ofAny: Binding[];
@@ -19,19 +18,19 @@ interface CrowdUses {
 
 export function incoming(target: Entity): readonly Binding[] {
   const { unit, index, kind, isFunction } = target;
-  const crowd = unit.crowdOf(index);
-  if (!crowd) return usesOf(target);
-  const { byDeclaration, ofAny } = cached(usesOfCrowds, crowd, () => usesOfCrowd(unit, crowd));
-  // Not all of so many overloads are tried, so a use of one counts for each.
+  const group = unit.largeGroupOf(index);
+  if (!group) return usesOf(target);
+  const { byDeclaration, ofAny } = cached(usesOfGroups, group, () => usesOfGroup(unit, group));
+  // Not every overload of a large group is tried, so a use of one counts for all.
   const isOverload = kind === "method" || (isFunction && unit.dialect.overloads);
   return isOverload ? ofAny : (byDeclaration.get(index) ?? NONE);
 }
 
-/** One search serves all its members, since they go by the same names. */
-function usesOfCrowd(unit: Unit, crowd: readonly number[]): CrowdUses {
-  const members = new Set(crowd.flatMap((index) => unit.entity(index) ?? []));
+/** One search serves a whole group, since its members share a name. */
+function usesOfGroup(unit: Unit, group: readonly number[]): GroupUses {
+  const members = new Set(group.flatMap((index) => unit.entity(index) ?? []));
   const sites = new Set(Array.from(members, ({ site }) => site));
-  const bindings = new Search([...members])
+  const bindings = new ReferenceSearch([...members])
     .run()
     .flatMap(([user, references]) => bindingsOf(user, references))
     .filter(({ to }) => sites.has(to))
@@ -45,12 +44,12 @@ function usesOfCrowd(unit: Unit, crowd: readonly number[]): CrowdUses {
 }
 
 function usesOf(target: Entity): Binding[] {
-  const candidates = new Search([target]).run();
+  const candidates = new ReferenceSearch([target]).run();
   const bindings = candidates.flatMap(([unit, references]) => bindingsOf(unit, references, { only: target }));
   if (target.kind === "interface" && target.unit.dialect.structural === "signatures") {
     const types = new Set(ownMethods(target).flatMap(overridesOf).flatMap(ownersOf));
     for (const type of types)
-      if (interfacesOf(type).includes(target)) bindings.push(satisfying(type, target));
+      if (interfacesOf(type).includes(target)) bindings.push(structuralBinding(type, target));
   }
   return bindings.sort(byPlace);
 }

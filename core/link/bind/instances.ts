@@ -1,16 +1,15 @@
-import { type Expr, UNKNOWN } from "../../extract/code.ts";
-import type { Entity } from "./entity.ts";
-import { denote, evaluate, unfold } from "./evaluate.ts";
+import { UNKNOWN } from "../../extract/code.ts";
+import { dereference, evaluate } from "./evaluate.ts";
 import { extensionsOf } from "./extensions.ts";
+import type { Entity, Lazy, Value, ValueOf, Values } from "./model.ts";
 import { standardType } from "./standard-library.ts";
-import { applied, substitute } from "./substitute.ts";
-import type { Unit } from "./unit.ts";
-import { each, instance, type Lazy, NONE, type Value, type ValueOf, type Values } from "./values.ts";
+import { substitute, typeSubstitution } from "./substitute.ts";
+import { each, instance, NONE } from "./values.ts";
 
 /** The values of the types that `types` name. */
 export function instancesOf(types: Values, typeArguments: readonly Lazy[]): Values {
   const declared = types.filter((type) => type.kind === "named" && type.entity.isContainer);
-  return each(unfold(declared.length > 0 ? declared : types), (type): Values => {
+  return each(dereference(declared.length > 0 ? declared : types), (type): Values => {
     switch (type.kind) {
       case "type":
         return instancesOfEntity(type.entity, typeArguments);
@@ -32,7 +31,11 @@ export function instancesOf(types: Values, typeArguments: readonly Lazy[]): Valu
 /** The members of a generic type may be of its arguments, which may be the workspace's. */
 function externalInstance(type: ValueOf<"external">, typeArguments: readonly Lazy[]): Value {
   const path = type.path.at(-1) === "()" ? type.path : [...type.path, "()"];
-  return { ...type, path, sure: type.sure ?? (typeArguments.length > 0 ? path.length + 1 : undefined) };
+  return {
+    ...type,
+    path,
+    knownSteps: type.knownSteps ?? (typeArguments.length > 0 ? path.length + 1 : undefined),
+  };
 }
 
 /** An alias is what it stands for, unless it has been given methods of its own. */
@@ -43,12 +46,5 @@ export function instancesOfEntity(entity: Entity, typeArguments: readonly Lazy[]
   const values = evaluate(unit, definition.value);
   return typeArguments.length === 0
     ? values
-    : substitute(unit.world.memo, values, applied(entity, typeArguments));
-}
-
-/** The declarations that the subject of an extension, or of `self`, names. */
-export function typesNamed(unit: Unit, expr: Expr): Entity[] {
-  return denote(unit, expr).flatMap((value) =>
-    value.kind === "named" || value.kind === "type" || value.kind === "instance" ? value.entity : [],
-  );
+    : substitute(unit.world.memo, values, typeSubstitution(entity, typeArguments));
 }

@@ -7,11 +7,11 @@ const CUT = -1;
 
 declare const BOUNDED: unique symbol;
 
-/** Work that is put off. Only a memo makes these, so that one which leads back to itself always ends. */
+/** A lazy result. Only a memo creates these, so one that depends on itself always terminates. */
 export type Deferred<T> = (() => readonly T[]) & { readonly [BOUNDED]: true };
 
-/** Gives what is known already, and so leads nowhere. */
-export const settled = <T>(result: readonly T[]) => (() => result) as Deferred<T>;
+/** Wraps a result that is already known, which cannot recurse. */
+export const precomputed = <T>(result: readonly T[]) => (() => result) as Deferred<T>;
 
 /** One result to be worked out, which may depend on other cells and on itself. */
 export class Cell<T = unknown> {

@@ -1,10 +1,11 @@
+import { hasTrait } from "../../base/languages.ts";
 import { exportedBy, importedModule, modulesOf, throughStars } from "./exports.ts";
-import { ownersOf } from "./lineage.ts";
-import { memberOfType } from "./members.ts";
-import { unlessRivals } from "./parts.ts";
+import { ownersOf } from "./hierarchy.ts";
+import type { Unit, Values } from "./model.ts";
+import { doubtedIfConflicting } from "./partial-types.ts";
 import { starsOffering } from "./stars.ts";
-import type { Unit } from "./unit.ts";
-import { doubted, instance, merge, NONE, type Values } from "./values.ts";
+import { memberOfType } from "./type-members.ts";
+import { doubted, instance, merge, NONE } from "./values.ts";
 
 /** A name that nothing in its file binds. Failing all else, it is one of the language's own. */
 export function freeName(unit: Unit, name: string, owner: number, isType = false): Values {
@@ -23,8 +24,7 @@ export function freeName(unit: Unit, name: string, owner: number, isType = false
 /** A member of the types around declaration `owner`, the innermost first. */
 export function enclosingMember(unit: Unit, name: string, owner: number, isType = false): Values {
   for (let entity = unit.entity(owner); entity; entity = entity.parent) {
-    // A C# extension method lies in a class of its own, and sees no member of the type that it extends.
-    const isAdded = unit.extensionOf(entity.index) && unit.dialect.family !== "csharp";
+    const isAdded = unit.extensionOf(entity.index) && !unit.dialect.extensionsAreStatic;
     const extended = isAdded ? ownersOf(entity) : NONE;
     const types = entity.isContainer ? [entity, ...extended] : extended;
     const found = merge(types, (type) => memberOfType({ ...instance(type), isSelf: true }, name));
@@ -41,8 +41,8 @@ export function enclosingMember(unit: Unit, name: string, owner: number, isType 
 }
 
 function inPackage(unit: Unit, name: string): Values {
-  if (!unit.dialect.sharesPackage) return NONE;
-  return unlessRivals(exportedBy(unit.world, unit.world.modules.packageOf(unit.file), name));
+  if (hasTrait(unit.file.language, "needsImports")) return NONE;
+  return doubtedIfConflicting(exportedBy(unit.world, unit.world.modules.packageOf(unit.file), name));
 }
 
 /** An autoloader finds constants. A function is there only if some other file happened to load it. */

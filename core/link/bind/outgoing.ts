@@ -1,9 +1,8 @@
 import type { Reference } from "../../extract/code.ts";
-import type { Entity } from "./entity.ts";
+import type { Entity, Unit } from "./model.ts";
 import { interfacesOf } from "./overrides.ts";
-import { type Scope, targetsOf } from "./targets.ts";
+import { type TargetFilter, targetsOf } from "./targets.ts";
 import type { Binding, GuessLimit } from "./types.ts";
-import type { Unit } from "./unit.ts";
 import { NONE } from "./values.ts";
 
 export function outgoing(unit: Unit, owner?: number, limit?: GuessLimit): Binding[] {
@@ -12,19 +11,23 @@ export function outgoing(unit: Unit, owner?: number, limit?: GuessLimit): Bindin
   if (unit.dialect.structural === "signatures") {
     for (const index of owner === undefined ? unit.declarations.keys() : [owner]) {
       const type = unit.entity(index);
-      if (type) bindings.push(...interfacesOf(type).map((contract) => satisfying(type, contract)));
+      if (type) bindings.push(...interfacesOf(type).map((contract) => structuralBinding(type, contract)));
     }
   }
   return bindings.sort((a, b) => a.line - b.line);
 }
 
-export function bindingsOf(unit: Unit, references: readonly Reference[], scope: Scope = {}): Binding[] {
-  const { only } = scope;
+export function bindingsOf(
+  unit: Unit,
+  references: readonly Reference[],
+  filter: TargetFilter = {},
+): Binding[] {
+  const { only } = filter;
   const bindings: Binding[] = [];
   for (const reference of references) {
-    for (const { entity, relation, doubt, via } of targetsOf(unit, reference, scope)) {
+    for (const { entity, relation, doubt, via } of targetsOf(unit, reference, filter)) {
       if (only && entity !== only) continue;
-      // A template may be built on another instance of itself, and a base may share its heir's name.
+      // A template may be built on another instance of itself, and a base may share its subtype's name.
       if (relation === "extends" && entity === unit.entity(reference.owner)) continue;
       const from = unit.site(reference.owner);
       const basis = doubt ? "possible" : "proven";
@@ -34,7 +37,7 @@ export function bindingsOf(unit: Unit, references: readonly Reference[], scope: 
   return bindings;
 }
 
-export function satisfying(type: Entity, contract: Entity): Binding {
+export function structuralBinding(type: Entity, contract: Entity): Binding {
   const { line } = type.declaration;
   return {
     from: type.site,

@@ -1,15 +1,14 @@
 import { type Expr, SPREAD } from "../../extract/code.ts";
-import type { Entity } from "./entity.ts";
-import { ancestorsOf, ownersOf } from "./lineage.ts";
+import { ancestorsOf, ownersOf } from "./hierarchy.ts";
+import type { Entity, Unit, Value, Values } from "./model.ts";
 import { declaredMembers } from "./type-members.ts";
-import type { Unit } from "./unit.ts";
-import { doubted, NONE, type Value, type Values } from "./values.ts";
+import { doubted, NONE } from "./values.ts";
 
 const functionOf = (value: Value) =>
   value.kind === "named" && value.entity.isFunction ? value.entity : undefined;
 
 /** Of the declarations that share a name, those that a use can mean. `items` are its arguments if it is a call. */
-export function meantBy(unit: Unit, values: Values, items: readonly Expr[] | undefined): Values {
+export function selectOverloads(unit: Unit, values: Values, items: readonly Expr[] | undefined): Values {
   const { overloads, separatesMethods } = unit.dialect;
   let meant = values;
   if (separatesMethods && values.length > 1) {
@@ -40,18 +39,13 @@ export function fittingCall(unit: Unit, values: Values, items: readonly Expr[]):
 }
 
 function accepts(entity: Entity, labels: readonly (string | undefined)[]): boolean {
-  const names = parametersOf(entity)?.map(({ name }) => name);
+  const names = entity.callable?.parameters.map(({ name }) => name);
   if (!names || names.includes(SPREAD)) return true;
   const { overloads } = entity.unit.dialect;
   if (overloads === "exact") return labels.length === names.length;
   return (
     labels.length <= names.length && labels.every((label) => label === undefined || names.includes(label))
   );
-}
-
-function parametersOf({ unit, definition }: Entity) {
-  const value = unit.at(definition.value);
-  return value.kind === "function" ? unit.code.callables[value.index]?.parameters : undefined;
 }
 
 /** A method hides only those inherited ones that take the same arguments. */
@@ -69,14 +63,12 @@ function inheritedOverloads(unit: Unit, [first]: Values, items: readonly Expr[])
 /** A C++ method that is defined outside its class is also declared inside it. The definition stands for both. */
 export function withoutPrototypes(values: Values): Values {
   const entities = values.flatMap((value) => functionOf(value) ?? []);
-  const defined = entities.filter(
-    ({ unit, index }) => unit.dialect.family === "c" && unit.extensionOf(index),
-  );
+  const defined = entities.filter(({ unit, index }) => unit.dialect.hasPrototypes && unit.extensionOf(index));
   if (defined.length === 0) return values;
-  const counts = new Set(defined.map((entity) => parametersOf(entity)?.length));
+  const counts = new Set(defined.map((entity) => entity.callable?.parameters.length));
   return values.filter((value) => {
     const entity = functionOf(value);
-    return !entity || defined.includes(entity) || !counts.has(parametersOf(entity)?.length);
+    return !entity || defined.includes(entity) || !counts.has(entity.callable?.parameters.length);
   });
 }
 

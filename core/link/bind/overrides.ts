@@ -1,18 +1,18 @@
 import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import type { Entity } from "./entity.ts";
-import { ancestorsOf, inheritsFrom, ownersOf } from "./lineage.ts";
+import { ancestorsOf, inheritsFrom, ownersOf } from "./hierarchy.ts";
+import type { Entity, Values } from "./model.ts";
 import { addedTo, declaredMembers, lookUp } from "./type-members.ts";
-import { NONE, type Values } from "./values.ts";
+import { NONE } from "./values.ts";
 
 const overriddenMethods = new WeakMap<Entity, Entity[]>();
 const overridesByNamesakes = new WeakMap<readonly Entity[], Map<Entity, Entity[]>>();
-const demandsByNamesakes = new WeakMap<readonly Entity[], Entity[]>();
+const requirementsByNamesakes = new WeakMap<readonly Entity[], Entity[]>();
 const satisfiers = new WeakMap<Entity, Map<Entity, boolean>>();
 
 const entitiesOf = (values: Values) =>
   values.flatMap((value) => (value.kind === "named" ? value.entity : []));
-const namesakes = ({ unit, name }: Entity) => unit.world.methodsNamed(name, unit.dialect.family);
+const namesakes = ({ unit, name }: Entity) => unit.world.methodsNamed(name, unit.family);
 const ancestorTypes = (type: Entity) =>
   ancestorsOf(type).flatMap((base) => (base.kind === "instance" ? base.entity : []));
 
@@ -25,19 +25,19 @@ export function overriddenBy(method: Entity): Entity[] {
       const inherited = (embeds ? [] : ancestorTypes(owner)).flatMap((base) =>
         entitiesOf(declaredMembers(base, method.name)),
       );
-      const demanded = structural
-        ? demandsNamed(method).filter(({ parent }) => parent && satisfies(owner, parent))
+      const required = structural
+        ? requirementsNamed(method).filter(({ parent }) => parent && satisfies(owner, parent))
         : [];
-      return [...inherited, ...demanded];
+      return [...inherited, ...required];
     });
     return [...new Set(found)];
   });
 }
 
 /** The methods of interfaces that have the name of `method`. */
-function demandsNamed(method: Entity): Entity[] {
+function requirementsNamed(method: Entity): Entity[] {
   const all = namesakes(method);
-  return cached(demandsByNamesakes, all, () => all.filter(({ parent }) => parent?.kind === "interface"));
+  return cached(requirementsByNamesakes, all, () => all.filter(({ parent }) => parent?.kind === "interface"));
 }
 
 /** The methods that override or implement a member. */
@@ -68,23 +68,21 @@ function satisfies(type: Entity, contract: Entity): boolean {
   const { structural } = contract.unit.dialect;
   if (!structural || contract.kind !== "interface" || type.kind === "interface") return false;
   const known = cached(satisfiers, contract, () => new Map<Entity, boolean>());
-  return cached(known, type, () => meetsDemands(type, contract));
+  return cached(known, type, () => meetsRequirements(type, contract));
 }
 
-function meetsDemands(type: Entity, contract: Entity): boolean {
+function meetsRequirements(type: Entity, contract: Entity): boolean {
   const { structural } = contract.unit.dialect;
-  const demands = [contract, ...ancestorTypes(contract)].flatMap(ownMethods);
-  const meets = (demand: Entity) =>
-    entitiesOf(lookUp(type, demand.name, false)).some(
-      (offer) => structural === "names" || arity(offer) === arity(demand),
+  const requirements = [contract, ...ancestorTypes(contract)].flatMap(ownMethods);
+  const meets = (requirement: Entity) =>
+    entitiesOf(lookUp(type, requirement.name, false)).some(
+      (offer) => structural === "names" || arity(offer) === arity(requirement),
     );
-  return demands.length > 0 && demands.every(meets);
+  return requirements.length > 0 && requirements.every(meets);
 }
 
 /** The numbers of parameters and results. */
-function arity({ unit, definition }: Entity): string {
-  const value = unit.at(definition.value);
-  const callable = value.kind === "function" ? unit.code.callables[value.index] : undefined;
+function arity({ unit, callable }: Entity): string {
   if (!callable) return "";
   const results = unit.at(callable.returns);
   return `${callable.parameters.length} ${results.kind === "list" ? results.items.length : 1}`;

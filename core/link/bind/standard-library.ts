@@ -1,10 +1,11 @@
 /** What the binder knows of the languages' own generic types and functions. All else there is opaque. */
 
-import { callables, madeBy } from "./calls.ts";
+import { callables, resultOfAnyCall } from "./callables.ts";
 import { elementOf, keyOf } from "./collections.ts";
-import { type Memo, settled } from "./memo.ts";
+import { type Memo, precomputed } from "./memo.ts";
+import type { Lazy, Value, ValueOf, Values } from "./model.ts";
 import type { Origin } from "./types.ts";
-import { BUILTINS, each, type Lazy, NONE, unknown, type Value, type ValueOf, type Values } from "./values.ts";
+import { BUILTINS, each, NONE, unknown } from "./values.ts";
 
 const words = (text: string) => new Set(text.split(" "));
 
@@ -52,7 +53,7 @@ type External = ValueOf<"external">;
 const isStandard = ({ module }: External) => STANDARD_MODULES.has(module);
 const collection = (element: Lazy, key?: Lazy): Values => [{ kind: "collection", element, key }];
 const pairs = (first: Lazy, second: Lazy) =>
-  collection(settled<Value>([{ kind: "list", items: [first, second] }]));
+  collection(precomputed<Value>([{ kind: "list", items: [first, second] }]));
 
 /** A value of a generic type of the language, or undefined if `type` is none. */
 export function standardType(type: External, typeArguments: readonly Lazy[]): Values | undefined {
@@ -89,13 +90,20 @@ export function externalResult(
     if (RETURN_ARGUMENT.has(name)) return argument(0);
     if (RETURN_SAME_ELEMENTS.has(name)) return collection(elements);
     if (RETURN_ELEMENT.has(name)) return elements();
-    if (name === "entries" || name === "enumerate") return pairs(settled(BUILTINS), elements);
+    if (name === "entries" || name === "enumerate") return pairs(precomputed(BUILTINS), elements);
     if (RETURN_ANYTHING.has(name) || (constructs && name === "Promise")) return NONE;
     if (MAPS.has(name)) return collection(unknown, unknown);
   }
   const path = callee.path.length < MAX_PATH ? [...callee.path, "()"] : callee.path;
-  const mayBeOurs = givenType || HOOK.test(callee.path.at(-1) ?? "");
-  return [{ ...callee, path, origin, sure: callee.sure ?? (mayBeOurs ? path.length : undefined) }];
+  const mayBeFromWorkspace = givenType || HOOK.test(callee.path.at(-1) ?? "");
+  return [
+    {
+      ...callee,
+      path,
+      origin,
+      knownSteps: callee.knownSteps ?? (mayBeFromWorkspace ? path.length : undefined),
+    },
+  ];
 }
 
 export function collectionMember(
@@ -118,14 +126,16 @@ export function collectionMember(
   return [{ kind: "native", result, callback }];
 }
 
-/** Any value may be a promise of itself. */
+/** Promises are not told from their values, so any value may have `then`, `catch` and `finally`. */
 export function promiseMember(values: Values, name: string): Values {
   if (values.length === 0) return NONE;
   if (name === "then")
-    return [{ kind: "native", result: (argument) => resultsOf(argument(0)), callback: [settled(values)] }];
+    return [
+      { kind: "native", result: (argument) => resultsOf(argument(0)), callback: [precomputed(values)] },
+    ];
   return name === "catch" || name === "finally" ? [{ kind: "native", result: () => values }] : NONE;
 }
 
 function resultsOf(functions: Values): Values {
-  return each(callables(functions), madeBy);
+  return each(callables(functions), resultOfAnyCall);
 }

@@ -2,23 +2,22 @@ import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { type CodeFacts, type Expr, WHOLE_MODULE } from "../../extract/code.ts";
 import { evaluate } from "./evaluate.ts";
-import type { Unit } from "./unit.ts";
-import type { Values } from "./values.ts";
+import type { Unit, Values } from "./model.ts";
 
-/** So few are asked one by one. */
+/** Up to this many star imports are searched one by one, with no index. */
 const FEW_STARS = 32;
 
-/** Positions in a list of modules that are taken whole. */
-interface Offers {
+/** By exported name, positions in a list of star imports. */
+interface StarIndex {
   byName: Map<string, number[]>;
   /** Those that may offer any name. */
   open: number[];
 }
 
-const offersIn = perList(offersOf);
+const indexOfStars = perList(indexStars);
 const followedIn = perList(followed);
 
-/** A list alone is no key: files of the same text share it, in this snapshot and in later ones. */
+/** Caches by unit as well as by list, since files with the same text share a list, even across snapshots. */
 function perList<T>(compute: (unit: Unit, stars: readonly Expr[]) => T) {
   const known = new WeakMap<Unit, Map<readonly Expr[], T>>();
   return (unit: Unit, stars: readonly Expr[]): T => {
@@ -31,12 +30,12 @@ function perList<T>(compute: (unit: Unit, stars: readonly Expr[]) => T) {
 export function starsOffering(unit: Unit, stars: readonly Expr[], name: string): Values[] {
   if (stars.length <= FEW_STARS) return stars.map((star) => evaluate(unit, star));
   if (!unit.dialect.starTakes) return followedIn(unit, stars).map((star) => evaluate(unit, star));
-  const { byName, open } = offersIn(unit, stars);
+  const { byName, open } = indexOfStars(unit, stars);
   const positions = [...(byName.get(name) ?? []), ...open].sort((a, b) => a - b);
   return positions.map((position) => evaluate(unit, stars[position] ?? 0));
 }
 
-/** Each star whose own path comes through another has all the others searched, so only a few of those count. */
+/** Resolving a star whose path comes from another star searches all the others, so only the first few of those are followed. */
 function followed(unit: Unit, stars: readonly Expr[]): Expr[] {
   const tooMany = new Set(stars.filter((star) => needsStars(unit, star)).slice(FEW_STARS));
   return stars.filter((star) => !tooMany.has(star));
@@ -54,8 +53,8 @@ function needsStars(unit: Unit, star: Expr): boolean {
   return files.some((file) => mayForward(unit.world.unit(file).code));
 }
 
-function offersOf(unit: Unit, stars: readonly Expr[]): Offers {
-  const offers: Offers = { byName: new Map(), open: [] };
+function indexStars(unit: Unit, stars: readonly Expr[]): StarIndex {
+  const offers: StarIndex = { byName: new Map(), open: [] };
   for (const [position, star] of stars.entries()) {
     const names = namesOffered(unit, star);
     if (!names) offers.open.push(position);

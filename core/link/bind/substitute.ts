@@ -1,6 +1,6 @@
-import type { Entity } from "./entity.ts";
 import type { Memo } from "./memo.ts";
-import { each, type Lazy, type Substitution, type Value, type Values } from "./values.ts";
+import type { Entity, Lazy, Substitution, Value, Values } from "./model.ts";
+import { each } from "./values.ts";
 
 /** Further substitutions are dropped, which only leaves a placeholder unfilled. */
 const MAX_PENDING = 12;
@@ -45,7 +45,7 @@ export function substituteAll(memo: Memo, values: Values, pending: readonly Subs
 }
 
 /** Gives a generic type its arguments, and `self` inside it a meaning. */
-export function applied(type: Entity, typeArguments: readonly Lazy[], self?: Value): Substitution {
+export function typeSubstitution(type: Entity, typeArguments: readonly Lazy[], self?: Value): Substitution {
   return (placeholder) => {
     if (placeholder.kind === "instance") return self && placeholder.entity === type ? [self] : undefined;
     if (placeholder.kind !== "typeParameter") return undefined;
@@ -55,10 +55,10 @@ export function applied(type: Entity, typeArguments: readonly Lazy[], self?: Val
 }
 
 /** Takes a type parameter that nothing filled in as its constraint. */
-export function constrained(values: Values, depth = 0): Values {
+export function withConstraints(values: Values, depth = 0): Values {
   if (!values.some((value) => value.kind === "typeParameter")) return values;
   return each(values, (value) => {
     if (value.kind !== "typeParameter") return [value];
-    return depth < 4 ? constrained(value.constraint(), depth + 1) : [];
+    return depth < 4 ? withConstraints(value.constraint(), depth + 1) : [];
   });
 }

@@ -1,15 +1,14 @@
 import { cached } from "../../base/remember.ts";
 import { type Expr, type Reference, type ReferenceRelation, UNKNOWN } from "../../extract/code.ts";
-import type { Entity } from "./entity.ts";
-import { denote, evaluate, inValuePosition } from "./evaluate.ts";
+import { evaluate, inValuePosition, resolve } from "./evaluate.ts";
 import { passedThrough } from "./exports.ts";
 import { orForeignExtensions } from "./foreign-extensions.ts";
-import { fittingCall, meantBy, withoutPrototypes } from "./overloads.ts";
+import type { Entity, Unit, Value, ValueOf, Values } from "./model.ts";
+import { fittingCall, selectOverloads, withoutPrototypes } from "./overloads.ts";
 import { canRunFor, overriddenBy, overridesOf } from "./overrides.ts";
 import { lookUp } from "./type-members.ts";
 import type { GuessLimit, Hop, Uncertainty } from "./types.ts";
-import type { Unit } from "./unit.ts";
-import { doubted, MAX_ALTERNATIVES, NONE, type Value, type ValueOf, type Values } from "./values.ts";
+import { doubted, MAX_ALTERNATIVES, NONE } from "./values.ts";
 
 export interface Target {
   entity: Entity;
@@ -19,7 +18,7 @@ export interface Target {
 }
 
 /** Narrows the search for possible targets. */
-export interface Scope {
+export interface TargetFilter {
   only?: Entity;
   limit?: GuessLimit | undefined;
   /** With `false`, a member of an unknown receiver leads to no method of its name. */
@@ -46,17 +45,17 @@ export function indirectCallee(unit: Unit, expr: Expr): Expr {
 }
 
 /** Every declaration that one reference leads to. */
-export function targetsOf(unit: Unit, reference: Reference, scope: Scope): Target[] {
-  const { only, limit } = scope;
+export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter): Target[] {
+  const { only, limit } = filter;
   const { relation } = reference;
   const expr = usedExpression(unit, reference);
   const call = unit.at(reference.target);
   const items =
     relation === "calls" && (call.kind === "call" || call.kind === "new") ? call.items : undefined;
-  let values = meantBy(unit, orForeignExtensions(unit, expr, denote(unit, expr)), items);
+  let values = selectOverloads(unit, orForeignExtensions(unit, expr, resolve(unit, expr)), items);
   if (relation === "calls") {
     if (values.length === 0) {
-      values = namedIn(denote(unit, indirectCallee(unit, expr))).filter(({ entity }) => entity.isFunction);
+      values = namedIn(resolve(unit, indirectCallee(unit, expr))).filter(({ entity }) => entity.isFunction);
     }
     values = doubted(inValuePosition(values), isFallback(unit, expr) ? "fallback" : undefined);
   }
@@ -68,14 +67,16 @@ export function targetsOf(unit: Unit, reference: Reference, scope: Scope): Targe
     const isConversion = relation === "calls" && isOnlyType(entity);
     add(value, isAlias || isConversion ? "references" : relation);
     if (relation === "calls" && entity.isContainer) {
-      for (const made of namedIn(withoutPrototypes(fittingCall(unit, constructorsOf(entity), items ?? NONE))))
-        add({ ...made, via: value.via, doubt: value.doubt }, relation);
+      for (const creator of namedIn(
+        withoutPrototypes(fittingCall(unit, constructorsOf(entity), items ?? NONE)),
+      ))
+        add({ ...creator, via: value.via, doubt: value.doubt }, relation);
     }
     for (const override of dispatchedTo(value, only))
       add({ ...value, entity: override, doubt: "dispatch" }, relation);
   }
   const guesses =
-    scope.guesses !== false && values.every(mayBeAnything) ? namesakes(unit, expr, relation, only) : NONE;
+    filter.guesses !== false && values.every(mayBeAnything) ? namesakes(unit, expr, relation, only) : NONE;
   if (limit && guesses.length > limit.most) {
     const name = guesses[0]?.name ?? "";
     limit.onOmitted({ file: unit.file, line: reference.line, relation, name }, guesses.length);
@@ -91,7 +92,7 @@ export function throughAliases(values: Values): { value: Named; isAlias: boolean
   for (const step of found) {
     const { entity, via, doubt } = step.value;
     if (entity.isFunction || entity.isContainer || found.length > MAX_ALIASES) continue;
-    const meant = namedIn(inValuePosition(denote(entity.unit, aliasedBy(entity))));
+    const meant = namedIn(inValuePosition(resolve(entity.unit, aliasedBy(entity))));
     for (const value of namedIn(doubted(passedThrough(via, meant), doubt))) {
       if (value.entity.isAccessor || found.some((known) => known.value.entity === value.entity)) continue;
       step.isAlias = true;
@@ -121,7 +122,7 @@ function isFallback(unit: Unit, expr: Expr): boolean {
   return choice.items.slice(0, MAX_ALTERNATIVES).some((item) => {
     const { kind } = unit.at(item);
     if (kind === "parameter" || kind === "instance" || kind === "function") return true;
-    return kind === "member" && namedIn(denote(unit, item)).every(({ entity }) => entity.kind === "field");
+    return kind === "member" && namedIn(resolve(unit, item)).every(({ entity }) => entity.kind === "field");
   });
 }
 
@@ -138,7 +139,7 @@ function dispatchedTo({ entity, receiver }: Named, only: Entity | undefined): re
 }
 
 function mayBeAnything(value: Value): boolean {
-  return value.kind === "external" && value.path.length > (value.sure ?? Number.POSITIVE_INFINITY);
+  return value.kind === "external" && value.path.length > (value.knownSteps ?? Number.POSITIVE_INFINITY);
 }
 
 /** The methods that a member of an unknown receiver could be. */
@@ -151,7 +152,7 @@ function namesakes(
   const member = unit.at(expr);
   if (member.kind !== "member" || unit.at(member.of).kind === "import") return NONE;
   if (only && (only.kind !== "method" || only.name !== member.name)) return NONE;
-  const methods = only ? [only] : unit.world.methodsNamed(member.name, unit.dialect.family);
+  const methods = only ? [only] : unit.world.methodsNamed(member.name, unit.family);
   if (methods.length === 0 || evaluate(unit, member.of).some(({ kind }) => kind === "module")) return NONE;
   const fits = (method: Entity) => isWithinReach(method, unit) && (relation === "calls" || method.isAccessor);
   return only
@@ -159,12 +160,12 @@ function namesakes(
     : cached(unit.namesakes, `${relation} ${member.name}`, () => methods.filter(fits));
 }
 
-/** Private methods and the methods of test code serve only their neighbours. */
-function isWithinReach({ unit: home, declaration, name }: Entity, user: Unit): boolean {
-  if (home === user) return true;
-  if (home.file.repo !== user.file.repo || home.dialect.family !== user.dialect.family) return false;
+/** Private methods and those of test code can be called only from their own file or folder. */
+function isWithinReach({ unit: declaring, declaration, name }: Entity, user: Unit): boolean {
+  if (declaring === user) return true;
+  if (declaring.file.repo !== user.file.repo || declaring.family !== user.family) return false;
   if (name.startsWith("#")) return false;
-  if (home.isTest && !user.isTest) return false;
-  const isLocal = home.isTest || (!declaration.exported && home.dialect.extensions === "folder");
-  return !isLocal || user.folder === home.folder;
+  if (declaring.isTest && !user.isTest) return false;
+  const isLocal = declaring.isTest || (!declaration.exported && declaring.dialect.extensions === "folder");
+  return !isLocal || user.folder === declaring.folder;
 }

@@ -1,20 +1,19 @@
 import { addTo, groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
-import type { Entity } from "./entity.ts";
-import { denote, unfold } from "./evaluate.ts";
-import { type Addition, extensionsOf } from "./extensions.ts";
-import { ancestorsOf } from "./lineage.ts";
-import { firstPartOf, partsOf } from "./parts.ts";
-import { applied, substitute } from "./substitute.ts";
-import type { Unit } from "./unit.ts";
-import { doubted, each, instance, merge, NONE, named, type Value, type Values } from "./values.ts";
+import { dereference, resolve } from "./evaluate.ts";
+import { extensionsOf } from "./extensions.ts";
+import { ancestorsOf } from "./hierarchy.ts";
+import type { BoundExtension, Entity, Unit, Value, ValueOf, Values } from "./model.ts";
+import { firstPartOf, partsOf } from "./partial-types.ts";
+import { substitute, typeSubstitution } from "./substitute.ts";
+import { doubted, each, instance, merge, NONE, named } from "./values.ts";
 
 /** The expressions that only a type annotation, or a value as good as one, is made of. */
 const DECLARED_TYPES = new Set(["instance", "either", "function", "self"]);
 
 const bodies = new WeakMap<Entity, Map<string, Entity[]>>();
-const additions = new WeakMap<readonly Addition[], Map<string, Entity[]>>();
+const addedMembers = new WeakMap<readonly BoundExtension[], Map<string, Entity[]>>();
 const assignments = new WeakMap<Entity, Map<string, { unit: Unit; value: Expr }[]>>();
 
 /**
@@ -30,7 +29,7 @@ export function lookUp(type: Entity, name: string, inheritedOnly: boolean): Valu
     const assigned: (() => Values)[] = [];
     for (const owner of owners) {
       if (owner.kind !== "instance") continue;
-      const substitution = applied(owner.entity, owner.typeArguments, self);
+      const substitution = typeSubstitution(owner.entity, owner.typeArguments, self);
       const inherit = (values: Values) =>
         owner === self
           ? values
@@ -51,12 +50,12 @@ export function declaredMembers(type: Entity, name: string): Values {
     : undefined;
   const extensions = extensionsOf(type);
   const added =
-    extensions.length > 0 ? cached(additions, extensions, () => byName(addedTo(type))) : undefined;
+    extensions.length > 0 ? cached(addedMembers, extensions, () => byName(addedTo(type))) : undefined;
   return [...(inBody?.get(name) ?? NONE), ...(added?.get(name) ?? NONE)].map(named);
 }
 
 function byName(members: readonly Entity[]): Map<string, Entity[]> {
-  const findable = members.filter(({ unit, index }) => !unit.isSurplus(index));
+  const findable = members.filter(({ unit, index }) => !unit.isPastLimit(index));
   return groupBy(findable, ({ name }) => name);
 }
 
@@ -73,14 +72,14 @@ function takesAnyValue(member: Value): boolean {
   return definition.value === UNKNOWN || !DECLARED_TYPES.has(unit.at(definition.value).kind);
 }
 
-/** A function or class stays itself when it is kept in a field. Any other name only lends its value. */
+/** A function or class that is assigned to a field keeps its declaration. Any other name gives only its value. */
 function assignedMembers(type: Entity, name: string): Values {
   const assigned = cached(assignments, firstPartOf(type), () => assignmentsTo(type)).get(name) ?? NONE;
-  const values = merge(assigned, ({ unit, value }) => denote(unit, value));
+  const values = merge(assigned, ({ unit, value }) => resolve(unit, value));
   return each(values, (value) => {
     if (value.kind !== "named") return [value];
     const { entity } = value;
-    return entity.isContainer || (entity.isFunction && !entity.isAccessor) ? [value] : unfold([value]);
+    return entity.isContainer || (entity.isFunction && !entity.isAccessor) ? [value] : dereference([value]);
   });
 }
 
@@ -91,4 +90,17 @@ function assignmentsTo(type: Entity) {
       if (entry.kind === "entry") addTo(values, entry.name, { unit, value: entry.of });
   }
   return values;
+}
+
+/** A member that the workspace gives an instance's type. */
+export function memberOfType(value: ValueOf<"instance">, name: string): Values {
+  const { entity, typeArguments, origin } = value;
+  const declared = lookUp(entity, name, false);
+  if (declared.length === 0) return NONE;
+  const found = value.isSelf
+    ? declared
+    : substitute(entity.unit.world.memo, declared, typeSubstitution(entity, typeArguments, value));
+  return origin
+    ? found
+    : found.map((member) => (member.kind === "named" ? { ...member, receiver: entity } : member));
 }

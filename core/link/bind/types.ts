@@ -127,8 +127,6 @@ export interface Binder {
   named(file: IndexedFile, expr: Expr): Site[];
   /** The same, with how sure each is. */
   meanings(file: IndexedFile, expr: Expr): { site: Site; basis: Binding["basis"] }[];
-  /** The values of a member of something that `evaluate`, `member` or `ancestors` returned. */
-  member(of: AbstractValue, name: string): readonly AbstractValue[];
 
   /** What adds a member to a type from outside the type's declaration, if anything does. */
   extensionOf(member: Site): Extension | undefined;

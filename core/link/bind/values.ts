@@ -1,54 +1,10 @@
-import type { Module } from "../resolver.ts";
-import type { Entity } from "./entity.ts";
-import { type Deferred, settled } from "./memo.ts";
-import type { Hop, Origin, Uncertainty } from "./types.ts";
-import type { Unit } from "./unit.ts";
-
-/** All that something may be. None means that nothing is known of it. */
-export type Values = readonly Value[];
-
-/** Type arguments and the like are worked out on use, which keeps their files unread. */
-export type Lazy = Deferred<Value>;
-
-/** What a type parameter, an untyped parameter or `self` stands for at one use. Undefined leaves it as it is. */
-export type Substitution = (placeholder: Value) => Values | undefined;
-
-interface Variants {
-  /** A declaration as a name means it, before its value is looked at. */
-  named: {
-    entity: Entity;
-    via: readonly Hop[];
-    pending: readonly Substitution[];
-    /** The type it was looked up in, if a subtype could stand in for that. */
-    receiver?: Entity | undefined;
-  };
-  type: { entity: Entity };
-  /** With an `origin` it was constructed there, so it is of no subtype. */
-  instance: { entity: Entity; typeArguments: readonly Lazy[]; isSelf?: true; origin?: Origin };
-  super: { entity: Entity };
-  function: { unit: Unit; callable: number; pending: readonly Substitution[]; entity?: Entity };
-  /** A method of the language's own collections. `callback` is what it passes to a function it is given. */
-  native: { result(argument: (position: number) => Values): Values; callback?: readonly Lazy[] };
-  module: { module: Module; from: Unit; via: readonly Hop[] };
-  /** Past the first `sure` steps of the path it may be anything, even from the workspace. */
-  external: { module: string; path: readonly string[]; origin?: Origin; sure?: number | undefined };
-  object: { unit: Unit; expr: number; pending: readonly Substitution[] };
-  list: { items: readonly Lazy[]; origin?: Origin };
-  /** A map has keys of its own. */
-  collection: { element: Lazy; key?: Lazy | undefined };
-  typeParameter: { name: string; constraint: Lazy };
-  /** A parameter with no declared type. */
-  parameter: { unit: Unit; callable: number; position: number };
-  string: { text: string };
-  builtin: object;
-}
-
-export type ValueOf<Kind extends keyof Variants> = { kind: Kind; doubt?: Uncertainty } & Variants[Kind];
-export type Value = { [Kind in keyof Variants]: ValueOf<Kind> }[keyof Variants];
+import { precomputed } from "./memo.ts";
+import type { Entity, Lazy, Value, ValueOf, Values } from "./model.ts";
+import type { Uncertainty } from "./types.ts";
 
 export const NONE: readonly never[] = [];
 export const BUILTINS: Values = [{ kind: "builtin" }];
-export const unknown: Lazy = settled<Value>(NONE);
+export const unknown: Lazy = precomputed<Value>(NONE);
 
 /** More alternatives than this say nothing useful. */
 export const MAX_ALTERNATIVES = 32;

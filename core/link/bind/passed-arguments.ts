@@ -2,10 +2,10 @@ import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
 import { parameterFor } from "./arguments.ts";
-import { callables, constructorsOf } from "./calls.ts";
+import { calleesOf } from "./callables.ts";
 import { evaluate } from "./evaluate.ts";
-import type { Unit } from "./unit.ts";
-import { each, merge, NONE, type ValueOf, type Values } from "./values.ts";
+import type { Unit, ValueOf, Values } from "./model.ts";
+import { merge, NONE } from "./values.ts";
 
 const MAX_CALLS = 8;
 
@@ -26,10 +26,7 @@ export function argumentsPassed({ unit, callable, position }: ValueOf<"parameter
     merge(calls.slice(0, MAX_CALLS), (expr) => {
       const call = unit.at(expr);
       if (call.kind !== "call" && call.kind !== "new") return NONE;
-      const callees = each(callables(evaluate(unit, call.of)), (to) =>
-        to.kind === "type" ? constructorsOf(to) : [to],
-      );
-      const callee = callees.find(
+      const callee = calleesOf(unit, call.of).find(
         (to) => to.kind === "function" && to.unit === unit && to.callable === callable,
       );
       if (callee?.kind !== "function") return NONE;

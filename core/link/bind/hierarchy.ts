@@ -1,13 +1,12 @@
-import type { Entity } from "./entity.ts";
-import { evaluate } from "./evaluate.ts";
+import { evaluate, typesNamed } from "./evaluate.ts";
 import { extensionsOf } from "./extensions.ts";
-import { typesNamed } from "./instances.ts";
-import { firstPartOf, partsOf } from "./parts.ts";
-import { applied, substitute } from "./substitute.ts";
-import { doubted, NONE, type Value, type Values } from "./values.ts";
+import type { Entity, Value, Values } from "./model.ts";
+import { firstPartOf, partsOf } from "./partial-types.ts";
+import { substitute, typeSubstitution } from "./substitute.ts";
+import { doubted, NONE } from "./values.ts";
 
 const MAX_ANCESTORS = 100;
-const MAX_GENERATIONS = 32;
+const MAX_LEVELS = 32;
 
 /** Bases that mark a class and give it no members worth knowing. */
 const MARKERS = new Set(["ABC", "Generic", "Protocol", "object"]);
@@ -23,36 +22,36 @@ export function ownersOf(member: Entity): Entity[] {
 /** All that a type inherits from, in the order in which members are looked for. */
 export function ancestorsOf(type: Entity): Values {
   return type.remember("ancestors", () => {
-    const nearest = nearestOfLongLine(type);
+    const nearest = nearestOfDeepHierarchy(type);
     if (nearest) return nearest;
     const bases = basesOf(type);
-    const lines = bases.map((base) => [base, ...inheritedThrough(base)]);
-    // An embedded type comes before all that it embeds. Elsewhere a base that two lines share comes after both, as
+    const chains = bases.map((base) => [base, ...inheritedThrough(base)]);
+    // An embedded type comes before all that it embeds. Elsewhere a base that two chains share comes after both, as
     // in Python's method resolution order.
     const ordered = type.unit.dialect.embeds
-      ? firstOfEach([...bases, ...lines.flatMap((line) => line.slice(1))], type)
-      : firstOfEach(lines.flat().reverse(), type).reverse();
+      ? firstOfEach([...bases, ...chains.flatMap((chain) => chain.slice(1))], type)
+      : firstOfEach(chains.flat().reverse(), type).reverse();
     return ordered.slice(0, MAX_ANCESTORS);
   });
 }
 
-/** The nearest ancestors, if there are too many generations to work out each one's own. */
-function nearestOfLongLine(type: Entity): Values | undefined {
+/** The nearest ancestors, if there are too many levels to work out the ancestors of each. */
+function nearestOfDeepHierarchy(type: Entity): Values | undefined {
   const seen = new Set([type]);
   const found: Value[] = [];
-  let generation = [type];
-  for (let count = 0; count < MAX_GENERATIONS; count++) {
-    const bases = generation.flatMap(basesOf).filter((base) => isNew(base, seen));
+  let level = [type];
+  for (let count = 0; count < MAX_LEVELS; count++) {
+    const bases = level.flatMap(basesOf).filter((base) => isNew(base, seen));
     for (const base of bases) found.push(base);
-    generation = bases.flatMap((base) => (base.kind === "instance" ? base.entity : []));
-    if (generation.length === 0 || found.length > MAX_ANCESTORS) return undefined;
+    level = bases.flatMap((base) => (base.kind === "instance" ? base.entity : []));
+    if (level.length === 0 || found.length > MAX_ANCESTORS) return undefined;
   }
   return found;
 }
 
-/** Keeps one instance of each type, and none of `heir`. */
-function firstOfEach(ancestors: Values, heir: Entity): Value[] {
-  const seen = new Set([heir]);
+/** Keeps one instance of each type, and none of `subtype`. */
+function firstOfEach(ancestors: Values, subtype: Entity): Value[] {
+  const seen = new Set([subtype]);
   return ancestors.filter((value) => isNew(value, seen));
 }
 
@@ -75,7 +74,7 @@ export function inheritedThrough(value: Value): Values {
   const { entity, typeArguments } = value;
   const ancestors = doubted(ancestorsOf(entity), value.doubt);
   if (typeArguments.length === 0) return ancestors;
-  const substitution = applied(entity, typeArguments);
+  const substitution = typeSubstitution(entity, typeArguments);
   return ancestors.flatMap((ancestor) => substitute(entity.unit.world.memo, [ancestor], substitution));
 }
 

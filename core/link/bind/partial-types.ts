@@ -2,8 +2,8 @@ import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { qualifiedName } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
-import type { Entity } from "./entity.ts";
-import { doubted, type Values } from "./values.ts";
+import type { Entity, Values } from "./model.ts";
+import { doubted } from "./values.ts";
 
 const partsByType = new WeakMap<Entity, readonly Entity[]>();
 
@@ -32,13 +32,13 @@ function identityOf({ unit, kind, declaration, definition }: Entity): string {
   return [scope, kind, qualifiedName(declaration), definition.typeParameters.length].join("\n");
 }
 
-/** Two files of a package may declare different types of one name, if only one of them is built. */
-export function unlessRivals(values: Values): Values {
+/** Two files of a package may declare different types of one name, of which only one is built. */
+export function doubtedIfConflicting(values: Values): Values {
   const types = values.flatMap((value) =>
     value.kind === "named" && value.entity.isContainer ? value.entity : [],
   );
   const [first] = types;
   if (first?.unit.dialect.extensions !== "workspace") return values;
-  const isRival = (type: Entity) => type.unit !== first.unit && firstPartOf(type) !== firstPartOf(first);
-  return types.some(isRival) ? doubted(values, "several-targets") : values;
+  const conflicts = (type: Entity) => type.unit !== first.unit && firstPartOf(type) !== firstPartOf(first);
+  return types.some(conflicts) ? doubted(values, "several-targets") : values;
 }

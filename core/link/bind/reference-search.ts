@@ -1,27 +1,28 @@
 import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { type Expr, type Reference, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import type { Entity } from "./entity.ts";
-import { denote } from "./evaluate.ts";
-import { ancestorsOf, ownersOf } from "./lineage.ts";
+import { resolve } from "./evaluate.ts";
+import { ancestorsOf, ownersOf } from "./hierarchy.ts";
+import type { Entity, Unit } from "./model.ts";
 import { overriddenBy, ownMethods } from "./overrides.ts";
 import { aliasedBy, indirectCallee, throughAliases, usedExpression } from "./targets.ts";
-import type { Unit } from "./unit.ts";
 
 /** Finds every name that a declaration goes by, and the files that use one of them. */
-export class Search {
+export class ReferenceSearch {
   /** The target, and the declarations whose uses are also its uses. */
   readonly #sought = new Set<Entity>();
   /** The types whose construction runs the target. */
   readonly #constructed = new Set<Entity>();
   readonly #names = new Set<string>();
   readonly #unread = new Set<Unit>();
-  readonly #handedOn = new Set<Unit>();
+  /** The files that offer a target as their default export, which each importer names for itself. */
+  readonly #defaultExporters = new Set<Unit>();
   readonly #spellings = new Map<Unit, Uint8Array>();
   readonly #name: string | undefined;
 
-  /** The targets have one name. */
+  /** All the targets must have the same name. */
   constructor(targets: readonly Entity[]) {
     this.#name = targets[0]?.name;
     for (const target of targets) {
@@ -64,13 +65,13 @@ export class Search {
   #addName(name: string, offeredBy: Unit): void {
     const { world, dialect } = offeredBy;
     const isDefault = dialect.hasDefaults && (name === "default" || name === WHOLE_MODULE);
-    if (isDefault ? this.#handedOn.has(offeredBy) : this.#names.has(name)) return;
-    if (isDefault) this.#handedOn.add(offeredBy);
+    if (isDefault ? this.#defaultExporters.has(offeredBy) : this.#names.has(name)) return;
+    if (isDefault) this.#defaultExporters.add(offeredBy);
     for (const added of isDefault ? ["default", WHOLE_MODULE] : [name]) this.#names.add(added);
     this.#unread.add(offeredBy);
     for (const file of isDefault ? importersOf(offeredBy) : world.filesWith(TERMS.mention(name))) {
       const unit = world.unit(file);
-      if (unit.dialect.family === dialect.family) this.#unread.add(unit);
+      if (unit.family === offeredBy.family) this.#unread.add(unit);
     }
   }
 
@@ -79,7 +80,7 @@ export class Search {
     this.#spellings.set(unit, spells);
     const { exports, definitions } = unit.code;
     const meansTarget = (expr: Expr) =>
-      spells[expr] && throughAliases(denote(unit, expr)).some(({ value }) => this.#sought.has(value.entity));
+      spells[expr] && throughAliases(resolve(unit, expr)).some(({ value }) => this.#sought.has(value.entity));
 
     for (const [name, expr] of exports) if (meansTarget(expr)) this.#addName(name, unit);
     for (const expr of lookupsOf(unit).entries) {
@@ -122,10 +123,9 @@ interface Lookups {
 }
 
 const lookups = new WeakMap<Unit, Lookups>();
+const lookupsOf = (unit: Unit) => cached(lookups, unit, () => buildLookups(unit));
 
-function lookupsOf(unit: Unit): Lookups {
-  const known = lookups.get(unit);
-  if (known) return known;
+function buildLookups(unit: Unit): Lookups {
   const found: Lookups = {
     byName: new Map(),
     byDeclaration: new Map(),
@@ -144,11 +144,10 @@ function lookupsOf(unit: Unit): Lookups {
     else if (kind === "object") for (const item of expression.items) found.entries.push(item);
   }
   for (const { assigned } of unit.code.definitions) for (const entry of assigned) found.entries.push(entry);
-  lookups.set(unit, found);
   return found;
 }
 
-/** Marks the expressions that end in one of the names or declarations, be it through a local name. */
+/** Marks the expressions that end in one of the names or declarations, directly or through a local name. */
 function spellings(unit: Unit, names: ReadonlySet<string>, sought: ReadonlySet<Entity>): Uint8Array {
   const { byName, byDeclaration, imports, users } = lookupsOf(unit);
   const marks = new Uint8Array(unit.code.expressions.length);
