@@ -1,6 +1,6 @@
 import { folderOf, follow } from "../base/folders.ts";
 import { listAt, tableAt, textAt, textsAt, valueAt } from "./data.ts";
-import type { Dependency, Manifest } from "./manifest.ts";
+import type { Dependency, Manifest, ReadOptions } from "./manifest.ts";
 import { readToml } from "./toml.ts";
 
 export interface CargoDependency extends Dependency {
@@ -28,8 +28,8 @@ const SECTIONS = ["dependencies", "dev-dependencies", "build-dependencies"];
 
 const inCode = (name: string) => name.replaceAll("-", "_");
 
-export function readCargo(text: string, path: string): CargoManifest {
-  const toml = readToml(text);
+export function readCargo(text: string, path: string, options?: ReadOptions): CargoManifest {
+  const toml = readToml(text, options);
   const { fields } = toml;
   const pathIn = (table: unknown, usual?: string) => {
     const written = textAt(table, "path") ?? usual;

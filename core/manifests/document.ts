@@ -3,8 +3,12 @@ import type { Named } from "./manifest.ts";
 
 /** The content of a JSON or TOML file as plain data, with the line of each key and list item. */
 export class Document {
-  readonly fields = newTable();
+  readonly fields: Table;
   readonly #lines = new Map<object, Map<string, number>>();
+
+  constructor(fields = newTable()) {
+    this.fields = fields;
+  }
 
   /** Parsers call it for each key of a table and each item of a list. */
   set<T>(holder: Table | unknown[], key: string | number, value: T, line: number): T {
@@ -15,9 +19,8 @@ export class Document {
 
   /** What a table or list of this document holds. A list's items are named by their indexes. */
   entries(holder: object): (Named & { value: unknown })[] {
-    return Array.from(this.#lines.get(holder) ?? [], ([name, line]) => {
-      return { name, value: Reflect.get(holder, name), line };
-    });
+    const lines = this.#lines.get(holder);
+    return Object.entries(holder).map(([name, value]) => ({ name, value, line: lines?.get(name) ?? 0 }));
   }
 
   /** Those of the entries that are strings. */
@@ -29,8 +32,8 @@ export class Document {
 
   /** The string under a table's key `name`. */
   nameIn(table: Table): Named | undefined {
-    const line = this.#lines.get(table)?.get("name");
-    return line && typeof table.name === "string" ? { name: table.name, line } : undefined;
+    const line = this.#lines.get(table)?.get("name") ?? 0;
+    return typeof table.name === "string" ? { name: table.name, line } : undefined;
   }
 }
 

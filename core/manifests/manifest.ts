@@ -27,5 +27,10 @@ export interface WorkspaceManifest extends Manifest {
   ecosystem: Ecosystem;
 }
 
+export interface ReadOptions {
+  /** Lets every `line` be 0. A caller that cites none reads TOML several times faster this way. */
+  skipLines?: boolean;
+}
+
 /** Throws if the text is malformed. `path` and the paths in the result are relative to the workspace's root. */
-export type ManifestReader<T = Manifest> = (text: string, path: string) => T;
+export type ManifestReader<T = Manifest> = (text: string, path: string, options?: ReadOptions) => T;

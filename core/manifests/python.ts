@@ -4,7 +4,7 @@ import { lineFinder } from "../base/lines.ts";
 import { listAt, type Table, tableAt, textAt, textsAt } from "./data.ts";
 import type { Document } from "./document.ts";
 import { readIni } from "./ini.ts";
-import type { Dependency, Manifest } from "./manifest.ts";
+import type { Dependency, Manifest, ManifestReader, ReadOptions } from "./manifest.ts";
 import { readToml } from "./toml.ts";
 
 export interface PythonManifest extends Manifest {
@@ -35,7 +35,7 @@ const PACKAGE_KEYS = ["hatch.build.packages", "hatch.build.targets.wheel.package
 const SETUP_ROOT =
   /(?:(?:""|'') ?: ?|find_(?:namespace_)?packages\(\s{0,40}(?:where ?= ?)?)["']([\w./-]{1,200})["']/g;
 
-const READERS = new Map<string, (text: string, name: string) => PythonManifest>([
+const READERS = new Map<string, ManifestReader<PythonManifest>>([
   ["pyproject.toml", readPyproject],
   ["setup.py", readSetupScript],
   ["setup.cfg", readIniFile],
@@ -48,8 +48,8 @@ const READERS = new Map<string, (text: string, name: string) => PythonManifest>(
 ]);
 
 /** Any of the files that set up a Python project. One of another name is a list of requirements. */
-export function readPython(text: string, path: string): PythonManifest {
-  const manifest = READERS.get(nameOf(path))?.(text, nameOf(path)) ?? readRequirements(text, path);
+export function readPython(text: string, path: string, options?: ReadOptions): PythonManifest {
+  const manifest = (READERS.get(nameOf(path)) ?? readRequirements)(text, path, options);
   const roots = [...(manifest.sourceRoots ?? []), ...pythonPathOf(manifest.pytest)];
   return { ...manifest, sourceRoots: roots.flatMap((root) => follow(folderOf(path), root) ?? []) };
 }
@@ -80,8 +80,8 @@ function keyed(toml: Document, table: Table, scope: Scope): Dependency[] {
     }));
 }
 
-function readPyproject(text: string): PythonManifest {
-  const toml = readToml(text);
+function readPyproject(text: string, _path: string, options?: ReadOptions): PythonManifest {
+  const toml = readToml(text, options);
   const [project, tool] = [tableAt(toml.fields, "project"), tableAt(toml.fields, "tool")];
   const poetry = tableAt(tool, "poetry");
   const listed = (list: unknown, scope: Scope) =>
@@ -156,7 +156,8 @@ function readSetupScript(source: string): PythonManifest {
 }
 
 /** A `setup.cfg`, `tox.ini` or `pytest.ini`. */
-function readIniFile(text: string, file: string): PythonManifest {
+function readIniFile(text: string, path: string): PythonManifest {
+  const file = nameOf(path);
   const lines = readIni(text);
   const isSetup = file === "setup.cfg";
   const under = (name: string) => lines.filter(({ key }) => isSetup && key?.toLowerCase() === name);

@@ -1,11 +1,17 @@
+// Only toml-eslint-parser gives positions. It takes four times as long as smol-toml, which is too slow for resolvers:
+// they read every manifest for each query.
+
+import { parse } from "smol-toml";
 import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import type { Table } from "./data.ts";
 import { Document, newTable } from "./document.ts";
+import type { ReadOptions } from "./manifest.ts";
 
 const topOf = (text: string) => parseTOML(text, { tomlVersion: "1.1" }).body[0].body;
 
 /** Throws if the text is malformed. */
-export function readToml(text: string): Document {
+export function readToml(text: string, options?: ReadOptions): Document {
+  if (options?.skipLines) return new Document(parse(text, { integersAsBigInt: "asNeeded" }));
   const document = new Document();
 
   /** Adds the tables and lists that a header or a dotted key implies. The parser has checked that none is a value. */

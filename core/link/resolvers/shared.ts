@@ -14,7 +14,7 @@ export function manifestsNamed<T>(
   read: ManifestReader<T>,
 ): Promise<Located<T>[]> {
   return context.readAll(name, (text, manifest) => {
-    return { ...read(text, manifest.path), manifest, folder: folderOf(manifest.path) };
+    return { ...read(text, manifest.path, { skipLines: true }), manifest, folder: folderOf(manifest.path) };
   });
 }
 

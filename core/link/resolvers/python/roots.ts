@@ -41,7 +41,7 @@ export async function readProjectFiles(context: ResolutionContext): Promise<Proj
   const found: ProjectFile[] = [];
   for (const manifest of PROJECT_FILES.flatMap((name) => context.filesNamed(name))) {
     const { sourceRoots = [] } =
-      (await context.read(manifest, (text) => readPython(text, manifest.path))) ?? {};
+      (await context.read(manifest, (text) => readPython(text, manifest.path, { skipLines: true }))) ?? {};
     if (sourceRoots.length > 0 || nameOf(manifest.path) !== "tox.ini") found.push({ manifest, sourceRoots });
   }
   return found;
