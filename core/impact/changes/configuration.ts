@@ -7,9 +7,9 @@ import { type Edit, splitLines } from "../edits/edit.ts";
 import type { Use } from "../reach/use.ts";
 import { testsBelow } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
+import { type ConfigEntry, entriesAt } from "./config-entries.ts";
 import type { Found } from "./found.ts";
 import { usesOfImports } from "./name-users.ts";
-import { type Setting, settingsAt } from "./settings.ts";
 
 /** By family of languages, the files that set up its packages and its test runners. */
 const MANIFESTS: Record<string, RegExp> = {
@@ -17,14 +17,14 @@ const MANIFESTS: Record<string, RegExp> = {
   python: /^(?:pyproject\.toml|setup\.cfg|requirements[\w.-]*\.txt|Pipfile)$/,
   go: /^go\.(?:mod|work)$/,
   rust: /^Cargo\.toml$/,
-  jvm: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|gradle\.properties)$/,
+  jvm: /^(?:pom\.xml|(?:build|entries)\.gradle(?:\.kts)?|gradle\.properties)$/,
   csharp: /\.(?:csproj|sln|props)$/,
   php: /^composer\.json$/,
   ruby: /^Gemfile$|\.gemspec$/,
   swift: /^Package\.swift$/,
   c: /^(?:CMakeLists\.txt|meson\.build)$/,
 };
-const RUNNER_SETTINGS: Record<string, RegExp> = {
+const RUNNER_CONFIGS: Record<string, RegExp> = {
   javascript:
     /^(?:(?:vitest|vite|jest|playwright|cypress|karma|babel|ava)\.(?:[\w-]+\.)?(?:conf|config|workspace|setup)\.\w+|\.mocharc(?:\.\w+)?|\.babelrc|bunfig\.toml|setupTests\.\w+)$/,
   python: /^(?:pytest\.ini|\.pytest\.ini|pytest\.toml|tox\.ini|noxfile\.py)$/,
@@ -39,7 +39,7 @@ const TEST_SCRIPT = /^(?:pre|post)?(?:test|coverage|e2e|spec)\b/;
 /** What only describes a package. */
 const DESCRIPTIVE =
   /^(?:(?:project|package|metadata|tool\.poetry)\.)?(?:version|description|keywords|authors?|contributors|maintainers|licen[sc]e|homepage|repository|bugs|funding|readme|classifiers|urls|files|private|publishConfig|\$schema)\b/;
-/** Settings that say where a name leads, and have that name as their next key. */
+/** Keys that say where a name leads, and have that name as their next key. */
 const ALIASES = /^(?:paths|imports|\w*[dD]ependencies|require(?:-dev)?)$/;
 const ENTRIES =
   /^(?:exports|main|module|types|typesVersions|browser|name|workspaces|baseUrl|rootDirs?|outDir)$/;
@@ -51,29 +51,29 @@ export const isManifest = (path: string) => familyIn(MANIFESTS, path) !== undefi
 
 export function isConfiguration(analysis: Analysis, path: string): boolean {
   return (
-    !!(familyIn(MANIFESTS, path) ?? familyIn(RUNNER_SETTINGS, path)) ||
+    !!(familyIn(MANIFESTS, path) ?? familyIn(RUNNER_CONFIGS, path)) ||
     analysis.imports.manifests.includes(path)
   );
 }
 
-/** A changed setting affects the imports that it decides, or else the tests that run under it. */
+/** A changed entry affects the imports that it decides, or else the tests that run under it. */
 export async function addConfigurationChanges(analysis: Analysis, edit: Edit, found: Found): Promise<void> {
   const { path, other } = edit;
   const file = analysis.snapshot.fileAt(path);
   const text = (file && (await analysis.snapshot.lines(file))) ?? [];
-  const today = settingsAt(path, text, edit.lines ?? [{ start: 1, end: text.length }]);
-  const before = other ? settingsAt(path, splitLines(other.text), other.lines) : [];
-  const here = new Map(today.map((setting) => [setting.keys.join("."), setting]));
-  const there = new Map(before.map((setting) => [setting.keys.join("."), setting]));
+  const today = entriesAt(path, text, edit.lines ?? [{ start: 1, end: text.length }]);
+  const before = other ? entriesAt(path, splitLines(other.text), other.lines) : [];
+  const here = new Map(today.map((entry) => [entry.keys.join("."), entry]));
+  const there = new Map(before.map((entry) => [entry.keys.join("."), entry]));
 
-  for (const [symbol, setting] of new Map([...there, ...here])) {
+  for (const [symbol, entry] of new Map([...there, ...here])) {
     // A comma after a value, or a neighbour on its line, changes nothing.
     if (here.get(symbol)?.text === there.get(symbol)?.text) continue;
-    const kind = SCRIPTS.test(setting.keys[0] ?? "") ? "script" : "configuration";
+    const kind = SCRIPTS.test(entry.keys[0] ?? "") ? "script" : "configuration";
     const change: ImpactChange = {
       path,
       ...(symbol && { symbol }),
-      line: setting.line,
+      line: entry.line,
       status: "modified",
       kind,
     };
@@ -82,12 +82,12 @@ export async function addConfigurationChanges(analysis: Analysis, edit: Edit, fo
       change.lineIn = other?.isOlder ? "old-text" : "patch";
       if (symbol) change.status = other?.isOlder ? "deleted" : "added";
     }
-    found.add(change, usersOfSetting(analysis, path, setting, found));
+    found.add(change, usersOfEntry(analysis, path, entry, found));
   }
 }
 
-function usersOfSetting(analysis: Analysis, path: string, { keys }: Setting, found: Found): Use[] {
-  const runner = familyIn(RUNNER_SETTINGS, path);
+function usersOfEntry(analysis: Analysis, path: string, { keys }: ConfigEntry, found: Found): Use[] {
+  const runner = familyIn(RUNNER_CONFIGS, path);
   const family = runner ?? familyIn(MANIFESTS, path);
   const [first = "", second = ""] = keys;
   const underIt = () => {

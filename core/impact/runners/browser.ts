@@ -5,11 +5,12 @@ import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin, relativeTo } from "../../base/paths.ts";
 import { isTable, listAt, tableAt, textAt, textsAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { argument, withPaths } from "./arguments.ts";
+import { configIn, patternsOr } from "./config.ts";
 import { configurationsOf, launcher, pathsFrom } from "./packages.ts";
 import { atAnyDepth, escapeRegex, globs } from "./patterns.ts";
 import type { Commands, Runner, Suite } from "./runner.ts";
-import { patternsOr, settingsIn } from "./settings.ts";
-import { argument, type Survey, withPaths } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 const PLAYWRIGHT = /^(?:@playwright\/(?:test|experimental-ct-\w+)|playwright\/test)$/;
 const PLAYWRIGHT_NAMES = ["**/*.@(spec|test).?(c|m)[jt]s?(x)"];
@@ -24,7 +25,7 @@ export const playwright: Runner = {
     const others = /^playwright[.-][\w.-]{0,40}config[\w.-]{0,40}\.[cm]?[jt]s$/;
     const found = await configurationsOf(survey, "playwright", /^playwright\.config\.[cm]?[jt]s$/, others);
     for (const { folder, file, isUsual } of found) {
-      const settings = await settingsIn(survey, file);
+      const config = await configIn(survey, file);
       const root = file ? folderOf(file.path) : folder;
       const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
       const words = [...launcher(survey, folder, "playwright"), "test", ...named];
@@ -34,11 +35,11 @@ export const playwright: Runner = {
         words,
         (_, path) => `[/]${escapeRegex(relativeTo(root, path).replace(/^(?:\.\.\/)+/, ""))}$`,
       );
-      const loaded = [...textsAt(settings, "globalSetup"), ...textsAt(settings, "globalTeardown")];
+      const loaded = [...textsAt(config, "globalSetup"), ...textsAt(config, "globalTeardown")];
       const loads = [...(file ? [file.path] : []), ...pathsFrom(root, loaded)];
-      const projects = listAt(settings, "projects").filter(isTable);
+      const projects = listAt(config, "projects").filter(isTable);
       for (const project of projects.length > 0 ? projects : [{}]) {
-        const own = { ...settings, ...project };
+        const own = { ...config, ...project };
         const below = follow(root, textAt(own, "testDir") ?? ".") ?? root;
         // A pattern that is not spelt out is a regular expression, most often that of a set-up project.
         const usual = Object.hasOwn(own, "testMatch")
@@ -67,11 +68,11 @@ export const cypress: Runner = {
     const suites: Suite[] = [];
     for (const file of survey.named(/^cypress\.(?:config\.[cm]?[jt]s|json)$/)) {
       const folder = folderOf(file.path);
-      const settings = await settingsIn(survey, file);
+      const config = await configIn(survey, file);
       const isOlder = nameOf(file.path) === "cypress.json";
       for (const [kind, usual] of Object.entries(CYPRESS_SPECS)) {
-        if (kind === "component" && !Object.hasOwn(settings, kind)) continue;
-        const own = isOlder ? settings : tableAt(settings, kind);
+        if (kind === "component" && !Object.hasOwn(config, kind)) continue;
+        const own = isOlder ? config : tableAt(config, kind);
         const older = `${textAt(own, "integrationFolder") ?? "cypress/integration"}/**`;
         const isSpec = globs(folder, patternsOr(own.specPattern, [isOlder ? older : usual]));
         const isLeft = globs(folder, textsAt(own, "excludeSpecPattern").map(atAnyDepth));

@@ -6,13 +6,15 @@ import { GLOB_SYNTAX } from "../../base/glob.ts";
 import { groupBy } from "../../base/groups.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin, relativeTo } from "../../base/paths.ts";
+import type { Origin } from "../../link/bind/index.ts";
 import { textsAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { argument, withPaths } from "./arguments.ts";
+import { configIn } from "./config.ts";
 import { launcher, packageAt, packagesOf, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs, withContents } from "./patterns.ts";
 import type { Commands, Runner, Suite } from "./runner.ts";
-import { settingsIn } from "./settings.ts";
-import { argument, type Survey, withPaths } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 /** For a runner that needs no installing: a suite in each package and repository, for the files that name it. */
 async function builtInSuites(survey: Survey, runner: Runner, commandsIn: (folder: string) => Commands) {
@@ -112,11 +114,8 @@ export const bun: Runner = {
       withPaths(folder, ["bun", "test"], dotted),
     )) {
       const { folder } = suite;
-      const settings = await settingsIn(survey, survey.fileIn(folder, "bunfig.toml"));
-      const loads = pathsFrom(folder, [
-        ...textsAt(settings, "preload"),
-        ...textsAt(settings, "test", "preload"),
-      ]);
+      const config = await configIn(survey, survey.fileIn(folder, "bunfig.toml"));
+      const loads = pathsFrom(folder, [...textsAt(config, "preload"), ...textsAt(config, "test", "preload")]);
       for (const { environment, rest } of startsOf(await packageAt(survey, folder), "bun")) {
         if (rest[0] !== "test") continue;
         const options = parseOptions(rest.slice(1), BUN_KEPT);
@@ -146,13 +145,14 @@ export const deno: Runner = {
   name: "deno",
   languages: JAVASCRIPT,
   isNamedBy(survey, file) {
-    const { expressions } = survey.linked.binder.code(file);
-    const isDeno = (use: (typeof expressions)[number] | undefined) =>
-      use?.kind === "free" && use.name === "Deno";
-    return (
-      survey.imports(file, /^(?:jsr:)?@std\/testing[@/]/) ||
-      expressions.some((use) => use.kind === "member" && use.name === "test" && isDeno(expressions[use.of]))
-    );
+    const { flow } = survey;
+    const isDenoTest = (value: Origin) => {
+      const member = flow.memberAt(value);
+      return (
+        member?.name === "test" && flow.isFreeName(member.holder) && flow.nameAt(member.holder) === "Deno"
+      );
+    };
+    return survey.imports(file, /^(?:jsr:)?@std\/testing[@/]/) || flow.code(file).values().some(isDenoTest);
   },
   async suites(survey) {
     const scripted = (await packagesOf(survey)).flatMap((where) =>
@@ -168,9 +168,9 @@ export const deno: Runner = {
     );
     const configured: Suite[] = [];
     for (const folder of survey.foldersWith(/^deno\.jsonc?$/)) {
-      const settings = await settingsIn(survey, survey.fileIn(folder, "deno.json", "deno.jsonc"));
-      const isTaken = operandMatcher(folder, textsAt(settings, "test", "include"), DENO_NAMES);
-      const left = textsAt(settings, "test", "exclude").flatMap((path) => follow(folder, path) ?? []);
+      const config = await configIn(survey, survey.fileIn(folder, "deno.json", "deno.jsonc"));
+      const isTaken = operandMatcher(folder, textsAt(config, "test", "include"), DENO_NAMES);
+      const left = textsAt(config, "test", "exclude").flatMap((path) => follow(folder, path) ?? []);
       const takes = ({ path }: IndexedFile) => isTaken(path) && !left.some((each) => isWithin(path, each));
       configured.push({ folder, takes, isDefault: true, commands: withPaths(folder, ["deno", "test"]) });
     }

@@ -6,9 +6,10 @@ import { relativeTo } from "../../base/paths.ts";
 import { readGradle } from "../../manifests/gradle.ts";
 import { readMaven } from "../../manifests/maven.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { argument } from "./arguments.ts";
 import { escapeRegex } from "./patterns.ts";
 import type { Commands, Run, Runner, Suite } from "./runner.ts";
-import { argument, type Survey } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 const JVM = ["java", "kotlin"] as const;
 

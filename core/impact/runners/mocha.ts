@@ -1,10 +1,10 @@
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { tableAt, textsAt } from "../../manifests/data.ts";
+import { argument, withPaths } from "./arguments.ts";
+import { configIn, merged } from "./config.ts";
 import { configurationsOf, launcher, packageAt, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Runner, Suite } from "./runner.ts";
-import { merged, settingsIn } from "./settings.ts";
-import { argument, withPaths } from "./survey.ts";
 
 const MOCHA_VALUED =
   /^(?:-[rRugfstnOj]|--(?:require|file|config|ui|timeout|slow|reporter(?:-options?)?|grep|fgrep|extension|ignore|exclude|spec|loader|import|node-option|jobs|retries|globals?|watch-files))$/;
@@ -21,7 +21,7 @@ export const mocha: Runner = {
     const found = await configurationsOf(survey, "mocha", /^\.mocharc\.\w+$/, /^\.mocharc\.[\w-]+\.\w+$/);
     for (const { folder, file, isUsual, isDefault = false, ...first } of found) {
       const where = await packageAt(survey, folder);
-      const settings = merged(tableAt(where?.fields, "mocha"), await settingsIn(survey, file));
+      const config = merged(tableAt(where?.fields, "mocha"), await configIn(survey, file));
       const older = (await survey.text(survey.fileIn(folder, "test/mocha.opts")))
         .split(/\s+/)
         .filter(Boolean);
@@ -30,20 +30,17 @@ export const mocha: Runner = {
         : [];
       for (const { environment, rest } of scripts.length > 0 ? scripts : [first]) {
         const options = parseOptions([...older, ...rest], MOCHA_VALUED);
-        const setting = (name: string, option: RegExp) => [
-          ...textsAt(settings, name),
-          ...options.values(option),
-        ];
-        const specs = [...setting("spec", /^--spec$/), ...options.operands];
+        const given = (name: string, option: RegExp) => [...textsAt(config, name), ...options.values(option)];
+        const specs = [...given("spec", /^--spec$/), ...options.operands];
         const isRecursive =
-          Object.hasOwn(tableAt(settings), "recursive") || options.words(/^--recursive$/).length > 0;
+          Object.hasOwn(tableAt(config), "recursive") || options.words(/^--recursive$/).length > 0;
         const inFolder = (spec: string) => `${spec.replace(/\/$/, "")}/${isRecursive ? "**/*" : "*"}`;
         const isSpec = globs(
           folder,
           (specs.length > 0 ? specs : ["test"]).flatMap((spec) => [spec, inFolder(spec)]),
         );
-        const isIgnored = globs(folder, setting("ignore", /^--(?:ignore|exclude)$/));
-        const loaded = [...setting("require", /^(?:-r|--require|--import)$/), ...setting("file", /^--file$/)];
+        const isIgnored = globs(folder, given("ignore", /^--(?:ignore|exclude)$/));
+        const loaded = [...given("require", /^(?:-r|--require|--import)$/), ...given("file", /^--file$/)];
         const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
         const words = [
           ...environment,

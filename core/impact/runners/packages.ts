@@ -137,13 +137,13 @@ export function launcher(survey: Survey, folder: string, program: string): strin
   return [survey.above(folder, ".yarnrc.yml").length > 0 ? "yarn" : "npx", program];
 }
 
-/** A runner's set-up file by its usual name, or any file that is named like one if a setting is not spelt out. */
-export function likelySetUp(folder: string, runner: string, settings: readonly unknown[]): Matcher {
-  const isComputed = settings.flat().includes(undefined);
+/** A runner's set-up file by its usual name, or any file that is named like one if an option is not spelt out. */
+export function likelySetUp(folder: string, runner: string, options: readonly unknown[]): Matcher {
+  const isComputed = options.flat().includes(undefined);
   return globs(folder, [`${isComputed ? "**/*[sS]et{up,Up}*" : `${runner}.setup`}.?(c|m)[jt]s?(x)`]);
 }
 
-/** The paths that some settings name from a folder. A package's name becomes a path that no file has. */
+/** The paths that a configuration names from a folder. A package's name becomes a path that no file has. */
 export function pathsFrom(folder: string, written: readonly string[]): string[] {
   return written.flatMap((path) => follow(folder, path) ?? []);
 }

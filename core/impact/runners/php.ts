@@ -3,10 +3,11 @@ import { groupBy } from "../../base/groups.ts";
 import { childrenOf, readXml } from "../../base/xml.ts";
 import { readComposer } from "../../manifests/composer.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { argument, withPaths } from "./arguments.ts";
 import { pathsFrom } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Commands, Runner, Suite } from "./runner.ts";
-import { argument, type Survey, withPaths } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 /** PHP refuses a very large regular expression. */
 const CLASSES_PER_FILTER = 300;
@@ -52,14 +53,14 @@ export const phpunit: Runner = {
   async suites(survey) {
     const suites: Suite[] = [];
     for (const folder of new Set([...CONFIGS, "composer.json"].flatMap((name) => survey.foldersWith(name)))) {
-      const config = survey.fileIn(folder, ...CONFIGS);
+      const configFile = survey.fileIn(folder, ...CONFIGS);
       const [manifest] = survey.above(folder, "composer.json");
       const composer = await survey.manifest(manifest, readComposer);
       const version = (wanted: string) =>
         composer?.dependencies.findLast(({ name }) => name === wanted)?.version;
       const pest = version("pestphp/pest");
-      if (!config && !pest && !version("phpunit/phpunit")) continue;
-      const root = (await survey.parsed(config, readXml))?.root;
+      if (!configFile && !pest && !version("phpunit/phpunit")) continue;
+      const root = (await survey.parsed(configFile, readXml))?.root;
       const listed = [root, ...childrenOf(root, "testsuites")].flatMap((parent) =>
         childrenOf(parent, "testsuite"),
       );
@@ -88,7 +89,7 @@ export const phpunit: Runner = {
         folder,
         takes: ({ path }) => isListed(path),
         loads: [...pathsFrom(folder, loaded), ...(composer?.developmentFiles ?? [])],
-        isDefault: !config,
+        isDefault: !configFile,
         commands: takesMany ? withPaths(folder, [program]) : byClass,
       });
     }

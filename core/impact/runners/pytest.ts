@@ -6,11 +6,12 @@ import { TERMS } from "../../extract/terms.ts";
 import { type Table, textsAt } from "../../manifests/data.ts";
 import { readPython } from "../../manifests/python.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { withPathsOrFolders } from "./arguments.ts";
+import { exportedValue } from "./config.ts";
 import { atAnyDepth, globs } from "./patterns.ts";
 import { isDiscovered, isForUnittest, projectFolders } from "./python.ts";
 import type { Runner, Suite } from "./runner.ts";
-import { literalValue } from "./settings.ts";
-import { type Survey, withPathsOrFolders } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 const PYTEST_NAMES = ["test_*.py", "*_test.py"];
 /** In the order in which pytest looks for them. */
@@ -49,12 +50,12 @@ export const pytest: Runner = {
 
     const suites: Suite[] = [];
     for (const folder of projects) {
-      // As pytest does, a folder without settings goes by those above it.
-      let settings: Table | undefined;
+      // As pytest does, a folder without a configuration goes by those above it.
+      let config: Table | undefined;
       for (const above of projectsAbove(folder))
-        settings ??= await cached(known, above, () => pytestSettings(survey, above));
+        config ??= await cached(known, above, () => pytestConfig(survey, above));
       let isUsed = !!(
-        settings ?? survey.fileIn(folder, "conftest.py", "tests/conftest.py", "test/conftest.py")
+        config ?? survey.fileIn(folder, "conftest.py", "tests/conftest.py", "test/conftest.py")
       );
       for (const file of [
         ...MANIFESTS.map((name) => survey.fileIn(folder, name)),
@@ -62,13 +63,13 @@ export const pytest: Runner = {
       ]) {
         isUsed ||= /\bpytest\b/.test(await survey.text(file));
       }
-      const patterns = wordsAt(settings, "python_files");
+      const patterns = wordsAt(config, "python_files");
       const hasName = globs(".", (patterns.length > 0 ? patterns : PYTEST_NAMES).map(atAnyDepth));
-      const cases = wordsAt(settings, "python_functions").flatMap(
+      const cases = wordsAt(config, "python_functions").flatMap(
         (name) => globMatcher(/[*?[]/.test(name) ? name : `${name}*`) ?? [],
       );
       const named = (naming.get(folder) ?? []).flatMap((file) => pluginsNamedBy(survey, file));
-      const loads = [...(await pluginPaths(survey, folder, settings)), ...named.map(({ path }) => path)];
+      const loads = [...(await pluginPaths(survey, folder, config)), ...named.map(({ path }) => path)];
       const suite = {
         folder,
         loads,
@@ -87,23 +88,23 @@ export const pytest: Runner = {
   },
 };
 
-function wordsAt(settings: Table | undefined, key: string): string[] {
-  return textsAt(settings, key).flatMap((text) => text.split(/\s+/).filter(Boolean));
+function wordsAt(config: Table | undefined, key: string): string[] {
+  return textsAt(config, key).flatMap((text) => text.split(/\s+/).filter(Boolean));
 }
 
 /** Those of `-p` options, and of the project's own entry points. */
-async function pluginPaths(survey: Survey, folder: string, settings: Table | undefined): Promise<string[]> {
+async function pluginPaths(survey: Survey, folder: string, config: Table | undefined): Promise<string[]> {
   const manifest = await survey.manifest(survey.fileIn(folder, "pyproject.toml"), readPython);
   const names = [
-    ...wordsAt(settings, "addopts").flatMap((word, at, all) =>
+    ...wordsAt(config, "addopts").flatMap((word, at, all) =>
       all[at - 1] === "-p" ? word : (/^-p(.+)/.exec(word)?.[1] ?? []),
     ),
     ...(manifest?.pytestPlugins ?? []),
   ];
-  return names.flatMap((name) => pathsOfModule(folder, name, wordsAt(settings, "pythonpath")));
+  return names.flatMap((name) => pathsOfModule(folder, name, wordsAt(config, "pythonpath")));
 }
 
-async function pytestSettings(survey: Survey, folder: string): Promise<Table | undefined> {
+async function pytestConfig(survey: Survey, folder: string): Promise<Table | undefined> {
   for (const name of PYTEST_FILES) {
     const manifest = await survey.manifest(survey.fileIn(folder, name), readPython);
     if (manifest?.pytest) return manifest.pytest;
@@ -119,9 +120,8 @@ function pathsOfModule(folder: string, name: string, roots: readonly string[] = 
 
 /** The plugins that a `conftest.py` or a test names in `pytest_plugins`. */
 function pluginsNamedBy(survey: Survey, file: IndexedFile): IndexedFile[] {
-  const { binder, modules } = survey.linked;
-  const listed = binder.code(file).exports.get("pytest_plugins");
-  return textsAt(listed === undefined ? [] : literalValue(survey, file, listed)).flatMap((specifier) => {
+  const { modules } = survey.linked;
+  return textsAt(exportedValue(survey, file, "pytest_plugins")).flatMap((specifier) => {
     const found = modules.resolve(file, { specifier, kind: "import", line: 1, names: [], form: "" }).modules;
     if (found.length > 0) return found.flatMap(({ files }) => files);
     const path = specifier.replaceAll(".", "/");

@@ -2,8 +2,9 @@ import { folderOf, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
 import { relativeTo } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { argument } from "./arguments.ts";
 import type { Commands, Run, Runner } from "./runner.ts";
-import { argument, type Survey } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 const PYTHON = ["python"] as const;
 const PROJECT_FILES =

@@ -1,8 +1,9 @@
 import { GLOB_SYNTAX } from "../../base/glob.ts";
+import { withPaths, withPathsOrFolders } from "./arguments.ts";
 import { parseOptions, pathsFrom } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Matcher, Runner, Suite } from "./runner.ts";
-import { type Survey, withPaths, withPathsOrFolders } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 const RSPEC_VALUED = /^(?:-[rIPf]|--(?:require|pattern|default-path|format))$/;
 /** Minitest reads the arguments too, so they are taken away first. */
@@ -18,12 +19,12 @@ const bundled = (survey: Survey, folder: string) =>
 
 /** What is loaded with no `require` of its own: factories, Rails' fixtures, and the folders that a helper loads by a glob. */
 function loadedBelow(survey: Survey, folder: string, top: string): Matcher {
-  const { binder, modules } = survey.linked;
+  const { modules } = survey.linked;
   const helpers = HELPERS.flatMap((name) => survey.fileIn(folder, `${top}/${name}.rb`) ?? []);
   const globbed = helpers
     .filter((helper) => modules.factsOf(helper).imports.some(({ kind }) => kind === "computed"))
-    .flatMap((helper) => binder.code(helper).expressions)
-    .flatMap((use) => (use.kind === "string" ? use.name.split("/") : []))
+    .flatMap((helper) => survey.flow.code(helper).values())
+    .flatMap((value) => survey.flow.literalAt(value)?.split("/") ?? [])
     .filter((name) => /^\w+$/.test(name));
   const patterns = [
     ...[...new Set(globbed)].map((name) => `${top}/${name}/**/*.rb`),

@@ -1,13 +1,12 @@
 import { roleOf } from "../../base/file-role.ts";
 import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
-import { relativeTo } from "../../base/paths.ts";
 import type { Binder } from "../../link/bind/index.ts";
+import type { Flow } from "../../link/flow/flow.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { Modules } from "../../link/modules.ts";
 import type { ManifestReader } from "../../manifests/manifest.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import type { Commands } from "./runner.ts";
 
 const MAX_HELPERS = 200;
 
@@ -21,11 +20,13 @@ export interface Linked {
 /** What a runner may ask of the workspace. */
 export class Survey {
   readonly linked: Linked;
+  readonly flow: Flow;
   readonly repos: ReadonlySet<string>;
   readonly #byName: Map<string, IndexedFile[]>;
   readonly #memos = new Map<unknown, unknown>();
 
-  constructor(linked: Linked) {
+  constructor(linked: Linked, flow: Flow) {
+    this.flow = flow;
     this.linked = linked;
     this.repos = new Set([".", ...linked.snapshot.catalog.repos.map(({ path }) => path)]);
     this.#byName = groupBy(linked.snapshot.files, ({ path }) => nameOf(path));
@@ -78,7 +79,7 @@ export class Survey {
 
   /** What a manifest says. Undefined if it is missing or malformed. */
   async manifest<T>(file: IndexedFile | undefined, read: ManifestReader<T>): Promise<T | undefined> {
-    return file && this.parsed(file, (text) => read(text, file.path));
+    return file && this.parsed(file, (text) => read(text, file.path, { skipLines: true }));
   }
 
   imports(file: IndexedFile, specifier: RegExp): boolean {
@@ -107,30 +108,4 @@ export class Survey {
       .filter(({ kind, parent = -1 }) => kind === "class" && declarations[parent]?.kind !== "class")
       .map(({ name }) => (namespace ? `${namespace}.${name}` : name));
   }
-}
-
-/** A path as an argument. A runner would take one that starts with a sign for an option or a file of options. */
-export function argument(folder: string, path: string): string {
-  return relativeTo(folder, path).replace(/^(?=[-@+!#])/, "./");
-}
-
-/** The usual command: some words, and then each test's path. */
-export function withPaths(folder: string, words: readonly string[], spell = argument): Commands {
-  return (tests) => [{ tests, folder, words: [...words, ...tests.map(({ path }) => spell(folder, path))] }];
-}
-
-/** The same for a runner that misreads some names. Such a file is run by the nearest folder that can be named. */
-export function withPathsOrFolders(folder: string, words: readonly string[], misread: RegExp): Commands {
-  const spell = ({ path }: IndexedFile) => {
-    const parts = argument(folder, path).split("/");
-    const odd = parts.findIndex((part) => misread.test(part));
-    return (odd < 0 ? parts : parts.slice(0, odd)).join("/") || ".";
-  };
-  return (tests) => {
-    const paths = new Set(tests.map(spell));
-    // Given a folder and a file in it, some versions of pytest run only the file.
-    const isOutermost = (path: string) =>
-      path === "." || !foldersUpFrom(folderOf(path)).some((above) => paths.has(above));
-    return [{ tests, folder, words: [...words, ...[...paths].filter(isOutermost)] }];
-  };
 }

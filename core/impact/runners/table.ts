@@ -1,5 +1,6 @@
 import { folderOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
+import { flowOf } from "../../link/flow/flow.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { cypress, playwright } from "./browser.ts";
 import { bun, deno, node } from "./built-in.ts";
@@ -94,7 +95,7 @@ export class Runners {
 }
 
 export async function openRunners(linked: Linked): Promise<Runners> {
-  const survey = new Survey(linked);
+  const survey = new Survey(linked, await flowOf(linked.snapshot));
   const present = new Set(linked.snapshot.files.map(({ language }) => language));
   const suites: FoundSuite[] = [];
   for (const runner of RUNNERS.filter(({ languages }) =>

@@ -1,7 +1,10 @@
 import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
+import type { LocalFlow } from "../../link/flow/local-flow.ts";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { argument, withPaths } from "./arguments.ts";
+import { configIn, exportedValue, merged, patternsOr, valuesOf } from "./config.ts";
 import {
   configurationsOf,
   dependsOn,
@@ -14,8 +17,7 @@ import {
 } from "./packages.ts";
 import { globs, withContents } from "./patterns.ts";
 import type { Commands, Runner, Substitute, Suite } from "./runner.ts";
-import { exportedValue, merged, patternsOr, settingsIn, valuesOf } from "./settings.ts";
-import { argument, type Linked, type Survey, withPaths } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 const INCLUDE = ["**/*.{test,spec}.?(c|m)[jt]s?(x)"];
 const TYPE_TESTS = ["**/*.{test,spec}-d.?(c|m)[jt]s?(x)"];
@@ -41,8 +43,8 @@ export const vitest: Runner = {
       (a, b) => depth(a) - depth(b),
     )) {
       if (listed.has(file?.path ?? folder)) continue;
-      const settings = await settingsIn(survey, file);
-      if (isUsual && file && !(await isForVitest(survey, file, settings))) continue;
+      const config = await configIn(survey, file);
+      if (isUsual && file && !(await isForVitest(survey, file, config))) continue;
       const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
       const commands = withPaths(folder, [
         ...environment,
@@ -50,10 +52,10 @@ export const vitest: Runner = {
         "run",
         ...named,
       ]);
-      const projects = await projectsOf(survey, folder, settings, listed);
-      const shared = [file?.path ?? [], pathsFrom(folder, textsAt(settings, "test", "globalSetup"))].flat();
-      for (const project of projects.length > 0 ? projects : [{ folder, settings, file }]) {
-        const suite = suiteOf(survey, project.folder, project.settings, commands);
+      const projects = await projectsOf(survey, folder, config, listed);
+      const shared = [file?.path ?? [], pathsFrom(folder, textsAt(config, "test", "globalSetup"))].flat();
+      for (const project of projects.length > 0 ? projects : [{ folder, config, file }]) {
+        const suite = suiteOf(survey, project.folder, project.config, commands);
         const loads = [...shared, project.file?.path ?? [], suite.loads ?? []].flat();
         suites.push({ ...suite, loads, isDefault: !!isDefault && projects.length === 0 });
       }
@@ -63,38 +65,32 @@ export const vitest: Runner = {
 };
 
 /** Vite's configuration is vitest's too, unless vitest has its own or is not used there. */
-async function isForVitest(survey: Survey, file: IndexedFile, settings: Table): Promise<boolean> {
+async function isForVitest(survey: Survey, file: IndexedFile, config: Table): Promise<boolean> {
   if (nameOf(file.path).startsWith("vitest")) return true;
   const folder = folderOf(file.path);
   if (survey.fileIn(folder, ...["ts", "mts", "cts", "js", "mjs", "cjs"].map((end) => `vitest.config.${end}`)))
     return false;
   const where = await packageAt(survey, folder);
-  return (
-    Object.hasOwn(settings, "test") || dependsOn(where, "vitest") || startsOf(where, "vitest").length > 0
-  );
+  return Object.hasOwn(config, "test") || dependsOn(where, "vitest") || startsOf(where, "vitest").length > 0;
 }
 
-async function projectsOf(survey: Survey, folder: string, settings: Table, listed: Set<string>) {
+async function projectsOf(survey: Survey, folder: string, config: Table, listed: Set<string>) {
   const workspace = survey.fileIn(folder, ...WORKSPACE_FILES);
   const inFile =
     workspace?.language === "json"
       ? await survey.parsed(workspace, (text): unknown => JSON.parse(text))
       : workspace && exportedValue(survey, workspace);
   const entries = [
-    ...listAt(settings, "test", "projects"),
-    ...listAt(settings, "test", "workspace"),
+    ...listAt(config, "test", "projects"),
+    ...listAt(config, "test", "workspace"),
     ...listAt(inFile),
   ];
-  const projects: { folder: string; settings: Table; file: IndexedFile | undefined }[] = [];
+  const projects: { folder: string; config: Table; file: IndexedFile | undefined }[] = [];
   for (const inline of entries.filter(isTable)) {
     const path = follow(folder, textAt(inline, "extends") ?? ".") ?? "";
     const base = survey.linked.snapshot.fileAt(path);
-    const inherited = base
-      ? await settingsIn(survey, base)
-      : Object.hasOwn(inline, "extends")
-        ? settings
-        : {};
-    projects.push({ folder, settings: tableAt(merged(inherited, inline)), file: base });
+    const inherited = base ? await configIn(survey, base) : Object.hasOwn(inline, "extends") ? config : {};
+    projects.push({ folder, config: tableAt(merged(inherited, inline)), file: base });
   }
   if (!entries.some((entry) => typeof entry === "string")) return projects;
   const isListed = globs(folder, textsAt(entries));
@@ -104,19 +100,19 @@ async function projectsOf(survey: Survey, folder: string, settings: Table, liste
     const own = folderOf(file.path);
     if (!isListed(file.path) && !(isListed(own) && USUAL.test(nameOf(file.path)))) continue;
     listed.add(file.path);
-    projects.push({ folder: own, settings: await settingsIn(survey, file), file });
+    projects.push({ folder: own, config: await configIn(survey, file), file });
   }
   for (const { folder: own } of await packagesOf(survey)) {
     if (!isListed(own) || configured.has(own)) continue;
     listed.add(own);
-    projects.push({ folder: own, settings: {}, file: undefined });
+    projects.push({ folder: own, config: {}, file: undefined });
   }
   return projects;
 }
 
-function suiteOf(survey: Survey, from: string, settings: Table, commands: Commands): Suite {
-  const test = tableAt(settings, "test");
-  const root = follow(from, textAt(test, "root") ?? textAt(settings, "root") ?? ".") ?? from;
+function suiteOf(survey: Survey, from: string, config: Table, commands: Commands): Suite {
+  const test = tableAt(config, "test");
+  const root = follow(from, textAt(test, "root") ?? textAt(config, "root") ?? ".") ?? from;
   const folder = follow(root, textAt(test, "dir") ?? ".") ?? root;
   const types = Object.hasOwn(test, "typecheck")
     ? patternsOr(valueAt(test, "typecheck", "include"), TYPE_TESTS)
@@ -127,14 +123,14 @@ function suiteOf(survey: Survey, from: string, settings: Table, commands: Comman
   return {
     folder,
     takes: (file) =>
-      (isIncluded(file.path) || (isSource(file.path) && hasInlineTests(survey.linked, file))) &&
+      (isIncluded(file.path) || (isSource(file.path) && hasInlineTests(survey, file))) &&
       !isExcluded(file.path),
     loads: pathsFrom(
       root,
       LOADED.flatMap((key) => textsAt(test, key)),
     ),
     loadsAlso: likelySetUp(folder, "vitest", valuesOf(test, SET_UP)),
-    substitutes: [test.alias, valueAt(settings, "resolve", "alias")].flatMap((aliases) =>
+    substitutes: [test.alias, valueAt(config, "resolve", "alias")].flatMap((aliases) =>
       substitutesOf(root, aliases),
     ),
     commands,
@@ -142,8 +138,11 @@ function suiteOf(survey: Survey, from: string, settings: Table, commands: Comman
 }
 
 /** Whether a source file holds tests of its own, under `if (import.meta.vitest)`. */
-export function hasInlineTests({ binder }: Linked, file: IndexedFile): boolean {
-  return binder.code(file).expressions.some((use) => use.kind === "member" && use.name === "vitest");
+export function hasInlineTests({ flow }: { flow: LocalFlow }, file: IndexedFile): boolean {
+  return flow
+    .code(file)
+    .values()
+    .some((value) => flow.memberAt(value)?.name === "vitest");
 }
 
 function substitutesOf(root: string, aliases: unknown): Substitute[] {

@@ -9,8 +9,8 @@ import { languageOf } from "../../extract/language-of.ts";
 import { unboundMentions } from "../../graph/refs/mentions.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, type Place, parentOf, siteKey } from "../analysis.ts";
+import { entriesAt } from "../changes/config-entries.ts";
 import { isManifest } from "../changes/configuration.ts";
-import { settingsAt } from "../changes/settings.ts";
 import { isCode, templateAt } from "../file-kinds.ts";
 import { placesNaming } from "../named/code.ts";
 import { usesAt } from "../named/tokens.ts";
@@ -135,7 +135,7 @@ export class Mentions {
   /** A command that a package installs is only run as a process, and that has a boundary of its own. */
   async #loadsCode(file: IndexedFile, line: number): Promise<boolean> {
     const text = (await this.#analysis.snapshot.lines(file)) ?? [];
-    const keys = settingsAt(file.path, text, [{ start: line, end: line }])[0]?.keys.join(".") ?? "";
+    const keys = entriesAt(file.path, text, [{ start: line, end: line }])[0]?.keys.join(".") ?? "";
     return LOADS_CODE.test(keys) && !/scripts/.test(keys);
   }
 

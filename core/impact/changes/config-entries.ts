@@ -5,7 +5,7 @@ import { readIni } from "../../manifests/ini.ts";
 import { tomlKeys } from "../../manifests/toml.ts";
 import { linesIn } from "../edits/edit.ts";
 
-export interface Setting {
+export interface ConfigEntry {
   /** The keys that lead to it, such as `["scripts", "test"]`. Empty where the format has none. */
   keys: string[];
   line: number;
@@ -13,20 +13,24 @@ export interface Setting {
   text: string;
 }
 
-/** The settings on some lines of a configuration file. */
-export function settingsAt(path: string, text: readonly string[], changed: readonly LineRange[]): Setting[] {
+/** The entries on some lines of a configuration file. */
+export function entriesAt(
+  path: string,
+  text: readonly string[],
+  changed: readonly LineRange[],
+): ConfigEntry[] {
   const keysByLine = keysOf(path, text.join("\n"));
-  const settings = new Map<string, Setting>();
+  const entries = new Map<string, ConfigEntry>();
   for (const line of linesIn(changed)) {
     const written = text[line - 1] ?? "";
     if (/^\s*(?:$|#|\/\/|;)/.test(written)) continue;
     for (const { keys, value = written } of keysByLine.get(line) ?? []) {
-      const setting = settings.get(keys.join(".")) ?? { keys, line, text: "" };
-      setting.text += `${value}\n`;
-      settings.set(keys.join("."), setting);
+      const entry = entries.get(keys.join(".")) ?? { keys, line, text: "" };
+      entry.text += `${value}\n`;
+      entries.set(keys.join("."), entry);
     }
   }
-  return [...settings.values()];
+  return [...entries.values()];
 }
 
 type KeysByLine = Map<number, { keys: string[]; value?: string }[]>;
