@@ -94,8 +94,9 @@ const PLAIN = {
 export type ParsedLanguage = keyof typeof PARSED;
 export type Language = ParsedLanguage | keyof typeof UNSUPPORTED | keyof typeof PLAIN | "unknown";
 export type LanguageRole = "parsed" | "unsupported" | "plain";
+export type ParsedFamily = (typeof PARSED)[ParsedLanguage]["family"];
 /** A language that is not parsed is a family by itself. */
-export type Family = (typeof PARSED)[ParsedLanguage]["family"] | Exclude<Language, ParsedLanguage>;
+export type Family = ParsedFamily | Exclude<Language, ParsedLanguage>;
 
 export const PARSED_LANGUAGES = Object.keys(PARSED) as readonly ParsedLanguage[];
 

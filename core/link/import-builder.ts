@@ -1,4 +1,5 @@
 import { roleOf } from "../base/file-role.ts";
+import { isParsed } from "../base/languages.ts";
 import { compareText, relativeTo } from "../base/paths.ts";
 import { keysOfFiles } from "../store/keys.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
@@ -7,7 +8,7 @@ import { fileImports } from "./file-imports.ts";
 import type { StoredImports } from "./import-format.ts";
 import { listingOf, type Reusable, reusable, writeNotes } from "./import-reuse.ts";
 import { type Modules, openModules } from "./modules.ts";
-import { ECOSYSTEMS } from "./resolvers/index.ts";
+import { RESOLVERS } from "./resolvers/index.ts";
 
 /** How much the imports of a test, example or vendored file count towards centrality. */
 const SIDE_INTEREST = 0.1;
@@ -87,8 +88,7 @@ function updateRows(
 
 function surfaceOf(snapshot: Snapshot, file: IndexedFile, modules: Modules): number {
   const facts = modules.factsOf(file);
-  const surface =
-    ECOSYSTEMS.find(({ languages }) => languages.includes(file.language))?.surface?.(facts) ?? [];
+  const surface = (isParsed(file.language) && RESOLVERS[file.language]?.surface?.(facts)) || [];
   if (facts.namespaces.length + surface.length === 0) return 0;
   return Number.parseInt(
     snapshot.services.hasher.hex(JSON.stringify([facts.namespaces, surface])).slice(8),

@@ -1,8 +1,10 @@
+import { PARSED_LANGUAGES } from "../base/languages.ts";
+import { cached } from "../base/remember.ts";
 import type { Import, ModuleFacts } from "../extract/facts.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { ResolutionContext } from "./context.ts";
-import { type Module, type Resolution, type Resolver, unresolved } from "./resolver.ts";
-import { ECOSYSTEMS } from "./resolvers/index.ts";
+import { type Module, type Resolution, type Resolver, type ResolverEntry, unresolved } from "./resolver.ts";
+import { RESOLVERS } from "./resolvers/index.ts";
 
 const COMPUTED: Resolution = {
   status: "unresolved",
@@ -94,10 +96,10 @@ async function open(snapshot: Snapshot): Promise<Modules> {
   const context = new ResolutionContext(snapshot);
   const present = new Set(snapshot.files.map((file) => file.language));
   const resolvers = new Map<string, Resolver>();
-  for (const ecosystem of ECOSYSTEMS) {
-    if (!ecosystem.languages.some((language) => present.has(language))) continue;
-    const resolver = await ecosystem.open(context);
-    for (const language of ecosystem.languages) resolvers.set(language, resolver);
+  const opened = new Map<ResolverEntry, Promise<Resolver>>();
+  for (const language of PARSED_LANGUAGES) {
+    const entry = present.has(language) ? RESOLVERS[language] : undefined;
+    if (entry) resolvers.set(language, await cached(opened, entry, () => entry.open(context)));
   }
   return new Modules(context, resolvers);
 }

@@ -1,4 +1,3 @@
-import type { Language } from "../base/languages.ts";
 import { compareText } from "../base/paths.ts";
 import type { Import, ModuleFacts } from "../extract/facts.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
@@ -55,9 +54,8 @@ export interface Resolver {
 }
 
 /** One entry of the registry in `resolvers/index.ts`. */
-export interface Ecosystem {
-  languages: readonly Language[];
-  /** Reads manifests through the context. Called only if the workspace has a file in one of the languages. */
+export interface ResolverEntry {
+  /** Reads manifests through the context. Called only if the workspace has a file that needs it. */
   open(context: ResolutionContext): Promise<Resolver>;
   /**
    * What in one file's facts can change how the imports of other files resolve, beyond its namespaces. Stored

@@ -1,6 +1,6 @@
 import type { ImpactChange } from "../../api/index.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
-import { familyOf } from "../../base/languages.ts";
+import { type Family, familyOf, type ParsedFamily } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import { type Analysis, topOf } from "../analysis.ts";
 import { type Edit, splitLines } from "../edits/edit.ts";
@@ -11,20 +11,27 @@ import { type ConfigEntry, entriesAt } from "./config-entries.ts";
 import type { Found } from "./found.ts";
 import { usesOfImports } from "./name-users.ts";
 
+type NamesByFamily = { [family in ParsedFamily]?: RegExp | undefined };
+
 /** By family of languages, the files that set up its packages and its test runners. */
-const MANIFESTS: Record<string, RegExp> = {
+const MANIFESTS: Record<ParsedFamily, RegExp | undefined> = {
   javascript: /^(?:package\.json|[jt]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/,
   python: /^(?:pyproject\.toml|setup\.cfg|requirements[\w.-]*\.txt|Pipfile)$/,
   go: /^go\.(?:mod|work)$/,
   rust: /^Cargo\.toml$/,
-  jvm: /^(?:pom\.xml|(?:build|entries)\.gradle(?:\.kts)?|gradle\.properties)$/,
+  jvm: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|gradle\.properties)$/,
   csharp: /\.(?:csproj|sln|props)$/,
   php: /^composer\.json$/,
   ruby: /^Gemfile$|\.gemspec$/,
   swift: /^Package\.swift$/,
   c: /^(?:CMakeLists\.txt|meson\.build)$/,
+  sql: undefined,
+  prisma: undefined,
+  graphql: undefined,
+  markdown: undefined,
+  restructuredtext: undefined,
 };
-const RUNNER_CONFIGS: Record<string, RegExp> = {
+const RUNNER_CONFIGS: NamesByFamily = {
   javascript:
     /^(?:(?:vitest|vite|jest|playwright|cypress|karma|babel|ava)\.(?:[\w-]+\.)?(?:conf|config|workspace|setup)\.\w+|\.mocharc(?:\.\w+)?|\.babelrc|bunfig\.toml|setupTests\.\w+)$/,
   python: /^(?:pytest\.ini|\.pytest\.ini|pytest\.toml|tox\.ini|noxfile\.py)$/,
@@ -44,8 +51,8 @@ const ALIASES = /^(?:paths|imports|\w*[dD]ependencies|require(?:-dev)?)$/;
 const ENTRIES =
   /^(?:exports|main|module|types|typesVersions|browser|name|workspaces|baseUrl|rootDirs?|outDir)$/;
 
-const familyIn = (table: Record<string, RegExp>, path: string) =>
-  Object.keys(table).find((family) => table[family]?.test(nameOf(path)));
+const familyIn = (table: NamesByFamily, path: string) =>
+  (Object.keys(table) as ParsedFamily[]).find((family) => table[family]?.test(nameOf(path)));
 
 export const isManifest = (path: string) => familyIn(MANIFESTS, path) !== undefined;
 
@@ -111,7 +118,7 @@ function usersOfEntry(analysis: Analysis, path: string, { keys }: ConfigEntry, f
   return isSettled ? decided : [...decided, ...underIt()];
 }
 
-function configuredTests(analysis: Analysis, path: string, family: string | undefined): Use[] {
+function configuredTests(analysis: Analysis, path: string, family: Family | undefined): Use[] {
   return testsBelow(analysis, folderOf(path))
     .filter(({ language }) => family === undefined || familyOf(language) === family)
     .map((test) => {

@@ -2,6 +2,7 @@
 
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
+import { languagesOfFamily } from "../../base/languages.ts";
 import { relativeTo } from "../../base/paths.ts";
 import { readGradle } from "../../manifests/gradle.ts";
 import { readMaven } from "../../manifests/maven.ts";
@@ -11,7 +12,7 @@ import { escapeRegex } from "./patterns.ts";
 import type { Commands, Run, Runner, Suite } from "./runner.ts";
 import type { Survey } from "./survey.ts";
 
-const JVM = ["java", "kotlin"] as const;
+const JVM = languagesOfFamily("jvm");
 
 function suitesAt(
   folders: readonly string[],
@@ -140,7 +141,7 @@ export const swift: Runner = {
 export const ctest: Runner = {
   name: "ctest",
   runsAnyFile: true,
-  languages: ["c", "cpp"],
+  languages: languagesOfFamily("c"),
   async suites(survey) {
     const folders: string[] = [];
     for (const folder of survey.foldersWith("CMakeLists.txt")) {
