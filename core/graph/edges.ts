@@ -1,5 +1,6 @@
 import type { GraphEdge, GraphNode, Relation } from "../api/graph.ts";
 import { roleOf } from "../base/file-role.ts";
+import { isFirst } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { cached } from "../base/remember.ts";
 import type { GuessLimit } from "../link/bind/index.ts";
@@ -70,13 +71,14 @@ function compareCertainty(a: Link, b: Link): number {
 
 /** The order in which edges are shown, and so which are lost to a limit: proven first, tests last. */
 export function byImportance(links: readonly Link[]): Link[] {
-  const isSide = new Map<string, number>();
-  for (const { path } of links) if (!isSide.has(path)) isSide.set(path, Number(roleOf(path) !== "source"));
+  const isOutsideSource = new Map<string, number>();
+  for (const { path } of links)
+    if (!isOutsideSource.has(path)) isOutsideSource.set(path, Number(roleOf(path) !== "source"));
   return links.toSorted(
     (a, b) =>
       compareText(b.basis, a.basis) ||
       ORDER.indexOf(a.relation) - ORDER.indexOf(b.relation) ||
-      (isSide.get(a.path) ?? 0) - (isSide.get(b.path) ?? 0) ||
+      (isOutsideSource.get(a.path) ?? 0) - (isOutsideSource.get(b.path) ?? 0) ||
       compareText(a.path, b.path) ||
       a.line - b.line ||
       compareText(a.from.key, b.from.key) ||
@@ -84,8 +86,8 @@ export function byImportance(links: readonly Link[]): Link[] {
   );
 }
 
-/** Gathers edges and their nodes, up to a limit. */
-export class Collected {
+/** The edges of an answer, up to a limit, and their nodes. */
+export class Subgraph {
   readonly nodes = new Map<string, GraphNode>();
   readonly edges: GraphEdge[] = [];
   truncated = false;
@@ -102,9 +104,7 @@ export class Collected {
 
   /** For an edge that may have been met from its other end. */
   addOnce(link: Link): void {
-    const identity = identityOf(link);
-    if (!this.#seen.has(identity)) this.add(link);
-    this.#seen.add(identity);
+    if (isFirst(this.#seen, identityOf(link))) this.add(link);
   }
 
   add(link: Link): void {

@@ -1,9 +1,10 @@
 import type { Graph, GraphNode } from "../api/graph.ts";
+import { isFirst } from "../base/groups.ts";
 import { cached } from "../base/remember.ts";
 import type { Link, LinksAt, Side } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { byImportance, Collected, MAX_NAMESAKES, openEdges } from "./edges.ts";
-import { asideOf, leadsOn, type Step } from "./leading.ts";
+import { byImportance, MAX_NAMESAKES, openEdges, Subgraph } from "./edges.ts";
+import { foldOf, leadsOn, type Step } from "./folding.ts";
 import { nearestName } from "./nearest-name.ts";
 import { mentionsOfNodes } from "./refs/unbound.ts";
 import { nodeSourcesOf, select } from "./select.ts";
@@ -20,8 +21,8 @@ export async function neighbourhood(
 ): Promise<Found> {
   const { direction, depth, relation, limit = DEFAULT_LIMIT } = request;
   const { matches, followed, truncated } = await select(snapshot, spellings);
-  const collected = new Collected(limit);
-  for (const node of matches) collected.addNode(node);
+  const subgraph = new Subgraph(limit);
+  for (const node of matches) subgraph.addNode(node);
 
   const sides: Side[] = direction === "both" ? ["in", "out"] : [direction];
   const opened = followed.length > 0 ? await openEdges(snapshot, relation) : () => [];
@@ -29,19 +30,17 @@ export async function neighbourhood(
   const linksAt: LinksAt = (node, side) =>
     cached(known, `${side} ${node.key}`, () => byImportance(opened(node, side)));
   const walk = (goesOn: (step: Step) => boolean) => {
-    const walks = sides.map((side) => {
-      return {
-        side,
-        frontier: followed.map((root) => ({ root, near: root })),
-        seen: new Set(followed.map(keyOf)),
-      };
-    });
-    for (let step = 0; step < depth && !collected.truncated; step++) {
+    const walks = sides.map((side) => ({
+      side,
+      frontier: followed.map((root) => ({ root, near: root })),
+      seen: new Set(followed.map(keyOf)),
+    }));
+    for (let step = 0; step < depth && !subgraph.truncated; step++) {
       const level: Link[] = [];
       for (const { side, frontier, seen } of walks) {
         const before = level.length;
         for (const { root, near } of frontier.splice(0)) {
-          // The first step sees all, so that a limit cuts the least important. Later ones stop when they have enough.
+          // The first step takes every edge, so that a limit cuts the least important. Later ones stop at the limit.
           if (step > 0 && level.length - before > limit) break;
           for (const link of linksAt(near, side)) {
             level.push(link);
@@ -55,11 +54,11 @@ export async function neighbourhood(
           }
         }
       }
-      for (const link of byImportance(level)) collected.addOnce(link);
+      for (const link of byImportance(level)) subgraph.addOnce(link);
     }
   };
   // What runs is gathered first, so that the default limit is not spent on the members of a type on the way.
-  if (depth > 1 && !relation && request.limit === undefined) walk((step) => leadsOn(asideOf(step)));
+  if (depth > 1 && !relation && request.limit === undefined) walk((step) => leadsOn(foldOf(step)));
   walk(() => true);
 
   const asksUses = direction !== "out" && relation !== "defines";
@@ -69,10 +68,10 @@ export async function neighbourhood(
   return {
     matches: matches.map(keyOf),
     followed: followed.map(keyOf),
-    nodes: [...collected.nodes.values()],
-    edges: collected.edges,
+    nodes: [...subgraph.nodes.values()],
+    edges: subgraph.edges,
     ...mentions,
-    truncated: truncated || collected.truncated,
+    truncated: truncated || subgraph.truncated,
     ...(nearest && { nearest }),
   };
 }
@@ -87,18 +86,17 @@ export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph[
       omittedByUse.set(`${use.file.id} ${use.line} ${use.relation} ${use.name}`, count);
     },
   });
-  const collected = new Collected(limit ?? Number.POSITIVE_INFINITY);
+  const subgraph = new Subgraph(limit ?? Number.POSITIVE_INFINITY);
   const seen = new Set<string>();
   for (const source of await nodeSourcesOf(snapshot)) {
     for (const node of source.all()) {
-      if (collected.truncated) break;
-      if (seen.has(node.key)) continue;
-      seen.add(node.key);
-      if (!relation) collected.addNode(node);
-      for (const link of byImportance(linksAt(node, "out"))) collected.add(link);
+      if (subgraph.truncated) break;
+      if (!isFirst(seen, node.key)) continue;
+      if (!relation) subgraph.addNode(node);
+      for (const link of byImportance(linksAt(node, "out"))) subgraph.add(link);
     }
   }
-  const { nodes, edges, truncated } = collected;
+  const { nodes, edges, truncated } = subgraph;
   const omittedGuesses = [...omittedByUse.values()].reduce((sum, count) => sum + count, 0);
   const omitted = omittedGuesses > 0 && { omittedGuesses };
   return { matches: [], followed: [], nodes: [...nodes.values()], edges, truncated, ...omitted };

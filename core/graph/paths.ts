@@ -7,7 +7,7 @@ import { nameOfNode } from "../nodes/nodes.ts";
 import type { Link } from "../nodes/source.ts";
 import { RELATION_TRAITS } from "../nodes/traits.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { byImportance, Collected, MAX_NAMESAKES, openEdges } from "./edges.ts";
+import { byImportance, MAX_NAMESAKES, openEdges, Subgraph } from "./edges.ts";
 import { mentionsOfNodes } from "./refs/unbound.ts";
 import { noMatchWords, select } from "./select.ts";
 
@@ -58,17 +58,17 @@ export async function pathsBetween(
     }
   }
 
-  const collected = new Collected(Number.POSITIVE_INFINITY);
-  for (const node of [...starts, ...ends]) collected.addNode(node);
+  const subgraph = new Subgraph(Number.POSITIVE_INFINITY);
+  for (const node of [...starts, ...ends]) subgraph.addNode(node);
   paths = paths.slice(0, limit);
-  for (const link of paths.flat()) collected.addOnce(link);
+  for (const link of paths.flat()) subgraph.addOnce(link);
   const keys = starts.map(({ key }) => key);
   return {
     matches: keys,
     followed: keys,
     targets: ends.map(({ key }) => key),
-    nodes: [...collected.nodes.values()],
-    edges: collected.edges,
+    nodes: [...subgraph.nodes.values()],
+    edges: subgraph.edges,
     paths: paths.map((path) => path.map((link) => ({ ...link, from: link.from.key, to: link.to.key }))),
     // Where no edge leads to it, these may.
     ...(paths.length === 0 && (await mentionsOfNodes(snapshot, direction === "in" ? starts : ends))),
@@ -121,7 +121,7 @@ function shortest(
       const ways = new Set<string>();
       for (const link of linksFrom(node)) {
         const { to } = link;
-        // Going down into a start is no step, and the frontier grows as it is read.
+        // What a start declares counts as a start too, so it joins the frontier that this loop is reading.
         if (isOwn && link.relation === "defines" && !arrivals.has(to.key) && !isGoal(to)) {
           arrivals.set(to.key, [link]);
           frontier.push(to);
@@ -143,12 +143,12 @@ function shortest(
 
 /** Up to `most` paths, those with the fewest unproven edges first. */
 function firstPaths({ arrivals, endings }: Search, most: number): Link[][] {
-  const doubts = (path: readonly Link[]) => path.filter(({ basis }) => basis !== "proven").length;
+  const unproven = (path: readonly Link[]) => path.filter(({ basis }) => basis !== "proven").length;
   const best = new Map<string, Link[][]>();
   const through = (links: readonly Link[]) =>
     links
       .flatMap((link) => (best.get(link.from.key) ?? []).map((path) => [...path, link]))
-      .sort((a, b) => doubts(a) - doubts(b))
+      .sort((a, b) => unproven(a) - unproven(b))
       .slice(0, most);
   // Only the nodes on the way to an ending matter, and each was reached after those before it.
   const needed = new Set(endings.map(({ from }) => from.key));

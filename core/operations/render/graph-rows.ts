@@ -1,6 +1,6 @@
 import type { Graph, GraphEdge } from "../../api/graph.ts";
 import { addTo } from "../../base/groups.ts";
-import { type Aside, asideOf, leadsOn } from "../../graph/leading.ts";
+import { type Fold, foldOf, leadsOn } from "../../graph/folding.ts";
 import type { Side } from "../../nodes/source.ts";
 import { RELATION_TRAITS } from "../../nodes/traits.ts";
 
@@ -14,7 +14,7 @@ export interface Row {
   /** The rows of the far end, where this is the nearest place that it appears. */
   children: Row[];
   /** In a deep walk, what it is counted as if it is not shown. */
-  aside?: Aside | undefined;
+  fold?: Fold | undefined;
 }
 
 /** An import of more files than this is shown as their folder. */
@@ -42,8 +42,8 @@ export function rowsOf({ nodes, edges, followed, request }: Graph): Map<string, 
         rows.push(row);
         const [near, far] = [byKey.get(key), byKey.get(row.others[0] ?? "")];
         if (folds && root && near && far)
-          row.aside = asideOf({ side, relation: row.first.relation, root, near, far });
-        for (const other of leadsOn(row.aside) ? row.others : []) {
+          row.fold = foldOf({ side, relation: row.first.relation, root, near, far });
+        for (const other of leadsOn(row.fold) ? row.others : []) {
           if (!places.has(other)) places.set(other, { rows: row.children, depth: depth + 1, root });
         }
       }
@@ -52,18 +52,18 @@ export function rowsOf({ nodes, edges, followed, request }: Graph): Map<string, 
   return roots;
 }
 
-/** An aside is shown only if it leads on to what runs. */
-export function isShown({ aside, children }: Row): boolean {
-  return !aside || children.some(isShown);
+/** A folded row is shown only if it leads on to what runs. */
+export function isShown({ fold, children }: Row): boolean {
+  return !fold || children.some(isShown);
 }
 
 /** What each row that is not shown counts as, at any depth. */
-export function asidesIn(rows: readonly Row[]): Aside[] {
-  return rows.flatMap((row) => (row.aside && !isShown(row) ? row.aside : asidesIn(row.children)));
+export function foldsIn(rows: readonly Row[]): Fold[] {
+  return rows.flatMap((row) => (row.fold && !isShown(row) ? row.fold : foldsIn(row.children)));
 }
 
 /** At most `most` rows, in their order. Those that lead to a request or to stored data are the last to go. */
-export function mostTelling(rows: readonly Row[], most: number): Row[] {
+export function mostImportant(rows: readonly Row[], most: number): Row[] {
   const hasEffect = ({ first, children }: Row): boolean =>
     RELATION_TRAITS[first.relation].isEffect || children.some(hasEffect);
   const kept = new Set([...new Set([...rows.filter(hasEffect), ...rows])].slice(0, most));

@@ -3,10 +3,10 @@ import { folderOf } from "../../base/folders.ts";
 import { addTo, groupBy, tally } from "../../base/groups.ts";
 import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
 import { anyArgument } from "../../base/wording.ts";
-import type { Aside } from "../../graph/leading.ts";
-import { nameOfNode } from "../../nodes/nodes.ts";
+import type { Fold } from "../../graph/folding.ts";
 import type { View } from "../operation.ts";
-import { asidesIn, isShown, mostTelling, type Row, rowsOf } from "./graph-rows.ts";
+import { foldsIn, isShown, mostImportant, type Row, rowsOf } from "./graph-rows.ts";
+import { labelOf } from "./node-text.ts";
 import { pathLines } from "./paths-text.ts";
 import { MENTION_WORDS, placeRows } from "./refs-text.ts";
 
@@ -32,7 +32,7 @@ const PASSIVE: Record<Relation, string> = {
   defines: "defined by",
 };
 
-const ASIDE_WORDS: Record<Aside, [singular: string, plural: string]> = {
+const FOLD_WORDS: Record<Fold, [singular: string, plural: string]> = {
   type: ["use of a type", "uses of types"],
   value: ["use of a value", "uses of values"],
   member: ["member", "members"],
@@ -119,8 +119,8 @@ class GraphText {
       );
       this.#rows(group, "  ", ROWS_PER_HEADING);
     }
-    const folded = Object.entries(tally(asidesIn(rows))).map(([aside, count]) =>
-      counted(count, ...ASIDE_WORDS[aside as Aside]),
+    const folded = Object.entries(tally(foldsIn(rows))).map(([fold, count]) =>
+      counted(count, ...FOLD_WORDS[fold as Fold]),
     );
     if (folded.length > 0) this.#note(` Folded: ${folded.join(", ")}. Depth 1 lists a node's own.`);
     if (rows.length > 0 || this.#graph.truncated) return;
@@ -145,7 +145,7 @@ class GraphText {
   }
 
   #rows(rows: readonly Row[], indent: string, most: number): void {
-    for (const row of this.#graph.request.limit ? rows : mostTelling(rows, most)) {
+    for (const row of this.#graph.request.limit ? rows : mostImportant(rows, most)) {
       const heading = indent.length > 2 ? `${this.#view.paint("faint", headingOf(row))} ` : "";
       this.#out.push(indent + heading + this.#describe(row));
       this.#rows(row.children.filter(isShown), `${indent}  `, NESTED_ROWS);
@@ -167,9 +167,9 @@ class GraphText {
 
   #name(node: GraphNode, here: string, withPlace: boolean): string {
     const { from } = this.#view;
-    const { kind, key, path, line, declaredAs } = node;
+    const { kind, path, line } = node;
     if (kind === "file" && path !== undefined) return path === here ? "" : citation(from, path);
-    const name = printableName(declaredAs ? nameOfNode(node) : key);
+    const name = labelOf(node);
     if (!withPlace || path === undefined) return name;
     return `${name} ${this.#view.paint("faint", `(${path === here ? `line ${line}` : citation(from, path, line)})`)}`;
   }

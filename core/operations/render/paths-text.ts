@@ -1,14 +1,14 @@
 import type { Graph, GraphEdge } from "../../api/graph.ts";
 import { citation, printableName } from "../../base/printable.ts";
-import { nameOfNode } from "../../nodes/nodes.ts";
 import type { View } from "../operation.ts";
+import { labelOf } from "./node-text.ts";
 
 /** Each path as a list of cited steps. A later one shows only where it differs from the first. */
 export function pathLines({ paths = [], nodes, followed, truncated, request }: Graph, view: View): string[] {
   const byKey = new Map(nodes.map((node) => [node.key, node]));
   const nameOf = (key: string) => {
     const node = byKey.get(key);
-    return printableName(node?.declaredAs ? nameOfNode(node) : key);
+    return node ? labelOf(node) : printableName(key);
   };
   const placeOf = (key: string) => {
     const { path, line, kind } = byKey.get(key) ?? {};
@@ -17,9 +17,10 @@ export function pathLines({ paths = [], nodes, followed, truncated, request }: G
       : ` ${view.paint("faint", `(${citation(view.from, path, line)})`)}`;
   };
   const row = ({ path, line, relation, to, basis, reason }: GraphEdge, isLast: boolean) => {
-    const doubt = basis === "possible" ? view.paint("alert", ` possible${reason ? ` (${reason})` : ""}`) : "";
+    const caveat =
+      basis === "possible" ? view.paint("alert", ` possible${reason ? ` (${reason})` : ""}`) : "";
     const place = view.paint("citation", citation(view.from, path, line));
-    return ` ${place} ${relation} ${nameOf(to)}${isLast ? placeOf(to) : ""}${doubt}`;
+    return ` ${place} ${relation} ${nameOf(to)}${isLast ? placeOf(to) : ""}${caveat}`;
   };
 
   const [first] = paths;

@@ -1,11 +1,11 @@
-// A deep walk is about what runs. The types and members that it passes would bury that.
+// A deep walk should show what runs, so the types and members along the way are folded into a count.
 import type { GraphEdge, GraphNode } from "../api/graph.ts";
 import { roleOf } from "../base/file-role.ts";
 import type { Side } from "../nodes/source.ts";
 import { KIND_TRAITS } from "../nodes/traits.ts";
 
-/** What a row is counted as when it is not shown. */
-export type Aside = "type" | "member" | "value" | "generated";
+/** What a folded row is counted as. */
+export type Fold = "type" | "member" | "value" | "generated";
 
 export interface Step extends Pick<GraphEdge, "relation"> {
   side: Side;
@@ -15,7 +15,7 @@ export interface Step extends Pick<GraphEdge, "relation"> {
   far: GraphNode;
 }
 
-export function asideOf({ side, relation, root, near, far }: Step): Aside | undefined {
+export function foldOf({ side, relation, root, near, far }: Step): Fold | undefined {
   const isFirst = near.key === root.key;
   // What uses the root, or what a file or type consists of, is the answer itself.
   if (isFirst && (side === "in" || !KIND_TRAITS[root.kind].runs)) return undefined;
@@ -28,8 +28,8 @@ export function asideOf({ side, relation, root, near, far }: Step): Aside | unde
 }
 
 /** A value or generated code may lead on to what runs, and is then shown after all. */
-export function leadsOn(aside: Aside | undefined): boolean {
-  return aside !== "type" && aside !== "member";
+export function leadsOn(fold: Fold | undefined): boolean {
+  return fold !== "type" && fold !== "member";
 }
 
 function isGenerated({ path, kind }: GraphNode): boolean {
