@@ -85,7 +85,7 @@ export interface RepositoryOverview {
   environment: (Cited & { name: string })[];
 }
 
-/** One repository's reliance on another, cited at its first instance. */
+/** One repository's use of another, cited at its first instance. */
 export interface RepositoryLink extends Cited {
   from: string;
   to: string;

@@ -1,5 +1,6 @@
 import type { RepositoryOverview } from "../api/wiki.ts";
 import { roleOf } from "../base/file-role.ts";
+import { isParsed, type ParsedLanguage } from "../base/languages.ts";
 import { isType } from "../extract/facts.ts";
 import { TERMS } from "../extract/terms.ts";
 import { binderOf } from "../link/bind/index.ts";
@@ -8,8 +9,30 @@ import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { isProgram } from "./code.ts";
 import { withMentions } from "./mentions.ts";
 
-/** In these a type is used without an import, from its own package or by autoloading. */
-const IMPLICIT_IMPORTS = ["ruby", "java", "kotlin", "csharp", "swift", "php", "go"];
+/** What other files can use without an import, from their own package or by autoloading. */
+const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everything"> = {
+  go: "everything",
+  java: "types",
+  kotlin: "types",
+  ruby: "types",
+  php: "types",
+  csharp: "types",
+  swift: "types",
+  typescript: "nothing",
+  tsx: "nothing",
+  javascript: "nothing",
+  vue: "nothing",
+  svelte: "nothing",
+  python: "nothing",
+  rust: "nothing",
+  c: "nothing",
+  cpp: "nothing",
+  sql: "nothing",
+  prisma: "nothing",
+  graphql: "nothing",
+  markdown: "nothing",
+  restructuredtext: "nothing",
+};
 const MOST_CENTRAL = 10;
 /** Names alone choose this many files, and the binder then tells which of their uses are real. */
 const SHORTLIST = 20;
@@ -30,25 +53,21 @@ export async function centralFiles(
   const mentioning = (name: string) => snapshot.structure.postings(TERMS.mention(name)).files;
 
   const likelyUsers = (file: IndexedFile) => {
-    if (!IMPLICIT_IMPORTS.includes(file.language)) return others(file, imports.importersOf(file.id));
-    const names = offeredBy(snapshot, file).filter(({ kind }) => isType(kind) || file.language === "go");
+    const shared = usedWithoutImport(file);
+    if (shared === "nothing") return others(file, imports.importersOf(file.id));
+    const names = offeredBy(snapshot, file).filter(({ kind }) => isType(kind) || shared === "everything");
     return others(
       file,
       names.flatMap(({ name }) => mentioning(name)),
     );
   };
   const describe = (file: IndexedFile, likely: Set<number>) => {
-    const isImplicit = IMPLICIT_IMPORTS.includes(file.language);
+    const isImplicit = usedWithoutImport(file) !== "nothing";
     const bound = (index: number) =>
       binder.incoming(file, index).flatMap(({ basis, from }) => (basis === "proven" ? from.file.id : []));
     const offered = offeredBy(snapshot, file).map((symbol) => {
-      return {
-        ...symbol,
-        users: others(
-          file,
-          mentioning(symbol.name).filter((id) => likely.has(id)),
-        ),
-      };
+      const users = mentioning(symbol.name).filter((id) => likely.has(id));
+      return { ...symbol, users: others(file, users) };
     });
     // An importer may have a `logger` of its own, so the binder checks the names that would be shown. Without
     // imports to go by, it also counts the users.
@@ -71,6 +90,10 @@ export async function centralFiles(
     .sort((a, b) => b.users - a.users)
     .slice(0, MOST_CENTRAL);
   return withMentions(snapshot, files[0]?.repo ?? ".", central, ({ symbols }) => ({ names: symbols }));
+}
+
+function usedWithoutImport({ language }: IndexedFile) {
+  return isParsed(language) ? USED_WITHOUT_IMPORT[language] : "nothing";
 }
 
 function mostUsed<T extends { users: ReadonlySet<number> }>(symbols: T[], most: number): T[] {

@@ -2,15 +2,15 @@ import type { RepositoryOverview } from "../api/wiki.ts";
 import { roleOf } from "../base/file-role.ts";
 import { folderOf } from "../base/folders.ts";
 import { groupBy } from "../base/groups.ts";
-import { languageRole } from "../base/languages.ts";
+import { hasTrait, languageRole } from "../base/languages.ts";
 import { compareText } from "../base/paths.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 
-const NOT_CODE = ["markdown", "restructuredtext", "unknown"];
 const MOST_FOLDERS = 12;
 
+/** Source code in any language, parsed or not. */
 export function isProgram({ language }: IndexedFile): boolean {
-  return languageRole(language) !== "plain" && !NOT_CODE.includes(language);
+  return languageRole(language) !== "plain" && language !== "unknown" && !hasTrait(language, "isProse");
 }
 
 export function languagesOf(files: readonly IndexedFile[]): RepositoryOverview["languages"] {

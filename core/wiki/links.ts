@@ -7,7 +7,7 @@ import { openModules } from "../link/modules.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 
 /** One use of something that any of `candidates` may provide. */
-interface Reliance extends Cited {
+interface Use extends Cited {
   from: string;
   candidates: readonly string[];
   through: RepositoryLink["through"];
@@ -23,16 +23,10 @@ export async function linksBetween(
     tables.flatMap(({ key, defined }) => (defined ? { key, repo: path } : [])),
   );
   const owners = groupBy(defined, ({ key }) => key.toLowerCase());
-  const reliances = repositories.flatMap(({ path: from, packages, requests, tables }): Reliance[] => [
+  const uses = repositories.flatMap(({ path: from, packages, requests, tables }): Use[] => [
     ...packages.map((used) => ({ ...used, from, candidates: used.providers, through: "package" as const })),
-    ...requests.map((used) => {
-      return {
-        ...used,
-        from,
-        candidates: used.servedBy,
-        through: "endpoint" as const,
-        name: `${used.method} ${used.url}`,
-      };
+    ...requests.map(({ method, url, servedBy, path, line }): Use => {
+      return { from, candidates: servedBy, through: "endpoint", name: `${method} ${url}`, path, line };
     }),
     ...tables.map((used) => {
       const candidates = (owners.get(used.key.toLowerCase()) ?? []).map(({ repo }) => repo);
@@ -40,13 +34,13 @@ export async function linksBetween(
     }),
   ]);
 
-  return joined([...reliances, ...(await importsAcross(snapshot))]);
+  return joined([...uses, ...(await importsAcross(snapshot))]);
 }
 
 /** One link for each pair of repositories, way and basis, cited at its first use. */
-function joined(reliances: readonly Reliance[]): RepositoryLink[] {
+function joined(uses: readonly Use[]): RepositoryLink[] {
   const links = new Map<string, RepositoryLink>();
-  for (const { from, candidates, through, name, path, line } of reliances) {
+  for (const { from, candidates, through, name, path, line } of uses) {
     if (candidates.includes(from)) continue;
     // Nothing says that two repositories use one database.
     const basis = candidates.length > 1 || through === "table" ? "possible" : "proven";
@@ -60,7 +54,7 @@ function joined(reliances: readonly Reliance[]): RepositoryLink[] {
   return [...links.values()].map((link) => ({ ...link, names: [...new Set(link.names)] }));
 }
 
-async function importsAcross(snapshot: Snapshot): Promise<Reliance[]> {
+async function importsAcross(snapshot: Snapshot): Promise<Use[]> {
   const [table, modules] = [await importTableOf(snapshot), await openModules(snapshot)];
   return snapshot.files
     .filter(
@@ -68,7 +62,7 @@ async function importsAcross(snapshot: Snapshot): Promise<Reliance[]> {
         table.importsOf(id).some((other) => snapshot.file(other).repo !== repo) && isProduct(path),
     )
     .flatMap((file) =>
-      fileImports(modules, file).map(({ imported: { specifier, line }, files }): Reliance => {
+      fileImports(modules, file).map(({ imported: { specifier, line }, files }): Use => {
         const candidates = [...new Set(files.map(({ repo }) => repo))];
         return { from: file.repo, candidates, through: "import", name: specifier, path: file.path, line };
       }),

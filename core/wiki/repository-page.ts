@@ -1,4 +1,5 @@
-import type { Actor, Mentioned, PackageOverview, RepositoryOverview, StoreOverview } from "../api/wiki.ts";
+import type { SystemKind } from "../api/graph.ts";
+import type { Actor, Mentioned, RepositoryOverview, StoreOverview } from "../api/wiki.ts";
 import { groupBy } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { counted, formatCount } from "../base/printable.ts";
@@ -9,12 +10,28 @@ const MOST_ROWS = 150;
 const MOST_ACTORS = 6;
 const MOST_NAMES = 40;
 
+interface Part {
+  render(repository: RepositoryOverview, at: Location): string | string[];
+  /** For a kind that a repository offers to others: its items, which the top of the page counts. */
+  offered?(repository: RepositoryOverview): readonly unknown[];
+}
+
+/** The sections for each kind of node, in the order of the page. */
+const PARTS: Record<SystemKind, Part> = {
+  endpoint: { render: (it, at) => [endpoints(it, at), requests(it, at)], offered: (it) => it.endpoints },
+  table: storePart("Tables", "table"),
+  collection: storePart("Collections", "collection"),
+  package: { render: packages },
+  env: { render: variables },
+};
+
 export function flagsOf({ stale, dirty }: RepositoryOverview): string[] {
   return [stale ? "**STALE**" : "", dirty ? "**dirty**" : ""].filter(Boolean);
 }
 
 export function repositoryPage(repository: RepositoryOverview, at: Location, links: string): string[] {
-  const { name, summary, folders, entryPoints, centralFiles, environment } = repository;
+  const { name, summary, folders, entryPoints, centralFiles } = repository;
+  const parts = Object.values(PARTS);
   const entries = entryPoints.map((entry) => {
     return `${cite(at, entry)}: ${text(entry.name)}${entry.target ? `, ${code(entry.target)}` : ""}`;
   });
@@ -36,25 +53,18 @@ export function repositoryPage(repository: RepositoryOverview, at: Location, lin
     section("Entry points", bullets(some(entries, MOST_ENTRY_POINTS))),
     section("Layout", table(["Folder", "Code files", "Holds"], layout)),
     section("Central files", table(["File", "Used by", "Most used names", "Unbound mentions"], central)),
-    endpoints(repository, at),
-    requests(repository, at),
-    stores("Tables", ofKind(repository.tables, "table"), at),
-    stores("Collections", ofKind(repository.tables, "collection"), at),
+    ...parts.filter(({ offered }) => offered).flatMap(({ render }) => render(repository, at)),
     section("Other repositories", links),
-    packages(repository.packages, at),
-    variables(environment, at),
+    ...parts.filter(({ offered }) => !offered).flatMap(({ render }) => render(repository, at)),
   ];
 }
 
-function factsOf({ head, stale, dirty, files, languages, endpoints, tables }: RepositoryOverview): string[] {
-  const kinds = {
-    endpoint: endpoints,
-    table: ofKind(tables, "table"),
-    collection: ofKind(tables, "collection"),
-  };
-  const found = Object.entries(kinds).flatMap(([kind, { length }]) =>
-    length > 0 ? counted(length, kind) : [],
-  );
+function factsOf(repository: RepositoryOverview): string[] {
+  const { head, stale, dirty, files, languages } = repository;
+  const found = Object.entries(PARTS).flatMap(([kind, { offered }]) => {
+    const count = offered?.(repository).length ?? 0;
+    return count > 0 ? counted(count, kind) : [];
+  });
   const used = languages.map(({ language, files }) => `${language} (${formatCount(files)})`);
   return [
     `${counted(files, "file")}${head ? ` at commit ${code(head.slice(0, 10))}` : ""}.`,
@@ -71,8 +81,9 @@ function mentionsOf({ mentions, mentionCount }: Mentioned, at: Location): string
   return [...mentions.map((mention) => cite(at, mention)), ...more].join(", ");
 }
 
-function ofKind(stores: readonly StoreOverview[], wanted: StoreOverview["kind"]): StoreOverview[] {
-  return stores.filter(({ kind }) => kind === wanted);
+function storePart(title: string, kind: StoreOverview["kind"]): Part {
+  const offered = ({ tables }: RepositoryOverview) => tables.filter((store) => store.kind === kind);
+  return { offered, render: (repository, at) => stores(title, offered(repository), at) };
 }
 
 function leftOut(count: number, kind: string): string {
@@ -81,7 +92,7 @@ function leftOut(count: number, kind: string): string {
     : "";
 }
 
-const doubt = ({ basis }: Pick<Actor, "basis">) => (basis === "possible" ? " (possible)" : "");
+const basisNote = ({ basis }: Pick<Actor, "basis">) => (basis === "possible" ? " (possible)" : "");
 
 function endpoints({ endpoints }: RepositoryOverview, at: Location): string {
   const rows = endpoints.slice(0, MOST_ROWS).map((endpoint) => {
@@ -92,7 +103,7 @@ function endpoints({ endpoints }: RepositoryOverview, at: Location): string {
     );
     const inline = endpoint.handlers.length > 0 ? "inline" : "";
     return [
-      code(`${endpoint.method} ${endpoint.route}`) + doubt(endpoint),
+      code(`${endpoint.method} ${endpoint.route}`) + basisNote(endpoint),
       handlers.join(", ") || inline,
       cite(at, endpoint),
     ];
@@ -119,7 +130,7 @@ function requests({ requests, path }: RepositoryOverview, at: Location): string 
 
 function stores(title: string, stores: readonly StoreOverview[], at: Location): string {
   const actors = (verb: string, list: readonly Actor[]) => {
-    const shown = list.map((actor) => `${code(actor.name)} ${cite(at, actor)}${doubt(actor)}`.trim());
+    const shown = list.map((actor) => `${code(actor.name)} ${cite(at, actor)}${basisNote(actor)}`.trim());
     return list.length > 0 ? `\n  - ${verb} ${some(shown, MOST_ACTORS).join(", ")}` : "";
   };
   const items = stores.slice(0, MOST_ROWS).map((store) => {
@@ -132,7 +143,7 @@ function stores(title: string, stores: readonly StoreOverview[], at: Location): 
   return section(title, bullets(items), leftOut(stores.length, stores[0]?.kind ?? ""));
 }
 
-function packages(all: readonly PackageOverview[], at: Location): string {
+function packages({ packages: all }: RepositoryOverview, at: Location): string {
   const provided = all.filter(({ role }) => role === "provided");
   const items = some(
     provided.map((own) => `Provides ${code(own.name)} (${own.ecosystem}), ${cite(at, own)}`),
@@ -155,8 +166,8 @@ function packages(all: readonly PackageOverview[], at: Location): string {
   return section("Packages", bullets(items));
 }
 
-function variables(all: RepositoryOverview["environment"], at: Location): string {
-  const inOrder = all.toSorted((a, b) => compareText(a.path, b.path) || a.line - b.line);
+function variables({ environment }: RepositoryOverview, at: Location): string {
+  const inOrder = environment.toSorted((a, b) => compareText(a.path, b.path) || a.line - b.line);
   const items = Array.from(
     groupBy(inOrder, ({ path }) => path),
     ([path, reads]) => {

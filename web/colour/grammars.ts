@@ -1,7 +1,10 @@
 import type { Syntax } from "refractor/core";
+import type { ParsedLanguage } from "../../core/base/languages.ts";
 
-/** By the core's name for a language. Each is fetched when a file of it is first shown. */
-export const GRAMMARS: Record<string, () => Promise<{ default: Syntax }>> = {
+type Grammar = (() => Promise<{ default: Syntax }>) | undefined;
+
+/** Each is fetched when a file of it is first shown. A parsed language must say if it has none. */
+export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar> = {
   typescript: () => import("refractor/typescript"),
   tsx: () => import("refractor/tsx"),
   javascript: () => import("refractor/jsx"),
@@ -23,6 +26,8 @@ export const GRAMMARS: Record<string, () => Promise<{ default: Syntax }>> = {
   sql: () => import("refractor/sql"),
   graphql: () => import("refractor/graphql"),
   markdown: () => import("refractor/markdown"),
+  prisma: undefined,
+  restructuredtext: undefined,
   shell: () => import("refractor/bash"),
   powershell: () => import("refractor/powershell"),
   perl: () => import("refractor/perl"),

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { formatCount, printableName } from "../../core/base/printable.ts";
 import { linkTo } from "../state/route.ts";
 import { Icon } from "./icon.tsx";
+import { KIND_STYLES, type ShownKind } from "./kinds.ts";
 
 /** A path with its folders toned down. */
 export function Path({ path }: { path: string }) {
@@ -35,7 +36,8 @@ export function Basis({ basis, reason }: { basis: "proven" | "possible"; reason?
 }
 
 /** A declaration's or node's kind, as a coloured letter. */
-export function Kind({ kind }: { kind: string }) {
+export function Kind({ kind }: { kind: ShownKind }) {
+  const { colour, letter = kind[0] } = KIND_STYLES[kind];
   if (kind === "file") {
     return (
       <span class="kind file-kind" role="img" aria-label={kind}>
@@ -46,8 +48,8 @@ export function Kind({ kind }: { kind: string }) {
   return (
     <span
       class="kind"
-      data-kind={kind}
-      data-letter={kind === "heading" ? "#" : kind[0]}
+      style={{ color: `var(--${colour})` }}
+      data-letter={letter}
       role="img"
       aria-label={kind}
       title={kind}

@@ -71,7 +71,7 @@ export function DeclarationPicker({ label, placeholder, onPick }: PickerProps) {
             // A click would come after the field has lost the focus and closed the list.
             onMouseDown={() => pick(hit)}
           >
-            <Kind kind={hit.kind ?? "text"} />
+            {hit.kind && <Kind kind={hit.kind} />}
             <strong>{printableName(hit.symbol ?? "")}</strong>
             <Path path={hit.path} />
           </div>

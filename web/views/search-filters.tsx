@@ -1,26 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
-import { DECLARATION_KINDS } from "../../core/extract/facts.ts";
+import { ASK_KINDS } from "../../core/api/ask.ts";
+import { SYSTEM_KINDS } from "../../core/api/graph.ts";
 import { useCell } from "../state/cell.ts";
 import { go, linkWith, parameter, type Route } from "../state/route.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Select } from "../ui/fields.tsx";
+import { KIND_STYLES } from "../ui/kinds.ts";
 
-export const KINDS = [
-  "symbol",
-  "text",
-  "file",
-  "endpoint",
-  "collection",
-  "package",
-  "env",
-  ...DECLARATION_KINDS,
-] as const;
-const KIND_LABELS: Record<string, string> = {
-  symbol: "any declaration",
-  text: "text only",
-  file: "file name",
-  env: "environment variable",
-};
+/** The broadest come first. */
+export const KINDS = [...new Set(["symbol", "text", "file", ...SYSTEM_KINDS, ...ASK_KINDS] as const)];
+const labelOf = (kind: (typeof KINDS)[number]) =>
+  kind === "symbol" ? "any declaration" : kind === "text" ? "text only" : (KIND_STYLES[kind].label ?? kind);
 const PAUSE_MS = 150;
 
 export function SearchFilters({ route }: { route: Route }) {
@@ -46,7 +36,7 @@ export function SearchFilters({ route }: { route: Route }) {
       <Select
         label="Kind"
         any="Any kind"
-        options={KINDS.map((kind) => [kind, KIND_LABELS[kind] ?? kind])}
+        options={KINDS.map((kind) => [kind, labelOf(kind)])}
         {...filter("kind")}
       />
       <PathFilter value={route.parameters.get("path") ?? ""} />

@@ -1,7 +1,15 @@
 import type { Impact, ImpactPath } from "../../api/index.ts";
-import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
+import { citation, formatCount, printableName } from "../../base/printable.ts";
 import { code } from "../../wiki/markdown.ts";
-import { changeWords, hiddenBy, lineNote, sourceWords, summaryWords } from "./impact-words.ts";
+import {
+  andOthers,
+  changeWords,
+  hiddenBy,
+  lineNote,
+  sourceWords,
+  summaryWords,
+  withoutKind,
+} from "./impact-words.ts";
 
 /** Enough to review, and well within what a pull request's comment may hold. */
 const SHOWN = { rows: 40, paths: 8 };
@@ -34,7 +42,7 @@ function explain({ to, evidence }: ImpactPath): string {
     const how = `${relation === "changed" ? relation : `${relation} it`}${lineNote(step)}`;
     return `${index + 1}. ${cite(path, line)} ${symbol ? `${code(symbol)} ` : ""}${how}${doubt ? ` (possible: ${doubt})` : ""}\n`;
   });
-  return `To ${code(to.replace(/^endpoint:/, ""))}:\n\n${steps.join("")}`;
+  return `To ${code(withoutKind(to))}:\n\n${steps.join("")}`;
 }
 
 export function renderMarkdown(impact: Impact): string {
@@ -51,11 +59,10 @@ export function renderMarkdown(impact: Impact): string {
     }),
     list("Tests, likeliest first", tests, ({ path, basis }) => `${cite(path)} (${basis})`),
     list("Untraced tests, which a boundary could hide", hiddenBy(impact), ({ boundary, paths }) => {
-      const others = paths.length > 1 ? ` and ${counted(paths.length - 1, "other")}` : "";
-      return `${cite(paths[0] ?? "")}${others}, past **${boundary.reason}** at ${cite(boundary.path, boundary.line)}`;
+      return `${cite(paths[0] ?? "")}${andOthers(paths.length)}, past **${boundary.reason}** at ${cite(boundary.path, boundary.line)}`;
     }),
     list("Endpoints", endpoints, ({ key, path, line, basis }) => {
-      return `${code(key.slice("endpoint:".length))} at ${cite(path, line)} (${basis})`;
+      return `${code(withoutKind(key))} at ${cite(path, line)} (${basis})`;
     }),
     list(
       "Boundaries, where the trace cannot see",

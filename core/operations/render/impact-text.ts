@@ -7,15 +7,23 @@ import type {
   ImpactTest,
 } from "../../api/index.ts";
 import { groupBy } from "../../base/groups.ts";
-import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
+import { citation, formatCount, printableName } from "../../base/printable.ts";
 import type { View } from "../operation.ts";
-import { changeWords, hiddenBy, lineNote, sourceWords, summaryWords } from "./impact-words.ts";
+import {
+  andOthers,
+  changeWords,
+  hiddenBy,
+  lineNote,
+  sourceWords,
+  summaryWords,
+  withoutKind,
+} from "./impact-words.ts";
 
 const SHOWN = {
   changes: 15,
   tests: 20,
   testsWithCases: 5,
-  hiders: 5,
+  untraced: 5,
   endpoints: 8,
   testPaths: 2,
   endpointPaths: 1,
@@ -57,18 +65,17 @@ export function renderImpact(impact: Impact, view: View): string {
       view,
       `Untraced tests (${view.words.argument("format", "tests")} lists them all)`,
       hiddenBy(impact),
-      SHOWN.hiders,
+      SHOWN.untraced,
       ({ boundary, paths }) => {
-        const others = paths.length > 1 ? ` and ${counted(paths.length - 1, "other")}` : "";
         const why = `past ${boundary.reason} at ${citation(view.from, boundary.path, boundary.line)}`;
-        return `${cite(paths[0] ?? "")}${others}  ${view.paint("faint", why)}`;
+        return `${cite(paths[0] ?? "")}${andOthers(paths.length)}  ${view.paint("faint", why)}`;
       },
     ),
     section(view, "Endpoints", endpoints, SHOWN.endpoints, ({ key, path, line, basis }) => {
-      return `${printableName(key.slice("endpoint:".length))}  ${cite(path, line)}${basisNote(view, basis)}`;
+      return `${printableName(withoutKind(key))}  ${cite(path, line)}${basisNote(view, basis)}`;
     }),
     ...explained.map(({ to, evidence }, place) => {
-      const title = `Why ${to.startsWith("endpoint:") ? printableName(to.slice("endpoint:".length)) : citation(view.from, to)}`;
+      const title = `Why ${to.startsWith("endpoint:") ? printableName(withoutKind(to)) : citation(view.from, to)}`;
       const rows = evidence.map((step) => stepRow(view, step));
       const shared = Math.max(
         0,
@@ -125,7 +132,7 @@ function section<Row>(
   most: number,
   render: (row: Row) => string,
   total = rows.length,
-  /** The cheapest one that has all the rows. */
+  /** The shortest format that lists all the rows. */
   format = "json",
 ): string {
   if (rows.length === 0) return "";
@@ -146,8 +153,7 @@ function basisNote(view: View, basis: string): string {
 
 function testRow(view: View, { path, basis, cases, caseCount }: ImpactTest, withCases: boolean): string {
   const [first] = cases;
-  const others = caseCount > 1 ? ` and ${counted(caseCount - 1, "other")}` : "";
-  const named = first && withCases ? `  ${printableName(first.name)}${others}` : "";
+  const named = first && withCases ? `  ${printableName(first.name)}${andOthers(caseCount)}` : "";
   return `${view.paint("citation", citation(view.from, path, first?.line))}${basisNote(view, basis)}${named}`;
 }
 

@@ -1,6 +1,7 @@
 import type { Impact, ImpactBoundary, ImpactChange, ImpactStep } from "../../api/index.ts";
 import { groupBy } from "../../base/groups.ts";
 import { counted } from "../../base/printable.ts";
+import { afterKind } from "../../nodes/source.ts";
 
 // What the text and the Markdown of `impact` both say.
 
@@ -44,6 +45,12 @@ export function hiddenBy({
 export function changeWords({ status, kind, symbol }: ImpactChange): string {
   return `${status} ${kind === "module-code" && symbol ? "test" : (KIND_WORDS[kind] ?? kind)}`;
 }
+
+/** `GET /bills` for an endpoint's key. A path stays as it is. */
+export const withoutKind = (key: string) => afterKind("endpoint", key) ?? key;
+
+/** What follows the first of `count` things, where only that one is named. */
+export const andOthers = (count: number) => (count > 1 ? ` and ${counted(count - 1, "other")}` : "");
 
 export function lineNote({ lineIn }: Pick<ImpactStep, "lineIn">): string {
   if (!lineIn) return "";
