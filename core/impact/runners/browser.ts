@@ -7,10 +7,10 @@ import { isTable, listAt, tableAt, textAt, textsAt } from "../../manifests/data.
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { argument, withPaths } from "./arguments.ts";
 import { configIn, patternsOr } from "./config.ts";
+import type { RunnerContext } from "./context.ts";
 import { configurationsOf, launcher, pathsFrom } from "./packages.ts";
 import { atAnyDepth, escapeRegex, globs } from "./patterns.ts";
 import type { Commands, Runner, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const PLAYWRIGHT = /^(?:@playwright\/(?:test|experimental-ct-\w+)|playwright\/test)$/;
 const PLAYWRIGHT_NAMES = ["**/*.@(spec|test).?(c|m)[jt]s?(x)"];
@@ -19,16 +19,16 @@ const SET_UP_NAMES = ["**/*{setup,teardown}.?(c|m)[jt]s"];
 export const playwright: Runner = {
   name: "playwright",
   languages: JAVASCRIPT,
-  isNamedBy: (survey, file) => survey.imports(file, PLAYWRIGHT),
-  async suites(survey) {
+  isNamedBy: (context, file) => context.imports(file, PLAYWRIGHT),
+  async suites(context) {
     const suites: Suite[] = [];
     const others = /^playwright[.-][\w.-]{0,40}config[\w.-]{0,40}\.[cm]?[jt]s$/;
-    const found = await configurationsOf(survey, "playwright", /^playwright\.config\.[cm]?[jt]s$/, others);
+    const found = await configurationsOf(context, "playwright", /^playwright\.config\.[cm]?[jt]s$/, others);
     for (const { folder, file, isUsual } of found) {
-      const config = await configIn(survey, file);
+      const config = await configIn(context, file);
       const root = file ? folderOf(file.path) : folder;
       const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
-      const words = [...launcher(survey, folder, "playwright"), "test", ...named];
+      const words = [...launcher(context, folder, "playwright"), "test", ...named];
       // Each argument is a regular expression for the absolute path.
       const commands = withPaths(
         folder,
@@ -50,7 +50,7 @@ export const playwright: Runner = {
         const takes = (test: IndexedFile) =>
           isMatch(test.path) &&
           !isIgnored(test.path) &&
-          (below !== root || survey.importsThroughHelpers(test, PLAYWRIGHT));
+          (below !== root || context.importsThroughHelpers(test, PLAYWRIGHT));
         suites.push({ folder: below, takes, loads, commands, isDefault: !file });
       }
     }
@@ -64,11 +64,11 @@ export const cypress: Runner = {
   name: "cypress",
   languages: JAVASCRIPT,
   isNamedBy: (_, { path }) => /\.cy\.\w+$/.test(path),
-  async suites(survey) {
+  async suites(context) {
     const suites: Suite[] = [];
-    for (const file of survey.named(/^cypress\.(?:config\.[cm]?[jt]s|json)$/)) {
+    for (const file of context.named(/^cypress\.(?:config\.[cm]?[jt]s|json)$/)) {
       const folder = folderOf(file.path);
-      const config = await configIn(survey, file);
+      const config = await configIn(context, file);
       const isOlder = nameOf(file.path) === "cypress.json";
       for (const [kind, usual] of Object.entries(CYPRESS_SPECS)) {
         if (kind === "component" && !Object.hasOwn(config, kind)) continue;
@@ -83,7 +83,7 @@ export const cypress: Runner = {
           folder,
           takes: ({ path }) => isSpec(path) && !isLeft(path) && !isEndToEnd(path),
           loads: [file.path, ...pathsFrom(folder, [support])],
-          commands: cypressCommands(survey, folder, kind),
+          commands: cypressCommands(context, folder, kind),
         });
       }
     }
@@ -91,12 +91,12 @@ export const cypress: Runner = {
   },
 };
 
-function cypressCommands(survey: Survey, folder: string, kind: string): Commands {
+function cypressCommands(context: RunnerContext, folder: string, kind: string): Commands {
   return (tests) => {
     // The option is a list of globs with commas between them, and `?` matches whatever would upset that.
     const specs = tests.map(({ path }) => argument(folder, path).replace(/[,*[\]{}()\\]/g, "?"));
     const words = [
-      ...launcher(survey, folder, "cypress"),
+      ...launcher(context, folder, "cypress"),
       "run",
       ...(kind === "component" ? ["--component"] : []),
     ];

@@ -11,15 +11,19 @@ import { textsAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { argument, withPaths } from "./arguments.ts";
 import { configIn } from "./config.ts";
+import type { RunnerContext } from "./context.ts";
 import { launcher, packageAt, packagesOf, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs, withContents } from "./patterns.ts";
 import type { Commands, Runner, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 /** For a runner that needs no installing: a suite in each package and repository, for the files that name it. */
-async function builtInSuites(survey: Survey, runner: Runner, commandsIn: (folder: string) => Commands) {
-  const folders = new Set([...survey.repos, ...(await packagesOf(survey)).map(({ folder }) => folder)]);
-  const takes = (file: IndexedFile) => roleOf(file.path) === "test" && !!runner.isNamedBy?.(survey, file);
+async function builtInSuites(
+  context: RunnerContext,
+  runner: Runner,
+  commandsIn: (folder: string) => Commands,
+) {
+  const folders = new Set([...context.repos, ...(await packagesOf(context)).map(({ folder }) => folder)]);
+  const takes = (file: IndexedFile) => roleOf(file.path) === "test" && !!runner.isNamedBy?.(context, file);
   return Array.from(
     folders,
     (folder): Suite => ({ folder, takes, isDefault: true, commands: commandsIn(folder) }),
@@ -69,16 +73,16 @@ function scriptSuite(folder: string, start: readonly string[], operands: readonl
 export const node: Runner = {
   name: "node",
   languages: JAVASCRIPT,
-  isNamedBy: (survey, file) => survey.imports(file, /^node:test$/),
-  async suites(survey) {
-    const scripted = (await packagesOf(survey)).flatMap((where) =>
+  isNamedBy: (context, file) => context.imports(file, /^node:test$/),
+  async suites(context) {
+    const scripted = (await packagesOf(context)).flatMap((where) =>
       ["node", "tsx"].flatMap((program) =>
         startsOf(where, program).flatMap(({ environment, rest }): Suite[] => {
           const { folder } = where;
           const options = parseOptions(rest, NODE_VALUED);
           const start = [
             ...environment,
-            ...(program === "node" ? [program] : launcher(survey, folder, program)),
+            ...(program === "node" ? [program] : launcher(context, folder, program)),
             ...options.words(NODE_KEPT),
           ];
           if (!rest.includes("--test")) return scriptSuite(folder, start, options.operands);
@@ -86,7 +90,7 @@ export const node: Runner = {
           const commands = nodeCommands(folder, start);
           const suite = { folder, loads: pathsFrom(folder, options.values(NODE_LOADS)), commands };
           const namesNode = (file: IndexedFile) =>
-            roleOf(file.path) === "test" && !!node.isNamedBy?.(survey, file);
+            roleOf(file.path) === "test" && !!node.isNamedBy?.(context, file);
           return [
             { ...suite, takes: ({ path }) => isTaken(path) },
             { ...suite, takes: namesNode, isDefault: true },
@@ -94,7 +98,7 @@ export const node: Runner = {
         }),
       ),
     );
-    return [...scripted, ...(await builtInSuites(survey, node, (folder) => nodeCommands(folder, ["node"])))];
+    return [...scripted, ...(await builtInSuites(context, node, (folder) => nodeCommands(folder, ["node"])))];
   },
 };
 
@@ -107,16 +111,16 @@ export const bun: Runner = {
   name: "bun",
   emulates: ["vitest", "jest", "node"],
   languages: JAVASCRIPT,
-  isNamedBy: (survey, file) => survey.imports(file, /^bun:test$/),
-  async suites(survey) {
+  isNamedBy: (context, file) => context.imports(file, /^bun:test$/),
+  async suites(context) {
     const suites: Suite[] = [];
-    for (const suite of await builtInSuites(survey, bun, (folder) =>
+    for (const suite of await builtInSuites(context, bun, (folder) =>
       withPaths(folder, ["bun", "test"], dotted),
     )) {
       const { folder } = suite;
-      const config = await configIn(survey, survey.fileIn(folder, "bunfig.toml"));
+      const config = await configIn(context, context.fileIn(folder, "bunfig.toml"));
       const loads = pathsFrom(folder, [...textsAt(config, "preload"), ...textsAt(config, "test", "preload")]);
-      for (const { environment, rest } of startsOf(await packageAt(survey, folder), "bun")) {
+      for (const { environment, rest } of startsOf(await packageAt(context, folder), "bun")) {
         if (rest[0] !== "test") continue;
         const options = parseOptions(rest.slice(1), BUN_KEPT);
         const [hasName, isTaken] = [
@@ -144,18 +148,18 @@ const DENO_KEPT =
 export const deno: Runner = {
   name: "deno",
   languages: JAVASCRIPT,
-  isNamedBy(survey, file) {
-    const { flow } = survey;
+  isNamedBy(context, file) {
+    const { flow } = context;
     const isDenoTest = (value: Origin) => {
       const member = flow.memberAt(value);
       return (
         member?.name === "test" && flow.isFreeName(member.holder) && flow.nameAt(member.holder) === "Deno"
       );
     };
-    return survey.imports(file, /^(?:jsr:)?@std\/testing[@/]/) || flow.code(file).values().some(isDenoTest);
+    return context.imports(file, /^(?:jsr:)?@std\/testing[@/]/) || flow.code(file).values().some(isDenoTest);
   },
-  async suites(survey) {
-    const scripted = (await packagesOf(survey)).flatMap((where) =>
+  async suites(context) {
+    const scripted = (await packagesOf(context)).flatMap((where) =>
       startsOf(where, "deno").flatMap(({ environment, rest }): Suite[] => {
         if (rest[0] !== "test") return [];
         const { folder } = where;
@@ -167,14 +171,14 @@ export const deno: Runner = {
       }),
     );
     const configured: Suite[] = [];
-    for (const folder of survey.foldersWith(/^deno\.jsonc?$/)) {
-      const config = await configIn(survey, survey.fileIn(folder, "deno.json", "deno.jsonc"));
+    for (const folder of context.foldersWith(/^deno\.jsonc?$/)) {
+      const config = await configIn(context, context.fileIn(folder, "deno.json", "deno.jsonc"));
       const isTaken = operandMatcher(folder, textsAt(config, "test", "include"), DENO_NAMES);
       const left = textsAt(config, "test", "exclude").flatMap((path) => follow(folder, path) ?? []);
       const takes = ({ path }: IndexedFile) => isTaken(path) && !left.some((each) => isWithin(path, each));
       configured.push({ folder, takes, isDefault: true, commands: withPaths(folder, ["deno", "test"]) });
     }
-    const plain = await builtInSuites(survey, deno, (folder) => withPaths(folder, ["deno", "test"]));
+    const plain = await builtInSuites(context, deno, (folder) => withPaths(folder, ["deno", "test"]));
     return [...scripted, ...configured, ...plain];
   },
 };

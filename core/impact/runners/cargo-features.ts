@@ -1,8 +1,8 @@
 // Without the features that a test's `cfg` attributes ask for, Cargo leaves it out in silence.
 
 import type { IndexedFile } from "../../store/snapshot.ts";
+import type { RunnerContext } from "./context.ts";
 import { crateRootsOf } from "./doctests.ts";
-import type { Survey } from "./survey.ts";
 
 const MAX_DEPTH = 64;
 const CONDITION = /#!?\[cfg\(([^\]]{0,500})\](\s{0,20}compile_error!)?/g;
@@ -37,22 +37,22 @@ export function usableFeatures(
 
 /** The features on the `mod` items that lead to a file, and on the modules that hold these. */
 export async function featuresAbove(
-  survey: Survey,
+  context: RunnerContext,
   file: IndexedFile,
   texts: Map<IndexedFile, Promise<string[]>>,
 ) {
   const features: string[] = [];
   let child = file;
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
-    const [parent] = crateRootsOf(survey, child, "super");
+    const [parent] = crateRootsOf(context, child, "super");
     if (!parent) break;
     if (!texts.has(parent))
       texts.set(
         parent,
-        survey.text(parent).then((text) => text.split("\n")),
+        context.text(parent).then((text) => text.split("\n")),
       );
     const lines = (await texts.get(parent)) ?? [];
-    const { modules } = survey.linked;
+    const { modules } = context.linked;
     const item = modules
       .factsOf(parent)
       .imports.find(

@@ -2,10 +2,10 @@ import { relativeTo } from "../../base/paths.ts";
 import { type CargoManifest, readCargo } from "../../manifests/cargo.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { featuresAbove, featuresIn, usableFeatures } from "./cargo-features.ts";
+import type { RunnerContext } from "./context.ts";
 import { crateRootsOf, readDoctests } from "./doctests.ts";
 import { globs } from "./patterns.ts";
 import type { Run, Runner } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 /** Where Cargo finds each kind of target by itself. */
 const TARGET_FOLDERS = { bin: "src/bin", test: "tests", example: "examples", bench: "benches" };
@@ -15,23 +15,23 @@ export const cargo: Runner = {
   name: "cargo",
   runsAnyFile: true,
   languages: ["rust"],
-  suites: (survey) =>
-    survey.foldersWith("Cargo.toml").map((folder) => {
+  suites: (context) =>
+    context.foldersWith("Cargo.toml").map((folder) => {
       // Other tests are known by their attributes, in any file.
       const isTarget = globs(folder, ["tests/*.rs", "tests/*/main.rs"]);
       return {
         folder,
         takes: ({ path }) => isTarget(path),
-        commands: (tests) => runsOf(survey, folder, tests),
+        commands: (tests) => runsOf(context, folder, tests),
       };
     }),
 };
 
 /** Cargo runs targets and not files: given a path, it takes it for part of a test's name and runs nothing. */
-async function runsOf(survey: Survey, folder: string, all: readonly IndexedFile[]): Promise<Run[]> {
-  const manifest = await survey.manifest(survey.fileIn(folder, "Cargo.toml"), readCargo);
+async function runsOf(context: RunnerContext, folder: string, all: readonly IndexedFile[]): Promise<Run[]> {
+  const manifest = await context.manifest(context.fileIn(folder, "Cargo.toml"), readCargo);
   if (!manifest) return [];
-  const doctests = await survey.memo(readDoctests);
+  const doctests = await context.memo(readDoctests);
   const newRun = () => ({
     tests: new Set<IndexedFile>(),
     targets: new Set<string>(),
@@ -41,9 +41,9 @@ async function runsOf(survey: Survey, folder: string, all: readonly IndexedFile[
   const [compiled, documented] = [newRun(), newRun()];
   const gates = new Map<IndexedFile, Promise<string[]>>();
   for (const test of all) {
-    const text = await survey.text(test);
-    const needed = [...featuresIn(text), ...(await featuresAbove(survey, test, gates))];
-    for (const root of crateRootsOf(survey, test)) {
+    const text = await context.text(test);
+    const needed = [...featuresIn(text), ...(await featuresAbove(context, test, gates))];
+    for (const root of crateRootsOf(context, test)) {
       const target = targetOf(folder, manifest, root.path);
       if (!target) continue;
       const hasDoctests = target.option === "--lib" && doctests.has(test);
@@ -56,7 +56,7 @@ async function runsOf(survey: Survey, folder: string, all: readonly IndexedFile[
       if (!hasDoctests || TEST_ATTRIBUTE.test(text)) add(compiled, target.option);
     }
   }
-  const library = await survey.text(survey.linked.snapshot.fileAt(manifest.library ?? ""));
+  const library = await context.text(context.linked.snapshot.fileAt(manifest.library ?? ""));
   return [compiled, documented].map(({ tests, targets, features }) => {
     const enabled = usableFeatures(features, manifest.features, library).join(",");
     return {

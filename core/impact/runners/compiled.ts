@@ -8,9 +8,9 @@ import { readGradle } from "../../manifests/gradle.ts";
 import { readMaven } from "../../manifests/maven.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { argument } from "./arguments.ts";
+import type { RunnerContext } from "./context.ts";
 import { escapeRegex } from "./patterns.ts";
 import type { Commands, Run, Runner, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const JVM = languagesOfFamily("jvm");
 
@@ -22,8 +22,8 @@ function suitesAt(
 }
 
 /** The names that select the tests of these files, or undefined if one of them cannot be selected by name. */
-function classesOf(survey: Survey, tests: readonly IndexedFile[]): string[] | undefined {
-  const names = tests.map((test) => survey.typesIn(test));
+function classesOf(context: RunnerContext, tests: readonly IndexedFile[]): string[] | undefined {
+  const names = tests.map((test) => context.typesIn(test));
   const isPlain = (own: string[]) => own.length > 0 && own.every((name) => /^[\p{L}\p{N}_.$]+$/u.test(name));
   return names.every(isPlain) ? [...new Set(names.flat())] : undefined;
 }
@@ -32,27 +32,27 @@ export const maven: Runner = {
   name: "maven",
   runsAnyFile: true,
   languages: JVM,
-  suites: (survey) =>
-    suitesAt(survey.foldersWith("pom.xml"), async (module, all) => {
+  suites: (context) =>
+    suitesAt(context.foldersWith("pom.xml"), async (module, all) => {
       // A module is built from the top of its reactor, along with the modules that it needs.
       let folder = module;
       let hasFailsafe = false;
-      for (const pom of survey.above(module, "pom.xml")) {
-        const { modules = [], plugins = [] } = (await survey.manifest(pom, readMaven)) ?? {};
+      for (const pom of context.above(module, "pom.xml")) {
+        const { modules = [], plugins = [] } = (await context.manifest(pom, readMaven)) ?? {};
         hasFailsafe ||= plugins.includes("maven-failsafe-plugin");
         if (modules.includes(relativeTo(folderOf(pom.path), folder))) folder = folderOf(pom.path);
       }
-      const program = survey.fileIn(folder, "mvnw") ? "./mvnw" : "mvn";
+      const program = context.fileIn(folder, "mvnw") ? "./mvnw" : "mvn";
       const scope = folder === module ? [] : ["-pl", argument(folder, module), "-am"];
       const isIntegration = ({ path }: IndexedFile) =>
         hasFailsafe && /^IT[A-Z]|IT(?:Case)?\.\w+$/.test(nameOf(path));
       return Array.from(groupBy(all, isIntegration), ([integration, tests]): Run => {
         const nests = (test: IndexedFile) =>
-          survey.linked.snapshot
+          context.linked.snapshot
             .declarations(test)
             .some(({ kind, parent }) => kind === "class" && parent !== undefined);
-        const nested = classesOf(survey, tests.filter(nests))?.map((name) => `${name}$*`) ?? [];
-        const names = classesOf(survey, tests)?.concat(nested).join(",");
+        const nested = classesOf(context, tests.filter(nests))?.map((name) => `${name}$*`) ?? [];
+        const names = classesOf(context, tests)?.concat(nested).join(",");
         const [goal, option, plugin] = integration
           ? ["verify", "it.test", "failsafe"]
           : ["test", "test", "surefire"];
@@ -71,14 +71,14 @@ export const gradle: Runner = {
   name: "gradle",
   runsAnyFile: true,
   languages: JVM,
-  suites: (survey) =>
-    suitesAt(survey.foldersWith(/^(?:build|settings)\.gradle(?:\.kts)?$/), async (holder, all) => {
-      const [settings] = survey.above(holder, "settings.gradle", "settings.gradle.kts");
+  suites: (context) =>
+    suitesAt(context.foldersWith(/^(?:build|settings)\.gradle(?:\.kts)?$/), async (holder, all) => {
+      const [settings] = context.above(holder, "settings.gradle", "settings.gradle.kts");
       const folder = settings ? folderOf(settings.path) : holder;
-      const [wrapper] = survey.above(folder, "gradlew");
+      const [wrapper] = context.above(folder, "gradlew");
       const program = wrapper ? `./${relativeTo(folder, wrapper.path)}` : "gradle";
-      const script = survey.fileIn(holder, "build.gradle", "build.gradle.kts");
-      const { isAndroid = false } = (await survey.manifest(script, readGradle)) ?? {};
+      const script = context.fileIn(holder, "build.gradle", "build.gradle.kts");
+      const { isAndroid = false } = (await context.manifest(script, readGradle)) ?? {};
       // A project needs no script of its own, so its folder is the one that holds the source set.
       const placeOf = ({ path }: IndexedFile) =>
         /^(?:(.*?)\/)??src\/([^/]+)\//s.exec(relativeTo(holder, path)) ?? [];
@@ -89,7 +89,7 @@ export const gradle: Runner = {
           .join("/");
         const { task, isFiltered } = gradleTask(sourceSet, isAndroid);
         const filters =
-          (isFiltered && classesOf(survey, tests)?.flatMap((name) => ["--tests", `${name}*`])) || [];
+          (isFiltered && classesOf(context, tests)?.flatMap((name) => ["--tests", `${name}*`])) || [];
         const target = project ? ["-p", argument(".", project), task] : [`:${task}`];
         return { tests, folder, words: [program, ...target, ...filters] };
       });
@@ -108,11 +108,13 @@ export const dotnet: Runner = {
   name: "dotnet",
   runsAnyFile: true,
   languages: ["csharp"],
-  suites: (survey) =>
-    survey.named(/\.csproj$/).flatMap((project) =>
+  suites: (context) =>
+    context.named(/\.csproj$/).flatMap((project) =>
       suitesAt([folderOf(project.path)], (folder, tests) => {
         // A file may have several namespaces, so the last name alone is matched.
-        const names = classesOf(survey, tests)?.map((name) => `FullyQualifiedName~${name.split(".").at(-1)}`);
+        const names = classesOf(context, tests)?.map(
+          (name) => `FullyQualifiedName~${name.split(".").at(-1)}`,
+        );
         const filter = names ? ["--filter", [...new Set(names)].join("|")] : [];
         return [{ tests, folder, words: ["dotnet", "test", argument(folder, project.path), ...filter] }];
       }),
@@ -123,11 +125,11 @@ export const swift: Runner = {
   name: "swift",
   runsAnyFile: true,
   languages: ["swift"],
-  suites: (survey) =>
-    suitesAt(survey.foldersWith("Package.swift"), (folder, tests) => {
+  suites: (context) =>
+    suitesAt(context.foldersWith("Package.swift"), (folder, tests) => {
       // Tests may be functions of their own or lie in extensions, so each is named by what is outermost.
       const names = tests.map((test) =>
-        survey.linked.snapshot
+        context.linked.snapshot
           .declarations(test)
           .map(({ name, container }) => container?.split(".")[0] ?? name),
       );
@@ -142,11 +144,11 @@ export const ctest: Runner = {
   name: "ctest",
   runsAnyFile: true,
   languages: languagesOfFamily("c"),
-  async suites(survey) {
+  async suites(context) {
     const folders: string[] = [];
-    for (const folder of survey.foldersWith("CMakeLists.txt")) {
-      const [top, ...others] = survey.above(folder, "CMakeLists.txt");
-      if (others.length === 0 && /enable_testing|include ?\( ?CTest/i.test(await survey.text(top)))
+    for (const folder of context.foldersWith("CMakeLists.txt")) {
+      const [top, ...others] = context.above(folder, "CMakeLists.txt");
+      if (others.length === 0 && /enable_testing|include ?\( ?CTest/i.test(await context.text(top)))
         folders.push(folder);
     }
     const before = [

@@ -10,7 +10,7 @@ import { readJson } from "../../manifests/json.ts";
 import { readToml } from "../../manifests/toml.ts";
 import { yamlReader } from "../../manifests/yaml.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import type { Survey } from "./survey.ts";
+import type { RunnerContext } from "./context.ts";
 
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 40;
@@ -20,19 +20,19 @@ const PATH_CALL = /^(?:resolve|join|URL|fileURLToPath|normalize)$/;
 /** Facts keep a string as it is written. */
 const unescaped = (text: string) => text.replace(/\\([\\'"`/])/g, "$1");
 
-export async function configIn(survey: Survey, file: IndexedFile | undefined): Promise<Table> {
+export async function configIn(context: RunnerContext, file: IndexedFile | undefined): Promise<Table> {
   if (!file) return {};
   let value: unknown;
-  if (JAVASCRIPT.includes(file.language)) value = exportedValue(survey, file);
-  else if (file.language === "yaml") value = await survey.parsed(file, await yamlReader());
+  if (JAVASCRIPT.includes(file.language)) value = exportedValue(context, file);
+  else if (file.language === "yaml") value = await context.parsed(file, await yamlReader());
   else if (file.language === "toml")
-    value = await survey.parsed(file, (text) => readToml(text, { skipLines: true }).fields);
-  else value = (await survey.parsed(file, readJson))?.fields;
+    value = await context.parsed(file, (text) => readToml(text, { skipLines: true }).fields);
+  else value = (await context.parsed(file, readJson))?.fields;
   return tableAt(value);
 }
 
 /** What a script exports by default, or under a name. */
-export function exportedValue({ flow }: Survey, file: IndexedFile, name?: string): unknown {
+export function exportedValue({ flow }: RunnerContext, file: IndexedFile, name?: string): unknown {
   const exported = (from: IndexedFile, key: string) => {
     const expr = flow.code(from).facts.exports.get(key);
     return expr === undefined ? undefined : { file: from, expr };

@@ -1,6 +1,6 @@
 import { folderOf, follow } from "../../base/folders.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import type { Survey } from "./survey.ts";
+import type { RunnerContext } from "./context.ts";
 
 /** An example in a Rust doc comment, which `cargo test` compiles and runs. */
 export interface Doctest {
@@ -19,14 +19,14 @@ const RUST_ATTRIBUTE =
 const READ_AT_ONCE = 32;
 
 /** The doctests of each file that has any. Comments are not among a file's facts, so the sources are read. */
-export async function readDoctests(survey: Survey): Promise<Map<IndexedFile, Doctest[]>> {
-  const sources = survey.linked.snapshot.files.filter(
-    (file) => file.language === "rust" && isInLibrary(survey, file),
+export async function readDoctests(context: RunnerContext): Promise<Map<IndexedFile, Doctest[]>> {
+  const sources = context.linked.snapshot.files.filter(
+    (file) => file.language === "rust" && isInLibrary(context, file),
   );
   const found = new Map<IndexedFile, Doctest[]>();
   for (let at = 0; at < sources.length; at += READ_AT_ONCE) {
     const batch = sources.slice(at, at + READ_AT_ONCE);
-    const doctests = await Promise.all(batch.map((file) => doctestsIn(survey, file)));
+    const doctests = await Promise.all(batch.map((file) => doctestsIn(context, file)));
     for (const [index, file] of batch.entries())
       if (doctests[index]?.length) found.set(file, doctests[index]);
   }
@@ -35,11 +35,11 @@ export async function readDoctests(survey: Survey): Promise<Map<IndexedFile, Doc
 
 /** The roots of the crates that a file is compiled into. */
 export function crateRootsOf(
-  survey: Survey,
+  context: RunnerContext,
   file: IndexedFile,
   specifier: "crate" | "super" = "crate",
 ): IndexedFile[] {
-  const { modules } = survey.linked.modules.resolve(file, {
+  const { modules } = context.linked.modules.resolve(file, {
     specifier,
     kind: "import",
     line: 1,
@@ -50,13 +50,13 @@ export function crateRootsOf(
 }
 
 /** Cargo runs the doctests of libraries only. */
-export function isInLibrary(survey: Survey, file: IndexedFile): boolean {
+export function isInLibrary(context: RunnerContext, file: IndexedFile): boolean {
   const isOtherTarget = /(?:^|\/)(?:(?:main|build)\.rs|(?:tests|examples|benches|bin)\/[^/]+)$/;
-  return crateRootsOf(survey, file).some(({ path }) => !isOtherTarget.test(path));
+  return crateRootsOf(context, file).some(({ path }) => !isOtherTarget.test(path));
 }
 
-async function doctestsIn(survey: Survey, file: IndexedFile): Promise<Doctest[]> {
-  const text = await survey.text(file);
+async function doctestsIn(context: RunnerContext, file: IndexedFile): Promise<Doctest[]> {
+  const text = await context.text(file);
   if (!/```|~~~|include_str/.test(text)) return [];
   const lines = text.split("\n");
   let isInBlock = false;
@@ -71,7 +71,9 @@ async function doctestsIn(survey: Survey, file: IndexedFile): Promise<Doctest[]>
     const written = INCLUDED.exec(line)?.[1];
     const includedFrom = written && follow(folderOf(file.path), written);
     if (!includedFrom) continue;
-    const examples = examplesIn((await survey.text(survey.linked.snapshot.fileAt(includedFrom))).split("\n"));
+    const examples = examplesIn(
+      (await context.text(context.linked.snapshot.fileAt(includedFrom))).split("\n"),
+    );
     const code = examples.map((example) => example.code).join("\n");
     if (code) doctests.push({ start: index + 1, end: index + 1, code, includedFrom });
   }

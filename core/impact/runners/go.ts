@@ -2,8 +2,8 @@ import { folderOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import { relativeTo } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import type { RunnerContext } from "./context.ts";
 import type { Run, Runner } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const GO_CASE = /^(?:Test|Example|Fuzz)(?![a-z])/;
 /** The constraints that the toolchain decides, and `-tags` does not. */
@@ -16,26 +16,32 @@ const MAX_PATTERN_LENGTH = 20_000;
 export const go: Runner = {
   name: "go",
   languages: ["go"],
-  suites: (survey) =>
-    Array.from(new Set([...survey.repos, ...survey.foldersWith("go.mod")]), (folder) => ({
+  suites: (context) =>
+    Array.from(new Set([...context.repos, ...context.foldersWith("go.mod")]), (folder) => ({
       folder,
       takes: ({ path }) =>
         path.endsWith("_test.go") &&
         !/(?:^|\/)testdata\//.test(path) &&
         !/(?:^|\/)[_.]/.test(relativeTo(folder, path)),
-      commands: (tests) => runsOf(survey, folder, tests),
+      commands: (tests) => runsOf(context, folder, tests),
     })),
 };
 
-async function runsOf(survey: Survey, folder: string, all: readonly IndexedFile[]): Promise<Run[]> {
+async function runsOf(context: RunnerContext, folder: string, all: readonly IndexedFile[]): Promise<Run[]> {
   const byTags = new Map<string, IndexedFile[]>();
-  for (const test of all) addTo(byTags, tagsOf(await survey.text(test)), test);
+  for (const test of all) addTo(byTags, tagsOf(await context.text(test)), test);
   byTags.delete("ignore");
   return Array.from(byTags, ([tags, tests]) => {
     const packages = new Set(
       tests.map(({ path }) => `./${relativeTo(folder, folderOf(path))}`.replace(/^\.\/\.$/, ".")),
     );
-    const words = ["go", "test", ...(tags ? [`-tags=${tags}`] : []), ...filterOf(survey, tests), ...packages];
+    const words = [
+      "go",
+      "test",
+      ...(tags ? [`-tags=${tags}`] : []),
+      ...filterOf(context, tests),
+      ...packages,
+    ];
     return { tests, folder, words };
   });
 }
@@ -52,15 +58,15 @@ function tagsOf(text: string): string {
 }
 
 /** Go runs packages, so files are chosen by the names of their tests, if each file's tests have names of their own. */
-function filterOf(survey: Survey, tests: readonly IndexedFile[]): string[] {
+function filterOf(context: RunnerContext, tests: readonly IndexedFile[]): string[] {
   const names = new Set<string>();
   for (const test of tests) {
-    const cases = survey.linked.snapshot
+    const cases = context.linked.snapshot
       .declarations(test)
       .filter(({ name }) => GO_CASE.test(name) && name !== "TestMain");
     const functions = cases.filter(({ kind }) => kind === "function");
-    const isPlain = !survey.imports(test, REGISTERS_TESTS) && !cases.some(({ kind }) => kind === "method");
-    if (!isPlain || functions.length === 0 || survey.linked.snapshot.problem(test)) return [];
+    const isPlain = !context.imports(test, REGISTERS_TESTS) && !cases.some(({ kind }) => kind === "method");
+    if (!isPlain || functions.length === 0 || context.linked.snapshot.problem(test)) return [];
     for (const { name } of functions) names.add(name);
   }
   const pattern = `^(${[...names].join("|")})$`;

@@ -4,6 +4,7 @@ import { isWithin } from "../../base/paths.ts";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../manifests/data.ts";
 import { argument, withPaths } from "./arguments.ts";
 import { configIn, merged, patternsOr, valuesOf } from "./config.ts";
+import type { RunnerContext } from "./context.ts";
 import {
   configurationsOf,
   launcher,
@@ -16,7 +17,6 @@ import {
 import { escapeRegex, globs } from "./patterns.ts";
 import { regexMatcher } from "./regex.ts";
 import type { Commands, Matcher, Runner, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const TEST_MATCH = ["**/__tests__/**/*.?([mc])[jt]s?(x)", "**/?(*.)+(spec|test).?([mc])[jt]s?(x)"];
 const SET_UP = ["setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown"];
@@ -36,18 +36,18 @@ const WRAPPERS = ["react-scripts", "craco", "react-app-rewired"];
 export const jest: Runner = {
   name: "jest",
   languages: JAVASCRIPT,
-  isNamedBy: (survey, file) => survey.imports(file, /^@jest\/globals$/),
-  async suites(survey) {
-    const suites = await wrappedSuites(survey);
+  isNamedBy: (context, file) => context.imports(file, /^@jest\/globals$/),
+  async suites(context) {
+    const suites = await wrappedSuites(context);
     const others = /^jest[.-][\w.-]{1,40}\.(?:[cm]?[jt]s|json)$/;
-    const found = await configurationsOf(survey, "jest", /^jest\.config\.(?:[cm]?[jt]s|json)$/, others);
+    const found = await configurationsOf(context, "jest", /^jest\.config\.(?:[cm]?[jt]s|json)$/, others);
     for (const { folder, file, isUsual, isDefault = false, environment, rest } of found) {
       if (file && !isUsual && rest.length === 0 && !/config[^/]*$|\.json$/.test(file.path)) continue;
       const config = file
-        ? await configIn(survey, file)
-        : tableAt((await packageAt(survey, folder))?.fields, "jest");
+        ? await configIn(context, file)
+        : tableAt((await packageAt(context, folder))?.fields, "jest");
       const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
-      const words = [...environment, ...launcher(survey, folder, "jest"), ...named, "--runTestsByPath"];
+      const words = [...environment, ...launcher(context, folder, "jest"), ...named, "--runTestsByPath"];
       const commands = withPaths(folder, words);
       const root = rootOf(file ? folderOf(file.path) : folder, config);
       // A project that is named by its path has a configuration of its own, which is found like any other.
@@ -56,10 +56,10 @@ export const jest: Runner = {
       const loads = file ? [file.path] : [];
       for (const part of parts) {
         const own = rootOf(root, part);
-        const preset = survey.linked.snapshot.fileAt(
+        const preset = context.linked.snapshot.fileAt(
           follow(own, fromRoot(textAt(part, "preset") ?? ".")) ?? "",
         );
-        const suite = suiteOf(own, tableAt(merged(await configIn(survey, preset), part)), commands);
+        const suite = suiteOf(own, tableAt(merged(await configIn(context, preset), part)), commands);
         const shared = pathsFrom(root, textsAt(config, "globalSetup").map(fromRoot));
         suites.push({ ...suite, isDefault, loads: [...loads, ...shared, ...(suite.loads ?? [])] });
       }
@@ -70,13 +70,13 @@ export const jest: Runner = {
   },
 };
 
-async function wrappedSuites(survey: Survey): Promise<Suite[]> {
-  return (await packagesOf(survey)).flatMap((where) => {
+async function wrappedSuites(context: RunnerContext): Promise<Suite[]> {
+  return (await packagesOf(context)).flatMap((where) => {
     const { folder, fields } = where;
     const wrapper = WRAPPERS.find((name) => startsOf(where, name).some(({ rest }) => rest[0] === "test"));
     if (!wrapper) return [];
     const config = { roots: ["src"], setupFilesAfterEnv: ["src/setupTests"], ...tableAt(fields, "jest") };
-    const words = [...launcher(survey, folder, wrapper), "test", "--watchAll=false", "--runTestsByPath"];
+    const words = [...launcher(context, folder, wrapper), "test", "--watchAll=false", "--runTestsByPath"];
     return suiteOf(folder, config, withPaths(folder, words));
   });
 }

@@ -15,14 +15,14 @@ const MOCHA_KEPT =
 export const mocha: Runner = {
   name: "mocha",
   languages: JAVASCRIPT,
-  isNamedBy: (survey, file) => survey.imports(file, /^mocha$/),
-  async suites(survey) {
+  isNamedBy: (context, file) => context.imports(file, /^mocha$/),
+  async suites(context) {
     const suites: Suite[] = [];
-    const found = await configurationsOf(survey, "mocha", /^\.mocharc\.\w+$/, /^\.mocharc\.[\w-]+\.\w+$/);
+    const found = await configurationsOf(context, "mocha", /^\.mocharc\.\w+$/, /^\.mocharc\.[\w-]+\.\w+$/);
     for (const { folder, file, isUsual, isDefault = false, ...first } of found) {
-      const where = await packageAt(survey, folder);
-      const config = merged(tableAt(where?.fields, "mocha"), await configIn(survey, file));
-      const older = (await survey.text(survey.fileIn(folder, "test/mocha.opts")))
+      const where = await packageAt(context, folder);
+      const config = merged(tableAt(where?.fields, "mocha"), await configIn(context, file));
+      const older = (await context.text(context.fileIn(folder, "test/mocha.opts")))
         .split(/\s+/)
         .filter(Boolean);
       const scripts = isUsual
@@ -44,7 +44,7 @@ export const mocha: Runner = {
         const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
         const words = [
           ...environment,
-          ...launcher(survey, folder, "mocha"),
+          ...launcher(context, folder, "mocha"),
           ...named,
           ...options.words(MOCHA_KEPT),
         ];

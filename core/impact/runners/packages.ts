@@ -4,9 +4,9 @@ import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { type Table, textAt } from "../../manifests/data.ts";
 import { readNpm } from "../../manifests/npm.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import type { RunnerContext } from "./context.ts";
 import { globs } from "./patterns.ts";
 import type { Matcher } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 export interface Package {
   folder: string;
@@ -25,10 +25,10 @@ export interface Start {
 const SHELL_TOKEN = /[;&|]+|(?:[^\s;&|"']|"[^"]*"|'[^']*')+/g;
 const LAUNCHER = /^(?:\w+=|-)|^(?:npx|bunx|pnpm|yarn|exec|run|env|cross-env|dotenv|c8|nyc|node)$/;
 
-async function readPackages(survey: Survey): Promise<Package[]> {
+async function readPackages(context: RunnerContext): Promise<Package[]> {
   const packages: Package[] = [];
-  for (const manifest of survey.named(/^(?:package\.json|deno\.jsonc?)$/)) {
-    const { fields = {}, scripts = [] } = (await survey.manifest(manifest, readNpm)) ?? {};
+  for (const manifest of context.named(/^(?:package\.json|deno\.jsonc?)$/)) {
+    const { fields = {}, scripts = [] } = (await context.manifest(manifest, readNpm)) ?? {};
     const ordered = [...scripts].sort(([a], [b]) => Number(b === "test") - Number(a === "test"));
     const commands = ordered.flatMap(([, script]) => simpleCommands(script));
     packages.push({ folder: folderOf(manifest.path), fields, commands });
@@ -36,14 +36,14 @@ async function readPackages(survey: Survey): Promise<Package[]> {
   return packages;
 }
 
-export const packagesOf = (survey: Survey) => survey.memo(readPackages);
+export const packagesOf = (context: RunnerContext) => context.memo(readPackages);
 
-export async function packageAt(survey: Survey, folder: string): Promise<Package | undefined> {
-  return (await survey.memo(packagesByFolder)).get(folder);
+export async function packageAt(context: RunnerContext, folder: string): Promise<Package | undefined> {
+  return (await context.memo(packagesByFolder)).get(folder);
 }
 
-async function packagesByFolder(survey: Survey): Promise<Map<string, Package>> {
-  return new Map((await packagesOf(survey)).map((each) => [each.folder, each]));
+async function packagesByFolder(context: RunnerContext): Promise<Map<string, Package>> {
+  return new Map((await packagesOf(context)).map((each) => [each.folder, each]));
 }
 
 function simpleCommands(script: string): string[][] {
@@ -99,20 +99,25 @@ export function parseOptions(words: readonly string[], valued: RegExp) {
 const CONFIG_OPTION = /^(?:--config|-c)$/;
 
 /** A runner's configuration files and how each is started, the usual ones first. A package may use it without any. */
-export async function configurationsOf(survey: Survey, program: string, usual: RegExp, others: RegExp) {
+export async function configurationsOf(
+  context: RunnerContext,
+  program: string,
+  usual: RegExp,
+  others: RegExp,
+) {
   type Found = Start & { folder: string; file?: IndexedFile; isUsual: boolean; isDefault?: boolean };
   const found = new Map<string, Found>();
   const configOf = ({ rest }: Start) => parseOptions(rest, CONFIG_OPTION).values(CONFIG_OPTION)[0];
   const plainStart = (where: Package | undefined) =>
     startsOf(where, program).find((start) => !configOf(start));
   const unstarted = { environment: [], rest: [] };
-  for (const file of survey.named(usual)) {
+  for (const file of context.named(usual)) {
     const folder = folderOf(file.path);
-    const start = plainStart(await packageAt(survey, folder)) ?? unstarted;
+    const start = plainStart(await packageAt(context, folder)) ?? unstarted;
     found.set(file.path, { ...start, folder, file, isUsual: true });
   }
   const configured = new Set(Array.from(found.values(), ({ folder }) => folder));
-  for (const where of await packagesOf(survey)) {
+  for (const where of await packagesOf(context)) {
     const { folder, fields } = where;
     const start = plainStart(where);
     const isSetUp = start !== undefined || Object.hasOwn(fields, program);
@@ -120,21 +125,21 @@ export async function configurationsOf(survey: Survey, program: string, usual: R
       found.set(folder, { ...(start ?? unstarted), folder, isUsual: true, isDefault: !isSetUp });
     }
     for (const other of startsOf(where, program)) {
-      const file = survey.linked.snapshot.fileAt(follow(folder, configOf(other) ?? ".") ?? "");
+      const file = context.linked.snapshot.fileAt(follow(folder, configOf(other) ?? ".") ?? "");
       if (!file || found.get(file.path)?.rest.length) continue;
       const isUsual = folderOf(file.path) === folder && usual.test(nameOf(file.path));
       found.set(file.path, { ...other, folder, file, isUsual });
     }
   }
-  for (const file of survey.named(others).filter(({ path }) => !found.has(path))) {
+  for (const file of context.named(others).filter(({ path }) => !found.has(path))) {
     found.set(file.path, { ...unstarted, folder: folderOf(file.path), file, isUsual: false });
   }
   return [...found.values()];
 }
 
 /** The words that start a program which a package has installed. Only Yarn can find those that it installs. */
-export function launcher(survey: Survey, folder: string, program: string): string[] {
-  return [survey.above(folder, ".yarnrc.yml").length > 0 ? "yarn" : "npx", program];
+export function launcher(context: RunnerContext, folder: string, program: string): string[] {
+  return [context.above(folder, ".yarnrc.yml").length > 0 ? "yarn" : "npx", program];
 }
 
 /** A runner's set-up file by its usual name, or any file that is named like one if an option is not spelt out. */

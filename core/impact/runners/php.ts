@@ -4,10 +4,10 @@ import { childrenOf, readXml } from "../../base/xml.ts";
 import { readComposer } from "../../manifests/composer.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { argument, withPaths } from "./arguments.ts";
+import type { RunnerContext } from "./context.ts";
 import { pathsFrom } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Commands, Runner, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 /** PHP refuses a very large regular expression. */
 const CLASSES_PER_FILTER = 300;
@@ -23,12 +23,12 @@ function isAtLeast(constraint: string | undefined, major: number, minor: number)
 
 /** Selects the tests that the configuration collects by their classes, and runs each other one by itself. */
 function classCommands(
-  survey: Survey,
+  context: RunnerContext,
   folder: string,
   program: string,
   isCollected: (test: IndexedFile) => boolean,
 ): Commands {
-  const classesIn = (test: IndexedFile) => survey.typesIn(test).map((name) => name.split(".").at(-1));
+  const classesIn = (test: IndexedFile) => context.typesIn(test).map((name) => name.split(".").at(-1));
   return (all) => {
     let count = 0;
     const groups = groupBy(all, (test) =>
@@ -50,17 +50,19 @@ export const phpunit: Runner = {
   name: "phpunit",
   runsAnyFile: true,
   languages: ["php"],
-  async suites(survey) {
+  async suites(context) {
     const suites: Suite[] = [];
-    for (const folder of new Set([...CONFIGS, "composer.json"].flatMap((name) => survey.foldersWith(name)))) {
-      const configFile = survey.fileIn(folder, ...CONFIGS);
-      const [manifest] = survey.above(folder, "composer.json");
-      const composer = await survey.manifest(manifest, readComposer);
+    for (const folder of new Set(
+      [...CONFIGS, "composer.json"].flatMap((name) => context.foldersWith(name)),
+    )) {
+      const configFile = context.fileIn(folder, ...CONFIGS);
+      const [manifest] = context.above(folder, "composer.json");
+      const composer = await context.manifest(manifest, readComposer);
       const version = (wanted: string) =>
         composer?.dependencies.findLast(({ name }) => name === wanted)?.version;
       const pest = version("pestphp/pest");
       if (!configFile && !pest && !version("phpunit/phpunit")) continue;
-      const root = (await survey.parsed(configFile, readXml))?.root;
+      const root = (await context.parsed(configFile, readXml))?.root;
       const listed = [root, ...childrenOf(root, "testsuites")].flatMap((parent) =>
         childrenOf(parent, "testsuite"),
       );
@@ -80,7 +82,7 @@ export const phpunit: Runner = {
       // Before 10.4, PHPUnit runs the first path that it is given and passes over the others in silence.
       const takesMany = pest ? isAtLeast(pest, 3, 0) : isAtLeast(version("phpunit/phpunit"), 10, 4);
       const isFilterable = !pest && patterns.length > 0 && !root?.attributes.defaultTestSuite && !excludes;
-      const byClass = classCommands(survey, folder, program, (test) => isFilterable && isListed(test.path));
+      const byClass = classCommands(context, folder, program, (test) => isFilterable && isListed(test.path));
       const loaded = [
         root?.attributes.bootstrap ?? [],
         pest ? ["tests/Pest.php", "tests/Helpers.php", "tests/Expectations.php"] : [],

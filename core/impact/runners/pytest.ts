@@ -8,10 +8,10 @@ import { readPython } from "../../manifests/python.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { withPathsOrFolders } from "./arguments.ts";
 import { exportedValue } from "./config.ts";
+import type { RunnerContext } from "./context.ts";
 import { atAnyDepth, globs } from "./patterns.ts";
 import { isDiscovered, isForUnittest, projectFolders } from "./python.ts";
 import type { Runner, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const PYTEST_NAMES = ["test_*.py", "*_test.py"];
 /** In the order in which pytest looks for them. */
@@ -33,11 +33,11 @@ export const pytest: Runner = {
   name: "pytest",
   runsAnyFile: true,
   languages: ["python"],
-  async suites(survey) {
-    const { snapshot } = survey.linked;
-    const projects = new Set(survey.memo(projectFolders));
+  async suites(context) {
+    const { snapshot } = context.linked;
+    const projects = new Set(context.memo(projectFolders));
     const projectsAbove = (folder: string) =>
-      survey.foldersUpFrom(folder).filter((above) => projects.has(above));
+      context.foldersUpFrom(folder).filter((above) => projects.has(above));
     const byProject = (files: IndexedFile[]) =>
       groupBy(files, ({ path }) => projectsAbove(folderOf(path))[0]);
     const naming = byProject(
@@ -45,7 +45,7 @@ export const pytest: Runner = {
         snapshot.file(id),
       ),
     );
-    const requiring = byProject(survey.named(/requirements[\w.-]{0,40}\.(?:txt|in)$/));
+    const requiring = byProject(context.named(/requirements[\w.-]{0,40}\.(?:txt|in)$/));
     const known = new Map<string, Promise<Table | undefined>>();
 
     const suites: Suite[] = [];
@@ -53,23 +53,23 @@ export const pytest: Runner = {
       // As pytest does, a folder without a configuration goes by those above it.
       let config: Table | undefined;
       for (const above of projectsAbove(folder))
-        config ??= await cached(known, above, () => pytestConfig(survey, above));
+        config ??= await cached(known, above, () => pytestConfig(context, above));
       let isUsed = !!(
-        config ?? survey.fileIn(folder, "conftest.py", "tests/conftest.py", "test/conftest.py")
+        config ?? context.fileIn(folder, "conftest.py", "tests/conftest.py", "test/conftest.py")
       );
       for (const file of [
-        ...MANIFESTS.map((name) => survey.fileIn(folder, name)),
+        ...MANIFESTS.map((name) => context.fileIn(folder, name)),
         ...(requiring.get(folder) ?? []),
       ]) {
-        isUsed ||= /\bpytest\b/.test(await survey.text(file));
+        isUsed ||= /\bpytest\b/.test(await context.text(file));
       }
       const patterns = wordsAt(config, "python_files");
       const hasName = globs(".", (patterns.length > 0 ? patterns : PYTEST_NAMES).map(atAnyDepth));
       const cases = wordsAt(config, "python_functions").flatMap(
         (name) => globMatcher(/[*?[]/.test(name) ? name : `${name}*`) ?? [],
       );
-      const named = (naming.get(folder) ?? []).flatMap((file) => pluginsNamedBy(survey, file));
-      const loads = [...(await pluginPaths(survey, folder, config)), ...named.map(({ path }) => path)];
+      const named = (naming.get(folder) ?? []).flatMap((file) => pluginsNamedBy(context, file));
+      const loads = [...(await pluginPaths(context, folder, config)), ...named.map(({ path }) => path)];
       const suite = {
         folder,
         loads,
@@ -77,7 +77,7 @@ export const pytest: Runner = {
       };
       suites.push({
         ...suite,
-        takes: (file) => hasName(file.path) && (isUsed || !isForUnittest(survey, file)),
+        takes: (file) => hasName(file.path) && (isUsed || !isForUnittest(context, file)),
         isCaseName: (name) => cases.some((matches) => matches(name)),
         isDefault: !isUsed,
       });
@@ -93,8 +93,12 @@ function wordsAt(config: Table | undefined, key: string): string[] {
 }
 
 /** Those of `-p` options, and of the project's own entry points. */
-async function pluginPaths(survey: Survey, folder: string, config: Table | undefined): Promise<string[]> {
-  const manifest = await survey.manifest(survey.fileIn(folder, "pyproject.toml"), readPython);
+async function pluginPaths(
+  context: RunnerContext,
+  folder: string,
+  config: Table | undefined,
+): Promise<string[]> {
+  const manifest = await context.manifest(context.fileIn(folder, "pyproject.toml"), readPython);
   const names = [
     ...wordsAt(config, "addopts").flatMap((word, at, all) =>
       all[at - 1] === "-p" ? word : (/^-p(.+)/.exec(word)?.[1] ?? []),
@@ -104,9 +108,9 @@ async function pluginPaths(survey: Survey, folder: string, config: Table | undef
   return names.flatMap((name) => pathsOfModule(folder, name, wordsAt(config, "pythonpath")));
 }
 
-async function pytestConfig(survey: Survey, folder: string): Promise<Table | undefined> {
+async function pytestConfig(context: RunnerContext, folder: string): Promise<Table | undefined> {
   for (const name of PYTEST_FILES) {
-    const manifest = await survey.manifest(survey.fileIn(folder, name), readPython);
+    const manifest = await context.manifest(context.fileIn(folder, name), readPython);
     if (manifest?.pytest) return manifest.pytest;
   }
   return undefined;
@@ -119,12 +123,12 @@ function pathsOfModule(folder: string, name: string, roots: readonly string[] = 
 }
 
 /** The plugins that a `conftest.py` or a test names in `pytest_plugins`. */
-function pluginsNamedBy(survey: Survey, file: IndexedFile): IndexedFile[] {
-  const { modules } = survey.linked;
-  return textsAt(exportedValue(survey, file, "pytest_plugins")).flatMap((specifier) => {
+function pluginsNamedBy(context: RunnerContext, file: IndexedFile): IndexedFile[] {
+  const { modules } = context.linked;
+  return textsAt(exportedValue(context, file, "pytest_plugins")).flatMap((specifier) => {
     const found = modules.resolve(file, { specifier, kind: "import", line: 1, names: [], form: "" }).modules;
     if (found.length > 0) return found.flatMap(({ files }) => files);
     const path = specifier.replaceAll(".", "/");
-    return survey.above(folderOf(file.path), `${path}.py`, `${path}/__init__.py`).slice(0, 1);
+    return context.above(folderOf(file.path), `${path}.py`, `${path}/__init__.py`).slice(0, 1);
   });
 }

@@ -3,21 +3,24 @@ import { groupBy } from "../../base/groups.ts";
 import { relativeTo } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { argument } from "./arguments.ts";
+import type { RunnerContext } from "./context.ts";
 import type { Commands, Run, Runner } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const PYTHON = ["python"] as const;
 const PROJECT_FILES =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|\.?pytest\.(?:ini|toml)|Pipfile|manage\.py)$/;
 
-export const projectFolders = (survey: Survey) => [
-  ...new Set([...survey.repos, ...survey.foldersWith(PROJECT_FILES)]),
+export const projectFolders = (context: RunnerContext) => [
+  ...new Set([...context.repos, ...context.foldersWith(PROJECT_FILES)]),
 ];
 export const isDiscovered = ({ path }: IndexedFile) => /^test.*\.py$/s.test(nameOf(path));
 
 /** Whether a file has tests that only pytest runs, and whether it has a class that may be a `TestCase`. */
-function formsIn(survey: Survey, file: IndexedFile): { hasPlainTests: boolean; hasSubclass: boolean } {
-  const { snapshot, binder } = survey.linked;
+function formsIn(
+  context: RunnerContext,
+  file: IndexedFile,
+): { hasPlainTests: boolean; hasSubclass: boolean } {
+  const { snapshot, binder } = context.linked;
   const { definitions } = binder.code(file);
   const forms = { hasPlainTests: false, hasSubclass: false };
   for (const [index, { name, kind, parent }] of snapshot.declarations(file).entries()) {
@@ -30,14 +33,14 @@ function formsIn(survey: Survey, file: IndexedFile): { hasPlainTests: boolean; h
 }
 
 /** Whether unittest would run all that a file holds. */
-export function isForUnittest(survey: Survey, file: IndexedFile): boolean {
-  const { hasPlainTests, hasSubclass } = formsIn(survey, file);
-  return isDiscovered(file) && !survey.imports(file, /^pytest$/) && hasSubclass && !hasPlainTests;
+export function isForUnittest(context: RunnerContext, file: IndexedFile): boolean {
+  const { hasPlainTests, hasSubclass } = formsIn(context, file);
+  return isDiscovered(file) && !context.imports(file, /^pytest$/) && hasSubclass && !hasPlainTests;
 }
 
-function isForDjango(survey: Survey, file: IndexedFile): boolean {
-  if (!isDiscovered(file) || survey.imports(file, /^pytest$/)) return false;
-  const { hasPlainTests, hasSubclass } = formsIn(survey, file);
+function isForDjango(context: RunnerContext, file: IndexedFile): boolean {
+  if (!isDiscovered(file) || context.imports(file, /^pytest$/)) return false;
+  const { hasPlainTests, hasSubclass } = formsIn(context, file);
   return hasSubclass || !hasPlainTests;
 }
 
@@ -53,16 +56,16 @@ function byModule(folder: string, top: string, words: readonly string[]) {
 export const django: Runner = {
   name: "django",
   languages: PYTHON,
-  suites: (survey) =>
-    survey
+  suites: (context) =>
+    context
       .named(/^(?:manage|runtests)\.py$/)
-      .filter((script) => survey.imports(script, /^django\b/))
+      .filter((script) => context.imports(script, /^django\b/))
       .map(({ path }) => {
         const top = folderOf(path);
         const isManage = nameOf(path) === "manage.py";
         const folder = !isManage && /^tests?$/.test(nameOf(top)) ? folderOf(top) : top;
         const words = ["python", argument(folder, path), ...(isManage ? ["test"] : [])];
-        const takes = (file: IndexedFile) => isForDjango(survey, file);
+        const takes = (file: IndexedFile) => isForDjango(context, file);
         return { folder: top, takes, commands: byModule(folder, top, words) };
       }),
 };
@@ -70,10 +73,10 @@ export const django: Runner = {
 export const unittest: Runner = {
   name: "unittest",
   languages: PYTHON,
-  suites: (survey) =>
-    survey.memo(projectFolders).map((folder) => {
+  suites: (context) =>
+    context.memo(projectFolders).map((folder) => {
       const commands: Commands = (tests) =>
-        Array.from(groupBy(tests, (test) => discoveryRoot(survey, folder, test))).flatMap(([top, group]) => {
+        Array.from(groupBy(tests, (test) => discoveryRoot(context, folder, test))).flatMap(([top, group]) => {
           const words = ["python", "-m", "unittest"];
           // Discovery puts the top folder on the path, and the project's folder is there as the working directory.
           const start = top === folder ? words : ["env", `PYTHONPATH=${relativeTo(folder, top)}`, ...words];
@@ -84,7 +87,7 @@ export const unittest: Runner = {
 };
 
 /** The nearest folder above a test that is not a package. */
-function discoveryRoot(survey: Survey, project: string, { path }: IndexedFile): string {
-  const folders = survey.foldersUpFrom(folderOf(path));
-  return folders.find((folder) => folder === project || !survey.fileIn(folder, "__init__.py")) ?? project;
+function discoveryRoot(context: RunnerContext, project: string, { path }: IndexedFile): string {
+  const folders = context.foldersUpFrom(folderOf(path));
+  return folders.find((folder) => folder === project || !context.fileIn(folder, "__init__.py")) ?? project;
 }

@@ -1,9 +1,9 @@
 import { GLOB_SYNTAX } from "../../base/glob.ts";
 import { withPaths, withPathsOrFolders } from "./arguments.ts";
+import type { RunnerContext } from "./context.ts";
 import { parseOptions, pathsFrom } from "./packages.ts";
 import { globs } from "./patterns.ts";
 import type { Matcher, Runner, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const RSPEC_VALUED = /^(?:-[rIPf]|--(?:require|pattern|default-path|format))$/;
 /** Minitest reads the arguments too, so they are taken away first. */
@@ -11,25 +11,25 @@ const REQUIRE_EACH = "ARGV.shift(ARGV.size).each { |path| require File.expand_pa
 
 const HELPERS = ["spec_helper", "rails_helper", "test_helper", "helper"];
 
-const projectFolders = (survey: Survey) => [
-  ...new Set([...survey.repos, ...survey.foldersWith(/^(?:Gemfile|\.rspec)$|\.gemspec$/)]),
+const projectFolders = (context: RunnerContext) => [
+  ...new Set([...context.repos, ...context.foldersWith(/^(?:Gemfile|\.rspec)$|\.gemspec$/)]),
 ];
-const bundled = (survey: Survey, folder: string) =>
-  survey.above(folder, "Gemfile").length > 0 ? ["bundle", "exec"] : [];
+const bundled = (context: RunnerContext, folder: string) =>
+  context.above(folder, "Gemfile").length > 0 ? ["bundle", "exec"] : [];
 
 /** What is loaded with no `require` of its own: factories, Rails' fixtures, and the folders that a helper loads by a glob. */
-function loadedBelow(survey: Survey, folder: string, top: string): Matcher {
-  const { modules } = survey.linked;
-  const helpers = HELPERS.flatMap((name) => survey.fileIn(folder, `${top}/${name}.rb`) ?? []);
+function loadedBelow(context: RunnerContext, folder: string, top: string): Matcher {
+  const { modules } = context.linked;
+  const helpers = HELPERS.flatMap((name) => context.fileIn(folder, `${top}/${name}.rb`) ?? []);
   const globbed = helpers
     .filter((helper) => modules.factsOf(helper).imports.some(({ kind }) => kind === "computed"))
-    .flatMap((helper) => survey.flow.code(helper).values())
-    .flatMap((value) => survey.flow.literalAt(value)?.split("/") ?? [])
+    .flatMap((helper) => context.flow.code(helper).values())
+    .flatMap((value) => context.flow.literalAt(value)?.split("/") ?? [])
     .filter((name) => /^\w+$/.test(name));
   const patterns = [
     ...[...new Set(globbed)].map((name) => `${top}/${name}/**/*.rb`),
     "{,spec/,test/}{factories,fabricators}{.rb,/**/*.rb}",
-    ...(survey.fileIn(folder, "bin/rails", "config/application.rb") ? [`${top}/fixtures/**/*.yml`] : []),
+    ...(context.fileIn(folder, "bin/rails", "config/application.rb") ? [`${top}/fixtures/**/*.yml`] : []),
     `!${top}/fixtures/{files,*cassettes}/**`,
     `!${top}/{dummy,internal,fixtures}/**/*.rb`,
     "!**/*_{spec,test}.rb",
@@ -40,11 +40,11 @@ function loadedBelow(survey: Survey, folder: string, top: string): Matcher {
 export const rspec: Runner = {
   name: "rspec",
   languages: ["ruby"],
-  async suites(survey) {
+  async suites(context) {
     const suites: Suite[] = [];
-    for (const folder of survey.memo(projectFolders)) {
-      const file = survey.fileIn(folder, ".rspec");
-      const words = (await survey.text(file)).replace(/^#.*/gm, "").split(/\s+/).filter(Boolean);
+    for (const folder of context.memo(projectFolders)) {
+      const file = context.fileIn(folder, ".rspec");
+      const words = (await context.text(file)).replace(/^#.*/gm, "").split(/\s+/).filter(Boolean);
       const spaced = words.flatMap(
         (word) => /^(-[rI])(.+)/.exec(word)?.slice(1) ?? word.replace(/["']/g, ""),
       );
@@ -65,11 +65,17 @@ export const rspec: Runner = {
         folder,
         takes: ({ path }) => hasName(path),
         loads: pathsFrom(folder, required),
-        ...(survey.fileIn(folder, "Gemfile", ".rspec", `${top}/spec_helper.rb`, `${top}/rails_helper.rb`) && {
-          loadsAlso: loadedBelow(survey, folder, top),
+        ...(context.fileIn(
+          folder,
+          "Gemfile",
+          ".rspec",
+          `${top}/spec_helper.rb`,
+          `${top}/rails_helper.rb`,
+        ) && {
+          loadsAlso: loadedBelow(context, folder, top),
         }),
-        isDefault: !file && !survey.fileIn(folder, "spec/spec_helper.rb"),
-        commands: withPathsOrFolders(folder, [...bundled(survey, folder), "rspec"], /\n/),
+        isDefault: !file && !context.fileIn(folder, "spec/spec_helper.rb"),
+        commands: withPathsOrFolders(folder, [...bundled(context, folder), "rspec"], /\n/),
       });
     }
     return suites;
@@ -78,25 +84,25 @@ export const rspec: Runner = {
 
 export const minitest: Runner = {
   name: "minitest",
-  isNamedBy: (survey, file) => survey.importsThroughHelpers(file, /^minitest\/(?:autorun|spec)$/),
+  isNamedBy: (context, file) => context.importsThroughHelpers(file, /^minitest\/(?:autorun|spec)$/),
   languages: ["ruby"],
-  suites: (survey) =>
-    survey.memo(projectFolders).map((folder) => {
-      const plain = [...bundled(survey, folder), "ruby", "-Ilib", "-Itest", "-Ispec", "-e", REQUIRE_EACH];
+  suites: (context) =>
+    context.memo(projectFolders).map((folder) => {
+      const plain = [...bundled(context, folder), "ruby", "-Ilib", "-Itest", "-Ispec", "-e", REQUIRE_EACH];
       const hasName = globs(folder, [
         "**/*_test.rb",
         "{,**/test/**/,**/tests/**/}test_*.rb",
         "!**/test_helper{,s}.rb",
       ]);
-      const isRails = survey.fileIn(folder, "bin/rails") !== undefined;
+      const isRails = context.fileIn(folder, "bin/rails") !== undefined;
       return {
         folder,
         takes: (file) =>
-          hasName(file.path) || (file.path.endsWith("_spec.rb") && !!minitest.isNamedBy?.(survey, file)),
-        ...(survey.fileIn(folder, "Gemfile", "test/test_helper.rb", "test/helper.rb") && {
-          loadsAlso: loadedBelow(survey, folder, "test"),
+          hasName(file.path) || (file.path.endsWith("_spec.rb") && !!minitest.isNamedBy?.(context, file)),
+        ...(context.fileIn(folder, "Gemfile", "test/test_helper.rb", "test/helper.rb") && {
+          loadsAlso: loadedBelow(context, folder, "test"),
         }),
-        isDefault: !survey.fileIn(folder, "test/test_helper.rb", "test/helper.rb"),
+        isDefault: !context.fileIn(folder, "test/test_helper.rb", "test/helper.rb"),
         commands: isRails
           ? withPathsOrFolders(folder, ["bin/rails", "test"], GLOB_SYNTAX)
           : withPaths(folder, plain),

@@ -1,19 +1,19 @@
 import type { Language } from "../../base/languages.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import type { Survey } from "./survey.ts";
+import type { RunnerContext } from "./context.ts";
 
 /** One row of the table of runners. */
 export interface Runner {
   name: string;
   languages: readonly Language[];
   /** Whether a file says that it is written for this runner, as by importing it. No other runner takes such a file. */
-  isNamedBy?(survey: Survey, file: IndexedFile): boolean;
+  isNamedBy?(context: RunnerContext, file: IndexedFile): boolean;
   /** The other runners whose tests it can run. */
   emulates?: readonly string[];
   /** Whether it can also run a test that it does not collect by its path. */
   runsAnyFile?: boolean;
   /** Finds the runner in manifests and configuration files, which are read and never run. */
-  suites(survey: Survey): Promise<Suite[]> | Suite[];
+  suites(context: RunnerContext): Promise<Suite[]> | Suite[];
 }
 
 /** A runner as it is set up in one folder. */

@@ -6,6 +6,7 @@ import { cypress, playwright } from "./browser.ts";
 import { bun, deno, node } from "./built-in.ts";
 import { cargo } from "./cargo.ts";
 import { ctest, dotnet, gradle, maven, swift } from "./compiled.ts";
+import { type Linked, RunnerContext } from "./context.ts";
 import { type Doctest, readDoctests } from "./doctests.ts";
 import { go } from "./go.ts";
 import { jest } from "./jest.ts";
@@ -15,7 +16,6 @@ import { pytest } from "./pytest.ts";
 import { django, unittest } from "./python.ts";
 import { minitest, rspec } from "./ruby.ts";
 import type { Runner, Suite } from "./runner.ts";
-import { type Linked, Survey } from "./survey.ts";
 import { vitest } from "./vitest.ts";
 
 /** Of two runners that take a file from the same folder, the earlier one runs it. */
@@ -49,14 +49,14 @@ export interface FoundSuite extends Suite {
 
 /** The suites of a workspace. */
 export class Runners {
-  readonly survey: Survey;
+  readonly context: RunnerContext;
   readonly suites: readonly FoundSuite[];
   readonly doctests: ReadonlyMap<IndexedFile, readonly Doctest[]>;
   readonly #byFolder = new Map<string, FoundSuite[]>();
   readonly #taking = new Map<IndexedFile, FoundSuite[]>();
 
-  constructor(survey: Survey, suites: readonly FoundSuite[], doctests: Runners["doctests"]) {
-    this.survey = survey;
+  constructor(context: RunnerContext, suites: readonly FoundSuite[], doctests: Runners["doctests"]) {
+    this.context = context;
     this.suites = suites;
     this.doctests = doctests;
     for (const suite of suites) addTo(this.#byFolder, suite.folder, suite);
@@ -64,7 +64,7 @@ export class Runners {
 
   /** The suites in the folders above a path, the nearest first. */
   above(path: string): FoundSuite[] {
-    return this.survey.foldersUpFrom(folderOf(path)).flatMap((folder) => this.#byFolder.get(folder) ?? []);
+    return this.context.foldersUpFrom(folderOf(path)).flatMap((folder) => this.#byFolder.get(folder) ?? []);
   }
 
   /** Those of a file's language. */
@@ -90,18 +90,18 @@ export class Runners {
   }
 
   #isNamedBy(runner: Runner, file: IndexedFile): boolean {
-    return runner.languages.includes(file.language) && !!runner.isNamedBy?.(this.survey, file);
+    return runner.languages.includes(file.language) && !!runner.isNamedBy?.(this.context, file);
   }
 }
 
 export async function openRunners(linked: Linked): Promise<Runners> {
-  const survey = new Survey(linked, await flowOf(linked.snapshot));
+  const context = new RunnerContext(linked, await flowOf(linked.snapshot));
   const present = new Set(linked.snapshot.files.map(({ language }) => language));
   const suites: FoundSuite[] = [];
   for (const runner of RUNNERS.filter(({ languages }) =>
     languages.some((language) => present.has(language)),
   )) {
-    for (const suite of await runner.suites(survey)) suites.push({ ...suite, runner });
+    for (const suite of await runner.suites(context)) suites.push({ ...suite, runner });
   }
-  return new Runners(survey, suites, await survey.memo(readDoctests));
+  return new Runners(context, suites, await context.memo(readDoctests));
 }

@@ -5,6 +5,7 @@ import { isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { argument, withPaths } from "./arguments.ts";
 import { configIn, exportedValue, merged, patternsOr, valuesOf } from "./config.ts";
+import type { RunnerContext } from "./context.ts";
 import {
   configurationsOf,
   dependsOn,
@@ -17,7 +18,6 @@ import {
 } from "./packages.ts";
 import { globs, withContents } from "./patterns.ts";
 import type { Commands, Runner, Substitute, Suite } from "./runner.ts";
-import type { Survey } from "./survey.ts";
 
 const INCLUDE = ["**/*.{test,spec}.?(c|m)[jt]s?(x)"];
 const TYPE_TESTS = ["**/*.{test,spec}-d.?(c|m)[jt]s?(x)"];
@@ -32,9 +32,9 @@ const WORKSPACE_FILES = ["workspace", "projects"].flatMap((name) =>
 export const vitest: Runner = {
   name: "vitest",
   languages: JAVASCRIPT,
-  isNamedBy: (survey, file) => survey.imports(file, /^vitest$/),
-  async suites(survey) {
-    const found = await configurationsOf(survey, "vitest", USUAL, OTHERS);
+  isNamedBy: (context, file) => context.imports(file, /^vitest$/),
+  async suites(context) {
+    const found = await configurationsOf(context, "vitest", USUAL, OTHERS);
     const suites: Suite[] = [];
     /** The configurations that are run as projects of one above them. */
     const listed = new Set<string>();
@@ -43,19 +43,19 @@ export const vitest: Runner = {
       (a, b) => depth(a) - depth(b),
     )) {
       if (listed.has(file?.path ?? folder)) continue;
-      const config = await configIn(survey, file);
-      if (isUsual && file && !(await isForVitest(survey, file, config))) continue;
+      const config = await configIn(context, file);
+      if (isUsual && file && !(await isForVitest(context, file, config))) continue;
       const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
       const commands = withPaths(folder, [
         ...environment,
-        ...launcher(survey, folder, "vitest"),
+        ...launcher(context, folder, "vitest"),
         "run",
         ...named,
       ]);
-      const projects = await projectsOf(survey, folder, config, listed);
+      const projects = await projectsOf(context, folder, config, listed);
       const shared = [file?.path ?? [], pathsFrom(folder, textsAt(config, "test", "globalSetup"))].flat();
       for (const project of projects.length > 0 ? projects : [{ folder, config, file }]) {
-        const suite = suiteOf(survey, project.folder, project.config, commands);
+        const suite = suiteOf(context, project.folder, project.config, commands);
         const loads = [...shared, project.file?.path ?? [], suite.loads ?? []].flat();
         suites.push({ ...suite, loads, isDefault: !!isDefault && projects.length === 0 });
       }
@@ -65,21 +65,23 @@ export const vitest: Runner = {
 };
 
 /** Vite's configuration is vitest's too, unless vitest has its own or is not used there. */
-async function isForVitest(survey: Survey, file: IndexedFile, config: Table): Promise<boolean> {
+async function isForVitest(context: RunnerContext, file: IndexedFile, config: Table): Promise<boolean> {
   if (nameOf(file.path).startsWith("vitest")) return true;
   const folder = folderOf(file.path);
-  if (survey.fileIn(folder, ...["ts", "mts", "cts", "js", "mjs", "cjs"].map((end) => `vitest.config.${end}`)))
+  if (
+    context.fileIn(folder, ...["ts", "mts", "cts", "js", "mjs", "cjs"].map((end) => `vitest.config.${end}`))
+  )
     return false;
-  const where = await packageAt(survey, folder);
+  const where = await packageAt(context, folder);
   return Object.hasOwn(config, "test") || dependsOn(where, "vitest") || startsOf(where, "vitest").length > 0;
 }
 
-async function projectsOf(survey: Survey, folder: string, config: Table, listed: Set<string>) {
-  const workspace = survey.fileIn(folder, ...WORKSPACE_FILES);
+async function projectsOf(context: RunnerContext, folder: string, config: Table, listed: Set<string>) {
+  const workspace = context.fileIn(folder, ...WORKSPACE_FILES);
   const inFile =
     workspace?.language === "json"
-      ? await survey.parsed(workspace, (text): unknown => JSON.parse(text))
-      : workspace && exportedValue(survey, workspace);
+      ? await context.parsed(workspace, (text): unknown => JSON.parse(text))
+      : workspace && exportedValue(context, workspace);
   const entries = [
     ...listAt(config, "test", "projects"),
     ...listAt(config, "test", "workspace"),
@@ -88,21 +90,21 @@ async function projectsOf(survey: Survey, folder: string, config: Table, listed:
   const projects: { folder: string; config: Table; file: IndexedFile | undefined }[] = [];
   for (const inline of entries.filter(isTable)) {
     const path = follow(folder, textAt(inline, "extends") ?? ".") ?? "";
-    const base = survey.linked.snapshot.fileAt(path);
-    const inherited = base ? await configIn(survey, base) : Object.hasOwn(inline, "extends") ? config : {};
+    const base = context.linked.snapshot.fileAt(path);
+    const inherited = base ? await configIn(context, base) : Object.hasOwn(inline, "extends") ? config : {};
     projects.push({ folder, config: tableAt(merged(inherited, inline)), file: base });
   }
   if (!entries.some((entry) => typeof entry === "string")) return projects;
   const isListed = globs(folder, textsAt(entries));
-  const configs = [...survey.named(USUAL), ...survey.named(OTHERS)];
-  const configured = new Set(survey.foldersWith(USUAL));
+  const configs = [...context.named(USUAL), ...context.named(OTHERS)];
+  const configured = new Set(context.foldersWith(USUAL));
   for (const file of configs) {
     const own = folderOf(file.path);
     if (!isListed(file.path) && !(isListed(own) && USUAL.test(nameOf(file.path)))) continue;
     listed.add(file.path);
-    projects.push({ folder: own, config: await configIn(survey, file), file });
+    projects.push({ folder: own, config: await configIn(context, file), file });
   }
-  for (const { folder: own } of await packagesOf(survey)) {
+  for (const { folder: own } of await packagesOf(context)) {
     if (!isListed(own) || configured.has(own)) continue;
     listed.add(own);
     projects.push({ folder: own, config: {}, file: undefined });
@@ -110,7 +112,7 @@ async function projectsOf(survey: Survey, folder: string, config: Table, listed:
   return projects;
 }
 
-function suiteOf(survey: Survey, from: string, config: Table, commands: Commands): Suite {
+function suiteOf(context: RunnerContext, from: string, config: Table, commands: Commands): Suite {
   const test = tableAt(config, "test");
   const root = follow(from, textAt(test, "root") ?? textAt(config, "root") ?? ".") ?? from;
   const folder = follow(root, textAt(test, "dir") ?? ".") ?? root;
@@ -123,7 +125,7 @@ function suiteOf(survey: Survey, from: string, config: Table, commands: Commands
   return {
     folder,
     takes: (file) =>
-      (isIncluded(file.path) || (isSource(file.path) && hasInlineTests(survey, file))) &&
+      (isIncluded(file.path) || (isSource(file.path) && hasInlineTests(context, file))) &&
       !isExcluded(file.path),
     loads: pathsFrom(
       root,

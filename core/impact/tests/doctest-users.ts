@@ -39,7 +39,7 @@ export function doctestUsers(analysis: Analysis, site: Site, name: string): Use[
   const type = owner && analysis.snapshot.declarationAt(owner);
   const { exported } = analysis.snapshot.declarationAt(site) ?? {};
   // A doctest is a crate of its own, so it sees only what a library makes public. The methods of a trait are not marked so.
-  if (spelling.length === 0 || !(exported || type) || !isInLibrary(analysis.runners.survey, site.file))
+  if (spelling.length === 0 || !(exported || type) || !isInLibrary(analysis.runners.context, site.file))
     return [];
   const fits = (before: string) => {
     if (!type) return before !== ".";

@@ -41,7 +41,7 @@ export const substitutedImports = remembered((analysis, path: string): Place[] =
     (spelling) => substitutes(analysis, undefined).get(spelling) ?? [],
   );
   if (mappings.length === 0) return [];
-  const repo = analysis.runners.survey.foldersUpFrom(folderOf(path)).at(-1) ?? ".";
+  const repo = analysis.runners.context.foldersUpFrom(folderOf(path)).at(-1) ?? ".";
   return [...importsBySpecifier(analysis, undefined)]
     .flatMap(([specifier, imports]) => (mappings.some(({ replaces }) => replaces(specifier)) ? imports : []))
     .filter(({ file, index }) => {
@@ -127,6 +127,6 @@ export function mockedImports(analysis: Analysis, path: string): Place[] {
         unasked.push(each);
     }
   }
-  const top = jest.at(-1)?.folder ?? analysis.runners.survey.foldersUpFrom(folder).at(-1) ?? ".";
+  const top = jest.at(-1)?.folder ?? analysis.runners.context.foldersUpFrom(folder).at(-1) ?? ".";
   return [...asked, ...unasked].filter(({ file }) => file.path !== path && isWithin(file.path, top));
 }

@@ -31,7 +31,7 @@ function manifestFolders({ files }: Snapshot): Map<Ecosystem, Set<string>> {
 
 /** `folder` and those above it, ending with its repository. */
 export function foldersInRepository({ runners }: Analysis, folder: string): string[] {
-  return runners.survey.foldersUpFrom(folder);
+  return runners.context.foldersUpFrom(folder);
 }
 
 /**
@@ -73,6 +73,6 @@ export function isBrowserTest(analysis: Analysis, file: IndexedFile): boolean {
   )
     return true;
   // A Ruby suite has one helper, which loads the driver for all of its specs.
-  if (file.language === "ruby") return runners.survey.imports(file, BROWSER_DRIVER);
-  return runners.survey.importsThroughHelpers(file, BROWSER_DRIVER);
+  if (file.language === "ruby") return runners.context.imports(file, BROWSER_DRIVER);
+  return runners.context.importsThroughHelpers(file, BROWSER_DRIVER);
 }

@@ -18,7 +18,7 @@ export interface Linked {
 }
 
 /** What a runner may ask of the workspace. */
-export class Survey {
+export class RunnerContext {
   readonly linked: Linked;
   readonly flow: Flow;
   readonly repos: ReadonlySet<string>;
@@ -32,7 +32,7 @@ export class Survey {
     this.#byName = groupBy(linked.snapshot.files, ({ path }) => nameOf(path));
   }
 
-  memo<T>(compute: (survey: Survey) => T): T {
+  memo<T>(compute: (context: RunnerContext) => T): T {
     if (!this.#memos.has(compute)) this.#memos.set(compute, compute(this));
     return this.#memos.get(compute) as T;
   }
