@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { versionDefinitions } from "../runtimes/build/versions.mjs";
 
 export default defineConfig({
+  define: await versionDefinitions(),
   test: {
     include: ["test/**/*.long.ts"],
     exclude: ["**/node_modules/**", "test/fixtures/**"],

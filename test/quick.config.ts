@@ -32,6 +32,7 @@ console.error(
 );
 
 export default defineConfig({
+  define: whole.define,
   test: {
     ...whole.test,
     include: quick.map((file) => `test/${relative(TESTS, file).replaceAll(sep, "/")}`),

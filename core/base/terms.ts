@@ -1,4 +1,4 @@
-// Text becomes terms here, for files and queries alike. A change to the result needs a new INDEX_FORMAT.
+// Text becomes terms here, for files and queries alike.
 
 const MAX_TERM_LENGTH = 80;
 

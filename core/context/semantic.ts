@@ -29,7 +29,7 @@ export async function semanticScores(
   candidates: readonly IndexedFile[],
   options: SemanticOptions = {},
 ): Promise<Map<number, number>> {
-  const { ports, hasher, derived } = snapshot.services;
+  const { ports, hasher, tables } = snapshot.services;
   if (!ports.embeddings) throw new RepociteError("usage", "No embedding model can be used in this runtime.");
   const embedder = await ports.embeddings.open(model, options.signal);
   const [embedded = []] = await embedder.embed(
@@ -49,7 +49,7 @@ export async function semanticScores(
       keyed.map(([key]) => key),
     );
   }
-  const vectors = await vectorsOf(texts, embedder, await VectorStore.open(derived), options);
+  const vectors = await vectorsOf(texts, embedder, await VectorStore.open(tables), options);
 
   const scores = new Map<number, number>();
   for (const [file, keys] of keysByFile) {

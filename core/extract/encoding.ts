@@ -6,9 +6,6 @@ export { decodeCode } from "./codec/code.ts";
 export { decodeDeclarations, decodeModule } from "./codec/outline.ts";
 export { indexFacts } from "./terms.ts";
 
-/** Raise this whenever the same text would give other facts, bytes or terms. */
-export const FACTS_VERSION = 12;
-
 /** Where each part lies in what `encodeFacts` returns. A part with nothing in it has no bytes. */
 export const FACT_PARTS = { declarations: 0, module: 1, code: 2 } as const;
 

@@ -2,12 +2,12 @@ import { partitionPoint } from "../base/binary-search.ts";
 import { ByteReader, ByteWriter } from "../base/varint.ts";
 import type { Commit } from "./commit.ts";
 
-/** Raise it with any change to the layout, or to which commits and terms are kept. */
-const VERSION = 1;
+/** An export's history cannot be rebuilt, so a new layout needs a new number, and the old one must still be read. */
+const LAYOUT = 1;
 const ID_LENGTH = 16;
 
 /**
- * The layout is the version, then sections that each start with their length: the state, the ids, the paths, the
+ * The layout is its number, then sections that each start with their length: the state, the ids, the paths, the
  * sorted terms, and five arrays of numbers. Arrays are fixed-width, so that loading decodes nothing.
  */
 export function encodeCommits(state: string, commits: readonly Commit[]): Uint8Array {
@@ -51,7 +51,7 @@ export function encodeCommits(state: string, commits: readonly Commit[]): Uint8A
   ];
 
   const writer = new ByteWriter();
-  writer.varint(VERSION);
+  writer.varint(LAYOUT);
   for (const section of sections) {
     writer.varint(section.length);
     writer.bytes(section);
@@ -79,7 +79,7 @@ export class CommitTable {
 
   static decode(bytes: Uint8Array): CommitTable | undefined {
     const reader = new ByteReader(bytes);
-    return reader.varint() === VERSION ? new CommitTable(reader) : undefined;
+    return reader.varint() === LAYOUT ? new CommitTable(reader) : undefined;
   }
 
   private constructor(reader: ByteReader) {

@@ -5,7 +5,7 @@ import { decodeModule, FACT_PARTS } from "../extract/encoding.ts";
 import type { ModuleFacts } from "../extract/facts.ts";
 import { positionOf } from "../store/file-table.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
-import { Questions } from "./questions.ts";
+import { LookedUpPaths } from "./looked-up-paths.ts";
 
 const NO_FACTS: ModuleFacts = { namespaces: [], imports: [], exportedNames: [] };
 
@@ -27,7 +27,7 @@ export class ResolutionContext {
   readonly manifests = new Set<string>();
   /** Those of them that could not be parsed. */
   readonly malformed = new Set<string>();
-  readonly questions: Questions;
+  readonly lookedUp: LookedUpPaths;
   readonly #snapshot: Snapshot;
   readonly #watched: ((change: PathChange) => boolean)[] = [];
   readonly #facts: (ModuleFacts | undefined)[] = [];
@@ -35,7 +35,7 @@ export class ResolutionContext {
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
-    this.questions = Questions.forFiles(snapshot.files.length);
+    this.lookedUp = LookedUpPaths.forFiles(snapshot.files.length);
   }
 
   get repos(): string[] {
@@ -62,19 +62,19 @@ export class ResolutionContext {
 
   fileAt(path: string | undefined): IndexedFile | undefined {
     if (path === undefined) return undefined;
-    this.questions.add("path", path);
+    this.lookedUp.add("path", path);
     return this.#snapshot.fileAt(path);
   }
 
   /** The files directly in a folder. */
   filesIn(folder: string): readonly IndexedFile[] {
-    this.questions.add("folder", folder);
+    this.lookedUp.add("folder", folder);
     return this.#snapshot.memo(filesByFolder).get(folder) ?? [];
   }
 
   /** The files in a folder and in those below it. */
   filesBelow(folder: string): readonly IndexedFile[] {
-    this.questions.add("tree", folder);
+    this.lookedUp.add("tree", folder);
     const { files } = this.#snapshot;
     // Files are in path order, and "0" is the character after the slash.
     return folder === "."
@@ -84,7 +84,7 @@ export class ResolutionContext {
 
   /** The files with this name, such as "package.json", in any folder. */
   filesNamed(name: string): readonly IndexedFile[] {
-    this.questions.add("name", name);
+    this.lookedUp.add("name", name);
     return this.#snapshot.memo(filesByName).get(name) ?? [];
   }
 

@@ -1,12 +1,14 @@
 import { roleOf } from "../base/file-role.ts";
 import { isParsed } from "../base/languages.ts";
 import { compareText, relativeTo } from "../base/paths.ts";
+import type { Update } from "../store/derived.ts";
 import { keysOfFiles } from "../store/keys.ts";
+import { stateOf } from "../store/reads.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { type Adjacency, pageRank, reversed } from "./adjacency.ts";
 import { fileImports } from "./file-imports.ts";
 import type { StoredImports } from "./import-format.ts";
-import { listingOf, type Reusable, reusable, writeNotes } from "./import-reuse.ts";
+import { listingOf, notesOf, type Reusable, reusable } from "./import-reuse.ts";
 import { type Modules, openModules } from "./modules.ts";
 import { RESOLVERS } from "./resolvers/index.ts";
 
@@ -21,9 +23,9 @@ type Rows = Omit<StoredImports, "stateKey" | "pathsKey" | "hashes">;
 /** Resolves the imports of the files that changed since `earlier`, or of all if the resolution context did. */
 export async function buildImports(
   snapshot: Snapshot,
-  stateKey: string,
-  earlier: StoredImports | undefined,
-): Promise<{ table: StoredImports; storeNotes(): Promise<void> }> {
+  { earlier, notes }: Update<StoredImports>,
+): Promise<StoredImports> {
+  const stateKey = stateOf(snapshot);
   const listing = listingOf(snapshot.files);
   const pathsKey = snapshot.services.hasher.hex(listing);
   const hashes = keysOfFiles(snapshot.files, "text");
@@ -31,10 +33,11 @@ export async function buildImports(
   const base = earlier && (await reusable(snapshot, modules.context, earlier, pathsKey));
   const updated = base && updateRows(snapshot, modules, base, hashes);
   const table = { ...(updated ?? resolveRows(snapshot, modules)), stateKey, pathsKey, hashes };
-  const { questions } = modules.context;
-  const asked = updated ? base.questions?.with(questions) : questions;
+  const { lookedUp } = modules.context;
+  const allLookedUp = updated ? base.lookedUp?.with(lookedUp) : lookedUp;
   const newListing = updated && earlier.pathsKey === pathsKey ? undefined : listing;
-  return { table, storeNotes: () => writeNotes(snapshot, table, asked, newListing) };
+  notes.push(...notesOf(table, allLookedUp, newListing));
+  return table;
 }
 
 function resolveRows(snapshot: Snapshot, modules: Modules): Rows {

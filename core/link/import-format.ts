@@ -1,7 +1,5 @@
 import type { Adjacency } from "./adjacency.ts";
 
-/** Raise this with any change to the layout below, to a resolver or to centrality. */
-const IMPORTS_VERSION = 5;
 const WORD = 4;
 
 /** The import table as it is stored. Arrays are by file id, which `pathsKey` pins down. */
@@ -25,7 +23,6 @@ export interface StoredImports {
 }
 
 type Header = Pick<StoredImports, "stateKey" | "pathsKey" | "manifests" | "malformed"> & {
-  version: number;
   files: number;
   edges: number;
 };
@@ -33,7 +30,7 @@ type Header = Pick<StoredImports, "stateKey" | "pathsKey" | "manifests" | "malfo
 export function encodeImports(table: StoredImports): Uint8Array {
   const { stateKey, pathsKey, manifests, malformed, imports, importers } = table;
   const sizes = { files: table.surfaces.length, edges: imports.targets.length };
-  const header: Header = { version: IMPORTS_VERSION, stateKey, pathsKey, manifests, malformed, ...sizes };
+  const header: Header = { stateKey, pathsKey, manifests, malformed, ...sizes };
   const text = new TextEncoder().encode(JSON.stringify(header));
   const arrays = [
     table.hashes,
@@ -57,12 +54,11 @@ export function encodeImports(table: StoredImports): Uint8Array {
 }
 
 /** The arrays are views of the bytes, so loading does no work per file. */
-export function decodeImports(stored: Uint8Array): StoredImports | undefined {
+export function decodeImports(stored: Uint8Array): StoredImports {
   const bytes = stored.byteOffset % WORD === 0 ? stored : new Uint8Array(stored);
   const textLength = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const text = new TextDecoder().decode(bytes.subarray(WORD, WORD + textLength));
-  const { version, files, edges, ...header }: Header = JSON.parse(text);
-  if (version !== IMPORTS_VERSION) return undefined;
+  const { files, edges, ...header }: Header = JSON.parse(text);
 
   let offset = bytes.byteOffset + afterHeader(textLength);
   const advance = (count: number) => {

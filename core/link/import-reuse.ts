@@ -1,14 +1,15 @@
 import { folderOf, foldersUpFrom, nameOf } from "../base/folders.ts";
-import { NOTE_PREFIX } from "../store/derived-tables.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import type { Table } from "../store/table-cache.ts";
+import { VERSIONS } from "../store/versions.ts";
 import type { PathChange, ResolutionContext } from "./context.ts";
 import type { StoredImports } from "./import-format.ts";
-import { Questions } from "./questions.ts";
+import { LookedUpPaths } from "./looked-up-paths.ts";
 
 // Two notes are kept beside the import table, and read only when the workspace has changed. Each starts with the
 // key of the table that it belongs to.
-const LISTING_NOTE = `${NOTE_PREFIX}import-paths`;
-const QUESTIONS_NOTE = `${NOTE_PREFIX}import-questions`;
+const LISTING_NOTE = "note-import-paths";
+const LOOKED_UP_NOTE = "note-import-lookups";
 const SEPARATOR = "\0";
 const FIELDS = 3;
 
@@ -18,7 +19,7 @@ export interface Reusable {
   /** By file id, its id in the table, or -1. */
   earlierIds: Int32Array;
   /** What its rows were resolved from. Undefined if that note was lost. */
-  questions: Questions | undefined;
+  lookedUp: LookedUpPaths | undefined;
 }
 
 export function listingOf(files: readonly IndexedFile[]): string {
@@ -37,43 +38,45 @@ export async function reusable(
   const isSame = ([path, hash]: [string, string]) =>
     context.manifests.has(path) && snapshot.fileAt(path)?.hash === hash;
   if (table.manifests.length !== context.manifests.size || !table.manifests.every(isSame)) return undefined;
-  const bits = await readNote(snapshot, QUESTIONS_NOTE, table.stateKey);
-  const questions = bits?.length === context.questions.bits.length ? new Questions(bits) : undefined;
+  const bits = await readNote(snapshot, LOOKED_UP_NOTE, table.stateKey);
+  const lookedUp = bits?.length === context.lookedUp.bits.length ? new LookedUpPaths(bits) : undefined;
   if (table.pathsKey === pathsKey) {
-    return { table, questions, earlierIds: Int32Array.from(snapshot.files.keys()) };
+    return { table, lookedUp, earlierIds: Int32Array.from(snapshot.files.keys()) };
   }
 
-  const listing = questions && (await readNote(snapshot, LISTING_NOTE, table.pathsKey));
+  const listing = lookedUp && (await readNote(snapshot, LISTING_NOTE, table.pathsKey));
   if (!listing) return undefined;
   const fields = new TextDecoder("utf-8", { ignoreBOM: true }).decode(listing).split(SEPARATOR);
   const { earlierIds, changes } = compare(snapshot, fields);
   const matters = (change: PathChange) =>
-    questions.mayHave("path", change.path) ||
-    questions.mayHave("name", nameOf(change.path)) ||
-    questions.mayHave("folder", folderOf(change.path)) ||
-    foldersUpFrom(folderOf(change.path)).some((folder) => questions.mayHave("tree", folder)) ||
+    lookedUp.mayHave("path", change.path) ||
+    lookedUp.mayHave("name", nameOf(change.path)) ||
+    lookedUp.mayHave("folder", folderOf(change.path)) ||
+    foldersUpFrom(folderOf(change.path)).some((folder) => lookedUp.mayHave("tree", folder)) ||
     context.watches(change);
-  return changes.some(matters) ? undefined : { table, questions, earlierIds };
+  return changes.some(matters) ? undefined : { table, lookedUp, earlierIds };
 }
 
-export async function writeNotes(
-  snapshot: Snapshot,
+export function notesOf(
   { stateKey, pathsKey }: StoredImports,
-  questions: Questions | undefined,
+  lookedUp: LookedUpPaths | undefined,
   newListing: string | undefined,
-): Promise<void> {
-  const { derived } = snapshot.services;
+): Table[] {
   const encoder = new TextEncoder();
-  if (newListing !== undefined) await derived.write(LISTING_NOTE, encoder.encode(pathsKey + newListing));
-  if (!questions) return;
-  const note = new Uint8Array(stateKey.length + questions.bits.length);
-  encoder.encodeInto(stateKey, note);
-  note.set(questions.bits, stateKey.length);
-  await derived.write(QUESTIONS_NOTE, note);
+  const note = (name: string, key: string, content: Uint8Array): Table => {
+    const bytes = new Uint8Array(key.length + content.length);
+    encoder.encodeInto(key, bytes);
+    bytes.set(content, key.length);
+    return { name, version: VERSIONS.derived, bytes };
+  };
+  return [
+    ...(newListing === undefined ? [] : [note(LISTING_NOTE, pathsKey, encoder.encode(newListing))]),
+    ...(lookedUp ? [note(LOOKED_UP_NOTE, stateKey, lookedUp.bits)] : []),
+  ];
 }
 
 async function readNote({ services }: Snapshot, name: string, key: string): Promise<Uint8Array | undefined> {
-  const note = await services.derived.read(name);
+  const note = await services.tables.read(name, VERSIONS.derived);
   const isOurs = note && new TextDecoder().decode(note.subarray(0, key.length)) === key;
   return isOurs ? note.subarray(key.length) : undefined;
 }

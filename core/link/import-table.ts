@@ -1,35 +1,47 @@
+import { defineDerived } from "../store/derived.ts";
+import { defineLookup, RecordingSnapshot } from "../store/recording-snapshot.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { neighbours, reachable } from "./adjacency.ts";
 import { decodeImports, encodeImports, type StoredImports } from "./import-format.ts";
 
-const TABLE_NAME = "imports";
+type Side = "imports" | "importers";
+
+/** Told of each read from the table: of one file's neighbours, or of more than that. */
+interface Observer {
+  neighbours(side: Side, file: number): void;
+  whole(): void;
+}
 
 /** Which files import which, for a whole workspace. Every candidate of an ambiguous import is included. */
 export class ImportTable {
   readonly #stored: StoredImports;
+  readonly #observer: Observer | undefined;
 
-  constructor(stored: StoredImports) {
+  constructor(stored: StoredImports, observer?: Observer) {
     this.#stored = stored;
+    this.#observer = observer;
   }
 
   /** File ids, ascending. */
   importsOf(file: number): Uint32Array {
+    this.#observer?.neighbours("imports", file);
     return neighbours(this.#stored.imports, file);
   }
 
   /** File ids, ascending. */
   importersOf(file: number): Uint32Array {
+    this.#observer?.neighbours("importers", file);
     return neighbours(this.#stored.importers, file);
   }
 
-  /** The files that import any of these, at any remove. */
+  /** The files that import any of these, directly or through others. */
   dependentsOf(files: Iterable<number>): Set<number> {
-    return reachable(this.#stored.importers, files);
+    return reachable(this.#whole.importers, files);
   }
 
   /** Whether both have the same paths, and each imports the same others. */
   linksAs(other: ImportTable): boolean {
-    const [own, theirs] = [this.#stored, other.#stored];
+    const [own, theirs] = [this.#whole, other.#whole];
     const isSame = (part: "starts" | "targets") =>
       own.imports[part].every((value, index) => value === theirs.imports[part][index]);
     return own.pathsKey === theirs.pathsKey && isSame("starts") && isSame("targets");
@@ -37,50 +49,55 @@ export class ImportTable {
 
   /** PageRank on a logarithmic scale: 0 for a file that nothing imports, 1 for the most central. */
   centrality(file: number): number {
-    return this.#stored.centrality[file] ?? 0;
+    return this.#whole.centrality[file] ?? 0;
   }
 
   /** The manifests and configuration files that were read to resolve imports. */
   get manifests(): string[] {
-    return this.#stored.manifests.map(([path]) => path);
+    return this.#whole.manifests.map(([path]) => path);
   }
 
   /** Those of them that could not be parsed. */
   get malformed(): readonly string[] {
-    return this.#stored.malformed;
+    return this.#whole.malformed;
+  }
+
+  get #whole(): StoredImports {
+    this.#observer?.whole();
+    return this.#stored;
   }
 }
 
+export const IMPORTS = defineDerived<StoredImports>({
+  name: "imports",
+  codec: { encode: encodeImports, decode: decodeImports },
+  update: async (snapshot, update) => (await import("./import-builder.ts")).buildImports(snapshot, update),
+});
+
+const neighboursOf = defineLookup("import-neighbours", async (snapshot) => {
+  const stored = await IMPORTS.of(snapshot);
+  return (side: Side, path: string) => {
+    const file = snapshot.fileAt(path);
+    return file && Array.from(neighbours(stored[side], file.id), (id) => snapshot.file(id));
+  };
+});
+
 /** Loads the table, first bringing it up to date if the workspace changed. */
 export function importTableOf(snapshot: Snapshot): Promise<ImportTable> {
-  return snapshot.memo(loadAndStore);
+  return snapshot.memo(load);
 }
 
 /** The same, without replacing what is stored: for an earlier snapshot, or a command that must write nothing. */
 export async function peekImportTable(snapshot: Snapshot): Promise<ImportTable> {
-  return new ImportTable((await load(snapshot)).table);
+  return new ImportTable(await IMPORTS.peek(snapshot));
 }
 
-async function loadAndStore(snapshot: Snapshot): Promise<ImportTable> {
-  const { table, storeNotes } = await load(snapshot);
-  // A manifest that changed after indexing could not be read, so the table is not this snapshot's true one.
-  const isSound = table.manifests.every(([path]) => !snapshot.outdated.has(path));
-  if (storeNotes && isSound) {
-    await storeNotes();
-    await snapshot.services.derived.write(TABLE_NAME, encodeImports(table));
-  }
-  return new ImportTable(table);
-}
-
-/** Only a new table has notes to store. */
-async function load(snapshot: Snapshot): Promise<{ table: StoredImports; storeNotes?(): Promise<void> }> {
-  const { catalog, services } = snapshot;
-  const stateKey = services.hasher.hex(
-    [catalog.fingerprint, ...catalog.repos.map(({ path }) => path)].join("\0"),
-  );
-  const bytes = await services.derived.read(TABLE_NAME);
-  const stored = bytes && decodeImports(bytes);
-  if (stored?.stateKey === stateKey) return { table: stored };
-  const { buildImports } = await import("./import-builder.ts");
-  return buildImports(snapshot, stateKey, stored);
+/** Derived data depends only on the rows that it reads, since the table as a whole changes with every edit. */
+async function load(snapshot: Snapshot): Promise<ImportTable> {
+  if (!(snapshot instanceof RecordingSnapshot)) return new ImportTable(await IMPORTS.of(snapshot));
+  const read = await neighboursOf(snapshot);
+  return new ImportTable(await IMPORTS.of(snapshot.source), {
+    neighbours: (side, file) => read(side, snapshot.file(file).path),
+    whole: () => snapshot.note("state"),
+  });
 }

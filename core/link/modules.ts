@@ -1,8 +1,10 @@
 import { PARSED_LANGUAGES } from "../base/languages.ts";
 import { cached } from "../base/remember.ts";
 import type { Import, ModuleFacts } from "../extract/facts.ts";
+import { RecordingSnapshot } from "../store/recording-snapshot.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { ResolutionContext } from "./context.ts";
+import { recordingOf } from "./recording-modules.ts";
 import { type Module, type Resolution, type Resolver, type ResolverEntry, unresolved } from "./resolver.ts";
 import { RESOLVERS } from "./resolvers/index.ts";
 
@@ -92,7 +94,10 @@ export function openModules(snapshot: Snapshot): Promise<Modules> {
   return snapshot.memo(open);
 }
 
+const openRecording = recordingOf(openModules);
+
 async function open(snapshot: Snapshot): Promise<Modules> {
+  if (snapshot instanceof RecordingSnapshot) return openRecording(snapshot);
   const context = new ResolutionContext(snapshot);
   const present = new Set(snapshot.files.map((file) => file.language));
   const resolvers = new Map<string, Resolver>();

@@ -1,5 +1,4 @@
 import type { Inventory } from "../discover/inventory.ts";
-import { FACTS_VERSION } from "../extract/encoding.ts";
 import {
   type Columns,
   differences,
@@ -11,9 +10,7 @@ import {
 } from "./file-table.ts";
 import type { FormerContents } from "./former-contents.ts";
 import type { Hasher } from "./hash.ts";
-
-/** Raise the first number with any change to the catalog, the segments, terms, decoding or masking. */
-export const INDEX_FORMAT = `4.${FACTS_VERSION}`;
+import { VERSIONS } from "./versions.ts";
 
 /** The one mutable piece of an index: which files there are, and which segments describe them. */
 export interface Catalog extends Omit<Inventory, "files"> {
@@ -37,6 +34,7 @@ export type CatalogFault = "invalid-cache" | "outdated-cache" | "foreign-cache" 
 /** The length of the checksum that starts a stored catalog, and so tells one from another. */
 export const CATALOG_ID_LENGTH = 16;
 
+/** `export-reader.ts` reads this too, from old exports. See `EXPORT_FORMAT` before changing it. */
 interface Stored extends Omit<Catalog, "files" | "table"> {
   format: string;
   owner: string;
@@ -48,7 +46,7 @@ interface Stored extends Omit<Catalog, "files" | "table"> {
 export function encodeCatalog({ files, table, ...rest }: Catalog, owner: string, hasher: Hasher): Uint8Array {
   const patch = differences(table?.files ?? [], files);
   const stored: Stored = {
-    format: INDEX_FORMAT,
+    format: VERSIONS.index,
     owner: hasher.hex(owner),
     ...rest,
     table: table?.name,
@@ -76,7 +74,7 @@ export async function decodeCatalog(
   try {
     const stored: Stored = JSON.parse(new TextDecoder().decode(body));
     const { format, owner: storedOwner, table: tableName, changed, removed, ...rest } = stored;
-    if (format !== INDEX_FORMAT) return "outdated-cache";
+    if (format !== VERSIONS.index) return "outdated-cache";
     if (storedOwner !== hasher.hex(owner)) return "foreign-cache";
     const lists = [rest.segments, rest.former, rest.retired, rest.repos, rest.skipped, rest.warnings];
     if (!lists.every(Array.isArray) || !/^[0-9a-f]+$/.test(rest.contentSum)) return "invalid-cache";

@@ -1,6 +1,6 @@
 import { RepociteError } from "../base/errors.ts";
 import type { Language } from "../base/languages.ts";
-import { INDEX_FORMAT } from "./catalog.ts";
+import { VERSIONS } from "./versions.ts";
 
 // An export is a flat set of objects. Each is named by its content, except the one that lists the others. That one
 // is written last, so a reader sees the old export or the new one.
@@ -15,8 +15,13 @@ export const SOURCE_TABLE = "sources";
 export const MAX_EDGE_INDEX_BYTES = 40e6;
 
 const KIND = "repocite-export";
-/** Raise the first number with any change to the listing, the source table or the packs, and see `readExport`. */
-export const EXPORT_VERSION = `1.${INDEX_FORMAT}`;
+/**
+ * The layout of the parts that an upgrade reads: the listing, the catalog's description of the files, the source table,
+ * the packs and the history. They cannot be rebuilt, so raise this with any change to them, and see `readExport`.
+ */
+export const EXPORT_FORMAT = 2;
+/** A worker cannot parse or run git, so it reads only the index and tables that its own code would make. */
+const BUILD = [VERSIONS.index, VERSIONS.derived, VERSIONS.history].join("-");
 
 export interface ExportListing {
   /** The name of the workspace's folder. */
@@ -37,38 +42,44 @@ export function variantKey(file: { hash: string; language: Language }): string {
 
 export function encodeListing(listing: ExportListing): Uint8Array {
   return new TextEncoder().encode(
-    `${JSON.stringify({ kind: KIND, version: EXPORT_VERSION, ...listing }, null, 2)}\n`,
+    `${JSON.stringify({ kind: KIND, version: String(EXPORT_FORMAT), build: BUILD, ...listing }, null, 2)}\n`,
   );
 }
 
+interface AnyListing extends Partial<ExportListing> {
+  /** Infinite if the version is spelt in a way that is not known yet. */
+  format: number;
+  version: string;
+  build?: string;
+}
+
 /** The listing of an export of any format. Undefined if the text is none. */
-export function parseListing(text: string): (Partial<ExportListing> & { version: string }) | undefined {
+export function parseListing(text: string): AnyListing | undefined {
   try {
     const listing = JSON.parse(text.replace(/^\ufeff/, ""));
-    return listing.kind === KIND ? { ...listing, version: String(listing.version) } : undefined;
+    // In format 1, the numbers of the index followed: "1.3.11".
+    const format = Number(/^\d+/.exec(listing.version)?.[0] ?? Number.POSITIVE_INFINITY);
+    return listing.kind === KIND ? { ...listing, format, version: String(listing.version) } : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Also true of a version that is spelt in a way that is not known yet. */
-export function isNewerVersion(version: string): boolean {
-  const own = EXPORT_VERSION.split(".").map(Number);
-  const differences = version.split(".").map((part, at) => Number(part) - (own[at] ?? 0));
-  return !((differences.find((difference) => difference !== 0) ?? 0) <= 0);
-}
-
+/** The listing of an export that this build can serve. */
 export function decodeListing(text: string): ExportListing {
-  const { version, name, fingerprint = "", blobs, packs } = parseListing(text) ?? {};
-  if (version !== undefined && version !== EXPORT_VERSION) {
-    const remedy = isNewerVersion(version)
-      ? "Deploy the worker of the repocite that made it."
-      : "Run `repocite export DIR --upgrade OLD` on a copy of it, and upload DIR.";
+  const listing = parseListing(text);
+  if (listing && listing.format > EXPORT_FORMAT) {
+    const problem = `The export has format ${listing.version}, and this worker reads ${EXPORT_FORMAT}.`;
+    throw new RepociteError("no-index", `${problem} Deploy the worker of the repocite that made it.`);
+  }
+  if (listing && (listing.format < EXPORT_FORMAT || listing.build !== BUILD)) {
     throw new RepociteError(
       "no-index",
-      `The export has format ${version}, and this worker reads ${EXPORT_VERSION}. ${remedy}`,
+      "The export was made by another version of repocite than this worker. With the worker's version, run " +
+        "`repocite export DIR --upgrade OLD` on a copy of it, and upload DIR.",
     );
   }
+  const { name, fingerprint = "", blobs, packs } = listing ?? {};
   if (Array.isArray(blobs) && Array.isArray(packs)) return { name, fingerprint, blobs, packs };
   throw new RepociteError("no-index", `${EXPORT_LISTING} is not what \`repocite export\` writes.`);
 }

@@ -2,12 +2,10 @@ import { RepociteError } from "../base/errors.ts";
 import { printableName } from "../base/printable.ts";
 import type { SourcesPort } from "../ports.ts";
 import { CATALOG_ID_LENGTH } from "./catalog.ts";
-import { CHECKSUM_LENGTH, DERIVED_PREFIX } from "./derived-tables.ts";
 import {
+  EXPORT_FORMAT,
   EXPORT_LISTING,
-  EXPORT_VERSION,
   EXPORTED_OBJECT,
-  isNewerVersion,
   parseListing,
   SOURCE_TABLE,
 } from "./export-format.ts";
@@ -16,6 +14,7 @@ import { type Columns, fromColumns } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
 import type { Description } from "./next-catalog.ts";
 import { CATALOG } from "./storage.ts";
+import { CHECKSUM_LENGTH, DERIVED_PREFIX } from "./table-cache.ts";
 
 /** What only an export knows. All else in it can be worked out again from this. */
 export interface ExportContents {
@@ -27,8 +26,8 @@ export interface ExportContents {
 }
 
 /**
- * Reads an export of this or any earlier format. A format that changes one of the parts read here must go on reading
- * the old form: `test/fixtures/stored` has a sample from each release. `label` is how the user named the export.
+ * Reads an export of this or any earlier format, whichever build made it. A new format must go on reading the
+ * old ones: `test/fixtures/stored` has samples. `label` is how the user named the export.
  */
 export async function readExport(
   readAny: ReadObject,
@@ -46,10 +45,10 @@ export async function readExport(
   const listed = await readAny(EXPORT_LISTING).catch(() => undefined);
   const listing = listed && parseListing(new TextDecoder().decode(listed));
   if (!listing) throw refusal(`is not an export: it has no readable ${EXPORT_LISTING} of repocite's.`);
-  const { version, name, blobs, packs } = listing;
-  if (isNewerVersion(version))
+  const { format, version, name, blobs, packs } = listing;
+  if (format > EXPORT_FORMAT)
     throw refusal(
-      `has format ${version}, which is newer than this repocite's ${EXPORT_VERSION}. Upgrade repocite.`,
+      `has format ${version}, which is newer than this repocite's ${EXPORT_FORMAT}. Upgrade repocite.`,
     );
   if (!Array.isArray(blobs) || !Array.isArray(packs) || blobs.some((blob) => typeof blob?.name !== "string"))
     throw damaged(EXPORT_LISTING);

@@ -5,7 +5,6 @@ import { maskSecrets } from "../discover/secrets.ts";
 import { languageOf } from "../extract/language-of.ts";
 import type { Ports, SourcesPort } from "../ports.ts";
 import { DecodedRecords } from "./decoded.ts";
-import { DerivedTables } from "./derived-tables.ts";
 import type { ExportContents } from "./export-reader.ts";
 import { NO_FILES } from "./export-sources.ts";
 import { type ContentSkip, differences, type FileRecord } from "./file-table.ts";
@@ -16,7 +15,9 @@ import { fingerprintsOf } from "./next-catalog.ts";
 import { SegmentSet } from "./segment-set.ts";
 import { Snapshot } from "./snapshot.ts";
 import { Storage } from "./storage.ts";
+import { TableCache } from "./table-cache.ts";
 import type { RefreshOptions } from "./update.ts";
+import { VERSIONS } from "./versions.ts";
 
 type Watch = Pick<RefreshOptions, "signal" | "onProgress">;
 
@@ -52,8 +53,8 @@ export async function reindexExport(
       read: async (file) =>
         maskSecrets(await earlier.read(originals.get(textKey(file)) ?? file), file.language),
     };
-    const derived = new DerivedTables(undefined, hasher);
-    for (const [name, table] of histories) await derived.write(name, table);
+    const tables = new TableCache(undefined, hasher);
+    for (const [name, bytes] of histories) await tables.write({ name, version: VERSIONS.history, bytes });
 
     const segments = [...layers.text.segments, ...layers.structure.segments];
     const described = { ...description, files, skipped, unparsed: 0 };
@@ -68,7 +69,7 @@ export async function reindexExport(
     const snapshot = new Snapshot(catalog, segments, {
       ports,
       hasher,
-      derived,
+      tables,
       decoded: new DecodedRecords(),
     });
     snapshot.retain();

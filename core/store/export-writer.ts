@@ -1,7 +1,6 @@
 import { RepociteError } from "../base/errors.ts";
 import { ByteWriter } from "../base/varint.ts";
 import { type Catalog, encodeCatalog } from "./catalog.ts";
-import { DERIVED_PREFIX, DerivedTables, NOTE_PREFIX, withChecksum } from "./derived-tables.ts";
 import {
   EXPORT_LISTING,
   EXPORT_OWNER,
@@ -12,24 +11,22 @@ import {
   variantKey,
 } from "./export-format.ts";
 import { presentSegments } from "./export-segments.ts";
-import { Snapshot } from "./snapshot.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { CATALOG } from "./storage.ts";
+import { DERIVED_PREFIX, type Table, withChecksum } from "./table-cache.ts";
 
 const PACK_BYTES = 16 * 1024 * 1024;
 
 type Write = (name: string, bytes: Uint8Array) => Promise<void>;
 
-/**
- * `derive` works out the tables that go along. Only those do, so nothing left over in the cache is given away.
- * It returns those that are to go in another form than they are stored in.
- */
+/** Only `tables` go along, so nothing left over in the cache is given away. */
 export async function writeExport(
   snapshot: Snapshot,
   workspaceName: string | undefined,
   write: Write,
-  derive: (snapshot: Snapshot) => Promise<Map<string, Uint8Array>>,
+  tables: readonly Table[],
 ): Promise<ExportListing & { sourceBytes: number }> {
-  const { catalog, segments, services } = snapshot;
+  const { catalog, services } = snapshot;
   const { hasher } = services;
   const put = async (kind: "index" | "sources", bytes: Uint8Array) => {
     const object = `${kind}-${hasher.hex(bytes)}.bin`;
@@ -41,8 +38,6 @@ export async function writeExport(
     blobs.push({ name, object: await put("index", bytes), size: bytes.length });
   };
 
-  const derived = new RecordedTables(snapshot);
-  const reworked = await derive(new Snapshot(catalog, segments, { ...services, derived }, snapshot.outdated));
   const { table, packs, sourceBytes } = await packSources(snapshot, (bytes) => put("sources", bytes));
 
   const exported: Catalog["segments"] = [];
@@ -56,10 +51,8 @@ export async function writeExport(
   const portable = { ...catalog, files, segments: exported, table: undefined, former: [], retired: [] };
   await addBlob(CATALOG, encodeCatalog(portable, EXPORT_OWNER, hasher));
   await addBlob(SOURCE_TABLE, new TextEncoder().encode(JSON.stringify(table)));
-  for (const name of [...derived.used.keys()].filter((used) => !used.startsWith(NOTE_PREFIX)).sort()) {
-    const value = reworked.get(name) ?? derived.used.get(name);
-    if (value) await addBlob(DERIVED_PREFIX + name, withChecksum(value, EXPORT_OWNER, hasher));
-  }
+  for (const stored of tables)
+    await addBlob(DERIVED_PREFIX + stored.name, withChecksum(stored, EXPORT_OWNER, hasher));
   const listing = { name: workspaceName, fingerprint: catalog.fingerprint, blobs, packs };
   await write(EXPORT_LISTING, encodeListing(listing));
   return { ...listing, sourceBytes };
@@ -91,25 +84,4 @@ async function packSources(snapshot: Snapshot, put: (bytes: Uint8Array) => Promi
   }
   packs.push(await put(pack.finish()));
   return { table, packs, sourceBytes };
-}
-
-/** Passes everything on to a snapshot's own tables, and notes the latest value of each. */
-class RecordedTables extends DerivedTables {
-  readonly used = new Map<string, Uint8Array | undefined>();
-  readonly #tables: DerivedTables;
-
-  constructor({ services }: Snapshot) {
-    super(undefined, services.hasher);
-    this.#tables = services.derived;
-  }
-
-  override async read(name: string): Promise<Uint8Array | undefined> {
-    this.used.set(name, await this.#tables.read(name));
-    return this.used.get(name);
-  }
-
-  override write(name: string, value: Uint8Array): Promise<void> {
-    this.used.set(name, value);
-    return this.#tables.write(name, value);
-  }
 }

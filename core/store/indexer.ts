@@ -2,13 +2,13 @@ import type { Ports } from "../ports.ts";
 import { Baseline } from "./baseline.ts";
 import { CorruptSegment } from "./checked-file.ts";
 import { DecodedRecords } from "./decoded.ts";
-import { DerivedTables } from "./derived-tables.ts";
 import type { Hasher } from "./hash.ts";
 import { parseFiles } from "./parse-files.ts";
 import { SegmentSet } from "./segment-set.ts";
 import { type IndexedFile, Snapshot, type SnapshotServices } from "./snapshot.ts";
 import { Storage } from "./storage.ts";
 import { retire } from "./sweep.ts";
+import { TableCache } from "./table-cache.ts";
 import { type RefreshOptions, type Survey, survey, type Update, update } from "./update.ts";
 
 export type { RefreshOptions };
@@ -31,8 +31,8 @@ export class Indexer {
 
   constructor(ports: Ports, hasher: Hasher) {
     this.storage = new Storage(ports, hasher);
-    const derived = new DerivedTables(ports.cache, hasher);
-    this.#services = { ports, hasher, derived, decoded: new DecodedRecords() };
+    const tables = new TableCache(ports.cache, hasher);
+    this.#services = { ports, hasher, tables, decoded: new DecodedRecords() };
     this.#baseline = new Baseline(this.storage, this.#services);
   }
 
@@ -60,7 +60,7 @@ export class Indexer {
         if (options.check === "contents") this.#baseline.discard((segment) => !segment.isIntact());
         if (options.check === "all") {
           this.#services.decoded.clear();
-          await this.#services.derived.clear();
+          await this.#services.tables.clear();
         }
         return await this.#update(options, await surveying);
       } catch (error) {

@@ -3,11 +3,13 @@ import { KeyIndex } from "./keys.ts";
 import { PostingCursor, Postings } from "./postings.ts";
 import type { Segment } from "./segment.ts";
 
+export type Layer = Pick<SegmentLayer, keyof SegmentLayer>;
+
 /**
  * The segments of one kind, seen through the workspace's present files. Documents that no file has any more
  * are invisible here, statistics included, so an updated index scores exactly as a fresh one does.
  */
-export class Layer {
+export class SegmentLayer {
   /** How many files have a document. */
   readonly fileCount: number = 0;
   readonly averageLength: number;

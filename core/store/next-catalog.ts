@@ -1,6 +1,6 @@
 import { compareText } from "../base/paths.ts";
 import type { Inventory } from "../discover/inventory.ts";
-import { type Catalog, INDEX_FORMAT } from "./catalog.ts";
+import type { Catalog } from "./catalog.ts";
 import type { Difference, FileRecord } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
 import type { ScanResult } from "./scan.ts";
@@ -52,6 +52,6 @@ export function fingerprintsOf(
   let sum = BigInt(`0x${previous?.contentSum ?? 0}`);
   for (const { before, after } of changes) sum += share(after) - share(before);
   const contentSum = BigInt.asUintN(64, sum).toString(16);
-  const fingerprint = hasher.hex(`${INDEX_FORMAT}\0${JSON.stringify([limits, skipped])}\0${contentSum}`);
+  const fingerprint = hasher.hex(`${JSON.stringify([limits, skipped])}\0${contentSum}`);
   return { fingerprint, contentSum };
 }

@@ -1,4 +1,5 @@
 import { type Language, languageRole } from "../base/languages.ts";
+import { cached } from "../base/remember.ts";
 import { decodeText } from "../discover/decode.ts";
 import { readSource } from "../discover/source.ts";
 import { type CodeFacts, emptyCode } from "../extract/code.ts";
@@ -7,12 +8,12 @@ import type { Declaration, StructureProblem } from "../extract/facts.ts";
 import type { Ports } from "../ports.ts";
 import type { Catalog } from "./catalog.ts";
 import type { DecodedRecords } from "./decoded.ts";
-import { type DerivedTables, ProvisionalTables } from "./derived-tables.ts";
 import { positionOf } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
 import { keysOfFiles, type LayerName } from "./keys.ts";
-import { Layer } from "./layer.ts";
+import { type Layer, SegmentLayer } from "./layer.ts";
 import type { Segment } from "./segment.ts";
+import type { TableCache } from "./table-cache.ts";
 import { MASKED_PART } from "./text-indexer.ts";
 
 export interface IndexedFile {
@@ -28,8 +29,7 @@ export interface IndexedFile {
 export interface SnapshotServices {
   ports: Ports;
   hasher: Hasher;
-  /** Where to keep what is worked out from the whole workspace. */
-  derived: DerivedTables;
+  tables: TableCache;
   decoded: DecodedRecords;
 }
 
@@ -40,13 +40,13 @@ const MAX_EXPORT_READS = 1000;
 
 /** The workspace as one catalog describes it. It never changes, and reading the index is synchronous. */
 export class Snapshot {
-  readonly catalog: Catalog;
   readonly segments: readonly Segment[];
   readonly services: SnapshotServices;
-  /** The searchable files, in path order. */
-  readonly files: readonly IndexedFile[];
   /** Files that `read` found to differ from the index. */
   readonly outdated: Set<string>;
+  readonly #catalog: Catalog;
+  readonly #files: readonly IndexedFile[];
+  readonly #matching = new Map<string, readonly IndexedFile[]>();
   readonly #memos = new Map<unknown, unknown>();
   /** They are asked for at every step, and are compared by identity, so they stay when `decoded` drops them. */
   readonly #declarations: (Declaration[] | undefined)[] = [];
@@ -57,21 +57,27 @@ export class Snapshot {
     segments: readonly Segment[],
     services: SnapshotServices,
     outdated = new Set<string>(),
+    files = searchableIn(catalog),
   ) {
-    this.catalog = catalog;
+    this.#catalog = catalog;
     this.segments = segments;
-    this.services = this.isPartial
-      ? { ...services, derived: new ProvisionalTables(services.derived, services.hasher) }
-      : services;
+    this.services = services;
     this.outdated = outdated;
-    this.files = catalog.files
-      .filter((file) => !file.skip)
-      .map(({ path, repo, language, hash, size }, id) => ({ id, path, repo, language, hash, size }));
+    this.#files = files;
+  }
+
+  get catalog(): Catalog {
+    return this.#catalog;
+  }
+
+  /** The searchable files, in path order. Derived data that reads this list is built again after any new file. */
+  get files(): readonly IndexedFile[] {
+    return this.#files;
   }
 
   /** Whether some source files are searchable but not parsed yet. */
   get isPartial(): boolean {
-    return this.catalog.unparsed > 0;
+    return this.#catalog.unparsed > 0;
   }
 
   /** How many files one answer may read. Each file of an export is a request to its store, which allows only so many. */
@@ -90,7 +96,7 @@ export class Snapshot {
   }
 
   file(id: number): IndexedFile {
-    const file = this.files[id];
+    const file = this.#files[id];
     if (!file) throw new RangeError(`No file has the id ${id}`);
     return file;
   }
@@ -99,6 +105,15 @@ export class Snapshot {
     if (++this.#searches * FILES_PER_SEARCH > this.files.length) return this.memo(filesByPath).get(path);
     const file = this.files[positionOf(this.files, path)];
     return file?.path === path ? file : undefined;
+  }
+
+  /** The files whose path matches a pattern or contains a text, in path order. */
+  filesMatching(pattern: RegExp | string): readonly IndexedFile[] {
+    return cached(this.#matching, `${typeof pattern} ${pattern}`, () =>
+      this.#files.filter(({ path }) =>
+        typeof pattern === "string" ? path.includes(pattern) : pattern.test(path),
+      ),
+    );
   }
 
   awaitsParsing(file: IndexedFile): boolean {
@@ -179,11 +194,17 @@ export class Snapshot {
   }
 }
 
+function searchableIn({ files }: Catalog): readonly IndexedFile[] {
+  return files
+    .filter((file) => !file.skip)
+    .map(({ path, repo, language, hash, size }, id) => ({ id, path, repo, language, hash, size }));
+}
+
 const textLayer = (snapshot: Snapshot) => layerOf(snapshot, "text");
 const structureLayer = (snapshot: Snapshot) => layerOf(snapshot, "structure");
 
 function layerOf({ files, segments }: Snapshot, name: LayerName): Layer {
-  return new Layer(
+  return new SegmentLayer(
     segments.filter((segment) => segment.layer === name),
     keysOfFiles(files, name),
   );

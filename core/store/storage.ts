@@ -9,7 +9,6 @@ import {
   encodeCatalog,
 } from "./catalog.ts";
 import { addChecksums, blobOf } from "./checked-file.ts";
-import { DERIVED_PREFIX } from "./derived-tables.ts";
 import { decodeTable, encodeTable, type FileTable, TABLE_PREFIX } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
 import type { LayerName } from "./keys.ts";
@@ -25,6 +24,7 @@ import {
   tablesOfFormerRepositories,
   unusedIn,
 } from "./sweep.ts";
+import { DERIVED_PREFIX } from "./table-cache.ts";
 
 /** The name under which the catalog is stored. Exports have it too, so it cannot change. */
 export const CATALOG = "manifest";

@@ -1,8 +1,8 @@
 import type { CachePort } from "../ports.ts";
 import type { Catalog } from "./catalog.ts";
-import { DERIVED_PREFIX } from "./derived-tables.ts";
 import { TABLE_PREFIX } from "./file-table.ts";
 import type { Hasher } from "./hash.ts";
+import { DERIVED_PREFIX } from "./table-cache.ts";
 
 // Deleting a piece that another writer builds on costs that writer only time: it holds the piece open, and
 // stores it again before it publishes. The periods of grace are there to make that rare.

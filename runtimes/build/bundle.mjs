@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 import { ROOT } from "./project.mjs";
+import { defineVersions } from "./versions.mjs";
 
 const ENTRY_POINTS = {
   commands: "runtimes/cli/run.ts",
@@ -68,7 +69,7 @@ export const COMMON = {
     "@modelcontextprotocol/server/_shims":
       "./node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs",
   },
-  plugins: [ownZodForTheSdk, noNodeForTreeSitter],
+  plugins: [ownZodForTheSdk, noNodeForTreeSitter, defineVersions],
   define: { "process.type": '"renderer"' },
   target: "node20.19",
   legalComments: "none",

@@ -2,6 +2,7 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { ROOT } from "./project.mjs";
+import { defineVersions } from "./versions.mjs";
 
 const COPIED = {
   "sqlite.wasm": "dist/wasm/sqlite.wasm",
@@ -25,6 +26,7 @@ export async function bundleEdge() {
     alias: { "sql.js": "sql.js/dist/sql-wasm-browser.js" },
     // sql.js takes workerd for a web worker, and asks where its script is.
     define: { "self.location.href": '""' },
+    plugins: [defineVersions],
     target: "es2023",
     legalComments: "none",
     minify: true,

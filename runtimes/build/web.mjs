@@ -2,6 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { ROOT } from "./project.mjs";
+import { defineVersions } from "./versions.mjs";
 
 const ENTRY_POINTS = {
   app: "web/main.tsx",
@@ -28,6 +29,7 @@ export async function bundleWeb() {
     // tree-sitter imports these only under Node.
     external: ["fs/promises", "module"],
     loader: { ".woff2": "file" },
+    plugins: [defineVersions],
     target: ["chrome123", "firefox125", "safari17.5"],
     legalComments: "none",
     minify: true,

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CommitTable } from "../../core/history/table.ts";
-import { CHECKSUM_LENGTH } from "../../core/store/derived-tables.ts";
 import { decodeListing } from "../../core/store/export-format.ts";
+import { CHECKSUM_LENGTH } from "../../core/store/table-cache.ts";
 import { createWorkspace } from "../../core/workspace.ts";
 import { exportedHost } from "../../runtimes/edge/exported-index.ts";
 import { exportReader } from "../../runtimes/node/export-folder.ts";
@@ -13,7 +13,7 @@ import { makeFolder, writeFiles } from "../support/folder.ts";
 import { copyStored, makeLedger, PASSWORDS } from "../support/ledger.ts";
 import { onDisk } from "../support/workspace.ts";
 
-const RELEASES = readdirSync(new URL("../fixtures/stored", import.meta.url));
+const SAMPLES = readdirSync(new URL("../fixtures/stored", import.meta.url));
 
 const contentsOf = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "latin1")]));
@@ -47,7 +47,7 @@ async function answersOf(folder) {
   return JSON.parse(JSON.stringify(answers).replace(/"head":"\w{40}"/g, '"head":"an id"'));
 }
 
-describe.each(RELEASES)("what version %s stored", (release) => {
+describe.each(SAMPLES)("the sample %s", (release) => {
   const stored = () => copyStored(release, "export", makeFolder());
 
   test("an upgraded export answers as a fresh one, and the old one is not changed", async () => {
@@ -87,6 +87,20 @@ describe.each(RELEASES)("what version %s stored", (release) => {
     for (const password of PASSWORDS) expect(everything).not.toContain(password.toLowerCase());
   });
 
+  test("a worker refuses it, and names the command that upgrades it", () => {
+    const listing = readFileSync(join(stored(), "export.json"), "utf8");
+    expect(() => decodeListing(listing)).toThrow("repocite export DIR --upgrade OLD");
+  });
+
+  test("an upgraded export upgrades again, whichever build made it", async () => {
+    const [dir, again] = [makeFolder(), makeFolder()];
+    await upgrade(dir, stored());
+    const whole = contentsOf(dir);
+    writeFiles(dir, { "export.json": JSON.stringify({ ...listingOf(dir), build: "another" }) });
+    await upgrade(again, dir);
+    expect(contentsOf(again)).toEqual(whole);
+  });
+
   const objectOf = (dir, prefix) =>
     prefix === "pack"
       ? listingOf(dir).packs[0]
@@ -117,7 +131,7 @@ describe.each(RELEASES)("what version %s stored", (release) => {
   });
 
   test.each([
-    [{ version: "1.99.0" }, "newer than this repocite"],
+    [{ version: "99" }, "newer than this repocite"],
     [{ version: "next" }, "newer than this repocite"],
     [{ kind: "other" }, "is not an export"],
     [{ blobs: [null] }, "in export.json"],

@@ -74,8 +74,12 @@ test("it names what is wrong with the bucket, and recovers when that is mended",
   const garble = async (object) =>
     bucket.put(object, new Uint8Array((await bucket.head(object)).size).fill(65));
   expect(await ask()).toContain("503 The bucket has no export.json");
-  await bucket.put("export.json", JSON.stringify({ ...listing, version: "0.0" }));
-  expect(await ask()).toMatch(/^503 The export has format 0.0.*repocite export DIR --upgrade OLD/);
+  for (const other of [{ version: "1.3.11" }, { build: "another" }]) {
+    await bucket.put("export.json", JSON.stringify({ ...listing, ...other }));
+    expect(await ask()).toMatch(
+      /^503 The export was made by another version.*repocite export DIR --upgrade OLD/,
+    );
+  }
   await bucket.put("export.json", JSON.stringify({ ...listing, version: "99.0.0" }));
   expect(await ask()).toMatch(/^503 The export has format 99.0.0.*Deploy the worker/);
   await bucket.put("export.json", JSON.stringify({ ...listing, blobs: [{ size: 90e6 }] }));

@@ -30,8 +30,8 @@ async function tableIn(root, cache) {
     const rows = snapshot.files.map(({ id, path }) => {
       return [path, [...table.importsOf(id)], [...table.importersOf(id)], table.centrality(id)];
     });
-    const { questions } = (await openModules(snapshot)).context;
-    return { rows, manifests: table.manifests, resolvedAll: questions.mayHave("path", "src/later.ts") };
+    const { lookedUp } = (await openModules(snapshot)).context;
+    return { rows, manifests: table.manifests, resolvedAll: lookedUp.mayHave("path", "src/later.ts") };
   });
   await session.close();
   return found;

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { semanticScores } from "../../core/context/semantic.ts";
 import { VectorStore } from "../../core/context/vectors/store.ts";
 import { Session } from "../../core/operations/session/session.ts";
-import { DerivedTables } from "../../core/store/derived-tables.ts";
 import { loadHasher } from "../../core/store/hash.ts";
+import { TableCache } from "../../core/store/table-cache.ts";
 import { memoryCache, memoryFiles } from "../../runtimes/memory/index.ts";
 import { packagedWasm } from "../../runtimes/node/index.ts";
 import { ollama } from "../../runtimes/node/ollama.ts";
@@ -68,7 +68,7 @@ test("a cancelled run keeps what it embedded", async () => {
 });
 
 test("a full store forgets what was used least recently", async () => {
-  const derived = new DerivedTables(memoryCache(), await loadHasher());
+  const derived = new TableCache(memoryCache(), await loadHasher());
   const open = () => VectorStore.open(derived, 16 * 250);
   const keys = ["1", "2", "3"].map((digit) => digit.padStart(16, "a"));
   const vector = new Int8Array(100).fill(-7);

@@ -16,7 +16,7 @@ export async function requestsAsCalls(snapshot: Snapshot): Promise<CallEdge[]> {
   const endpointIndex = await endpointIndexOf(snapshot);
   if (!endpointIndex.clientFiles.some(({ path }) => isProduct(path))) return [];
   const { requests, endpoints } = endpointIndex.map;
-  await endpointIndex.saved;
+  await endpointIndex.table();
   const byKey = groupBy(endpoints, ({ key }) => key);
   const siteAt = (path: string, declaration = -1): Site[] => {
     const file = snapshot.fileAt(path);

@@ -1,8 +1,7 @@
 import { ByteReader, ByteWriter } from "../../base/varint.ts";
-import type { DerivedTables } from "../../store/derived-tables.ts";
+import type { TableCache } from "../../store/table-cache.ts";
+import { VERSIONS } from "../../store/versions.ts";
 
-/** Raise it with any change to the layout or to how vectors are rounded. */
-const VERSION = 1;
 const SHARD_NAMES = [..."0123456789abcdef"];
 const KEY_LENGTH = 16;
 const MAX_BYTES = 64 * 2 ** 20;
@@ -11,23 +10,24 @@ const MAX_BYTES = 64 * 2 ** 20;
 type Shard = Map<string, Int8Array>;
 
 /**
- * Vectors by a 16-digit hexadecimal key, in 16 derived tables whose total size is bounded however many models
+ * Vectors by a 16-digit hexadecimal key, in 16 tables whose total size is bounded however many models
  * are tried. Two writers may lose each other's additions, which are then only embedded again.
  */
 export class VectorStore {
-  readonly #derived: DerivedTables;
+  readonly #tables: TableCache;
   readonly #shards: ReadonlyMap<string, Shard>;
   readonly #maxShardBytes: number;
   readonly #changed = new Set<string>();
 
-  static async open(derived: DerivedTables, maxBytes = MAX_BYTES): Promise<VectorStore> {
+  static async open(tables: TableCache, maxBytes = MAX_BYTES): Promise<VectorStore> {
     const shards = new Map<string, Shard>();
-    for (const name of SHARD_NAMES) shards.set(name, decode(await derived.read(`vectors-${name}`)));
-    return new VectorStore(derived, shards, maxBytes / SHARD_NAMES.length);
+    for (const name of SHARD_NAMES)
+      shards.set(name, decode(await tables.read(`vectors-${name}`, VERSIONS.vectors)));
+    return new VectorStore(tables, shards, maxBytes / SHARD_NAMES.length);
   }
 
-  private constructor(derived: DerivedTables, shards: Map<string, Shard>, maxShardBytes: number) {
-    this.#derived = derived;
+  private constructor(tables: TableCache, shards: Map<string, Shard>, maxShardBytes: number) {
+    this.#tables = tables;
     this.#shards = shards;
     this.#maxShardBytes = maxShardBytes;
   }
@@ -47,17 +47,20 @@ export class VectorStore {
   async save(): Promise<void> {
     for (const [name, shard] of this.#shards) {
       if (this.#changed.delete(name))
-        await this.#derived.writeEvenIfPartial(`vectors-${name}`, encode(shard, this.#maxShardBytes));
+        await this.#tables.write({
+          name: `vectors-${name}`,
+          version: VERSIONS.vectors,
+          bytes: encode(shard, this.#maxShardBytes),
+        });
     }
   }
 }
 
 function encode(shard: Shard, maxBytes: number): Uint8Array {
   const sizeOf = (vector: Int8Array) => KEY_LENGTH + 3 + vector.length;
-  let size = [...shard.values()].reduce((sum, vector) => sum + sizeOf(vector), 1);
+  let size = [...shard.values()].reduce((sum, vector) => sum + sizeOf(vector), 0);
   const encoder = new TextEncoder();
   const writer = new ByteWriter(Math.min(size, maxBytes));
-  writer.varint(VERSION);
   for (const [key, vector] of shard) {
     if (size > maxBytes) {
       size -= sizeOf(vector);
@@ -73,7 +76,6 @@ function encode(shard: Shard, maxBytes: number): Uint8Array {
 function decode(bytes: Uint8Array = new Uint8Array()): Shard {
   const shard: Shard = new Map();
   const reader = new ByteReader(bytes);
-  if (reader.varint() !== VERSION) return shard;
   const decoder = new TextDecoder();
   while (!reader.done) {
     const key = decoder.decode(reader.bytes(KEY_LENGTH));

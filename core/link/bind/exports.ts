@@ -1,18 +1,14 @@
-import { cached } from "../../base/remember.ts";
 import { WHOLE_MODULE } from "../../extract/code.ts";
 import { type Declaration, takesWhole } from "../../extract/facts.ts";
-import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Resolution } from "../resolver.ts";
 import { resolve } from "./evaluate.ts";
+import { likelyExporters } from "./exporters.ts";
 import type { Unit, Value, ValueOf, Values, World } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
 import { starsOffering } from "./stars.ts";
 import type { Hop } from "./types.ts";
 import { doubted, merge, NONE, named } from "./values.ts";
-
-const fileSets = new WeakMap<readonly IndexedFile[], Set<IndexedFile>>();
-const exporters = new WeakMap<readonly IndexedFile[], Map<string, IndexedFile[]>>();
 
 /** What entry `index` of a file's imports stands for. */
 export function importedModule(unit: Unit, index: number): Values {
@@ -61,14 +57,12 @@ function staticIn(unit: Unit, name: string): Values {
 
 /** What the files of one module or package offer under a name. */
 export function exportedBy(world: World, files: readonly IndexedFile[], name: string): Values {
-  return merge(likelyExporters(world, files, name), (file) => exportOf(world.unit(file), name));
+  return merge(likelyExporters(world.snapshot, files, name), (file) => exportOf(world.unit(file), name));
 }
 
-function likelyExporters(world: World, files: readonly IndexedFile[], name: string): readonly IndexedFile[] {
-  if (files.length <= 2) return files;
-  const members = cached(fileSets, files, () => new Set(files));
-  const byName = cached(exporters, files, () => new Map());
-  return cached(byName, name, () => world.filesWith(TERMS.export(name)).filter((file) => members.has(file)));
+/** What the files of a unit's own package offer under a name. */
+export function exportedByPackage({ world, file }: Unit, name: string): Values {
+  return merge(world.packageExporters(file.path, name), (other) => exportOf(world.unit(other), name));
 }
 
 function exportOf(unit: Unit, name: string): Values {

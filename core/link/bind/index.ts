@@ -3,6 +3,7 @@ import { importTableOf } from "../import-table.ts";
 import { openModules } from "../modules.ts";
 import { abstractValues } from "./abstract-values.ts";
 import { evaluate, resolve } from "./evaluate.ts";
+import { packageExportersOf } from "./exporters.ts";
 import { gapsOf } from "./gaps.ts";
 import { ancestorsOf } from "./hierarchy.ts";
 import { incoming } from "./incoming.ts";
@@ -21,10 +22,13 @@ export function binderOf(snapshot: Snapshot): Promise<Binder> {
   return snapshot.memo(openBinder);
 }
 
-/** A binder that has worked out nothing yet. */
-export async function openBinder(snapshot: Snapshot): Promise<Binder> {
+async function openBinder(snapshot: Snapshot): Promise<Binder> {
   const modules = await openModules(snapshot);
-  const world = new World(snapshot, modules, await importTableOf(snapshot), { meaningOf, memberOf });
+  const imports = await importTableOf(snapshot);
+  const world = new World(snapshot, modules, imports, await packageExportersOf(snapshot), {
+    meaningOf,
+    memberOf,
+  });
   const about = <T>(site: Site, answer: (entity: Entity) => readonly T[]) => {
     const entity = world.entity(site);
     return entity ? answer(entity) : [];
@@ -47,7 +51,6 @@ export async function openBinder(snapshot: Snapshot): Promise<Binder> {
     ancestors: (site) => about(site, (type) => ancestorsOf(type).flatMap((base) => abstractValues([base]))),
     overrides: (site) => about(site, overridesOf).map((method) => method.site),
     overridden: (site) => about(site, overriddenBy).map((method) => method.site),
-    filesRead: () => world.filesRead,
     gaps: (file) => gapsOf(world.unit(file)),
   };
 }

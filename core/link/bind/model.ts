@@ -17,6 +17,7 @@ import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { ImportTable } from "../import-table.ts";
 import type { Modules } from "../modules.ts";
 import type { Module } from "../resolver.ts";
+import type { PackageExporters } from "./exporters.ts";
 import { FileIndex } from "./file-index.ts";
 import { type Cell, type Deferred, Memo } from "./memo.ts";
 import type { Hop, Origin, Site, Uncertainty } from "./types.ts";
@@ -86,6 +87,7 @@ export class World {
   readonly snapshot: Snapshot;
   readonly modules: Modules;
   readonly imports: ImportTable;
+  readonly packageExporters: PackageExporters;
   readonly evaluator: Evaluator;
   readonly memo = new Memo();
   readonly extensionCells = new Map<string, Cell<BoundExtension>>();
@@ -93,7 +95,14 @@ export class World {
   readonly #postings = new Map<string, readonly IndexedFile[]>();
   readonly #methods = new Map<string, readonly Entity[]>();
 
-  constructor(snapshot: Snapshot, modules: Modules, imports: ImportTable, evaluator: Evaluator) {
+  constructor(
+    snapshot: Snapshot,
+    modules: Modules,
+    imports: ImportTable,
+    packageExporters: PackageExporters,
+    evaluator: Evaluator,
+  ) {
+    this.packageExporters = packageExporters;
     this.evaluator = evaluator;
     this.imports = imports;
     this.snapshot = snapshot;
@@ -102,10 +111,6 @@ export class World {
 
   unit(file: IndexedFile): Unit {
     return cached(this.#units, file.id, () => new Unit(this, file));
-  }
-
-  get filesRead(): IndexedFile[] {
-    return Array.from(this.#units.values(), ({ file }) => file);
   }
 
   entity({ file, declaration }: Site): Entity | undefined {

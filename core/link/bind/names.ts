@@ -1,5 +1,5 @@
 import { hasTrait } from "../../base/languages.ts";
-import { exportedBy, importedModule, modulesOf, throughStars } from "./exports.ts";
+import { exportedByPackage, importedModule, modulesOf, throughStars } from "./exports.ts";
 import { ownersOf } from "./hierarchy.ts";
 import type { Unit, Values } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
@@ -42,7 +42,7 @@ export function enclosingMember(unit: Unit, name: string, owner: number, isType 
 
 function inPackage(unit: Unit, name: string): Values {
   if (hasTrait(unit.file.language, "needsImports")) return NONE;
-  return doubtedIfConflicting(exportedBy(unit.world, unit.world.modules.packageOf(unit.file), name));
+  return doubtedIfConflicting(exportedByPackage(unit, name));
 }
 
 /** An autoloader finds constants. A function is there only if some other file happened to load it. */

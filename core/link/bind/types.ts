@@ -137,9 +137,6 @@ export interface Binder {
   /** The methods that a method overrides or implements. */
   overridden(method: Site): Site[];
 
-  /** The files that the answers so far have looked at. */
-  filesRead(): IndexedFile[];
-
   /** What could not be bound in a file, and why, by line. */
   gaps(file: IndexedFile): Gap[];
 }

@@ -11,7 +11,7 @@ import { ConfiguredPaths } from "./configured-paths.ts";
 import { type Call, type Parameter, RECEIVER } from "./file-flow.ts";
 import { LocalFlow } from "./local-flow.ts";
 
-/** The flow that layers share. Endpoints have their own, since their stored table depends on what it has read. */
+/** The flow that layers share. */
 export function flowOf(snapshot: Snapshot): Promise<Flow> {
   return snapshot.memo(openFlow);
 }

@@ -4,6 +4,7 @@ import { RepociteError } from "../../base/errors.ts";
 import { counted, printableName } from "../../base/printable.ts";
 import { loadHasher } from "../../store/hash.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import type { Table } from "../../store/table-cache.ts";
 import * as fields from "../fields.ts";
 import { defineOperation, type Invocation } from "../operation.ts";
 import { formatBytes } from "../render/receipt-text.ts";
@@ -27,7 +28,7 @@ export const exportIndex = defineOperation({
     const { MAX_EDGE_INDEX_BYTES } = await import("../../store/export-format.ts");
     const write = async (snapshot: Snapshot, name: string | undefined) => {
       return {
-        ...(await writeExport(snapshot, name, folder.write, deriveTables)),
+        ...(await writeExport(snapshot, name, folder.write, await tablesOf(snapshot))),
         files: snapshot.files.length,
       };
     };
@@ -80,9 +81,17 @@ async function withUpgraded<T>(
 }
 
 /** History cannot be worked out without git. The others could, but then every worker would. */
-async function deriveTables(snapshot: Snapshot): Promise<Map<string, Uint8Array>> {
-  await (await import("../../link/import-table.ts")).importTableOf(snapshot);
-  await (await import("../../system/http/index.ts")).endpointsOf(snapshot);
-  await (await import("../../system/packages/manifests.ts")).manifestsOf(snapshot);
-  return (await import("../../history/exported.ts")).historyOfPresentFiles(snapshot);
+async function tablesOf(snapshot: Snapshot): Promise<Table[]> {
+  const { IMPORTS } = await import("../../link/import-table.ts");
+  const { DOCUMENTS } = await import("../../system/http/documents.ts");
+  const { endpointIndexOf } = await import("../../system/http/endpoint-index.ts");
+  const { PACKAGES } = await import("../../system/packages/manifests.ts");
+  const { historyOfPresentFiles } = await import("../../history/exported.ts");
+  return [
+    await IMPORTS.table(snapshot),
+    await DOCUMENTS.table(snapshot),
+    await (await endpointIndexOf(snapshot)).table(),
+    await PACKAGES.table(snapshot),
+    ...(await historyOfPresentFiles(snapshot)),
+  ];
 }

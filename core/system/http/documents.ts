@@ -1,48 +1,36 @@
 import { messageOf } from "../../base/errors.ts";
 import { addTo } from "../../base/groups.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { defineDerived, jsonCodec } from "../../store/derived.ts";
+import { defineLookup } from "../../store/recording-snapshot.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { ANY } from "./names.ts";
 import { shapeOf } from "./paths.ts";
-import { readTable, writeTable } from "./stored.ts";
 import type { Endpoint, EndpointMap, Operation } from "./types.ts";
 
-const TABLE_NAME = "openapi";
 const DOCUMENT = /\.(json|ya?ml)$/i;
 const DECLARES_VERSION = /(^|[{,])[ \t]{0,8}["']?(openapi|swagger)["']? ?: ?["']?\d/m;
 
 export type Documents = Pick<EndpointMap, "operations" | "components" | "malformed">;
 
 /** What the workspace's OpenAPI documents say, not yet joined to any endpoint. */
-export function documentsOf(snapshot: Snapshot): Promise<Documents> {
-  return snapshot.memo(loadAndStore);
-}
+export const DOCUMENTS = defineDerived<Documents>({
+  name: "openapi",
+  codec: jsonCodec(),
+  needsNoParsing: true,
+  build,
+});
 
-/** The same, for a command that must write nothing. */
-export async function peekDocuments(snapshot: Snapshot): Promise<Documents> {
-  return (await snapshot.memo(load)).documents;
-}
+const likelyDocumentsOf = defineLookup(
+  "likely-openapi-files",
+  async (snapshot) => () =>
+    filesWithAny(snapshot, "text", ["openapi", "swagger"]).filter(({ path }) => DOCUMENT.test(path)),
+);
 
-function likelyDocuments(snapshot: Snapshot): IndexedFile[] {
-  return filesWithAny(snapshot, "text", ["openapi", "swagger"]).filter(({ path }) => DOCUMENT.test(path));
-}
-
-async function loadAndStore(snapshot: Snapshot): Promise<Documents> {
-  const { documents, newKey } = await snapshot.memo(load);
-  const isCurrent = !snapshot.memo(likelyDocuments).some(({ path }) => snapshot.outdated.has(path));
-  if (newKey && isCurrent) await writeTable(snapshot, TABLE_NAME, { ...documents, key: newKey });
-  return documents;
-}
-
-async function load(snapshot: Snapshot): Promise<{ documents: Documents; newKey?: string }> {
-  const files = snapshot.memo(likelyDocuments);
+async function build(snapshot: Snapshot): Promise<Documents> {
   const documents: Documents = { operations: [], components: [], malformed: [] };
-  if (files.length === 0) return { documents };
-  const key = snapshot.services.hasher.hex(files.map(({ path, hash }) => `${path}\0${hash}`).join("\0"));
-  const stored = (await readTable<Documents & { key: string }>(snapshot, TABLE_NAME))();
-  if (stored?.key === key) return { documents: stored };
-
-  for (const file of files) {
+  const likelyDocuments = await likelyDocumentsOf(snapshot);
+  for (const file of likelyDocuments()) {
     const text = await snapshot.read(file);
     if (text === undefined || !DECLARES_VERSION.test(text)) continue;
     const { readOpenApi } = await import("./openapi.ts");
@@ -57,7 +45,7 @@ async function load(snapshot: Snapshot): Promise<{ documents: Documents; newKey?
       });
     }
   }
-  return { documents, newKey: key };
+  return documents;
 }
 
 /** An operation describes the endpoints with its path, with or without the server's base: those of its own repository if any. */

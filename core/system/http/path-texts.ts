@@ -70,9 +70,10 @@ function defaultOf(flow: Flow, from: IndexedFile, key: string): string | undefin
   return new Set(texts).size === 1 ? texts[0] : undefined;
 }
 
-function configurationModules({ files }: Snapshot): { file: IndexedFile }[] {
-  const isOne = ({ path }: IndexedFile) => /config|settings/i.test(path) && roleOf(path) !== "test";
-  return files.filter(isOne).map((file) => ({ file }));
+function configurationModules(snapshot: Snapshot): { file: IndexedFile }[] {
+  return snapshot
+    .filesMatching(/config|settings/i)
+    .flatMap((file) => (roleOf(file.path) === "test" ? [] : { file }));
 }
 
 /** The name in `config.prefix`, `config.get("prefix")` or `environ["PREFIX"]`. */

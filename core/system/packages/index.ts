@@ -5,7 +5,7 @@ import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import { repoNode } from "../../nodes/nodes.ts";
 import type { GraphSource, Link } from "../../nodes/source.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { manifestsOf } from "./manifests.ts";
+import { PACKAGES } from "./manifests.ts";
 
 export interface Package {
   /** Cited where it is provided, or else where it is first required. */
@@ -72,7 +72,7 @@ export function packagesOf(snapshot: Snapshot): Promise<Packages> {
 }
 
 async function open(snapshot: Snapshot): Promise<Packages> {
-  return new Packages((await manifestsOf(snapshot)).manifests);
+  return new Packages((await PACKAGES.of(snapshot)).manifests);
 }
 
 function linksOf(packages: Packages, manifest: WorkspaceManifest): Link[] {

@@ -1,8 +1,9 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { expect } from "vitest";
-import { CATALOG_ID_LENGTH, INDEX_FORMAT } from "../../../core/store/catalog.ts";
+import { CATALOG_ID_LENGTH } from "../../../core/store/catalog.ts";
 import { loadHasher } from "../../../core/store/hash.ts";
+import { VERSIONS } from "../../../core/store/versions.ts";
 import { makeFolder, writeFiles } from "../../support/folder.ts";
 import {
   answersOf,
@@ -38,7 +39,7 @@ export const DAMAGE: Record<string, (bytes: Buffer, circumstances: Circumstances
 
 /** Only a catalog names its version. Any other piece of another version is one that fails this one's checks. */
 function ofAnotherVersion(bytes: Buffer): Uint8Array {
-  const format = `"format":"${INDEX_FORMAT}"`;
+  const format = `"format":"${VERSIONS.index}"`;
   if (!bytes.includes(format)) return Buffer.concat([Buffer.from(hasher.hex("0.0")), bytes.subarray(16)]);
   const body = bytes.subarray(CATALOG_ID_LENGTH).toString().replace(format, '"format":"0.0"');
   return Buffer.from(hasher.hex(Buffer.from(body)) + body);

@@ -22,7 +22,7 @@ export function autoloaded(flow: Flow, call: Call): { plugin: Origin; prefix: st
   const common = pathOf(flow, flow.entry(flow.option(call, "options"), "prefix")) ?? "";
   const namesFolders = !flow.option(call, "dirNameRoutePrefix");
 
-  return flow.snapshot.files.flatMap((file) => {
+  return flow.snapshot.filesMatching(`${folder}/`).flatMap((file) => {
     if (!file.path.startsWith(`${folder}/`)) return [];
     const { exports } = flow.code(file).facts;
     const [plugin, own] = [exports.get("default") ?? exports.get(WHOLE_MODULE), exports.get("autoPrefix")];

@@ -4,6 +4,8 @@ import { textsOf } from "../../../link/flow/strings.ts";
 import { closestTo } from "../../../store/closest.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 
+const ENDINGS = [".py", "/__init__.py"];
+
 /** The file among `files` that a dotted module name means. */
 export function moduleNamed(
   from: IndexedFile,
@@ -11,8 +13,7 @@ export function moduleNamed(
   files: readonly IndexedFile[],
 ): IndexedFile | undefined {
   const stem = `/${module.replaceAll(".", "/")}`;
-  const fits = (file: IndexedFile) =>
-    [".py", "/__init__.py"].some((end) => `/${file.path}`.endsWith(stem + end));
+  const fits = (file: IndexedFile) => ENDINGS.some((end) => `/${file.path}`.endsWith(stem + end));
   const fitting = files.filter(fits).map((file) => ({ file }));
   return closestTo(from, fitting).sort((a, b) => a.file.path.length - b.file.path.length)[0]?.file;
 }
@@ -21,7 +22,10 @@ export function moduleNamed(
 export function dottedValues(flow: Flow, value: Origin): Origin[] {
   return textsOf(flow, value).flatMap((text) => {
     const dot = text.lastIndexOf(".");
-    const file = dot > 0 && moduleNamed(value.file, text.slice(0, dot), flow.snapshot.files);
+    if (dot <= 0) return [];
+    const module = text.slice(0, dot);
+    const files = ENDINGS.flatMap((end) => flow.snapshot.filesMatching(module.replaceAll(".", "/") + end));
+    const file = moduleNamed(value.file, module, files);
     const expr = file ? flow.code(file).facts.exports.get(text.slice(dot + 1)) : undefined;
     return file && expr !== undefined ? { file, expr } : [];
   });

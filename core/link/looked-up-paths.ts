@@ -15,16 +15,16 @@ const SEEDS: Record<Subject, number> = {
  * The places that resolvers have looked at, as a Bloom filter. A file that comes or goes anywhere else changes no
  * other file's imports. The filter errs only toward resolving everything again.
  */
-export class Questions {
+export class LookedUpPaths {
   readonly bits: Uint8Array;
 
   constructor(bits: Uint8Array) {
     this.bits = bits;
   }
 
-  static forFiles(count: number): Questions {
+  static forFiles(count: number): LookedUpPaths {
     const bits = 2 ** Math.ceil(Math.log2(Math.max(LEAST_BITS, count * BITS_PER_FILE)));
-    return new Questions(new Uint8Array(bits / 8));
+    return new LookedUpPaths(new Uint8Array(bits / 8));
   }
 
   add(subject: Subject, place: string): void {
@@ -38,11 +38,11 @@ export class Questions {
   }
 
   /** Both must be of one size. */
-  with(other: Questions): Questions {
+  with(other: LookedUpPaths): LookedUpPaths {
     const bits = new Uint8Array(this.bits);
     const more = other.bits;
     for (let at = 0; at < bits.length; at++) bits[at] = (bits[at] ?? 0) | (more[at] ?? 0);
-    return new Questions(bits);
+    return new LookedUpPaths(bits);
   }
 
   #byteOf(hash: number): number {
