@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { endpointsOf } from "../../core/system/http/index.ts";
 import { sessionOf } from "../../core/workspace.ts";
 import { openWorkspace } from "../../runtimes/node/index.ts";
+import { fail, percent } from "./clones.ts";
 
 interface Application {
   folder: string;
@@ -21,11 +22,6 @@ interface Application {
 }
 
 const USAGE = "Usage: npm run bench -- endpoints DATA_FOLDER CLONES_FOLDER [--only FOLDER,...] [--cache]";
-
-function fail(message: string): never {
-  console.error(message);
-  process.exit(2);
-}
 
 /** Parameters may be named and spelt in any way. */
 const plain = (route: string) => route.replace(/\/(:\w+|\{[^/]*\}|<[^/]*>)/g, "/{}");
@@ -84,8 +80,6 @@ for (const application of truth.applications) {
   total.missed += missed.length;
   total.invented += invented.length;
 }
-const percent = (part: number, whole: number) =>
-  `${part} of ${whole} (${((100 * part) / Math.max(1, whole)).toFixed(1)}%)`;
 console.log(`Found ${percent(total.expected - total.missed, total.expected)}`);
 console.log(`Invented ${percent(total.invented, total.found)}`);
 console.log(`With a handler ${percent(total.linked, total.expected - total.missed)}`);
