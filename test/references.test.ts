@@ -10,7 +10,7 @@ import { servedOperations } from "../core/operations/served.ts";
 import { OPERATIONS } from "../core/operations/table.ts";
 import { COLLECTION_MAPPERS } from "../core/system/database/collections.ts";
 import { TABLE_MAPPERS } from "../core/system/database/tables.ts";
-import { ROUTER_FRAMEWORKS } from "../core/system/http/frameworks/router-table.ts";
+import { ROUTER_FRAMEWORKS } from "../core/system/http/frameworks/routers/table.ts";
 import { toolsOf } from "../runtimes/mcp/tools.ts";
 import { memoryFiles } from "../runtimes/memory/index.ts";
 import { STATUS } from "../runtimes/server/failures.ts";

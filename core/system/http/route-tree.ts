@@ -21,6 +21,8 @@ export interface Mount extends At {
   middleware?: Handler[];
   /** The prefix replaces the router's own. */
   replaces?: boolean;
+  /** Goes before the names of the routes below it, and so ends in its separator. */
+  namespace?: string;
 }
 
 /** Anything that holds routes: an application, a group, a controller, a block or a file. */
@@ -50,12 +52,14 @@ export interface Route extends At, RouteTarget {
   path: string;
   /** Fills the `VERSION_SLOT` of its prefix. */
   version?: string;
+  names?: readonly string[];
   middleware?: Handler[];
 }
 
 /** One sequence of mounts from an application down to a router. */
 interface Chain {
   prefix: string;
+  namespace: string;
   mounts: Endpoint["mounts"];
   middleware: Handler[];
   isGuessed: boolean;
@@ -105,12 +109,14 @@ function chainsTo(router: Router, from: At, below: readonly Router[], budget = {
   const path = [...below, router];
   const mounts = below.length < MAX_DEPTH && budget.steps-- > 0 ? mountsOf(router, from, path) : [];
   const isGuessed = router.isGuessed || router.needsMount;
-  if (mounts.length === 0) return [{ prefix: router.prefix, mounts: [], middleware: own, isGuessed }];
+  if (mounts.length === 0)
+    return [{ prefix: router.prefix, namespace: "", mounts: [], middleware: own, isGuessed }];
   return mounts
     .flatMap((mount) => {
       const place: Place = { file: mount.file.path, line: mount.line };
       return chainsTo(mount.parent, mount, path, budget).map((outer) => ({
         prefix: joinPath(outer.prefix, mount.prefix, mount.replaces ? "" : router.prefix),
+        namespace: outer.namespace + (mount.namespace ?? ""),
         mounts: [...outer.mounts, { ...place, prefix: unmarked(mount.prefix) }],
         middleware: [...outer.middleware, ...(mount.middleware ?? []), ...own],
         isGuessed: outer.isGuessed,
@@ -136,6 +142,7 @@ function endpointOf(route: Route, method: string, chain: Chain): Endpoint {
     framework,
     basis: chain.isGuessed || path.includes(HOLE) || marked.includes(ASSUMED) ? "possible" : "proven",
     inTest: isTest(file.path),
+    names: (route.names ?? []).map((name) => chain.namespace + name),
     handlers,
     middleware: [...new Map(middleware.map((it) => [JSON.stringify(it), it])).values()],
     mounts: chain.mounts,

@@ -31,6 +31,8 @@ export interface Endpoint extends Place {
   basis: Basis;
   /** A test registers or mounts it, so it is no part of the application. */
   inTest: boolean;
+  /** What code may ask for it by, such as `bills:detail` in Django, with the namespaces of its mounts. */
+  names: string[];
   handlers: Handler[];
   /** What the registration, its groups and its mounts name to run before the handler. */
   middleware: Handler[];
@@ -73,6 +75,8 @@ export interface ClientRequest extends Place {
   method: string;
   /** With the client's base URL, and `{}` for each part that could not be read. */
   url: string;
+  /** The route's name, where the code asks by that. `url` is then empty. */
+  routeName?: string;
   client: string;
   /** The index of the innermost declaration around the call, or `TOP_LEVEL`. */
   owner: number;

@@ -5,10 +5,10 @@ import { laravel, laravelAttributes } from "./laravel.ts";
 import { nestjs } from "./nestjs.ts";
 import { nextjs } from "./nextjs.ts";
 import { rails } from "./rails.ts";
-import { routers } from "./routers.ts";
+import { routers } from "./routers/index.ts";
 import { spring } from "./spring.ts";
 
-/** A framework with router objects is a row of `router-table.ts`. Any other is a file and a line here. */
+/** A framework with router objects is a row in `routers/`. Any other is a file and a line here. */
 export const READERS: readonly RouteReader[] = [
   routers,
   nestjs,

@@ -1,17 +1,17 @@
-import type { Origin } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../link/flow/flow.ts";
-import { HOLE } from "../../../link/flow/strings.ts";
-import type { RouteContext } from "../framework.ts";
-import { handlersOf } from "../handlers.ts";
-import { orElse, words } from "../names.ts";
-import { pathOf, pathsOf } from "../path-texts.ts";
-import type { Mount, Router } from "../route-tree.ts";
+import type { Origin } from "../../../../link/bind/index.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { HOLE } from "../../../../link/flow/strings.ts";
+import type { RouteContext } from "../../framework.ts";
+import { handlersOf } from "../../handlers.ts";
+import { orElse, words } from "../../names.ts";
+import { pathOf, pathsOf } from "../../path-texts.ts";
+import type { Mount, Router } from "../../route-tree.ts";
 import { autoloaded } from "./autoload.ts";
 import { isUntraced, type UnresolvedMount } from "./inferred-mounts.ts";
-import { routesOf } from "./router-routes.ts";
-import { lists } from "./router-table.ts";
-import type { ResolvedRouter, RouterResolver } from "./router-values.ts";
+import { routesOf } from "./routes.ts";
+import { lists } from "./table.ts";
+import type { ResolvedRouter, RouterResolver } from "./values.ts";
 
 const MAX_WRAPPERS = 12;
 

@@ -1,13 +1,13 @@
-import { UNKNOWN } from "../../../extract/code.ts";
-import type { Origin } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../link/flow/flow.ts";
-import type { RouteReader } from "../framework.ts";
-import { words } from "../names.ts";
+import { UNKNOWN } from "../../../../extract/code.ts";
+import type { Origin } from "../../../../link/bind/index.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import type { RouteReader } from "../../framework.ts";
+import { words } from "../../names.ts";
+import { register } from "./calls.ts";
 import { inferMounts, type UnresolvedMount } from "./inferred-mounts.ts";
-import { register } from "./router-calls.ts";
-import { callsOf, frameworksOf, ROUTER_FRAMEWORKS } from "./router-table.ts";
-import { EVIDENCE, RouterResolver } from "./router-values.ts";
+import { callsOf, frameworksOf, ROUTER_FRAMEWORKS } from "./table.ts";
+import { EVIDENCE, RouterResolver } from "./values.ts";
 
 const MAX_ROUNDS = 12;
 

@@ -1,8 +1,9 @@
-import type { AbstractValue, Origin } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../link/flow/flow.ts";
-import { textOf } from "../../../link/flow/strings.ts";
-import { callsOf, frameworksOf, type RouterFramework } from "./router-table.ts";
+import type { AbstractValue, Origin } from "../../../../link/bind/index.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { textOf } from "../../../../link/flow/strings.ts";
+import type { RouterFramework } from "./framework.ts";
+import { callsOf, frameworksOf } from "./table.ts";
 
 /** The framework of a receiver that is only named like a router. One that the file imports comes first. */
 export function guessedFramework(flow: Flow, call: Call, receiver: string): RouterFramework | undefined {

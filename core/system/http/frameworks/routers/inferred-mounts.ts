@@ -1,14 +1,14 @@
-import { roleOf } from "../../../base/file-role.ts";
-import { addTo } from "../../../base/groups.ts";
-import { BUILTIN } from "../../../extract/code.ts";
-import type { Origin } from "../../../link/bind/index.ts";
-import type { Flow } from "../../../link/flow/flow.ts";
-import { closestTo } from "../../../store/closest.ts";
-import { handlersOf } from "../handlers.ts";
-import { ASSUMED, unmarked } from "../paths.ts";
-import type { Mount, Route, Router, RouteTree } from "../route-tree.ts";
-import type { RouterFramework } from "./router-table.ts";
-import type { ResolvedRouter } from "./router-values.ts";
+import { roleOf } from "../../../../base/file-role.ts";
+import { addTo } from "../../../../base/groups.ts";
+import { BUILTIN } from "../../../../extract/code.ts";
+import type { Origin } from "../../../../link/bind/index.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { closestTo } from "../../../../store/closest.ts";
+import { handlersOf } from "../../handlers.ts";
+import { ASSUMED, unmarked } from "../../paths.ts";
+import type { Mount, Route, Router, RouteTree } from "../../route-tree.ts";
+import type { RouterFramework } from "./framework.ts";
+import type { ResolvedRouter } from "./values.ts";
 
 /** A mount of something that could not be traced, as when routers are loaded from a folder. */
 export interface UnresolvedMount extends Mount {

@@ -1,14 +1,14 @@
-import type { Origin } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../link/flow/flow.ts";
-import { listedTexts } from "../../../link/flow/strings.ts";
-import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
-import { ANY, METHODS, methodsIn, orElse } from "../names.ts";
-import { pathsOf } from "../path-texts.ts";
-import type { Route, RouteTarget } from "../route-tree.ts";
-import type { Handler } from "../types.ts";
-import { lists } from "./router-table.ts";
-import type { ResolvedRouter } from "./router-values.ts";
+import type { Origin } from "../../../../link/bind/index.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { listedTexts } from "../../../../link/flow/strings.ts";
+import { declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { ANY, METHODS, methodsIn, orElse } from "../../names.ts";
+import { pathsOf } from "../../path-texts.ts";
+import type { Route, RouteTarget } from "../../route-tree.ts";
+import type { Handler } from "../../types.ts";
+import { lists } from "./table.ts";
+import type { ResolvedRouter } from "./values.ts";
 
 /** The routes that one call on a router adds. */
 export function routesOf(flow: Flow, registration: Call, { router, framework }: ResolvedRouter): Route[] {

@@ -1,12 +1,12 @@
-import { folderOf, follow } from "../../../base/folders.ts";
-import { WHOLE_MODULE } from "../../../extract/code.ts";
-import type { Origin } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../link/flow/flow.ts";
-import { HOLE, textOf } from "../../../link/flow/strings.ts";
-import { namesOf } from "../names.ts";
-import { pathOf } from "../path-texts.ts";
-import { joinPath } from "../paths.ts";
+import { folderOf, follow } from "../../../../base/folders.ts";
+import { WHOLE_MODULE } from "../../../../extract/code.ts";
+import type { Origin } from "../../../../link/bind/index.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { HOLE, textOf } from "../../../../link/flow/strings.ts";
+import { namesOf } from "../../names.ts";
+import { pathOf } from "../../path-texts.ts";
+import { joinPath } from "../../paths.ts";
 
 const AUTOLOAD = /^(@fastify\/|fastify-)autoload:/;
 

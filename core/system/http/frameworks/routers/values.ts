@@ -1,18 +1,19 @@
-import { BUILTIN } from "../../../extract/code.ts";
-import type { Origin } from "../../../link/bind/index.ts";
-import type { Call, Parameter } from "../../../link/flow/file-flow.ts";
-import { idOf } from "../../../link/flow/local-flow.ts";
-import { Recursion } from "../../../link/flow/recursion.ts";
-import { HOLE } from "../../../link/flow/strings.ts";
-import type { RouteContext } from "../framework.ts";
-import { handlersOf } from "../handlers.ts";
-import { namesOf, words } from "../names.ts";
-import { pathOf } from "../path-texts.ts";
-import { ASSUMED } from "../paths.ts";
-import type { Router } from "../route-tree.ts";
-import { dottedValues } from "./python-modules.ts";
-import { guessedFramework, hasBody, isBareFactory } from "./router-guesses.ts";
-import { callsOf, frameworksOf, lists, type RouterFramework } from "./router-table.ts";
+import { BUILTIN } from "../../../../extract/code.ts";
+import type { Origin } from "../../../../link/bind/index.ts";
+import type { Call, Parameter } from "../../../../link/flow/file-flow.ts";
+import { idOf } from "../../../../link/flow/local-flow.ts";
+import { Recursion } from "../../../../link/flow/recursion.ts";
+import { HOLE } from "../../../../link/flow/strings.ts";
+import type { RouteContext } from "../../framework.ts";
+import { handlersOf } from "../../handlers.ts";
+import { namesOf, words } from "../../names.ts";
+import { pathOf } from "../../path-texts.ts";
+import { ASSUMED } from "../../paths.ts";
+import type { Router } from "../../route-tree.ts";
+import { dottedValues } from "../python-modules.ts";
+import type { RouterFramework } from "./framework.ts";
+import { guessedFramework, hasBody, isBareFactory } from "./guesses.ts";
+import { callsOf, frameworksOf, lists } from "./table.ts";
 
 const MAX_DEPTH = 400;
 

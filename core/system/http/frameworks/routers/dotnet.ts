@@ -1,0 +1,17 @@
+import { type RouterFramework, title, verbs } from "./framework.ts";
+
+export const DOTNET_ROUTERS: readonly RouterFramework[] = [
+  {
+    name: "aspnet",
+    languages: ["csharp"],
+    signs: "MapGet MapPost MapPut MapPatch MapDelete MapMethods MapGroup",
+    factories:
+      /[:.](WebApplication|IEndpointRouteBuilder|RouteGroupBuilder)(\.Create|\.CreateBuilder\.\(\)\.Build)?$/,
+    needsMount: /(IEndpointRouteBuilder|RouteGroupBuilder)$/,
+    likelyNames: /^/,
+    verbs: verbs((method) => `Map${title(method)}`),
+    verbsAreUnique: true,
+    groups: "MapGroup",
+    fluent: true,
+  },
+];

@@ -1,0 +1,58 @@
+import { lower, type RouterFramework, verbs } from "./framework.ts";
+
+const PYTHON = { languages: ["python"], verbsAreDecorators: true, hasClassViews: true } as const;
+
+export const PYTHON_ROUTERS: readonly RouterFramework[] = [
+  {
+    name: "fastapi",
+    ...PYTHON,
+    signs: "FastAPI APIRouter",
+    factories: /[:.](FastAPI|APIRouter)$/,
+    needsMount: /APIRouter$/,
+    verbs: verbs(lower),
+    routes: { api_route: "option", add_api_route: "option", add_route: "option" },
+    defaultMethod: "GET",
+    mounts: "include_router mount",
+    prefix: "prefix",
+  },
+  {
+    name: "django-ninja",
+    ...PYTHON,
+    signs: "NinjaAPI NinjaExtraAPI Router add_router",
+    factories: /^ninja(_extra)?[\w.]*:(Ninja(Extra)?API|Router)$/,
+    needsMount: /^/,
+    verbs: verbs(lower),
+    routes: { api_operation: "first" },
+    mounts: "add_router",
+    mountsByName: true,
+  },
+  {
+    name: "flask-restx",
+    ...PYTHON,
+    signs: "Api Namespace",
+    factories: /^flask_rest(x|plus):(Api|Namespace)$/,
+    needsMount: /Namespace$/,
+    takesPrefix: /Namespace$/,
+    verbs: {},
+    routes: { route: "option", add_resource: "option" },
+    defaultMethod: "GET",
+    mounts: "add_namespace",
+    groups: "namespace",
+    prefix: "prefix path",
+    replacesPrefix: true,
+  },
+  {
+    name: "flask",
+    ...PYTHON,
+    signs: "Flask Blueprint Quart Api route add_url_rule",
+    factories: /[:.](Flask|Blueprint|Quart)$|^flask_restful:Api$|^flask_smorest:Api$/,
+    needsMount: /Blueprint$/,
+    likelyNames: /^(app|bp|blueprint|\w+_bp)$/,
+    verbs: verbs(lower),
+    routes: { route: "option", add_url_rule: "option", add_resource: "option" },
+    defaultMethod: "GET",
+    mounts: "register_blueprint",
+    prefix: "url_prefix prefix",
+    replacesPrefix: true,
+  },
+];

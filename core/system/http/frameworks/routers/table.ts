@@ -1,0 +1,28 @@
+import type { IndexedFile } from "../../../../store/snapshot.ts";
+import { words } from "../../names.ts";
+import { DOTNET_ROUTERS } from "./dotnet.ts";
+import type { RouterFramework } from "./framework.ts";
+import { GO_ROUTERS } from "./go.ts";
+import { JAVASCRIPT_ROUTERS } from "./javascript.ts";
+import { PYTHON_ROUTERS } from "./python.ts";
+import { RUST_ROUTERS } from "./rust.ts";
+
+export const ROUTER_FRAMEWORKS: readonly RouterFramework[] = [
+  ...JAVASCRIPT_ROUTERS,
+  ...PYTHON_ROUTERS,
+  ...GO_ROUTERS,
+  ...RUST_ROUTERS,
+  ...DOTNET_ROUTERS,
+];
+
+/** The methods that add to a router or make one from it. */
+export function callsOf({ verbs, routes = {}, mounts = "", groups = "" }: RouterFramework): string[] {
+  return [...Object.keys({ ...verbs, ...routes }), ...words(mounts), ...words(groups)].filter(Boolean);
+}
+
+/** Whether a field of space-separated names includes one. */
+export const lists = (names: string | undefined, name: string) => !!names && words(names).includes(name);
+
+export function frameworksOf({ language }: IndexedFile): RouterFramework[] {
+  return ROUTER_FRAMEWORKS.filter(({ languages }) => languages.includes(language));
+}
