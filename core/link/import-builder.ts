@@ -58,7 +58,7 @@ function resolveRows(snapshot: Snapshot, modules: Modules): Rows {
   };
 }
 
-/** Undefined if an edited, new or removed file shows others something that bears on their imports. */
+/** Undefined if an edited, new or removed file declares or exports something on which other files' imports depend. */
 function updateRows(
   snapshot: Snapshot,
   modules: Modules,

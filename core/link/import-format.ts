@@ -13,7 +13,7 @@ export interface StoredImports {
   malformed: string[];
   /** Two words of content hash for each file. */
   hashes: Int32Array;
-  /** A hash of what each file shows to the resolution of other files' imports. */
+  /** For each file, a hash of the namespaces and exports on which other files' imports can depend. */
   surfaces: Uint32Array;
   imports: Adjacency;
   importers: Adjacency;

@@ -1,7 +1,7 @@
 const BITS_PER_FILE = 128;
 const LEAST_BITS = 1 << 14;
 
-/** What can be asked about one place: the file at a path, the files of a name, or those in or below a folder. */
+/** What a resolver can look up: the file at a path, the files of a name, or those in or below a folder. */
 type Subject = "path" | "name" | "folder" | "tree";
 
 const SEEDS: Record<Subject, number> = {
@@ -12,7 +12,7 @@ const SEEDS: Record<Subject, number> = {
 };
 
 /**
- * The places that resolvers have looked at, as a Bloom filter. A file that comes or goes anywhere else changes no
+ * The paths that resolvers have looked up, as a Bloom filter. A file that comes or goes anywhere else changes no
  * other file's imports. The filter errs only toward resolving everything again.
  */
 export class LookedUpPaths {

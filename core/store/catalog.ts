@@ -12,7 +12,7 @@ import type { FormerContents } from "./former-contents.ts";
 import type { Hasher } from "./hash.ts";
 import { VERSIONS } from "./versions.ts";
 
-/** The one mutable piece of an index: which files there are, and which segments describe them. */
+/** Which files there are, and which segments describe them. It is the only piece of an index that is ever replaced. */
 export interface Catalog extends Omit<Inventory, "files"> {
   fingerprint: string;
   /** The sum of a hash of each file's path and content, which an edit updates without visiting the others. */

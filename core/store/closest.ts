@@ -1,6 +1,6 @@
 import type { IndexedFile } from "./snapshot.ts";
 
-/** The files that lie nearest to `file` in one repository: those of its own service. */
+/** Those of `others` in the repository of `file` that share the most leading folders with it. */
 export function closestTo<T extends { file: IndexedFile }>(file: IndexedFile, others: readonly T[]): T[] {
   const folders = file.path.split("/");
   const shared = (other: T) => {

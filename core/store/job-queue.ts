@@ -6,7 +6,7 @@ import type { Pool } from "./pool.ts";
 // runs out, so that no worker is left with a long one at the end.
 const MIN_BATCH_COST = 1024 * 1024;
 const MAX_BATCH_COST = 8 * MIN_BATCH_COST;
-/** What a job holds in memory goes by its files more than by their bytes. */
+/** A job's memory depends more on the number of its files than on their size. */
 const MAX_BATCH_FILES = 1000;
 /** Parsing a byte costs about this much more than tokenising it. */
 const PARSE_WEIGHT = 3;

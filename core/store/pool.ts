@@ -8,7 +8,7 @@ const STUCK_AFTER_MS = 120_000;
 interface Worker {
   handle: WorkerHandle;
   run: IndexJob;
-  /** Gives up on the job in hand. Racing each job against `ended` would keep every result alive. */
+  /** Gives up on the current job. Racing each job against `ended` would keep every result alive. */
   abandon?: (nothing: undefined) => void;
 }
 

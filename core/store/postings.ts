@@ -37,7 +37,7 @@ export class PostingCursor {
   }
 }
 
-/** So few are searched as they are, rather than through a table as long as the workspace. */
+/** Up to this many entries are searched one by one. More get a table with a slot for each file. */
 const FEW_ENTRIES = 64;
 
 /** Where one term occurs among the workspace's files. Entries are in no particular order. */

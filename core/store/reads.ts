@@ -67,6 +67,7 @@ export class ReadLog {
   /** A file in an answer stands for its place. Its content counts only if it is read. */
   readonly #byPath = (_: string, value: unknown): unknown => {
     if (isFile(value)) return placeOf(value);
+    if (value instanceof Set || value instanceof Map) return [...value];
     if (!Array.isArray(value)) return value;
     if (!this.#lists.has(value) && !value.every(isFile)) return value;
     return cached(this.#lists, value, () =>

@@ -91,7 +91,7 @@ function startsOfTerms(occurrences: Uint32Array, termCount: number): Uint32Array
   return starts.map((size) => (sum += size));
 }
 
-/** Pairs of document and line. This is a counting sort, so each term's keep the order that they came in. */
+/** Pairs of document and line. This is a counting sort, so the pairs of each term keep their order. */
 function placesByTerm(occurrences: Uint32Array, ends: readonly number[], starts: Uint32Array): Uint32Array {
   const next = starts.slice();
   const places = new Uint32Array(occurrences.length);

@@ -33,7 +33,7 @@ export interface SnapshotServices {
   decoded: DecodedRecords;
 }
 
-/** A map of all paths pays for itself only after about one look-up for this many files. */
+/** Building a map of all paths is quicker than binary search once there has been one look-up for this many files. */
 const FILES_PER_SEARCH = 8;
 
 const MAX_EXPORT_READS = 1000;
@@ -48,7 +48,7 @@ export class Snapshot {
   readonly #files: readonly IndexedFile[];
   readonly #matching = new Map<string, readonly IndexedFile[]>();
   readonly #memos = new Map<unknown, unknown>();
-  /** They are asked for at every step, and are compared by identity, so they stay when `decoded` drops them. */
+  /** Declarations are read often and compared by identity, so they are kept here even after `decoded` drops them. */
   readonly #declarations: (Declaration[] | undefined)[] = [];
   #searches = 0;
 

@@ -18,7 +18,7 @@ export const MAX_ORPHANS = 8;
 
 /** The only names that are ever deleted, since the cache folder may be one that the user named. */
 const PIECE = new RegExp(`^(text-|structure-|${TABLE_PREFIX}[0-9a-f]{16})|\\.tmp$`);
-/** A derived table whose name ends in the hash of a repository's path goes when that repository does. */
+/** A table whose name ends in the hash of a repository's path goes when that repository does. */
 const TABLE_OF_REPOSITORY = new RegExp(`^${DERIVED_PREFIX}[a-z]+-([0-9a-f]{16})$`);
 
 export type Listing = Awaited<ReturnType<CachePort["list"]>>;

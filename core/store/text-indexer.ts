@@ -16,11 +16,11 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /**
  * Adds the terms of texts to a builder. This is the hot loop of indexing, and nearly every run has been seen before,
- * so runs are looked up where they lie in the text's UTF-8, without making a string of each as a Map would need.
+ * so each run of letters is looked up by its UTF-8 bytes. A Map would need a new string for each.
  */
 export class TextIndexer {
   readonly #builder: RunBuilder;
-  /** It changes no result, and keeps a file from being written so that its runs collide. */
+  /** It changes no result. It only keeps anyone from crafting a file whose runs all have one hash. */
   readonly #seed = (Math.random() * 2 ** 30) | 0;
   #bytes = new Uint8Array(1 << 16);
   /** The present text, if it is ASCII and so has the offsets of its bytes. */
