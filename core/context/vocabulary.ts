@@ -1,3 +1,5 @@
+import TinyQueue from "tinyqueue";
+
 // The table starts with the offset of each of 65,536 buckets, and of their end. A bucket is a row of entries:
 // a word that holds a token's rank and, in its low byte, its length, and then the token's bytes.
 const WORD = 4;
@@ -28,7 +30,7 @@ export class Vocabulary {
     const next = new Int32Array(length);
     const previous = new Int32Array(length + 1);
     const ranks = new Int32Array(length);
-    const pairs = new MinHeap();
+    const pairs = new TinyQueue<number>();
     const pairUp = (start: number) => {
       const end = next[next[start] ?? length];
       const rank = end === undefined ? NO_RANK : this.#rankOf(piece, start, end);
@@ -70,39 +72,5 @@ export class Vocabulary {
       if (at === to) return table.getUint32(entry, true) >>> 8;
     }
     return NO_RANK;
-  }
-}
-
-class MinHeap {
-  readonly #values: number[] = [];
-
-  push(value: number): void {
-    const values = this.#values;
-    let at = values.length;
-    while (at > 0) {
-      const parent = (at - 1) >> 1;
-      const above = values[parent] ?? 0;
-      if (above <= value) break;
-      values[at] = above;
-      at = parent;
-    }
-    values[at] = value;
-  }
-
-  pop(): number | undefined {
-    const values = this.#values;
-    const least = values[0];
-    const value = values.pop();
-    if (value === undefined || values.length === 0) return least;
-    let at = 0;
-    for (let child = 1; child < values.length; child = 2 * at + 1) {
-      if (child + 1 < values.length && (values[child + 1] ?? 0) < (values[child] ?? 0)) child++;
-      const below = values[child] ?? 0;
-      if (below >= value) break;
-      values[at] = below;
-      at = child;
-    }
-    values[at] = value;
-    return least;
   }
 }

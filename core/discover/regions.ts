@@ -1,5 +1,6 @@
 import { partitionPoint } from "../base/binary-search.ts";
 import type { Language } from "../base/languages.ts";
+import { cached } from "../base/remember.ts";
 import { type Rule, SYNTAX } from "./lexical-rules.ts";
 
 /** Offsets count UTF-16 units, and take in the delimiters. */
@@ -104,12 +105,10 @@ const openings = new Map<readonly Rule[], [RegExp, RegExp]>();
 
 /** One group for each rule. Brackets and line ends matter only in an interpolation and before a heredoc. */
 function openingsOf(rules: readonly Rule[], withBrackets: boolean): RegExp {
-  let patterns = openings.get(rules);
-  if (!patterns) {
+  const patterns = cached(openings, rules, (): [RegExp, RegExp] => {
     const source = rules.map((rule) => `(${rule.open.source})`).join("|");
-    patterns = [new RegExp(source, "g"), new RegExp(`${source}|[{}()\\n]`, "g")];
-    openings.set(rules, patterns);
-  }
+    return [new RegExp(source, "g"), new RegExp(`${source}|[{}()\\n]`, "g")];
+  });
   return patterns[withBrackets ? 1 : 0];
 }
 

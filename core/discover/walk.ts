@@ -1,4 +1,5 @@
 import { inFolder } from "../base/folders.ts";
+import { cached } from "../base/remember.ts";
 import type { EntryKind } from "../ports.ts";
 import { hasCheckout, isSecondCheckout } from "./git-worktrees.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
@@ -48,8 +49,7 @@ export async function walk(scan: Scan, stopAtRepositories: boolean): Promise<Pla
       scan.skipped.push({ path: place.path, reason: "excluded-directory" });
     } else {
       const here = await readRules(scan, place, names);
-      const paths = pathsByRepo.get(here.repo) ?? [];
-      pathsByRepo.set(here.repo, paths);
+      const paths = cached(pathsByRepo, here.repo, (): string[] => []);
       for (const { name, kind } of entries) {
         if (name === ".git" || name === OWN_FOLDER) continue;
         if (kind === "directory") pending.push(...enterFolder(scan, here, name, names));

@@ -1,3 +1,4 @@
+import { inFolder } from "../base/folders.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { History, type RepositoryHistory } from "./history.ts";
 import { currentTable } from "./update.ts";
@@ -20,7 +21,7 @@ async function load(snapshot: Snapshot): Promise<History> {
       const table = head && (await currentTable(snapshot.services, repo, head));
       if (!table) continue;
       const fileIds = Int32Array.from(table.paths, (path) => {
-        const file = snapshot.fileAt(repo === "." ? path : `${repo}/${path}`);
+        const file = snapshot.fileAt(inFolder(repo, path));
         return file?.repo === repo ? file.id : -1;
       });
       found[index] = { table, fileIds };

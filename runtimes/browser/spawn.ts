@@ -1,3 +1,5 @@
+import { cached } from "../../core/base/remember.ts";
+
 const loaders = new Map<string, string>();
 
 /**
@@ -5,11 +7,9 @@ const loaders = new Map<string, string>();
  * none. One that starts from a blob inherits the page's Content-Security-Policy.
  */
 export function spawn(program: URL): Worker {
-  let loader = loaders.get(program.href);
-  if (!loader) {
-    const source = `import ${JSON.stringify(program.href)};`;
-    loader = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    loaders.set(program.href, loader);
-  }
+  const source = `import ${JSON.stringify(program.href)};`;
+  const loader = cached(loaders, program.href, () =>
+    URL.createObjectURL(new Blob([source], { type: "text/javascript" })),
+  );
   return new Worker(loader, { type: "module" });
 }

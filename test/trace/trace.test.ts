@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { locate, readTrace } from "../../core/context/trace/index.ts";
+import { locate } from "../../core/context/trace/locate.ts";
+import { readTrace } from "../../core/context/trace/read.ts";
 import { SAMPLES } from "./samples.ts";
 
 describe("readTrace", () => {

@@ -1,4 +1,5 @@
 import type { Lead } from "../../api/index.ts";
+import { isFirst } from "../../base/groups.ts";
 import { citation, printableName } from "../../base/printable.ts";
 import { qualifiedName } from "../../extract/facts.ts";
 import { type Candidate, passageScore } from "../rank/candidates.ts";
@@ -35,7 +36,7 @@ export function leadsBeyond(
           .sort((a, b) => b.value - a.value)
       : candidate.passages.toSorted((a, b) => passageScore(b, view.weights) - passageScore(a, view.weights));
     const seen = new Set(taken.map((passage) => passage.declaration));
-    const fresh = places.filter(({ declaration }) => !seen.has(declaration) && seen.add(declaration));
+    const fresh = places.filter(({ declaration }) => isFirst(seen, declaration));
     if (taken.length === 0) unshown.push(leadTo(candidate, fresh[0]));
     else further.push(...fresh.slice(0, MAX_PER_FILE).map((place) => leadTo(candidate, place)));
   }

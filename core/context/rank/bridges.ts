@@ -1,4 +1,4 @@
-import { addTo, sum } from "../../base/groups.ts";
+import { addTo, isFirst, sum } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { linesWithAll } from "../../store/term-lookups.ts";
@@ -46,7 +46,7 @@ export async function findBridges(evidence: Evidence): Promise<Bridges> {
     candidate.passages.map((passage) => ({ ...passage, candidate, score: passageScore(passage, weights) }));
 
   const seen = new Set<string>();
-  const isNew = (name: string) => !seen.has(name) && seen.add(name);
+  const isNew = (name: string) => isFirst(seen, name);
   const followNames = (bridged: Bridged, lines: string[], strength: number) => {
     for (const name of namesIn(lines).slice(0, MAX_NAMES_PER_TEXT).filter(isNew))
       credit(bridged, holdersOf(evidence, [name]), strength);

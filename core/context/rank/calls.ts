@@ -1,3 +1,4 @@
+import { cached } from "../../base/remember.ts";
 import type { Binder, Site } from "../../link/bind/index.ts";
 import type { Evidence, Reach } from "./evidence.ts";
 import { isCallable } from "./passages.ts";
@@ -62,9 +63,8 @@ async function follow({ snapshot }: Inputs, seeds: Seed[]): Promise<Reach> {
     const strongest = frontier.sort((a, b) => b.weight - a.weight).slice(0, MAX_FOLLOWED);
     frontier = strongest.flatMap((seed) => usesOf(binder, seed));
     for (const { file, declaration, weight } of frontier) {
-      const declarations = reach.get(file.id) ?? new Map<number, number>();
+      const declarations = cached(reach, file.id, () => new Map<number, number>());
       declarations.set(declaration, (declarations.get(declaration) ?? 0) + weight * DECAY ** step);
-      reach.set(file.id, declarations);
     }
   }
   return reach;

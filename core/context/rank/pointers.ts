@@ -5,7 +5,8 @@ import { declaresTerm } from "../../store/name-terms.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Mention } from "../request/mentions.ts";
 import type { Request } from "../request/request.ts";
-import { type Frame, locate } from "../trace/index.ts";
+import { locate } from "../trace/locate.ts";
+import type { Frame } from "../trace/types.ts";
 import { namesakes, squeezed, twinsOf } from "./namesakes.ts";
 import { fileRoles } from "./roles.ts";
 

@@ -1,4 +1,4 @@
-import type { Trace } from "../trace/index.ts";
+import type { Trace } from "../trace/types.ts";
 
 /** The part that a line plays in a request. */
 type Zone = "title" | "prose" | "code" | "diagnostic" | "boilerplate" | "guess";

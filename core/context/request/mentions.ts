@@ -1,3 +1,4 @@
+import { cached } from "../../base/remember.ts";
 import { fold } from "../../base/terms.ts";
 import type { RequestLine } from "./lines.ts";
 
@@ -53,13 +54,12 @@ export function readMentions(lines: readonly RequestLine[], text: string): Menti
       if (parts.length > 1 && !isFilePath && chains.size < MAX_CHAINS)
         chains.set(fold(chain), parts.map(fold));
       parts.forEach((part, position) => {
-        const mention = names.get(fold(part)) ?? {
+        const mention = cached(names, fold(part), () => ({
           text: part,
           certainty: 0,
           inTitle: false,
-          owners: new Set(),
-        };
-        names.set(fold(part), mention);
+          owners: new Set<string>(),
+        }));
         mention.certainty = Math.max(mention.certainty, certaintyOf(part, isMarked || isQualified, line));
         mention.inTitle ||= line.zone === "title" || line.zone === "guess";
         if (position > 0) mention.owners.add(fold(parts[position - 1] ?? ""));

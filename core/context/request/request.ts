@@ -1,5 +1,6 @@
 import type { FileRole } from "../../base/file-role.ts";
-import { readTrace, type Trace } from "../trace/index.ts";
+import { readTrace } from "../trace/read.ts";
+import type { Trace } from "../trace/types.ts";
 import { guessLine } from "./guesses.ts";
 import { type Hint, hintsOf, wantedRoles } from "./intent.ts";
 import type { RequestKind, WeightSet } from "./kinds.ts";
