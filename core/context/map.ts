@@ -1,7 +1,7 @@
 import type { MapSymbol, Outline } from "../api/graph.ts";
 import { citation, counted, formatCount, printableName } from "../base/printable.ts";
 import { type Declaration, qualifiedName } from "../extract/facts.ts";
-import { isCode } from "../graph/sources/files.ts";
+import { hasParsedCode } from "../graph/sources/files.ts";
 import { importTableOf } from "../link/import-table.ts";
 import { openModules } from "../link/modules.ts";
 import type { Scope } from "../search/scope.ts";
@@ -27,8 +27,11 @@ const LEAST_CANDIDATES = 60;
 export async function buildMap(snapshot: Snapshot, request: MapRequest): Promise<Outline> {
   const { query, scope, budget, from } = request;
   const table = await importTableOf(snapshot);
-  const code = snapshot.files.filter((file) => scope.has(file.id) && isCode(file));
-  const codeScope = { size: code.length, has: (id: number) => scope.has(id) && isCode(snapshot.file(id)) };
+  const code = snapshot.files.filter((file) => scope.has(file.id) && hasParsedCode(file));
+  const codeScope = {
+    size: code.length,
+    has: (id: number) => scope.has(id) && hasParsedCode(snapshot.file(id)),
+  };
   const focus = query === undefined ? NO_FOCUS : await focusOn(snapshot, table, query, codeScope);
   const ranking = new Ranking(snapshot, table, await openModules(snapshot), focus ?? NO_FOCUS);
   const entries = ranking

@@ -8,7 +8,7 @@ import type { GraphSource, Link } from "../../nodes/source.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import { isCode } from "./files.ts";
+import { hasParsedCode } from "./files.ts";
 
 const KIND_PREFIX = new RegExp(`^(${DECLARED_KINDS.join("|")}):`, "i");
 
@@ -21,7 +21,7 @@ export const declarations: GraphSource = {
       for (const file of files) yield* nodesIn(snapshot, file).distinct;
     }
     return {
-      all: () => declaredIn(snapshot.files.filter(isCode)),
+      all: () => declaredIn(snapshot.files.filter(hasParsedCode)),
       containing: (text) => declaredIn(filesWithPart(snapshot, text)),
 
       withKey(key) {
@@ -85,7 +85,7 @@ function definitionsIn(snapshot: Snapshot, file: IndexedFile): Definitions {
 function filesWithPart(snapshot: Snapshot, text: string): IndexedFile[] {
   const [path = "", name] = text.replace(KIND_PREFIX, "").toLowerCase().split("#");
   const withPath = (test: (path: string) => boolean) =>
-    snapshot.files.filter((file) => isCode(file) && test(file.path.toLowerCase()));
+    snapshot.files.filter((file) => hasParsedCode(file) && test(file.path.toLowerCase()));
   if (name === undefined && KIND_PREFIX.test(text)) return withPath((other) => other.startsWith(path));
   const inFiles = name !== undefined && path !== "" ? withPath((other) => other.endsWith(path)) : [];
   if (inFiles.length > 0) return inFiles;

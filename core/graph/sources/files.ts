@@ -4,7 +4,7 @@ import { fileNode, fileOf, repoNode } from "../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
-export const isCode = ({ language }: IndexedFile) => isParsedCode(language);
+export const hasParsedCode = ({ language }: IndexedFile) => isParsedCode(language);
 
 function repoNodes({ catalog }: Snapshot): GraphNode[] {
   return catalog.repos.map(({ path }) => repoNode(path));
@@ -20,7 +20,7 @@ export const files: GraphSource = {
   relations: ["defines"],
 
   nodes: (snapshot) => ({
-    all: () => [...repoNodes(snapshot), ...snapshot.files.filter(isCode).map(fileNode)],
+    all: () => [...repoNodes(snapshot), ...snapshot.files.filter(hasParsedCode).map(fileNode)],
 
     withKey(key) {
       const file = snapshot.fileAt(afterKind("file", key) ?? "");
@@ -32,12 +32,12 @@ export const files: GraphSource = {
       const ending = `/${name}`;
       // A bare word such as `build` is more likely a symbol than a script or a Makefile's neighbour.
       const isNamed = (file: IndexedFile) =>
-        file.path.endsWith(ending) && (/[./]/.test(name) || isCode(file));
+        file.path.endsWith(ending) && (/[./]/.test(name) || hasParsedCode(file));
       const repos = repoNodes(snapshot).filter(({ key }) => key === `repo:${name}` || key.endsWith(ending));
       return [...repos, ...(exact ? [exact] : snapshot.files.filter(isNamed)).map(fileNode)];
     },
 
-    containing: () => [...repoNodes(snapshot), ...snapshot.files.filter(isCode).map(fileNode)],
+    containing: () => [...repoNodes(snapshot), ...snapshot.files.filter(hasParsedCode).map(fileNode)],
   }),
 
   edges: (snapshot) => ({
@@ -45,12 +45,13 @@ export const files: GraphSource = {
       const repo = afterKind("repo", key);
       return repo === undefined
         ? []
-        : snapshot.files.filter((file) => file.repo === repo && isCode(file)).map(holding);
+        : snapshot.files.filter((file) => file.repo === repo && hasParsedCode(file)).map(holding);
     },
 
     incoming(node) {
       const file = fileOf(snapshot, node);
-      const isHeld = file && isCode(file) && snapshot.catalog.repos.some(({ path }) => path === file.repo);
+      const isHeld =
+        file && hasParsedCode(file) && snapshot.catalog.repos.some(({ path }) => path === file.repo);
       return isHeld ? [holding(file)] : [];
     },
   }),

@@ -7,7 +7,7 @@ import { fileNode, fileOf } from "../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import { isCode } from "./files.ts";
+import { hasParsedCode } from "./files.ts";
 
 /** Imports between files. One that leads to no file of the workspace ends at a `module` node. */
 export const imports: GraphSource = {
@@ -21,11 +21,11 @@ export const imports: GraphSource = {
       const prefix = TERMS.import("");
       const terms = snapshot.structure.termsStartingWith(prefix);
       const wanted = terms.filter((term) => test(term.slice(prefix.length)));
-      return filesWithAny(snapshot, "structure", wanted).filter(isCode);
+      return filesWithAny(snapshot, "structure", wanted).filter(hasParsedCode);
     };
 
     return {
-      all: () => moduleNodes(snapshot.files.filter(isCode)),
+      all: () => moduleNodes(snapshot.files.filter(hasParsedCode)),
 
       withKey(key) {
         const specifier = afterKind("module", key);
@@ -96,5 +96,5 @@ function linksOf(modules: Modules, file: IndexedFile): Link[] {
 }
 
 function filesImporting(snapshot: Snapshot, specifier: string): IndexedFile[] {
-  return filesWithAny(snapshot, "structure", [TERMS.import(specifier)]).filter(isCode);
+  return filesWithAny(snapshot, "structure", [TERMS.import(specifier)]).filter(hasParsedCode);
 }

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { RouteTree } from "../../../core/system/http/route-tree.ts";
 import { makeFolder, writeFiles } from "../../support/folder.ts";
 import { filesIn } from "../../support/samples.ts";
 import { inMemory, onDisk } from "../../support/workspace.ts";
@@ -91,6 +92,22 @@ test("a walk leads through an inline handler, both ways", async () => {
   expect(await edgesOf(workspace, "findBill", { direction: "in", depth: 3 })).toEqual(
     expect.arrayContaining([...steps, `function:web/client.ts#showBill requests ${BILL}`]),
   );
+});
+
+test("the routes are read only for a query that could touch one", async () => {
+  const readRoutes = vi.spyOn(RouteTree.prototype, "endpoints");
+  onTestFinished(() => readRoutes.mockRestore());
+  const fresh = await inMemory({
+    ...FILES,
+    "tools/text.ts": "function trim() {}\nexport function shout() { trim(); }\n",
+  });
+  const call = "function:tools/text.ts#shout calls function:tools/text.ts#trim";
+  expect(await edgesOf(fresh, "trim", { depth: 2 })).toContain(call);
+  expect(await edgesOf(fresh, "trim", { direction: "in", relation: "calls" })).toEqual([call]);
+  expect(readRoutes).not.toHaveBeenCalled();
+
+  await fresh.graph("findBill", { direction: "in" });
+  expect(readRoutes).toHaveBeenCalledOnce();
 });
 
 test.each([
