@@ -9,6 +9,8 @@ export interface CargoDependency extends Dependency {
   folder: string | undefined;
   /** Whether the workspace's manifest describes it. */
   isInherited: boolean;
+  /** Whether it is one that a workspace offers its members. */
+  isShared: boolean;
 }
 
 export interface CargoManifest extends Manifest {
@@ -35,28 +37,29 @@ export function readCargo(text: string, path: string, options?: ReadOptions): Ca
     const written = textAt(table, "path") ?? usual;
     return written === undefined ? undefined : follow(folderOf(path), written);
   };
-  const listedIn = (holders: unknown[]) =>
-    SECTIONS.flatMap((section) =>
-      holders
-        .flatMap((holder) => toml.entries(tableAt(holder, section)))
-        .map(
-          ({ name, value, line }): CargoDependency => ({
-            name: textAt(value, "package") ?? name,
-            version: textAt(value) ?? textAt(value, "version"),
-            scope: section === "dependencies" ? "runtime" : "development",
-            line,
-            crate: inCode(name),
-            folder: pathIn(value),
-            isInherited: valueAt(value, "workspace") === true,
-          }),
-        ),
-    );
-  const byCrate = (holders: unknown[]) => new Map(listedIn(holders).map((each) => [each.crate, each]));
-  const platforms = Object.values(tableAt(fields, "target"));
+  const holders = [fields, fields.workspace, ...Object.values(tableAt(fields, "target"))];
+  const dependencies = SECTIONS.flatMap((section) =>
+    holders.flatMap((holder) =>
+      toml.entries(tableAt(holder, section)).map(
+        ({ name, value, line }): CargoDependency => ({
+          name: textAt(value, "package") ?? name,
+          version: textAt(value) ?? textAt(value, "version"),
+          scope: section === "dependencies" ? "runtime" : "development",
+          line,
+          crate: inCode(name),
+          folder: pathIn(value),
+          isInherited: valueAt(value, "workspace") === true,
+          isShared: holder === fields.workspace,
+        }),
+      ),
+    ),
+  );
+  const byCrate = (shared: boolean) =>
+    new Map(dependencies.filter(({ isShared }) => isShared === shared).map((each) => [each.crate, each]));
   const provides = toml.nameIn(tableAt(fields, "package"));
   return {
     provides,
-    dependencies: listedIn([fields, fields.workspace, ...platforms]),
+    dependencies,
     crate: textAt(fields, "lib", "name") ?? (provides && inCode(provides.name)),
     library: pathIn(fields.lib, "src/lib.rs"),
     targets: ["lib", "bin", "test", "example", "bench"].flatMap((kind) =>
@@ -66,7 +69,7 @@ export function readCargo(text: string, path: string, options?: ReadOptions): Ca
       }),
     ),
     features: new Set(["features", "dependencies"].flatMap((key) => Object.keys(tableAt(fields, key)))),
-    crates: byCrate([fields, ...platforms]),
-    workspaceCrates: fields.workspace ? byCrate([fields.workspace]) : undefined,
+    crates: byCrate(false),
+    workspaceCrates: fields.workspace ? byCrate(true) : undefined,
   };
 }

@@ -50,12 +50,8 @@ const READERS = new Map<string, ManifestReader<PythonManifest>>([
 /** Any of the files that set up a Python project. One of another name is a list of requirements. */
 export function readPython(text: string, path: string, options?: ReadOptions): PythonManifest {
   const manifest = (READERS.get(nameOf(path)) ?? readRequirements)(text, path, options);
-  const roots = [...(manifest.sourceRoots ?? []), ...pythonPathOf(manifest.pytest)];
+  const roots = [...(manifest.sourceRoots ?? []), ...textsAt(manifest.pytest, "pythonpath").flatMap(wordsOf)];
   return { ...manifest, sourceRoots: roots.flatMap((root) => follow(folderOf(path), root) ?? []) };
-}
-
-function pythonPathOf(pytest: Table | undefined): string[] {
-  return textsAt(pytest, "pythonpath").flatMap(wordsOf);
 }
 
 const wordsOf = (value: string): string[] => value.replace(/[#;].*/g, "").match(/[^\s"']+/g) ?? [];

@@ -15,7 +15,7 @@ const inBundles = (/** @type {string} */ name) => join(ROOT, "dist/js", name);
 const onlyFrequentCommands = {
   name: "only-frequent-commands",
   setup(builder) {
-    const filter = /\/((mcp|server|agents|shrink|wiki)\/[\w-]+|search\/regex)\.ts$/;
+    const filter = /\/(mcp|server|agents|shrink|wiki)\/[\w-]+\.ts$/;
     builder.onResolve({ filter }, ({ path, kind }) =>
       kind === "dynamic-import" ? { path, external: true } : undefined,
     );

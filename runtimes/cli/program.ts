@@ -17,9 +17,8 @@ export const BYTECODE = new URL(
 /** The commands that an agent runs at every step. */
 const IN_SCRIPT = new Set(["ask", "context", "expand", "graph", "impact", "index", "map", "outline", "refs"]);
 
-/** The matcher of regular expressions is too large for every start to load. */
-export function isInScript([command = "", ...rest]: readonly string[]): boolean {
-  return IN_SCRIPT.has(command) && !rest.some((argument) => argument.startsWith("--regex"));
+export function isInScript([command = ""]: readonly string[]): boolean {
+  return IN_SCRIPT.has(command);
 }
 
 /** Every command, as modules. */

@@ -44,6 +44,11 @@ describe("what a JavaScript runner loads", () => {
       { "package.json": manifest({ jest: { setupFiles: ["<rootDir>/boot.ts"] } }) },
       HOOK,
     ],
+    [
+      "a configuration that is cast to a type",
+      { "jest.config.ts": 'export default { setupFiles: ["./boot.ts"] } as Config;\n' },
+      HOOK,
+    ],
     ["Jest's globalSetup", { "jest.config.js": 'module.exports = { globalSetup: "./boot" };\n' }, DEFAULT],
     [
       "a typed Jest configuration in a wrapper",

@@ -42,6 +42,11 @@ export const MANIFESTS = [
     "defines cargo:own 2, depends cargo:b 6, depends cargo:c 7",
   ],
   [
+    "twice/Cargo.toml",
+    '[package]\nname = "own"\ndescription = """\n[dependencies]\nb = "decoy"\n"""\n[dependencies]\nb = "1"\n[dev-dependencies]\n  "b" = "1"\n[__proto__.dependencies]\ndecoy = "1"',
+    "defines cargo:own 2, depends cargo:b 8, depends cargo:b 10",
+  ],
+  [
     "pom.xml",
     "<project><groupId>a</groupId><artifactId>own</artifactId><dependencies>\n<!-- <dependency/> --><dependency><groupId>$" +
       "{project.groupId}</groupId>\n<artifactId>b</artifactId><exclusions><exclusion><artifactId>decoy</artifactId></exclusion></exclusions></dependency></dependencies></project>",

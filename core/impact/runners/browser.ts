@@ -24,10 +24,9 @@ export const playwright: Runner = {
     const suites: Suite[] = [];
     const others = /^playwright[.-][\w.-]{0,40}config[\w.-]{0,40}\.[cm]?[jt]s$/;
     const found = await configurationsOf(context, "playwright", /^playwright\.config\.[cm]?[jt]s$/, others);
-    for (const { folder, file, isUsual } of found) {
+    for (const { folder, file, named } of found) {
       const config = await configIn(context, file);
       const root = file ? folderOf(file.path) : folder;
-      const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
       const words = [...launcher(context, folder, "playwright"), "test", ...named];
       // Each argument is a regular expression for the absolute path.
       const commands = withPaths(

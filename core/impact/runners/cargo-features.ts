@@ -1,8 +1,8 @@
 // Without the features that a test's `cfg` attributes ask for, Cargo leaves it out in silence.
 
+import { cached } from "../../base/remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { RunnerContext } from "./context.ts";
-import { crateRootsOf } from "./doctests.ts";
 
 const MAX_DEPTH = 64;
 const CONDITION = /#!?\[cfg\(([^\]]{0,500})\](\s{0,20}compile_error!)?/g;
@@ -44,14 +44,9 @@ export async function featuresAbove(
   const features: string[] = [];
   let child = file;
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
-    const [parent] = crateRootsOf(context, child, "super");
+    const [parent] = context.resolve(child, "super");
     if (!parent) break;
-    if (!texts.has(parent))
-      texts.set(
-        parent,
-        context.text(parent).then((text) => text.split("\n")),
-      );
-    const lines = (await texts.get(parent)) ?? [];
+    const lines = await cached(texts, parent, async () => (await context.text(parent)).split("\n"));
     const { modules } = context.linked;
     const item = modules
       .factsOf(parent)

@@ -3,7 +3,7 @@ import { type CargoManifest, readCargo } from "../../manifests/cargo.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { featuresAbove, featuresIn, usableFeatures } from "./cargo-features.ts";
 import type { RunnerContext } from "./context.ts";
-import { crateRootsOf, readDoctests } from "./doctests.ts";
+import { readDoctests } from "./doctests.ts";
 import { globs } from "./patterns.ts";
 import type { Run, Runner } from "./runner.ts";
 
@@ -43,7 +43,7 @@ async function runsOf(context: RunnerContext, folder: string, all: readonly Inde
   for (const test of all) {
     const text = await context.text(test);
     const needed = [...featuresIn(text), ...(await featuresAbove(context, test, gates))];
-    for (const root of crateRootsOf(context, test)) {
+    for (const root of context.resolve(test, "crate")) {
       const target = targetOf(folder, manifest, root.path);
       if (!target) continue;
       const hasDoctests = target.option === "--lib" && doctests.has(test);
@@ -56,7 +56,7 @@ async function runsOf(context: RunnerContext, folder: string, all: readonly Inde
       if (!hasDoctests || TEST_ATTRIBUTE.test(text)) add(compiled, target.option);
     }
   }
-  const library = await context.text(context.linked.snapshot.fileAt(manifest.library ?? ""));
+  const library = await context.text(context.fileAt(".", manifest.library));
   return [compiled, documented].map(({ tests, targets, features }) => {
     const enabled = usableFeatures(features, manifest.features, library).join(",");
     return {

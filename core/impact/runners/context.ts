@@ -1,6 +1,8 @@
 import { roleOf } from "../../base/file-role.ts";
-import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../base/folders.ts";
+import { folderOf, foldersUpFrom, follow, inFolder, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
+import type { Import } from "../../extract/facts.ts";
 import type { Binder } from "../../link/bind/index.ts";
 import type { Flow } from "../../link/flow/flow.ts";
 import type { ImportTable } from "../../link/import-table.ts";
@@ -33,8 +35,7 @@ export class RunnerContext {
   }
 
   memo<T>(compute: (context: RunnerContext) => T): T {
-    if (!this.#memos.has(compute)) this.#memos.set(compute, compute(this));
-    return this.#memos.get(compute) as T;
+    return cached(this.#memos, compute, () => compute(this)) as T;
   }
 
   named(name: string | RegExp): IndexedFile[] {
@@ -45,6 +46,11 @@ export class RunnerContext {
 
   foldersWith(name: string | RegExp): string[] {
     return [...new Set(this.named(name).map(({ path }) => folderOf(path)))];
+  }
+
+  /** The file at a path that a configuration names from a folder. */
+  fileAt(folder: string, written: string | undefined): IndexedFile | undefined {
+    return this.linked.snapshot.fileAt(follow(folder, written ?? ".") ?? "");
   }
 
   /** The first of these files that a folder has. */
@@ -80,6 +86,12 @@ export class RunnerContext {
   /** What a manifest says. Undefined if it is missing or malformed. */
   async manifest<T>(file: IndexedFile | undefined, read: ManifestReader<T>): Promise<T | undefined> {
     return file && this.parsed(file, (text) => read(text, file.path, { skipLines: true }));
+  }
+
+  /** The files that `from` would get by importing a specifier. */
+  resolve(from: IndexedFile, specifier: string): IndexedFile[] {
+    const imported: Import = { specifier, kind: "import", line: 1, names: [], form: "" };
+    return this.linked.modules.resolve(from, imported).modules.flatMap(({ files }) => files);
   }
 
   imports(file: IndexedFile, specifier: RegExp): boolean {

@@ -33,26 +33,10 @@ export async function readDoctests(context: RunnerContext): Promise<Map<IndexedF
   return found;
 }
 
-/** The roots of the crates that a file is compiled into. */
-export function crateRootsOf(
-  context: RunnerContext,
-  file: IndexedFile,
-  specifier: "crate" | "super" = "crate",
-): IndexedFile[] {
-  const { modules } = context.linked.modules.resolve(file, {
-    specifier,
-    kind: "import",
-    line: 1,
-    names: [],
-    form: "",
-  });
-  return modules.flatMap(({ files }) => files);
-}
-
 /** Cargo runs the doctests of libraries only. */
 export function isInLibrary(context: RunnerContext, file: IndexedFile): boolean {
   const isOtherTarget = /(?:^|\/)(?:(?:main|build)\.rs|(?:tests|examples|benches|bin)\/[^/]+)$/;
-  return crateRootsOf(context, file).some(({ path }) => !isOtherTarget.test(path));
+  return context.resolve(file, "crate").some(({ path }) => !isOtherTarget.test(path));
 }
 
 async function doctestsIn(context: RunnerContext, file: IndexedFile): Promise<Doctest[]> {

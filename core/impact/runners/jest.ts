@@ -2,7 +2,7 @@ import { folderOf, follow } from "../../base/folders.ts";
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../manifests/data.ts";
-import { argument, withPaths } from "./arguments.ts";
+import { withPaths } from "./arguments.ts";
 import { configIn, merged, patternsOr, valuesOf } from "./config.ts";
 import type { RunnerContext } from "./context.ts";
 import {
@@ -41,12 +41,11 @@ export const jest: Runner = {
     const suites = await wrappedSuites(context);
     const others = /^jest[.-][\w.-]{1,40}\.(?:[cm]?[jt]s|json)$/;
     const found = await configurationsOf(context, "jest", /^jest\.config\.(?:[cm]?[jt]s|json)$/, others);
-    for (const { folder, file, isUsual, isDefault = false, environment, rest } of found) {
+    for (const { folder, file, named, isUsual, isDefault = false, environment, rest } of found) {
       if (file && !isUsual && rest.length === 0 && !/config[^/]*$|\.json$/.test(file.path)) continue;
       const config = file
         ? await configIn(context, file)
         : tableAt((await packageAt(context, folder))?.fields, "jest");
-      const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
       const words = [...environment, ...launcher(context, folder, "jest"), ...named, "--runTestsByPath"];
       const commands = withPaths(folder, words);
       const root = rootOf(file ? folderOf(file.path) : folder, config);
@@ -56,9 +55,7 @@ export const jest: Runner = {
       const loads = file ? [file.path] : [];
       for (const part of parts) {
         const own = rootOf(root, part);
-        const preset = context.linked.snapshot.fileAt(
-          follow(own, fromRoot(textAt(part, "preset") ?? ".")) ?? "",
-        );
+        const preset = context.fileAt(own, fromRoot(textAt(part, "preset") ?? "."));
         const suite = suiteOf(own, tableAt(merged(await configIn(context, preset), part)), commands);
         const shared = pathsFrom(root, textsAt(config, "globalSetup").map(fromRoot));
         suites.push({ ...suite, isDefault, loads: [...loads, ...shared, ...(suite.loads ?? [])] });

@@ -1,6 +1,6 @@
 import { JAVASCRIPT } from "../../base/languages.ts";
 import { tableAt, textsAt } from "../../manifests/data.ts";
-import { argument, withPaths } from "./arguments.ts";
+import { withPaths } from "./arguments.ts";
 import { configIn, merged } from "./config.ts";
 import { configurationsOf, launcher, packageAt, parseOptions, pathsFrom, startsOf } from "./packages.ts";
 import { globs } from "./patterns.ts";
@@ -19,7 +19,7 @@ export const mocha: Runner = {
   async suites(context) {
     const suites: Suite[] = [];
     const found = await configurationsOf(context, "mocha", /^\.mocharc\.\w+$/, /^\.mocharc\.[\w-]+\.\w+$/);
-    for (const { folder, file, isUsual, isDefault = false, ...first } of found) {
+    for (const { folder, file, named, isUsual, isDefault = false, ...first } of found) {
       const where = await packageAt(context, folder);
       const config = merged(tableAt(where?.fields, "mocha"), await configIn(context, file));
       const older = (await context.text(context.fileIn(folder, "test/mocha.opts")))
@@ -41,7 +41,6 @@ export const mocha: Runner = {
         );
         const isIgnored = globs(folder, given("ignore", /^--(?:ignore|exclude)$/));
         const loaded = [...given("require", /^(?:-r|--require|--import)$/), ...given("file", /^--file$/)];
-        const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
         const words = [
           ...environment,
           ...launcher(context, folder, "mocha"),

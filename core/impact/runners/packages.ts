@@ -4,6 +4,7 @@ import { folderOf, follow, nameOf } from "../../base/folders.ts";
 import { type Table, textAt } from "../../manifests/data.ts";
 import { readNpm } from "../../manifests/npm.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { argument } from "./arguments.ts";
 import type { RunnerContext } from "./context.ts";
 import { globs } from "./patterns.ts";
 import type { Matcher } from "./runner.ts";
@@ -98,7 +99,10 @@ export function parseOptions(words: readonly string[], valued: RegExp) {
 
 const CONFIG_OPTION = /^(?:--config|-c)$/;
 
-/** A runner's configuration files and how each is started, the usual ones first. A package may use it without any. */
+/**
+ * A runner's configuration files and how each is started, the usual ones first. A package may use it without any.
+ * `named` is the option that selects an unusual file.
+ */
 export async function configurationsOf(
   context: RunnerContext,
   program: string,
@@ -125,7 +129,7 @@ export async function configurationsOf(
       found.set(folder, { ...(start ?? unstarted), folder, isUsual: true, isDefault: !isSetUp });
     }
     for (const other of startsOf(where, program)) {
-      const file = context.linked.snapshot.fileAt(follow(folder, configOf(other) ?? ".") ?? "");
+      const file = context.fileAt(folder, configOf(other));
       if (!file || found.get(file.path)?.rest.length) continue;
       const isUsual = folderOf(file.path) === folder && usual.test(nameOf(file.path));
       found.set(file.path, { ...other, folder, file, isUsual });
@@ -134,7 +138,10 @@ export async function configurationsOf(
   for (const file of context.named(others).filter(({ path }) => !found.has(path))) {
     found.set(file.path, { ...unstarted, folder: folderOf(file.path), file, isUsual: false });
   }
-  return [...found.values()];
+  return Array.from(found.values(), (each) => {
+    const named = each.file && !each.isUsual ? ["--config", argument(each.folder, each.file.path)] : [];
+    return { ...each, named };
+  });
 }
 
 /** The words that start a program which a package has installed. Only Yarn can find those that it installs. */

@@ -124,10 +124,9 @@ function pathsOfModule(folder: string, name: string, roots: readonly string[] = 
 
 /** The plugins that a `conftest.py` or a test names in `pytest_plugins`. */
 function pluginsNamedBy(context: RunnerContext, file: IndexedFile): IndexedFile[] {
-  const { modules } = context.linked;
   return textsAt(exportedValue(context, file, "pytest_plugins")).flatMap((specifier) => {
-    const found = modules.resolve(file, { specifier, kind: "import", line: 1, names: [], form: "" }).modules;
-    if (found.length > 0) return found.flatMap(({ files }) => files);
+    const found = context.resolve(file, specifier);
+    if (found.length > 0) return found;
     const path = specifier.replaceAll(".", "/");
     return context.above(folderOf(file.path), `${path}.py`, `${path}/__init__.py`).slice(0, 1);
   });

@@ -1,5 +1,6 @@
 import { folderOf } from "../../base/folders.ts";
-import { addTo } from "../../base/groups.ts";
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { flowOf } from "../../link/flow/flow.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { cypress, playwright } from "./browser.ts";
@@ -52,14 +53,14 @@ export class Runners {
   readonly context: RunnerContext;
   readonly suites: readonly FoundSuite[];
   readonly doctests: ReadonlyMap<IndexedFile, readonly Doctest[]>;
-  readonly #byFolder = new Map<string, FoundSuite[]>();
+  readonly #byFolder: Map<string, FoundSuite[]>;
   readonly #taking = new Map<IndexedFile, FoundSuite[]>();
 
   constructor(context: RunnerContext, suites: readonly FoundSuite[], doctests: Runners["doctests"]) {
     this.context = context;
     this.suites = suites;
     this.doctests = doctests;
-    for (const suite of suites) addTo(this.#byFolder, suite.folder, suite);
+    this.#byFolder = groupBy(suites, ({ folder }) => folder);
   }
 
   /** The suites in the folders above a path, the nearest first. */
@@ -74,19 +75,16 @@ export class Runners {
 
   /** The suites that would collect a file. The first is the one to run it with. */
   taking(file: IndexedFile): readonly FoundSuite[] {
-    let suites = this.#taking.get(file);
-    if (!suites) {
+    return cached(this.#taking, file, () => {
       const matching = this.around(file).filter((suite) => suite.takes(file));
       const named = matching.length > 0 ? RUNNERS.filter((runner) => this.#isNamedBy(runner, file)) : [];
-      suites = matching
+      return matching
         .filter(
           ({ runner }) =>
             named.length === 0 || named.some((own) => own === runner || runner.emulates?.includes(own.name)),
         )
         .sort((a, b) => Number(a.isDefault ?? false) - Number(b.isDefault ?? false));
-      this.#taking.set(file, suites);
-    }
-    return suites;
+    });
   }
 
   #isNamedBy(runner: Runner, file: IndexedFile): boolean {

@@ -3,7 +3,7 @@ import { JAVASCRIPT } from "../../base/languages.ts";
 import type { LocalFlow } from "../../link/flow/local-flow.ts";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../manifests/data.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { argument, withPaths } from "./arguments.ts";
+import { withPaths } from "./arguments.ts";
 import { configIn, exportedValue, merged, patternsOr, valuesOf } from "./config.ts";
 import type { RunnerContext } from "./context.ts";
 import {
@@ -39,13 +39,12 @@ export const vitest: Runner = {
     /** The configurations that are run as projects of one above them. */
     const listed = new Set<string>();
     const depth = ({ folder }: { folder: string }) => (folder === "." ? 0 : folder.split("/").length);
-    for (const { folder, file, isUsual, isDefault, environment } of found.sort(
+    for (const { folder, file, named, isUsual, isDefault, environment } of found.sort(
       (a, b) => depth(a) - depth(b),
     )) {
       if (listed.has(file?.path ?? folder)) continue;
       const config = await configIn(context, file);
       if (isUsual && file && !(await isForVitest(context, file, config))) continue;
-      const named = file && !isUsual ? ["--config", argument(folder, file.path)] : [];
       const commands = withPaths(folder, [
         ...environment,
         ...launcher(context, folder, "vitest"),
@@ -89,8 +88,7 @@ async function projectsOf(context: RunnerContext, folder: string, config: Table,
   ];
   const projects: { folder: string; config: Table; file: IndexedFile | undefined }[] = [];
   for (const inline of entries.filter(isTable)) {
-    const path = follow(folder, textAt(inline, "extends") ?? ".") ?? "";
-    const base = context.linked.snapshot.fileAt(path);
+    const base = context.fileAt(folder, textAt(inline, "extends"));
     const inherited = base ? await configIn(context, base) : Object.hasOwn(inline, "extends") ? config : {};
     projects.push({ folder, config: tableAt(merged(inherited, inline)), file: base });
   }

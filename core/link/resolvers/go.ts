@@ -1,5 +1,5 @@
 import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../base/folders.ts";
-import { addTo } from "../../base/groups.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import { relativeTo } from "../../base/paths.ts";
 import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
@@ -129,15 +129,10 @@ class GoResolver implements Resolver {
   }
 
   #packagesIn(folder: string): Map<string, IndexedFile[]> {
-    let packages = this.#packages.get(folder);
-    if (!packages) {
-      packages = new Map();
-      for (const file of this.#context.filesIn(folder)) {
-        if (file.language === "go") addTo(packages, this.#packageName(file), file);
-      }
-      this.#packages.set(folder, packages);
-    }
-    return packages;
+    return cached(this.#packages, folder, () => {
+      const sources = this.#context.filesIn(folder).filter(({ language }) => language === "go");
+      return groupBy(sources, (file) => this.#packageName(file));
+    });
   }
 
   #packageName(file: IndexedFile): string {

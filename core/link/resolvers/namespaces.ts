@@ -1,4 +1,4 @@
-import { addTo } from "../../base/groups.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import type { Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
@@ -54,8 +54,7 @@ export class NamespaceResolver implements Resolver {
       return isOwn ? unresolved() : external();
     }
     // Within one project, several files of a name are overloads or the parts of one type.
-    const byProject = new Map<string, IndexedFile[]>();
-    for (const file of candidates) addTo(byProject, this.projectOf(file), file);
+    const byProject = groupBy(candidates, this.projectOf);
     const modules = [...byProject.values()].map((files) => ({
       id: files.map(({ path }) => path).join(" "),
       files,

@@ -1,5 +1,5 @@
 import { folderOf, follow, inFolder, nameOf } from "../../base/folders.ts";
-import { addTo } from "../../base/groups.ts";
+import { groupBy } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
 import { external, fileModule, type Resolver, resolvedTo } from "../resolver.ts";
@@ -10,9 +10,8 @@ const OWN_LOAD_PATH = ["lib", "spec", "test"];
 
 export function openRuby(context: ResolutionContext): Resolver {
   const projectOf = projects(context, /^Gemfile$|\.gemspec$/);
-  const byRepo = new Map<string, IndexedFile[]>();
   const sources = context.filesWhere(({ language }) => language === "ruby");
-  for (const file of sources) addTo(byRepo, file.repo, file);
+  const byRepo = groupBy(sources, ({ repo }) => repo);
   const gems = new Set(sources.filter(({ path }) => path.endsWith(".gemspec")).map(projectOf));
 
   function isOnLoadPath(from: IndexedFile, file: IndexedFile, name: string): boolean {

@@ -1,5 +1,5 @@
 import { folderOf, nearest } from "../../base/folders.ts";
-import { addTo } from "../../base/groups.ts";
+import { groupBy } from "../../base/groups.ts";
 import { type CargoManifest, readCargo } from "../../manifests/cargo.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
@@ -13,8 +13,7 @@ export async function openRust(context: ResolutionContext): Promise<Resolver> {
   const tree = new ModuleTree(context, new Set(roots));
   const byFolder = new Map(manifests.map((manifest) => [manifest.folder, manifest]));
   const workspaces = new Map([...byFolder].filter(([, manifest]) => manifest.workspaceCrates));
-  const byPackage = new Map<string | undefined, Located<CargoManifest>[]>();
-  for (const manifest of manifests) addTo(byPackage, manifest.provides?.name, manifest);
+  const byPackage = groupBy(manifests, ({ provides }) => provides?.name);
 
   /** The packages that may provide the crate that code calls `name`. */
   function providers(own: Located<CargoManifest>, name: string): readonly Located<CargoManifest>[] {

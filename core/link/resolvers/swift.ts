@@ -1,5 +1,5 @@
 import { folderOf, nameOf, nearest } from "../../base/folders.ts";
-import { addTo } from "../../base/groups.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
 import { readSwiftTargets } from "../../manifests/swift.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
@@ -29,8 +29,7 @@ export async function openSwift(context: ResolutionContext): Promise<Resolver> {
   }
 
   const moduleFolder = (file: IndexedFile) => nearest(folders, folderOf(file.path)) ?? file.repo;
-  const filesByFolder = new Map<string, IndexedFile[]>();
-  for (const file of sources) addTo(filesByFolder, moduleFolder(file), file);
+  const filesByFolder = groupBy(sources, moduleFolder);
   const byName = new Map<string, Module[]>();
   for (const [id, name] of targets) addTo(byName, name, { id, files: filesByFolder.get(id) ?? [] });
 

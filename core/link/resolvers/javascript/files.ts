@@ -7,6 +7,7 @@ const JAVASCRIPT = [".js", ".jsx"];
 const OTHERS = [".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte", ".json"];
 const TYPESCRIPT_FIRST = [...TYPESCRIPT, ...JAVASCRIPT, ...OTHERS];
 const JAVASCRIPT_FIRST = [...JAVASCRIPT, ...TYPESCRIPT, ...OTHERS];
+const extensionsFor = (fromJavaScript: boolean) => (fromJavaScript ? JAVASCRIPT_FIRST : TYPESCRIPT_FIRST);
 
 /** What a specifier's extension may stand for. Code comes before a file that only declares it. */
 const COMPILED_FROM: Record<string, string[]> = {
@@ -30,7 +31,7 @@ export function findFile(
   return (
     withExtension(context, path.slice(0, path.length - extension.length), COMPILED_FROM[extension] ?? []) ??
     (extension === "" ? undefined : exact) ??
-    withExtension(context, path, fromJavaScript ? JAVASCRIPT_FIRST : TYPESCRIPT_FIRST) ??
+    withExtension(context, path, extensionsFor(fromJavaScript)) ??
     exact
   );
 }
@@ -40,11 +41,7 @@ export function findIndex(
   folder: string,
   fromJavaScript = false,
 ): IndexedFile | undefined {
-  return withExtension(
-    context,
-    inFolder(folder, "index"),
-    fromJavaScript ? JAVASCRIPT_FIRST : TYPESCRIPT_FIRST,
-  );
+  return withExtension(context, inFolder(folder, "index"), extensionsFor(fromJavaScript));
 }
 
 /** The hand-written declarations beside a JavaScript file. */

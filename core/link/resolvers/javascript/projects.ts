@@ -1,6 +1,7 @@
 import { folderOf, foldersUpFrom, inFolder } from "../../../base/folders.ts";
 import { addTo } from "../../../base/groups.ts";
 import { isWithin } from "../../../base/paths.ts";
+import { cached } from "../../../base/remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { TsConfig } from "./tsconfig.ts";
 
@@ -34,15 +35,12 @@ export class Projects {
 
   /** For each configuration above a folder, nearest first: itself and those it references. */
   #familiesAbove(folder: string): TsConfig[][] {
-    let families = this.#families.get(folder);
-    if (!families) {
+    return cached(this.#families, folder, () => {
       const heads = foldersUpFrom(folder).flatMap((above) =>
         ["tsconfig.json", "jsconfig.json"].flatMap((name) => this.#configs.get(inFolder(above, name)) ?? []),
       );
-      families = heads.map((head) => this.#withReferences(head));
-      this.#families.set(folder, families);
-    }
-    return families;
+      return heads.map((head) => this.#withReferences(head));
+    });
   }
 
   #withReferences(head: TsConfig): TsConfig[] {
