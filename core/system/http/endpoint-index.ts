@@ -8,9 +8,9 @@ import { defineDeferred, jsonCodec } from "../../store/derived.ts";
 import { defineLookup } from "../../store/recording-snapshot.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Table } from "../../store/table-cache.ts";
+import { CLIENT_READERS } from "./clients/index.ts";
 import { matcher } from "./clients/match.ts";
-import { readRequests } from "./clients/requests.ts";
-import { CLIENT_FILTERS } from "./clients/table.ts";
+import { nameMatcher } from "./clients/match-names.ts";
 import type { Request } from "./clients/wrappers.ts";
 import { DOCUMENTS, type Documents, joinOperations } from "./documents.ts";
 import { READERS } from "./frameworks/index.ts";
@@ -36,18 +36,14 @@ export interface EndpointIndex {
   table(): Promise<Table>;
 }
 
-/** The files worth reading for the reader at this position of `READERS`, or for HTTP clients. */
+const ALL_READERS = [...READERS, ...CLIENT_READERS];
+
+/** The files worth reading for the reader at this position of `ALL_READERS`. */
 const likelyFilesOf = defineLookup("likely-http-files", async (snapshot) => {
   const imports = await importTableOf(snapshot);
-  const known = new Map<number | "clients", IndexedFile[]>();
-  return (reader: number | "clients") =>
-    cached(known, reader, () =>
-      likelyFiles(
-        snapshot,
-        imports,
-        reader === "clients" ? CLIENT_FILTERS : (READERS[reader]?.filters ?? []),
-      ),
-    );
+  const known = new Map<number, IndexedFile[]>();
+  return (at: number) =>
+    cached(known, at, () => likelyFiles(snapshot, imports, ALL_READERS[at]?.filters ?? []));
 });
 
 const routesOf = defineDeferred<Routes>({ name: "endpoints", codec: jsonCodec(), prepare });
@@ -68,7 +64,10 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
     const endpoints = reading.tree
       .endpoints()
       .sort((a, b) => Number(a.inTest) - Number(b.inTest) || compareText(a.file, b.file) || a.line - b.line);
-    return { endpoints, requests: readRequests(flow, likely("clients")) };
+    const requests = CLIENT_READERS.flatMap((reader, at) =>
+      reader.read(likely(READERS.length + at), { flow, endpoints }),
+    );
+    return { endpoints, requests: [...new Map(requests.map((it) => [JSON.stringify(it), it])).values()] };
   };
 }
 
@@ -88,7 +87,7 @@ async function open(snapshot: Snapshot): Promise<EndpointIndex> {
       return READERS.map((_, at) => likely(at));
     },
     get clientFiles() {
-      return likely("clients");
+      return CLIENT_READERS.flatMap((_, at) => likely(READERS.length + at));
     },
     get map() {
       map ??= join(snapshot, routes.get(), documents);
@@ -103,7 +102,8 @@ function join(snapshot: Snapshot, { endpoints, requests }: Routes, documents: Do
   const operations = joinOperations(snapshot, documents.operations, endpoints);
   const alone = operations.filter((it) => it.endpoints.length === 0).map((it) => ({ ...it, inTest: false }));
   const match = requests.length > 0 ? matcher([...endpoints, ...alone]) : () => [];
-  const matched = requests.map((request) => ({ ...request, matches: match(request) }));
+  const matchName = nameMatcher(endpoints, (path) => snapshot.fileAt(path)?.repo);
+  const matched = requests.map((it) => ({ ...it, matches: it.routeName ? matchName(it) : match(it) }));
   const { components, malformed } = documents;
   return { endpoints, operations, components, requests: matched, malformed };
 }

@@ -4,12 +4,15 @@ import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE, textsOf } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { METHODS, namesOf } from "../names.ts";
-import { CALLS, CLIENTS } from "./table.ts";
+import type { ClientContext, ClientReader } from "./reader.ts";
+import { CALLS, CLIENT_FILTERS, CLIENTS } from "./table.ts";
 import { type ClientCall, MAX_WRAPPERS, type Request, throughWrappers } from "./wrappers.ts";
 
-export function readRequests(flow: Flow, files: readonly IndexedFile[]): Request[] {
+export const libraryCalls: ClientReader = { filters: CLIENT_FILTERS, read };
+
+function read(files: readonly IndexedFile[], { flow }: ClientContext): Request[] {
   const defaults = files.flatMap((file) => defaultBases(flow, file));
-  const requests = files.flatMap((file) =>
+  return files.flatMap((file) =>
     flow.code(file).calls.flatMap((call) => {
       const clientCall = clientCallOf(flow, call);
       if (clientCall?.client === "axios" && clientCall.bases.length === 0) {
@@ -18,7 +21,6 @@ export function readRequests(flow: Flow, files: readonly IndexedFile[]): Request
       return clientCall ? throughWrappers(flow, clientCall, [call]) : [];
     }),
   );
-  return [...new Map(requests.map((request) => [JSON.stringify(request), request])).values()];
 }
 
 /** `axios.defaults.baseURL = x`. */

@@ -1,0 +1,20 @@
+import { groupBy } from "../../../base/groups.ts";
+import { ANY } from "../names.ts";
+import type { ClientRequest, Endpoint } from "../types.ts";
+import type { Request } from "./wrappers.ts";
+
+/** Finds the endpoints of a request that asks for a route by its name. */
+export function nameMatcher(
+  endpoints: readonly Endpoint[],
+  repoOf: (path: string) => string | undefined,
+): (request: Request) => ClientRequest["matches"] {
+  const named = endpoints.flatMap((endpoint) => endpoint.names.map((name) => ({ name, endpoint })));
+  const byName = groupBy(named, ({ name, endpoint }) => `${repoOf(endpoint.file)}\0${name}`);
+  return ({ routeName, method, file }) => {
+    const fitting = (byName.get(`${repoOf(file)}\0${routeName}`) ?? [])
+      .map(({ endpoint }) => endpoint)
+      .filter((it) => method === ANY || it.method === ANY || it.method === method);
+    const keys = [...new Set(fitting.map(({ key }) => key))];
+    return keys.map((key) => ({ key, basis: keys.length === 1 ? "proven" : "possible" }));
+  };
+}

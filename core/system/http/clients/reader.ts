@@ -1,0 +1,17 @@
+import type { Flow } from "../../../link/flow/flow.ts";
+import type { IndexedFile } from "../../../store/snapshot.ts";
+import type { FileFilter } from "../framework.ts";
+import type { Endpoint } from "../types.ts";
+import type { Request } from "./wrappers.ts";
+
+export interface ClientContext {
+  flow: Flow;
+  /** For a client that is typed by the server's routes, or asks for them by name. */
+  endpoints: readonly Endpoint[];
+}
+
+/** Finds the requests of one HTTP client, or of several that are called in the same way. */
+export interface ClientReader {
+  filters: readonly FileFilter[];
+  read(files: readonly IndexedFile[], context: ClientContext): Request[];
+}
