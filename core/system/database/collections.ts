@@ -80,6 +80,7 @@ export const COLLECTION_MAPPERS: Mapper[] = [
       {
         names: ["find", "findByID", "count", "create", "update", "delete"],
         callee: /payload\./i,
+        word: "payload",
         entry: "collection",
       },
     ],

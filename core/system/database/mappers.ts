@@ -71,12 +71,18 @@ function findNamingFiles(snapshot: Snapshot, mapper: Mapper): IndexedFile[] {
   const used = (classes?.names ?? [])
     .filter((name) => /^@|=$/.test(name))
     .map((name) => name.replace("@", ""));
-  const mentioned = [...used, ...calls.flatMap(({ names }) => names), ...(attributes?.methods ?? [])];
+  const mentioned = [...used, ...(attributes?.methods ?? [])];
   const terms = [...mentioned.map(TERMS.mention), ...options.map(declaresTerm)];
   if (property) terms.push(TERMS.mention(property));
   const files = [
     ...filesWithAny(snapshot, "structure", terms),
+    ...calls.flatMap(({ names, word }) => {
+      const spelling = word && snapshot.text.postings(word);
+      return filesWithAny(snapshot, "structure", names.map(TERMS.mention)).filter(
+        ({ id }) => !spelling || spelling.has(id),
+      );
+    }),
     ...filesWithAny(snapshot, "text", [objects?.name ?? [], classes?.words?.[0] ?? []].flat()),
   ];
-  return [...new Set(files)].filter((file) => appliesTo(snapshot, mapper, file));
+  return [...new Set(files)].filter((file) => appliesTo(snapshot, mapper, file)).sort((a, b) => a.id - b.id);
 }

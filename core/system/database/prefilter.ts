@@ -20,6 +20,7 @@ export const SQL_KINDS: readonly MentionKind[] = ["defines", "alters", "reads", 
 const UNREAD = "__unread__";
 const CONSTANT_KINDS = new Set(["constant", "variable", "field"]);
 
+const localFlow = (snapshot: Snapshot) => new LocalFlow((file) => snapshot.code(file));
 const noOptions = () => undefined;
 const squeezed = (name: string) => name.replaceAll("_", "");
 
@@ -49,8 +50,19 @@ function mayComeFromConstant(snapshot: Snapshot, kind: TableKind, name: string):
       "structure",
       constants.map((it) => TERMS.mention(it.name)),
     );
-    return users.some((user) => naming.has(user) && hasUnreadName(snapshot, user));
+    return (
+      users.some((user) => naming.has(user) && hasUnreadName(snapshot, user)) &&
+      hasLiteral(snapshot, file, name)
+    );
   });
+}
+
+function hasLiteral(snapshot: Snapshot, file: IndexedFile, name: string): boolean {
+  const flow = localFlow(snapshot);
+  return flow
+    .code(file)
+    .values()
+    .some((value) => flow.literalAt(value)?.toLowerCase() === name.toLowerCase());
 }
 
 /** The files with a table's model whose name only other files can tell. */
@@ -109,7 +121,7 @@ function defaultNames(snapshot: Snapshot, rule: ClassRule, file: IndexedFile): S
 
 function candidateNames(snapshot: Snapshot, file: IndexedFile): Set<string> {
   return cached(snapshot.memo(candidateNamesByFile), file, () => {
-    const candidates = candidatesIn(snapshot, new LocalFlow((own) => snapshot.code(own)), file, UNREAD);
+    const candidates = candidatesIn(snapshot, localFlow(snapshot), file, UNREAD);
     return new Set(candidates.map(({ name }) => (name.includes(UNREAD) ? UNREAD : name.toLowerCase())));
   });
 }

@@ -183,8 +183,8 @@ export const TABLE_MAPPERS: Mapper[] = [
       defaultName: laravelTable,
     },
     calls: [
-      { names: ["create"], callee: /^Schema\./, definesWith: 1 },
-      { names: ["table"], callee: /^DB\./ },
+      { names: ["create"], callee: /^Schema\./, word: "schema", definesWith: 1 },
+      { names: ["table"], callee: /^DB\./, word: "db" },
     ],
     reads: anyOf("all get where* find* first firstOrFail count exists pluck paginate with latest orderBy"),
     writes: anyOf("save create update* delete destroy insert* upsert firstOrCreate increment decrement"),

@@ -36,6 +36,8 @@ export interface CallRule {
   names: string[];
   /** Matches `receiver.name`, where the name alone says too little. */
   callee?: RegExp;
+  /** A word in lower case that a file with such a call must have, where the names are common ones. */
+  word?: string;
   /** Matches the package that the function must come from. */
   module?: RegExp;
   /** With this many arguments it defines the table. Otherwise it only opens it. */
