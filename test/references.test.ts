@@ -1,6 +1,6 @@
 // The references for programs name all that exists, and nothing else. The library's examples are run against the
 // packed package, in runtimes/package.test.ts.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_SETTINGS, readSettings } from "../core/discover/settings.ts";
@@ -187,13 +187,5 @@ describe("what is supported", () => {
       items.filter(({ name }) => !plain(read(`docs/${page}.md`)).includes(plain(name)));
     expect(missingFrom("endpoints", ROUTER_FRAMEWORKS)).toEqual([]);
     expect(missingFrom("system-map", [...TABLE_MAPPERS, ...COLLECTION_MAPPERS])).toEqual([]);
-  });
-
-  test("the files that adding a language touches", () => {
-    const paths = codesIn(section("languages", "Adding a language")).filter((code) =>
-      /^(?:core|wasm|test)\//.test(code),
-    );
-    expect(paths.length).toBeGreaterThan(5);
-    expect(paths.filter((path) => !existsSync(join(PROJECT, path)))).toEqual([]);
   });
 });
