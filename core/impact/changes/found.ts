@@ -1,4 +1,5 @@
 import type { ImpactChange } from "../../api/index.ts";
+import { isFirst } from "../../base/groups.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { Operation } from "../../system/http/index.ts";
 import type { Use } from "../reach/use.ts";
@@ -15,9 +16,7 @@ export class Found {
 
   /** Whether a search for users is made for the first time. Another change gains nothing from the same seeds. */
   isFirst(search: string): boolean {
-    if (this.#searches.has(search)) return false;
-    this.#searches.add(search);
-    return true;
+    return isFirst(this.#searches, search);
   }
 
   add(change: ImpactChange, uses: Iterable<Use> = []): void {

@@ -1,3 +1,4 @@
+import { cached } from "../../base/remember.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
@@ -22,10 +23,7 @@ const knownUsers = () => new Map<number, Use[]>();
 
 /** All that is affected in one step when a declaration, or the loading of a file, is. */
 export function usersOf(analysis: Analysis, site: Site): Use[] {
-  const known = analysis.snapshot.memo(knownUsers);
-  const uses = known.get(siteKey(site)) ?? findUsers(analysis, site);
-  known.set(siteKey(site), uses);
-  return uses;
+  return cached(analysis.snapshot.memo(knownUsers), siteKey(site), () => findUsers(analysis, site));
 }
 
 function findUsers(analysis: Analysis, site: Site): Use[] {

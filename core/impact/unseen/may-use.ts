@@ -33,7 +33,7 @@ const CALLS_BY_NAME =
   /\b(?:getattr|setattr|hasattr|send|public_send|spyOn|patch|stub|method|receive|invoke|getMethod|call_user_func|shouldReceive)\b/i;
 
 /** A name of several words is unlikely to mean anything else. */
-export const hasSeveralWords = (name: string) => wordsOf(name).flatMap(({ parts }) => parts).length > 1;
+const hasSeveralWords = (name: string) => wordsOf(name).flatMap(({ parts }) => parts).length > 1;
 
 /** Whether a file is a program in a language that is not parsed, and that cannot call code in `target`. */
 export function isForeignTo({ path, language }: IndexedFile, target: Language): boolean {
