@@ -26,7 +26,7 @@ export const SNAPSHOT_LOOKUPS = {
   "paths-matching": (snapshot: Snapshot, source: string, flags: string) =>
     snapshot.filesMatching(new RegExp(source, flags)),
   term: (snapshot: Snapshot, layer: LayerName, term: string) =>
-    Array.from(Uint32Array.from(snapshot[layer].postings(term).files).sort(), (id) => snapshot.file(id)),
+    inPathOrder(snapshot, snapshot[layer].postings(term).files),
   terms: (snapshot: Snapshot, layer: LayerName, prefix: string) =>
     snapshot[layer].termsStartingWith(prefix).filter((term) => snapshot[layer].postings(term).files.length),
 };
@@ -94,6 +94,10 @@ export async function prepareReplay(
     }
     return log.finish().answers === answers;
   };
+}
+
+export function inPathOrder(snapshot: Snapshot, ids: readonly number[]): IndexedFile[] {
+  return ids.toSorted((a, b) => a - b).map((id) => snapshot.file(id));
 }
 
 export function isFile(value: unknown): value is IndexedFile {

@@ -2,7 +2,7 @@ import { cached } from "../base/remember.ts";
 import type { Catalog } from "./catalog.ts";
 import type { LayerName } from "./keys.ts";
 import type { Layer } from "./layer.ts";
-import { LOOKUPS, ReadLog, SNAPSHOT_LOOKUPS } from "./reads.ts";
+import { inPathOrder, LOOKUPS, ReadLog, SNAPSHOT_LOOKUPS } from "./reads.ts";
 import { type IndexedFile, Snapshot } from "./snapshot.ts";
 
 type Lookups = typeof SNAPSHOT_LOOKUPS;
@@ -86,9 +86,9 @@ export class RecordingSnapshot extends Snapshot {
       problem: (id) => layer.problem(this.#noteContent(id).id),
       record: (id, part) => layer.record(this.#noteContent(id).id, part),
       postings: (term) => {
-        this.note("term", name, term);
         const postings = layer.postings(term);
         const { files, counts } = postings;
+        this.log.note(["term", name, term], () => inPathOrder(this.source, files));
         // How often and on which lines the files have the term depends on their contents. Both need `counts`.
         return Object.defineProperty(postings, "counts", {
           configurable: true,
