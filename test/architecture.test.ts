@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, test } from "vitest";
+import { ROOT as PROJECT } from "../runtimes/build/project.mjs";
 import { COMMANDS } from "../runtimes/cli/commands.ts";
 import { flagsOf, GLOBAL_OPTIONS } from "../runtimes/cli/flags.ts";
-import { PROJECT } from "./support/cli.ts";
 
 /** The way of the data. A folder may import from earlier steps and from `core/ports.ts`. */
 const FLOW = [

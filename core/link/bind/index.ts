@@ -22,7 +22,7 @@ export function binderOf(snapshot: Snapshot): Promise<Binder> {
   return snapshot.memo(openBinder);
 }
 
-async function openBinder(snapshot: Snapshot): Promise<Binder> {
+export async function openBinder(snapshot: Snapshot): Promise<Binder> {
   const modules = await openModules(snapshot);
   const imports = await importTableOf(snapshot);
   const world = new World(snapshot, modules, imports, await packageExportersOf(snapshot), {
