@@ -123,6 +123,12 @@ export interface Reference {
   owner: number;
 }
 
+/** The name or member that a reference spells. For a call, that is what is called. */
+export function usedBy({ expressions }: CodeFacts, { relation, target }: Reference): Expr {
+  const call = expressions[target];
+  return relation === "calls" && (call?.kind === "call" || call?.kind === "new") ? call.of : target;
+}
+
 export const NAMING_ROLES = ["import", "export", "read"] as const;
 
 /** A name that makes no edge, but that a rename must change: in an import or export, or as a qualifier. */

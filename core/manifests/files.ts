@@ -22,13 +22,12 @@ const PATTERNS = Object.entries(ENDINGS).map(([name, ending]) => ({
   format: name as FormatName,
   pattern: new RegExp(`(?:^|/)(?:${ending})$`),
 }));
-/** Most files fail this, which is far quicker than the patterns. */
-const LIKELY = /(?:json|toml|file|txt|in|setup\.py|cfg|mod|xml|gradle|kts|gemspec|proj|props|config)$/;
+const ANY_FORMAT = new RegExp(`(?:^|/)(?:${Object.values(ENDINGS).join("|")})$`);
 
 /** The files that declare packages and dependencies, but for vendored ones. */
-export function manifestFiles({ files }: Snapshot): { file: IndexedFile; format: FormatName }[] {
-  return files.flatMap((file) => {
-    const format = LIKELY.test(file.path) && PATTERNS.find(({ pattern }) => pattern.test(file.path))?.format;
+export function manifestFiles(snapshot: Snapshot): { file: IndexedFile; format: FormatName }[] {
+  return snapshot.filesMatching(ANY_FORMAT).flatMap((file) => {
+    const format = PATTERNS.find(({ pattern }) => pattern.test(file.path))?.format;
     return format && roleOf(file.path) !== "vendored" ? { file, format } : [];
   });
 }

@@ -2,9 +2,9 @@
 
 import { groupBy } from "../../base/groups.ts";
 import type { Naming, Reference } from "../../extract/code.ts";
+import { usedBy } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import type { FileFlow } from "../../link/flow/file-flow.ts";
-import { usedBy } from "../../link/flow/references.ts";
 
 /** A declaration, reference, import or export, with the place of its name. */
 export type NameFact = { name: string; line: number; column: number } & (

@@ -1,11 +1,17 @@
 // Says what each spelling of a name in one file stands for.
 
 import type { RefSite, UnboundMention } from "../../api/refs.ts";
-import { type CodeFacts, type Expr, type Reference, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
+import {
+  type CodeFacts,
+  type Expr,
+  type Reference,
+  UNKNOWN,
+  usedBy,
+  WHOLE_MODULE,
+} from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { Flow } from "../../link/flow/flow.ts";
-import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { Contexts } from "./contexts.ts";
 import { factsOn, type NameFact, placeFacts } from "./name-facts.ts";

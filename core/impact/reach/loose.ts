@@ -1,7 +1,7 @@
 import { roleOf } from "../../base/file-role.ts";
 import { familyOf } from "../../base/languages.ts";
+import { usedBy } from "../../extract/code.ts";
 import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
-import { usedBy } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, topOf } from "../analysis.ts";
 import { usesOfNames } from "../changes/name-users.ts";

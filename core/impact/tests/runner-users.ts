@@ -2,9 +2,9 @@
 
 import type { ImpactChange } from "../../api/index.ts";
 import { addTo } from "../../base/groups.ts";
-import { WHOLE_MODULE } from "../../extract/code.ts";
+import { usedBy, WHOLE_MODULE } from "../../extract/code.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { namedCalls, usedBy } from "../../link/flow/references.ts";
+import { namedCalls } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import {
   type Analysis,

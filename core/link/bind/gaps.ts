@@ -1,9 +1,8 @@
-import { type Expr, type Reference, WHOLE_MODULE } from "../../extract/code.ts";
+import { type Expr, type Reference, usedBy, WHOLE_MODULE } from "../../extract/code.ts";
 import { takesWhole } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { evaluate, resolve } from "./evaluate.ts";
 import type { Unit, Values } from "./model.ts";
-import { usedExpression } from "./targets.ts";
 import type { Gap } from "./types.ts";
 import { NONE } from "./values.ts";
 
@@ -46,7 +45,7 @@ function isDottedName(unit: Unit, expr: Expr): boolean {
 }
 
 function nameGap(unit: Unit, reference: Reference): Gap | undefined {
-  const expr = usedExpression(unit, reference);
+  const expr = usedBy(unit.code, reference);
   if (!isDottedName(unit, expr)) return undefined;
   const values = resolve(unit, expr);
   const place = { from: unit.site(reference.owner), line: reference.line };

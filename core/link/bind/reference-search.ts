@@ -1,13 +1,13 @@
 import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import { type Expr, type Reference, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
+import { type Expr, type Reference, UNKNOWN, usedBy, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { resolve } from "./evaluate.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import type { Entity, Unit } from "./model.ts";
 import { overriddenBy, ownMethods } from "./overrides.ts";
-import { aliasedBy, indirectCallee, throughAliases, usedExpression } from "./targets.ts";
+import { aliasedBy, indirectCallee, throughAliases } from "./targets.ts";
 
 /** Finds every name that a declaration goes by, and the files that use one of them. */
 export class ReferenceSearch {
@@ -41,7 +41,7 @@ export class ReferenceSearch {
     }
     return Array.from(this.#spellings, ([unit, spells]) => {
       const references = unit.code.references.filter((reference) => {
-        const used = usedExpression(unit, reference);
+        const used = usedBy(unit.code, reference);
         return spells[used] || spells[indirectCallee(unit, used)];
       });
       return [unit, references];

@@ -1,5 +1,5 @@
 import { cached } from "../../base/remember.ts";
-import { type Expr, type Reference, type ReferenceRelation, UNKNOWN } from "../../extract/code.ts";
+import { type Expr, type Reference, type ReferenceRelation, UNKNOWN, usedBy } from "../../extract/code.ts";
 import { evaluate, inValuePosition, resolve } from "./evaluate.ts";
 import { passedThrough } from "./exports.ts";
 import { orForeignExtensions } from "./foreign-extensions.ts";
@@ -31,12 +31,6 @@ const MAX_ALIASES = 64;
 
 const namedIn = (values: Values) => values.filter((value) => value.kind === "named");
 
-/** The name or member that a reference uses. */
-export function usedExpression(unit: Unit, { relation, target }: Reference): Expr {
-  const call = unit.at(target);
-  return relation === "calls" && (call.kind === "call" || call.kind === "new") ? call.of : target;
-}
-
 /** The function in `f.call` or `f.apply`, if that is the form of an expression. */
 export function indirectCallee(unit: Unit, expr: Expr): Expr {
   const member = unit.at(expr);
@@ -48,7 +42,7 @@ export function indirectCallee(unit: Unit, expr: Expr): Expr {
 export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter): Target[] {
   const { only, limit } = filter;
   const { relation } = reference;
-  const expr = usedExpression(unit, reference);
+  const expr = usedBy(unit.code, reference);
   const call = unit.at(reference.target);
   const items =
     relation === "calls" && (call.kind === "call" || call.kind === "new") ? call.items : undefined;

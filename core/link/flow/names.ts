@@ -2,7 +2,7 @@
 
 import { addTo } from "../../base/groups.ts";
 import type { CodeFacts, Expr, Reference } from "../../extract/code.ts";
-import { usedBy } from "./references.ts";
+import { usedBy } from "../../extract/code.ts";
 
 const MAX_LINKS = 32;
 

@@ -4,12 +4,6 @@ import type { CodeFacts, Expr, Reference } from "../../extract/code.ts";
 import type { Origin } from "../bind/index.ts";
 import type { Call, FileFlow } from "./file-flow.ts";
 
-/** The name or member that a reference spells. For a call, that is what is called. */
-export function usedBy({ expressions }: CodeFacts, { relation, target }: Reference): Expr {
-  const call = expressions[target];
-  return relation === "calls" && (call?.kind === "call" || call?.kind === "new") ? call.of : target;
-}
-
 /** The calls of a name or a member, in the order of their references. Only these have an exact line and owner. */
 export function namedCalls(code: FileFlow): Call[] {
   return code.facts.references.flatMap(({ relation, target }) =>

@@ -1,7 +1,6 @@
 import { manifestFiles } from "../../manifests/files.ts";
 import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import { defineDerived, jsonCodec } from "../../store/derived.ts";
-import { defineLookup } from "../../store/recording-snapshot.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 export interface Manifests {
@@ -17,11 +16,9 @@ export const PACKAGES = defineDerived<Manifests>({
   build,
 });
 
-const manifestFilesOf = defineLookup("manifest-files", async (snapshot) => () => manifestFiles(snapshot));
-
 async function build(snapshot: Snapshot): Promise<Manifests> {
   const table: Manifests = { manifests: [], malformed: [] };
-  const files = (await manifestFilesOf(snapshot))();
+  const files = manifestFiles(snapshot);
   if (files.length === 0) return table;
   const { readManifest } = await import("./read.ts");
   for (const { file, format } of files) {
