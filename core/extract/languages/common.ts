@@ -94,6 +94,20 @@ export function concatenation(joins: (node: SyntaxNode) => boolean = (node) => n
   };
 }
 
+/** Keeps what a call or a template gives to a field, a property or a variable of a declared type. */
+export function keepAssigned(target: Expr, value: Expr, walk: Walker): void {
+  if (ASSIGNABLE.has(walk.make.at(target).kind) && WORTH_KEEPING.has(walk.make.at(value).kind))
+    walk.written(value, target);
+}
+
+const ASSIGNABLE = words("member free instance");
+const WORTH_KEEPING = words("call new string member");
+
+export const assignment: Rule = (node, walk) => {
+  const [target = UNKNOWN, value = UNKNOWN] = walk.visitAll(node.children);
+  if (node.has("=")) keepAssigned(target, value, walk);
+};
+
 /** `condition ? a : b`. */
 export const conditional: Rule = (node, walk) => walk.make.either(walk.visitAll(node.children).slice(1));
 

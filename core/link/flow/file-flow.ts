@@ -51,6 +51,8 @@ export class FileFlow {
   #callList: readonly Call[] | undefined;
   #callsByLine: Map<number, Call[]> | undefined;
   #callsByReceiver: Map<Expr | undefined, Call[]> | undefined;
+  #holders: Map<Expr, { type: Expr }[]> | undefined;
+  #names: Set<string> | undefined;
   #owners: Set<number> | undefined;
   #functions: Map<number, Expr> | undefined;
   #declarations: Map<Expr, number> | undefined;
@@ -99,6 +101,20 @@ export class FileFlow {
   chainedTo(expr: Expr): Call[] {
     this.#callsByReceiver ??= groupBy(this.calls, ({ receiver }) => receiver?.expr);
     return this.#callsByReceiver.get(expr) ?? [];
+  }
+
+  /** The declared types of the variables that were given a value. Their uses are known by these. */
+  holdersOf(value: Expr): Expr[] {
+    this.#holders ??= groupBy(
+      [...this.facts.written].flatMap(([type, values]) => values.map((held) => ({ type, held }))),
+      ({ held }) => held,
+    );
+    return (this.#holders.get(value) ?? []).map(({ type }) => type);
+  }
+
+  mentionsAny(names: readonly string[]): boolean {
+    this.#names ??= new Set(this.facts.expressions.flatMap((it) => ("name" in it ? it.name : [])));
+    return names.some((name) => this.#names?.has(name));
   }
 
   callsAnything(declaration: number): boolean {

@@ -129,6 +129,9 @@ function method(nameOf?: (node: SyntaxNode) => string): Rule {
 /** The value after `=`. A bare `new(...)` builds the declared type. */
 export function initialValue(node: SyntaxNode | undefined, declared: Expr, walk: Walker): Expr {
   const value = walk.visit(node);
+  const made = walk.make.at(value);
+  if (made.kind === "new" && made.of === UNKNOWN)
+    walk.make.replace(value, { ...made, of: typeOf(declared, walk) });
   walk.expect(value, declared);
   return declared === UNKNOWN || walk.make.at(value).kind === "string" ? value : declared;
 }

@@ -5,10 +5,12 @@ import { nameWithin } from "../../walk/recorder.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
 import {
+  assignment,
   concatenation,
   conditional,
   construct,
   firstOperand,
+  keepAssigned,
   stringOf,
   subscript,
   typedLocal,
@@ -49,11 +51,15 @@ function operand(node: SyntaxNode, role: string, walk: Walker): Expr {
 
 /** In `new T { Name = value }` the name is a member of `T`. */
 const creation: Rule = (node, walk) => {
-  const created = construct(type(node.field("type"), walk), node.child("argument_list")?.children, walk);
+  const given = node.child("argument_list")?.children;
+  // A bare `new(...)` names no type, so it is recorded without a reference.
+  const created = node.field("type")
+    ? construct(type(node.field("type"), walk), given, walk)
+    : walk.make.add({ kind: "new", of: UNKNOWN, items: walk.visitAll(given) });
   for (const item of node.child("initializer_expression")?.children ?? []) {
     const key = item.type === "assignment_expression" ? item.first : undefined;
-    if (key?.type === "identifier") walk.member(created, key);
-    walk.visit(key?.type === "identifier" ? item.last : item);
+    if (key?.type === "identifier") keepAssigned(walk.member(created, key), walk.visit(item.last), walk);
+    else walk.visit(item);
   }
   return created;
 };
@@ -150,6 +156,7 @@ export const csharp: GrammarRules = {
     }),
     typeof_expression: (node, walk) => typeLiteral(node, typeOf(type(node.field("type"), walk), walk)),
     element_access_expression: subscript,
+    assignment_expression: assignment,
     conditional_expression: conditional,
     binary_expression: concatenation(),
     ...each("postfix_unary_expression with_expression", firstOperand),

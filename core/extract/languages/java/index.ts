@@ -5,6 +5,7 @@ import { block, builtin, each, list, name, returns, skip, transparent } from "..
 import type { Rule, Walker } from "../../walk/walker.ts";
 import {
   anonymousClass,
+  assignment,
   concatenation,
   conditional,
   construct,
@@ -129,6 +130,7 @@ export const java: GrammarRules = {
     cast_expression: (node, walk) => walk.visitAll(node.children)[0],
     class_literal: (node, walk) => typeLiteral(node, typeOf(walk.visit(node.first), walk)),
     array_access: subscript,
+    assignment_expression: assignment,
     ternary_expression: conditional,
     binary_expression: concatenation(),
     string_literal: stringOf("string_fragment multiline_string_fragment escape_sequence"),

@@ -67,6 +67,24 @@ export function resultOfMethod(name: string, receiver: Expr, walk: Walker): Expr
   return KEEPS_TYPE.has(name) ? receiver : undefined;
 }
 
+/** `format!` as a template. A hole is filled by the next argument, by a named one or by a name in scope. */
+function formatted(tokens: Expr, walk: Walker): Expr | undefined {
+  const list = walk.make.at(tokens);
+  const [first = UNKNOWN, ...given] = list.kind === "list" ? list.items : [];
+  const format = walk.make.at(first);
+  if (format.kind !== "string") return undefined;
+  const holes: Expr[] = [];
+  let next = 0;
+  const text = format.name.replace(/\{\{|\}\}|\{(\w*)(?::[^{}]*)?\}/g, (match, name: string | undefined) => {
+    if (name === undefined) return match.charAt(0);
+    const named = given.map((it) => walk.make.at(it)).find((it) => it.kind === "entry" && it.name === name);
+    if (/^\d*$/.test(name)) holes.push(given[name ? Number(name) : next++] ?? UNKNOWN);
+    else holes.push(named?.kind === "entry" ? named.of : walk.mention(name));
+    return "{}";
+  });
+  return walk.make.string(text, holes);
+}
+
 const invocation: Rule = (node, walk) => {
   const macro = node.field("macro");
   const tokens = node.child("token_tree");
@@ -75,6 +93,8 @@ const invocation: Rule = (node, walk) => {
   // Tokens are visited as one argument: they need not be expressions.
   const value = walk.call(isOwn ? walk.visit(macro) : UNKNOWN, [tokens]);
   const call = walk.make.at(value);
+  if (macro.text === "format" && call.kind === "call")
+    return formatted(call.items[0] ?? UNKNOWN, walk) ?? value;
   if (macro.text !== "vec" || call.kind !== "call") return value;
   return walk.make.collection(walk.make.item(call.items[0] ?? UNKNOWN, 0));
 };

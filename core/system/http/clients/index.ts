@@ -1,4 +1,6 @@
+import { libraryReader } from "./libraries/index.ts";
+import { LIBRARIES } from "./libraries/table.ts";
 import type { ClientReader } from "./reader.ts";
 import { libraryCalls } from "./requests.ts";
 
-export const CLIENT_READERS: readonly ClientReader[] = [libraryCalls];
+export const CLIENT_READERS: readonly ClientReader[] = [libraryCalls, libraryReader(LIBRARIES)];

@@ -34,21 +34,6 @@ export const CLIENTS: readonly Client[] = [
     names: /^axios:(create|Axios|AxiosInstance)?$|[:.]\$?axios$/,
     base: "baseURL",
   },
-  {
-    name: "requests",
-    languages: ["python"],
-    style: "verbs",
-    signs: "requests Session",
-    names: /^requests:([Ss]ession|Session\.\(\)\.__enter__)?$/,
-  },
-  {
-    name: "httpx",
-    languages: ["python"],
-    style: "verbs",
-    signs: "httpx AsyncClient",
-    names: /^httpx:((Async)?Client(\.\(\)\.__a?enter__)?)?$/,
-    base: "base_url",
-  },
 ];
 
 export const CALLS = [...METHODS.map((method) => method.toLowerCase()), "request", "stream"];
