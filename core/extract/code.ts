@@ -21,6 +21,8 @@ export interface CodeFacts {
   holes: Map<Expr, Expr[]>;
   /** For a declared type or an assigned member, the values that were written for it. The binder goes by the type. */
   written: Map<Expr, Expr[]>;
+  /** What the binder has no use for: the items and entries of a Go literal, and the key of a call such as `a[key]()`. */
+  parts: Map<Expr, Expr[]>;
 }
 
 /** An index into `CodeFacts.expressions`. */
@@ -153,6 +155,7 @@ export function emptyCode(): CodeFacts {
     forwarded: [],
     holes: new Map(),
     written: new Map(),
+    parts: new Map(),
   };
 }
 

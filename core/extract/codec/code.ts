@@ -61,7 +61,7 @@ export function encodeCode(code: CodeFacts): Uint8Array {
   });
   out.list(code.opened, expr);
   out.list(code.forwarded, expr);
-  for (const groups of [code.holes, code.written]) {
+  for (const groups of [code.holes, code.written, code.parts]) {
     out.list([...groups], ([key, values]) => {
       expr(key);
       out.list(values, expr);
@@ -114,6 +114,7 @@ export function decodeCode(part: Uint8Array): CodeFacts {
     forwarded: from.list(expr),
     holes: new Map(from.list(() => [expr(), from.list(expr)])),
     written: new Map(from.list(() => [expr(), from.list(expr)])),
+    parts: new Map(from.list(() => [expr(), from.list(expr)])),
   };
 }
 

@@ -51,6 +51,7 @@ function callable(node: SyntaxNode, walk: Walker): Expr {
     const types = results?.map(([, type]) => type) ?? [walk.visit(result)];
     callable.returns = types.length === 1 ? (types[0] ?? UNKNOWN) : walk.make.list(types);
     const variadic = node.field("parameters")?.last?.has("...") ? parameters.at(-1) : undefined;
+    for (const [, type] of receiver) walk.written(walk.self, type);
     for (const parameter of parameters)
       walk.addParameter(parameter === variadic ? SPREAD : parameter[0], parameter[1]);
     for (const [text, type] of [...receiver, ...parameters, ...(results ?? [])])
@@ -139,11 +140,14 @@ function valueSpec(kind: DeclarationKind): Rule {
     };
     for (const [position, name] of names.entries()) {
       if (walk.inFunction || name.text === "_") {
-        walk.local(name.text, visitOnce()[position] ?? UNKNOWN, type);
+        const value = visitOnce()[position] ?? UNKNOWN;
+        walk.written(value, type);
+        walk.local(name.text, value, type);
         continue;
       }
       walk.declare({ name, kind, node, exported: isCapitalised(name.text) }, (definition) => {
         const value = visitOnce()[position] ?? UNKNOWN;
+        walk.written(value, type);
         definition.value = type === UNKNOWN ? value : type;
       });
     }
@@ -160,6 +164,31 @@ function defineAll(left: SyntaxNode | undefined, values: Expr[], walk: Walker): 
 const shortDeclaration: Rule = (node, walk) => {
   const left = node.field("left");
   defineAll(left, valuesFor(left?.children.length ?? 0, node.field("right"), walk), walk);
+};
+
+/** The binder goes by a variable's first type, so a later value is kept beside it, for value flow. */
+function reassign(name: string, value: Expr, walk: Walker): void {
+  const scope = walk.scopes.scopeOf(name);
+  const variable = scope?.variables?.get(name);
+  if (!variable || value <= BUILTIN || name === "err") return;
+  const held = walk.make.add({ kind: "either", items: variable.values.slice(0, 1) });
+  // In an inner block the assignment may not run.
+  const isCertain = scope === walk.scopes.current;
+  walk.written(isCertain ? value : walk.make.either([variable.current, value]), held);
+  variable.current = held;
+}
+
+const assignment: Rule = (node, walk) => {
+  const left = node.field("left")?.children ?? [];
+  const targets = walk.visitAll(left);
+  const values = valuesFor(left.length, node.field("right"), walk);
+  for (const [position, { type, text }] of left.entries()) {
+    const [target = UNKNOWN, given = UNKNOWN] = [targets[position], values[position]];
+    const value = node.has("=") ? given : (node.has("+=") && walk.make.joined([target, given])) || UNKNOWN;
+    const isLocal = type === "identifier" && walk.scopes.scopeOf(text)?.enclosing.kind === "function";
+    if (isLocal) reassign(text, value, walk);
+    else if (type === "identifier" || type === "selector_expression") walk.written(value, target);
+  }
 };
 
 const typeSwitch: Rule = (node, walk) =>
@@ -185,15 +214,20 @@ const call: Rule = (node, walk) => {
 };
 
 /** In `T{Key: v}` the key names a field of `T`, not a variable. */
-function literalValue(node: SyntaxNode | undefined, type: Expr, isMap: boolean, walk: Walker): void {
-  for (const element of node?.children ?? []) {
+function literalValue(node: SyntaxNode | undefined, type: Expr, isMap: boolean, walk: Walker): Expr {
+  const parts = (node?.children ?? []).map((element) => {
     const key = element.type === "keyed_element" ? element.first?.first : undefined;
-    const value = (key ? element.last : element)?.first;
-    if (key?.type === "identifier" && !isMap) walk.member(type, key);
-    else walk.visit(key);
-    if (value?.type === "literal_value") literalValue(value, walk.make.part("element", type), false, walk);
-    else walk.visit(value);
-  }
+    const given = (key ? element.last : element)?.first;
+    const isField = key?.type === "identifier" && !isMap;
+    const keyValue = isField ? walk.member(type, key) : walk.visit(key);
+    const value =
+      given?.type === "literal_value"
+        ? literalValue(given, walk.make.part("element", type), false, walk)
+        : walk.visit(given);
+    if (isField) walk.written(value, keyValue);
+    return isField ? keyValue : key ? walk.make.list([keyValue, value]) : value;
+  });
+  return walk.withParts(type, parts);
 }
 
 /** Since Go 1.26 `new` also takes a value, where the grammar wants a type. Under another name it is a plain call. */
@@ -214,6 +248,7 @@ export const go: GrammarRules = {
     var_spec: valueSpec("variable"),
     const_spec: valueSpec("constant"),
     short_var_declaration: shortDeclaration,
+    assignment_statement: assignment,
     receive_statement: (node, walk) =>
       node.has(":=") ? shortDeclaration(node, walk) : walk.visitChildren(node),
     range_clause(node, walk) {
@@ -231,8 +266,7 @@ export const go: GrammarRules = {
     call_expression: call,
     composite_literal(node, walk) {
       const type = walk.visit(node.field("type"));
-      literalValue(node.field("body"), type, node.field("type")?.type === "map_type", walk);
-      return type;
+      return literalValue(node.field("body"), type, node.field("type")?.type === "map_type", walk);
     },
     index_expression: (node, walk) => walk.make.part("element", walk.visitAll(node.children)[0] ?? UNKNOWN),
     ...each("slice_expression type_conversion_expression", (node, walk) => walk.visitAll(node.children)[0]),
@@ -243,7 +277,11 @@ export const go: GrammarRules = {
     ...each("parenthesized_expression type_assertion_expression variadic_argument", transparent),
     binary_expression(node, walk) {
       const operands = walk.visitAll(node.children);
-      return (node.has("+") && walk.make.joined(operands)) || BUILTIN;
+      if (!node.has("+")) return BUILTIN;
+      // An argument such as `prefix + path` may be a path, though neither side is a literal.
+      const mayBePath =
+        node.parent?.type === "argument_list" && node.position < 3 && !operands.includes(BUILTIN);
+      return walk.make.joined(operands) ?? (mayBePath ? walk.make.string("{}{}", operands) : BUILTIN);
     },
     return_statement: (node, walk) => walk.returns(walk.visitAll(node.first?.children)[0] ?? UNKNOWN),
     ...each("int_literal float_literal rune_literal true false", builtin),

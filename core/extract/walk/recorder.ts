@@ -151,7 +151,7 @@ export abstract class Recorder {
   /** Says what type is demanded of a value, which types the parameters of the inline functions in it. */
   expect(value: Expr, type: Expr): void {
     const expression = this.make.at(value);
-    if (expression.kind !== "function") this.written(value, type);
+    this.written(value, type);
     if (expression.kind === "function") {
       const callable = this.facts.code.callables[expression.index];
       if (callable?.expected !== UNKNOWN) return;
@@ -178,6 +178,12 @@ export abstract class Recorder {
     if (value <= BUILTIN || type <= BUILTIN || this.make.at(type).kind === "argument") return;
     const values = this.facts.code.written.get(type) ?? [];
     if (values.length < MAX_WRITTEN) this.facts.code.written.set(type, [...values, value]);
+  }
+
+  /** Keeps the parts of a value, for value flow. */
+  withParts(value: Expr, parts: Expr[]): Expr {
+    if (value > BUILTIN && parts.length > 0) this.facts.code.parts.set(value, parts);
+    return value;
   }
 
   /** Records an import and returns the module. */

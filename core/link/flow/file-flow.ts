@@ -53,6 +53,7 @@ export class FileFlow {
   #callsByReceiver: Map<Expr | undefined, Call[]> | undefined;
   #holders: Map<Expr, { type: Expr }[]> | undefined;
   #names: Set<string> | undefined;
+  #callsByCallee: Map<number | undefined, Call[]> | undefined;
   #owners: Set<number> | undefined;
   #functions: Map<number, Expr> | undefined;
   #declarations: Map<Expr, number> | undefined;
@@ -117,6 +118,16 @@ export class FileFlow {
     return names.some((name) => this.#names?.has(name));
   }
 
+  /** The calls of a function through the local variable that holds it. */
+  callsOfLocal(callable: number): Call[] {
+    this.#callsByCallee ??= groupBy(this.calls, ({ callee }) => {
+      const named = this.expressionAt(callee.expr);
+      const held = named.kind === "bound" ? this.expressionAt(named.of) : named;
+      return held.kind === "function" ? held.index : undefined;
+    });
+    return this.#callsByCallee.get(callable) ?? [];
+  }
+
   callsAnything(declaration: number): boolean {
     this.#owners ??= new Set(this.calls.map(({ owner }) => owner));
     return this.#owners.has(declaration);
@@ -163,7 +174,14 @@ export class FileFlow {
   /** The declaration whose value is this expression. */
   declarationAt(expr: Expr): number | undefined {
     this.#declarations ??= new Map(
-      this.facts.definitions.map(({ value }, index) => [value, index] as const).reverse(),
+      this.facts.definitions
+        .flatMap(({ value }, index) => {
+          // In `const list: Handler = () => {}` the declared type stands in for the function.
+          const written = this.facts.written.get(value) ?? [];
+          const functions = written.filter((it) => this.expressionAt(it).kind === "function");
+          return [value, ...functions].map((it) => [it, index] as const);
+        })
+        .reverse(),
     );
     return this.#declarations.get(expr);
   }

@@ -69,10 +69,13 @@ export class Flow extends LocalFlow {
       const found = uses
         .filter(({ relation, doubt }) => relation === "calls" && doubt !== "name-only")
         .flatMap(({ from, line }) => this.code(from.file).callsOn(line))
-        .concat(this.#callsOfModule(file))
+        .concat(this.#callsOfModule(file), this.code(file).callsOfLocal(callable))
         .filter((call) => {
           const callees = this.binder.evaluate(call.file, call.callee.expr);
-          return callees.some((to) => isIt(to) || (to.kind === "type" && constructs(to.site)));
+          if (callees.some((to) => isIt(to) || (to.kind === "type" && constructs(to.site)))) return true;
+          return this.origins(call.callee).some(
+            (to) => to.file === file && this.functionAt(to)?.index === callable,
+          );
         });
       calls = [...new Set(found)];
       this.#callers.set(key, calls);

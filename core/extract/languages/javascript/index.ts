@@ -80,10 +80,10 @@ const rules: Rules = {
     const index = node.field("index");
     const key = literalText(index);
     if (key !== undefined) return walk.member(object, nameWithin(index ?? node, key));
-    walk.visit(index);
-    return /^\d\d?$/.test(index?.text ?? "")
-      ? walk.make.item(object, Number(index?.text))
-      : walk.make.part("element", object);
+    const computed = walk.visit(index);
+    if (/^\d\d?$/.test(index?.text ?? "")) return walk.make.item(object, Number(index?.text));
+    const element = walk.make.part("element", object);
+    return node.role === "function" ? walk.withParts(element, [computed]) : element;
   },
   call_expression: call,
   new_expression(node, walk) {

@@ -36,11 +36,14 @@ function parameters(
     type: annotation(node.field("type"), walk),
     fallback: walk.visit(node.field("value")),
   }));
-  for (const [position, { target, type }] of read.entries()) {
+  for (const [position, { target, type, fallback }] of read.entries()) {
     if (target?.type === "identifier") {
       if (position === 0 && receiver !== undefined) walk.local(target.text, UNKNOWN, receiver);
       else if (isInjected?.(target.text) && !target.parent?.field("value")) injected(target, type, walk);
-      else walk.parameter(target.text, type);
+      else {
+        walk.parameter(target.text, type);
+        walk.written(fallback, walk.mention(target.text));
+      }
     } else if (target?.first) {
       const key = target.type === "dictionary_splat_pattern" ? UNKNOWN : undefined;
       walk.local(target.first.text, walk.addParameter(SPREAD, walk.make.collection(type, key)));
