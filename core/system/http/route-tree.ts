@@ -22,13 +22,15 @@ export interface Mount extends At {
   /** The prefix replaces the router's own. */
   replaces?: boolean;
   /** Goes before the names of the routes below it, and so ends in its separator. */
-  namespace?: string;
+  namespace?: string | undefined;
 }
 
 /** Anything that holds routes: an application, a group, a controller, a block or a file. */
 export class Router {
   /** Its own prefix, as in `APIRouter(prefix="/bills")`. */
   prefix = "";
+  /** Its own namespace, like a blueprint's name. That of a mount takes its place. */
+  namespace = "";
   readonly mounts: Mount[] = [];
   /** Used when `mounts` has none that applies. */
   defaultMount: Mount | undefined;
@@ -83,7 +85,8 @@ export class RouteTree {
         for (const method of route.methods) {
           const endpoint = endpointOf(route, method, chain);
           const identity = JSON.stringify([endpoint.key, endpoint.file, endpoint.line]);
-          if (!distinct.has(identity)) distinct.set(identity, endpoint);
+          const first = cached(distinct, identity, () => endpoint);
+          first.names = [...new Set([...first.names, ...endpoint.names])];
         }
       }
     }
@@ -110,13 +113,13 @@ function chainsTo(router: Router, from: At, below: readonly Router[], budget = {
   const mounts = below.length < MAX_DEPTH && budget.steps-- > 0 ? mountsOf(router, from, path) : [];
   const isGuessed = router.isGuessed || router.needsMount;
   if (mounts.length === 0)
-    return [{ prefix: router.prefix, namespace: "", mounts: [], middleware: own, isGuessed }];
+    return [{ prefix: router.prefix, namespace: router.namespace, mounts: [], middleware: own, isGuessed }];
   return mounts
     .flatMap((mount) => {
       const place: Place = { file: mount.file.path, line: mount.line };
       return chainsTo(mount.parent, mount, path, budget).map((outer) => ({
         prefix: joinPath(outer.prefix, mount.prefix, mount.replaces ? "" : router.prefix),
-        namespace: outer.namespace + (mount.namespace ?? ""),
+        namespace: outer.namespace + (mount.namespace ?? router.namespace),
         mounts: [...outer.mounts, { ...place, prefix: unmarked(mount.prefix) }],
         middleware: [...outer.middleware, ...(mount.middleware ?? []), ...own],
         isGuessed: outer.isGuessed,

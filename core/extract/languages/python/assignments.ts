@@ -5,6 +5,7 @@ import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { annotation, lastName } from "./annotations.ts";
 import { isPublic } from "./definitions.ts";
+import { readAddition } from "./lists.ts";
 import { readSearchPathAssignment } from "./search-path.ts";
 
 const UNPACKING = new Set(["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"]);
@@ -100,7 +101,7 @@ export const assignmentRules: Rules = {
   assignment,
   augmented_assignment(node, walk) {
     readSearchPathAssignment(node, walk);
-    walk.visitChildren(node);
+    readAddition(node, walk);
   },
   as_pattern: asPattern,
   named_expression(node, walk) {

@@ -2,12 +2,13 @@ import { BUILTIN, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, either, list, name, returns, transparent } from "../../walk/rules.ts";
 import type { Rule } from "../../walk/walker.ts";
-import { concatenation, holeValue } from "../common.ts";
+import { holeValue } from "../common.ts";
 import { annotation, lastName } from "./annotations.ts";
 import { assignmentRules } from "./assignments.ts";
 import { conditionRules } from "./conditions.ts";
 import { definitionRules } from "./definitions.ts";
 import { importRules } from "./imports.ts";
+import { sum } from "./lists.ts";
 import { readSearchPathCall } from "./search-path.ts";
 
 const string: Rule = (node, walk) => {
@@ -23,8 +24,6 @@ const string: Rule = (node, walk) => {
   }
   return walk.make.string(text, holes);
 };
-
-const sum = concatenation();
 
 /** `"/bills/%s" % id` is a template too. */
 const percentFormat: Rule = (node, walk) => {

@@ -1,6 +1,6 @@
 import type { RouteReader } from "../framework.ts";
 import { aspnet } from "./aspnet.ts";
-import { django } from "./django.ts";
+import { django } from "./django/index.ts";
 import { laravel, laravelAttributes } from "./laravel.ts";
 import { nestjs } from "./nestjs.ts";
 import { nextjs } from "./nextjs.ts";

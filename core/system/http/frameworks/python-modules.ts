@@ -6,14 +6,11 @@ import type { IndexedFile } from "../../../store/snapshot.ts";
 
 const ENDINGS = [".py", "/__init__.py"];
 
-/** The file among `files` that a dotted module name means. */
-export function moduleNamed(
-  from: IndexedFile,
-  module: string,
-  files: readonly IndexedFile[],
-): IndexedFile | undefined {
-  const stem = `/${module.replaceAll(".", "/")}`;
-  const fits = (file: IndexedFile) => ENDINGS.some((end) => `/${file.path}`.endsWith(stem + end));
+/** The file that a dotted module name means. */
+export function moduleFile(flow: Flow, from: IndexedFile, module: string): IndexedFile | undefined {
+  const stem = module.replaceAll(".", "/");
+  const files = ENDINGS.flatMap((end) => flow.snapshot.filesMatching(stem + end));
+  const fits = (file: IndexedFile) => ENDINGS.some((end) => `/${file.path}`.endsWith(`/${stem}${end}`));
   const fitting = files.filter(fits).map((file) => ({ file }));
   return closestTo(from, fitting).sort((a, b) => a.file.path.length - b.file.path.length)[0]?.file;
 }
@@ -23,9 +20,7 @@ export function dottedValues(flow: Flow, value: Origin): Origin[] {
   return textsOf(flow, value).flatMap((text) => {
     const dot = text.lastIndexOf(".");
     if (dot <= 0) return [];
-    const module = text.slice(0, dot);
-    const files = ENDINGS.flatMap((end) => flow.snapshot.filesMatching(module.replaceAll(".", "/") + end));
-    const file = moduleNamed(value.file, module, files);
+    const file = moduleFile(flow, value.file, text.slice(0, dot));
     const expr = file ? flow.code(file).facts.exports.get(text.slice(dot + 1)) : undefined;
     return file && expr !== undefined ? { file, expr } : [];
   });

@@ -74,6 +74,7 @@ function mountOrUse(
   const details = {
     replaces: framework.replacesPrefix && !!option,
     middleware: children.size > 0 ? middleware : [],
+    namespace: framework.naming?.ofMount(flow, call),
   };
   for (const child of mounted) {
     for (const prefix of prefixes) child.mounts.push({ ...mountAt(call, router, prefix), ...details });

@@ -1,5 +1,6 @@
 import type { Language } from "../../../../base/languages.ts";
 import { ANY, METHODS } from "../../names.ts";
+import type { RouteNaming } from "./python-names.ts";
 
 /** A framework in which routes are added by calling methods of a router object. */
 export interface RouterFramework {
@@ -53,6 +54,8 @@ export interface RouterFramework {
   hasClassViews?: boolean;
   /** A mount may name its router in a string, such as `"bills.api.router"`. */
   mountsByName?: boolean;
+  /** How code asks for its routes by name. */
+  naming?: RouteNaming;
 }
 
 export const verbs = (spell: (method: string) => string, ...any: string[]) =>

@@ -1,4 +1,5 @@
 import { lower, type RouterFramework, verbs } from "./framework.ts";
+import { FLASK_NAMING, NINJA_NAMING, STARLETTE_NAMING } from "./python-names.ts";
 
 const PYTHON = { languages: ["python"], verbsAreDecorators: true, hasClassViews: true } as const;
 
@@ -13,6 +14,7 @@ export const PYTHON_ROUTERS: readonly RouterFramework[] = [
     routes: { api_route: "option", add_api_route: "option", add_route: "option" },
     defaultMethod: "GET",
     mounts: "include_router mount",
+    naming: STARLETTE_NAMING,
     prefix: "prefix",
   },
   {
@@ -25,6 +27,7 @@ export const PYTHON_ROUTERS: readonly RouterFramework[] = [
     routes: { api_operation: "first" },
     mounts: "add_router",
     mountsByName: true,
+    naming: NINJA_NAMING,
   },
   {
     name: "flask-restx",
@@ -52,6 +55,7 @@ export const PYTHON_ROUTERS: readonly RouterFramework[] = [
     routes: { route: "option", add_url_rule: "option", add_resource: "option" },
     defaultMethod: "GET",
     mounts: "register_blueprint",
+    naming: FLASK_NAMING,
     prefix: "url_prefix prefix",
     replacesPrefix: true,
   },

@@ -56,6 +56,7 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
       file,
       line,
       path,
+      names: framework.naming?.ofRoute(flow, call, handler) ?? [],
       middleware,
     }));
   });

@@ -160,6 +160,7 @@ export class RouterResolver {
       const option = framework.prefix && flow.option(call, ...words(framework.prefix));
       const isNamed = names.some((name) => framework.takesPrefix?.test(name));
       if (option || isNamed) router.prefix = pathOf(flow, option || call.positional[0]) ?? HOLE;
+      router.namespace = framework.naming?.ofRouter(flow, call) ?? "";
       // A factory of applications often declares a result type that `needsMount`, so its own name decides.
       const factories = namesOf(flow, call.callee).filter((name) => framework.factories.test(name));
       if (factories.length > 0)

@@ -1,13 +1,13 @@
-import { UNKNOWN } from "../../../extract/code.ts";
-import type { Origin, Site } from "../../../link/bind/index.ts";
-import type { Call } from "../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../link/flow/flow.ts";
-import { textOf, textsOf } from "../../../link/flow/strings.ts";
-import { declaredHandler, handlersOf, methodOf, typesOf } from "../handlers.ts";
-import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
-import { fromRegExp } from "../paths.ts";
-import type { RouteTarget } from "../route-tree.ts";
-import { annotationsOn } from "./annotations.ts";
+import { UNKNOWN } from "../../../../extract/code.ts";
+import type { Origin, Site } from "../../../../link/bind/index.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { textOf, textsOf } from "../../../../link/flow/strings.ts";
+import { declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { ANY, METHODS, methodsIn, namesOf, orElse } from "../../names.ts";
+import { fromRegExp } from "../../paths.ts";
+import type { RouteTarget } from "../../route-tree.ts";
+import { annotationsOn } from "../annotations.ts";
 
 /** Django REST framework's actions, and the base classes that bring each. */
 const ACTIONS = [
@@ -111,15 +111,22 @@ function classView(flow: Flow, view: Origin): RouteTarget[] {
   });
 }
 
+export interface ViewSetRoute extends RouteTarget {
+  path: string;
+  /** What follows the basename in its name. */
+  suffix: string;
+}
+
 /** What `router.register(prefix, ViewSet)` adds. */
-export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (RouteTarget & { path: string })[] {
+export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): ViewSetRoute[] {
   const [type] = typesOf(flow, view);
   if (!type) return [];
   const bases = namesOf(flow, view);
   const field = methodOf(flow, type, "lookup_url_kwarg") ?? methodOf(flow, type, "lookup_field");
   const detail = `${prefix}/{${(field && textOf(flow, flow.valueOf(field))) ?? "pk"}}`;
-  const route = (path: string, methods: string[], site: Site) => ({
+  const route = (path: string, suffix: string, methods: string[], site: Site) => ({
     path,
+    suffix,
     methods,
     handlers: [declaredHandler(flow, site)],
   });
@@ -128,13 +135,20 @@ export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): (RouteT
   const standard = ACTIONS.filter(({ method }) => allowed.includes(method)).flatMap((action) => {
     const own = methodOf(flow, type, action.name);
     if (!own && !bases.some((base) => action.bases.test(base))) return [];
-    return [route(action.detail ? detail : prefix, [action.method], own ?? type)];
+    return [
+      route(action.detail ? detail : prefix, action.detail ? "detail" : "list", [action.method], own ?? type),
+    ];
   });
   const extra = flow.membersOf(type).flatMap((site) =>
     annotationsOn(flow, site).flatMap((annotation) => {
       const action = actionOf(flow, type, site, annotation);
       if (!action) return [];
-      return route(`${action.isDetail ? detail : prefix}/${action.segment}`, action.methods, site);
+      return route(
+        `${action.isDetail ? detail : prefix}/${action.segment}`,
+        action.suffix,
+        action.methods,
+        site,
+      );
     }),
   );
   return [...standard, ...extra];
@@ -154,5 +168,6 @@ function actionOf(flow: Flow, type: Site, site: Site, annotation: Call) {
     methods: isMapped ? [annotation.name.toUpperCase()] : orElse(listed, ["GET"]),
     isDetail: action.name !== "list_route" && flow.option(action, "detail")?.expr !== UNKNOWN,
     segment: fromRegExp(textOf(flow, flow.option(action, "url_path")) ?? name),
+    suffix: textOf(flow, flow.option(action, "url_name")) ?? name.replaceAll("_", "-"),
   };
 }

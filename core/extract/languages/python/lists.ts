@@ -1,0 +1,29 @@
+import { type Expr, SPREAD, UNKNOWN } from "../../code.ts";
+import type { SyntaxNode } from "../../syntax/node.ts";
+import type { Rule, Walker } from "../../walk/walker.ts";
+import { lastName } from "./annotations.ts";
+
+/** What lists of routes are called. Most sums are of numbers, so the others are not kept. */
+const ROUTE_LIST = /(patterns|urls|routes)$/i;
+
+function joinsLists(node: SyntaxNode, operands: Expr[], walk: Walker): boolean {
+  if (!walk.inFunction && operands.some((it) => walk.make.at(it).kind === "list")) return true;
+  return node.children.some((it) => ROUTE_LIST.test(lastName(it.type === "call" ? it.first : it)));
+}
+
+/** `a + b` is a template if either is a string. For lists it is kept as `[*a, *b]`. */
+export const sum: Rule = (node, walk) => {
+  const operands = walk.visitAll(node.children);
+  if (!node.has("+")) return UNKNOWN;
+  const text = walk.make.joined(operands);
+  if (text !== undefined || !joinsLists(node, operands, walk)) return text ?? UNKNOWN;
+  return walk.make.list(operands.map((it) => walk.make.entry(SPREAD, it)));
+};
+
+/** `a += b` for lists is kept as `a.extend(b)`. */
+export function readAddition(node: SyntaxNode, walk: Walker): void {
+  const operands = walk.visitAll(node.children);
+  const [list = UNKNOWN, added = UNKNOWN] = operands;
+  if (node.has("+=") && joinsLists(node, operands, walk))
+    walk.make.call(walk.make.member(list, "extend"), [added]);
+}
