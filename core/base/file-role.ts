@@ -16,6 +16,8 @@ const TEST_CLASS_FILE = /[a-z0-9](Tests?|TestCase|Spec|IT)\.(java|kt|cs|php|swif
 const TEST_AFFIX =
   /^tests?[_-]|^Test(?=[A-Z])(?!.*(Tests?|TestCase|Spec|IT)$)|[._-](tests?|unittest|spec|SUITE)$|(Tests?|TestCase|Spec|Suite|(?<=[a-z0-9])IT)$/;
 const TEST_SCRIPT = /\.(bats|t|feature)$/;
+/** It starts the suite, and is no part of it. */
+const TEST_LAUNCHER = /^tests?\.(sh|bash|ps1|bat|cmd)$/i;
 /** No helper is named like this. */
 const TEST_CASE_FILE = /[._](test|unittest|spec|test-d|cy)\.\w+$|^test_.*\.(c|cc|cpp)$|^test\.[cm]?[jt]sx?$/i;
 const TEST_CASE_CLASS = /(Tests?|Spec|IT)\.(java|kt|cs|php|swift)$/;
@@ -93,7 +95,7 @@ export function isSurelyTest(path: string): boolean {
 export function mayBeTest(path: string): boolean {
   const name = nameOf(path);
   const isNamed = hasTestName(name) || TEST_SCRIPT.test(name) || TEST_AFFIX.test(name.replace(/\.\w+$/, ""));
-  return isNamed && roleOf(path) === "test";
+  return isNamed && !TEST_LAUNCHER.test(name) && roleOf(path) === "test";
 }
 
 /** The name of the module that a test module is named after: `cart` for `test_cart` and `cart.spec`. */

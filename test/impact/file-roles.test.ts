@@ -31,3 +31,10 @@ test.each([
   const hits = await cite(await inMemory({ [path]: text, "zone.sh": text }), "rotate_keys");
   expect(hits[0]).toBe(`${first}:2`);
 });
+
+test("a shell test is listed as untraced, but not the script that starts the suite", async () => {
+  const script = "#!/bin/sh\n./gauge\n";
+  const files = { ...GAUGE, "scripts/test.sh": script, "scripts/gauge_test.sh": script };
+  const { untracedTests } = await named(files, "src/gauge.h#read_gauge");
+  expect(untracedTests.map(({ path }) => path)).toEqual(["scripts/gauge_test.sh"]);
+});
