@@ -35,6 +35,6 @@ test.each([
 test("a shell test is listed as untraced, but not the script that starts the suite", async () => {
   const script = "#!/bin/sh\n./gauge\n";
   const files = { ...GAUGE, "scripts/test.sh": script, "scripts/gauge_test.sh": script };
-  const { untracedTests } = await named(files, "src/gauge.h#read_gauge");
+  const { untracedTests } = await named(files, "scripts/gauge_test.sh", "scripts/test.sh");
   expect(untracedTests.map(({ path }) => path)).toEqual(["scripts/gauge_test.sh"]);
 });
