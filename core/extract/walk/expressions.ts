@@ -26,7 +26,11 @@ export class Expressions {
   }
 
   string(text: string, holes?: Expr[]): Expr {
-    if (text.length > MAX_STRING_LENGTH) return BUILTIN;
+    if (text.length > MAX_STRING_LENGTH) {
+      // A URL that is long for its query keeps its path.
+      const [path] = /^[^\s?]+\?(?=[\w{])/.exec(text.slice(0, MAX_STRING_LENGTH)) ?? [];
+      return path ? this.string(path, holes?.slice(0, path.split("{}").length - 1)) : BUILTIN;
+    }
     const expr = this.add({ kind: "string", name: text });
     if (holes?.length) this.#holes.set(expr, holes);
     return expr;

@@ -186,6 +186,14 @@ export abstract class Recorder {
     return value;
   }
 
+  /** A value of one of the language's own types. The binder goes by the type, and value flow by the value. */
+  builtinHolding(value: Expr): Expr {
+    if (value <= BUILTIN) return BUILTIN;
+    const type = this.make.add({ kind: "builtin" });
+    this.written(value, type);
+    return type;
+  }
+
   /** Records an import and returns the module. */
   import(specifier: string, line: number, details?: Partial<Pick<Import, "kind" | "form">>): Expr {
     const { imports } = this.facts.module;

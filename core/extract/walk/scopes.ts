@@ -101,11 +101,11 @@ export class Scopes {
   }
 
   /** Gives a variable a new value. Returns false when there is none of that name. */
-  assign(name: string, value: Expr): boolean {
+  assign(name: string, value: Expr, hasItsType = false): boolean {
     const scope = this.scopeOf(name);
     const variable = scope?.variables?.get(name);
     if (!variable) return false;
-    if (variable.nature === "typed") return true;
+    if (variable.nature === "typed" && !hasItsType) return true;
     if (variable.nature === "named" && scope?.enclosing.kind !== "function") return true;
     variable.values.push(value);
     if (scope?.enclosing === this.current.enclosing) {

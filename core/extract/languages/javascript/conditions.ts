@@ -2,6 +2,7 @@ import { BUILTIN, type Expr, TOP_LEVEL } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { either } from "../../walk/rules.ts";
 import type { Rules, Walker } from "../../walk/walker.ts";
+import { mayJoinUrl } from "./texts.ts";
 
 const EXITS = new Set(["return_statement", "throw_statement", "continue_statement", "break_statement"]);
 const PRIMITIVE = /^["'](string|number|boolean|bigint|symbol)["']$/;
@@ -64,8 +65,6 @@ export const conditionRules: Rules = {
     if (node.has("&&")) return visitIf(node.first, true, node.last, walk);
     const operands = [left, walk.visit(node.last)];
     if (!node.has("+")) return BUILTIN;
-    // A first argument such as `base + path` may be a URL, though neither side is a literal.
-    const isFirstArgument = node.parent?.type === "arguments" && node.position === 0;
-    return walk.make.joined(operands) ?? (isFirstArgument ? walk.make.string("{}{}", operands) : BUILTIN);
+    return walk.make.joined(operands) ?? (mayJoinUrl(node) ? walk.make.string("{}{}", operands) : BUILTIN);
   },
 };

@@ -6,6 +6,7 @@ import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { callable, FUNCTION_VALUES, plainFunction, typeParameters } from "./functions.ts";
 import { nameOf } from "./literals.ts";
 import { exportIfMarked, statementOf } from "./modules.ts";
+import { asText, isText } from "./texts.ts";
 
 type Inside = (node: SyntaxNode, walk: Walker, definition: Definition) => void;
 
@@ -103,7 +104,7 @@ export function typedValue(node: SyntaxNode, walk: Walker): Expr {
   const type = walk.visit(node.field("type"));
   const value = walk.visit(node.field("value"));
   if (type === UNKNOWN) return value;
-  if (type === BUILTIN) return walk.make.stringIn(value) ?? type;
+  if (type === BUILTIN) return isText(node.field("type")) ? asText(value, walk) : (walk.make.stringIn(value) ?? type);
   walk.expect(value, type);
   return type;
 }

@@ -2,6 +2,7 @@ import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { nameOf, spelling } from "./literals.ts";
+import { isText } from "./texts.ts";
 
 export const FUNCTION_VALUES = new Set(["arrow_function", "function_expression", "generator_function"]);
 
@@ -81,6 +82,7 @@ function parameter(node: SyntaxNode, walk: Walker): void {
   if (pattern.type === "this") return;
   const name = pattern.type === "identifier" ? pattern.text : "";
   const given = walk.addParameter(pattern.type === "rest_pattern" ? SPREAD : name, type);
+  if (type !== UNKNOWN && walk.make.at(fallback).kind !== "function") walk.written(fallback, given);
   const value = type === UNKNOWN && fallback !== UNKNOWN ? walk.make.either([given, fallback]) : given;
   destructure(pattern, value, walk, ({ text }, part) =>
     walk.local(text, part, type === UNKNOWN ? UNKNOWN : part),
@@ -96,6 +98,8 @@ export function callable(node: SyntaxNode, walk: Walker): Expr {
     for (const each of single ? [single] : (node.field("parameters")?.children ?? [])) parameter(each, walk);
     callable.returns = walk.visit(node.field("return_type") ?? node.field("type"));
     const body = node.field("body");
+    // An expression of its own keeps the texts that the body returns.
+    if (body && isText(node.field("return_type"))) callable.returns = walk.make.add({ kind: "builtin" });
     if (body?.type === "statement_block") walk.visitChildren(body);
     else if (body) walk.returns(walk.visit(body));
   });

@@ -4,6 +4,7 @@ import { each, either, list, transparent } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { callable } from "./functions.ts";
 import { literalText, spelling } from "./literals.ts";
+import { asText, isText } from "./texts.ts";
 
 const SAYS_NOTHING = new Set(["any", "unknown", "object", "never", "void", "undefined", "null"]);
 
@@ -76,6 +77,7 @@ export const typeRules: Rules = {
   ...each("as_expression satisfies_expression", (node, walk) => {
     const [value = UNKNOWN, type = UNKNOWN] = walk.visitAll(node.children);
     if (type === UNKNOWN) return value;
+    if (isText(node.last)) return asText(value, walk);
     walk.expect(value, type);
     return node.type === "as_expression" ? type : value;
   }),

@@ -7,6 +7,7 @@ import { classBody, method, typedValue } from "./declarations.ts";
 import { callable, destructure, FUNCTION_VALUES } from "./functions.ts";
 import { nameOf } from "./literals.ts";
 import { commonJsExport, exportIfMarked, statementOf } from "./modules.ts";
+import { append, reassign } from "./texts.ts";
 
 const WRAPPERS = new Set([
   "parenthesized_expression",
@@ -117,7 +118,7 @@ const assignment: Rule = (node, walk) => {
     const value = walk.visit(right);
     destructure(left, value, walk, (name, part) => {
       walk.name(name);
-      walk.reassign(name.text, part);
+      reassign(name.text, part, walk);
     });
     return value;
   }
@@ -171,6 +172,7 @@ export const variableRules: Rules = {
   variable_declarator: declarator,
   assignment_expression: assignment,
   augmented_assignment_expression(node, walk) {
+    if (node.has("+=") && node.first?.type === "identifier") return append(node, walk);
     const isDefaulting = node.has("??=") || node.has("||=");
     if (!isDefaulting) return walk.visitChildren(node);
     const before = walk.visit(node.first);
