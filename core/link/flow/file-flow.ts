@@ -54,8 +54,9 @@ export class FileFlow {
   #holders: Map<Expr, { type: Expr }[]> | undefined;
   #names: Set<string> | undefined;
   #callsByCallee: Map<number | undefined, Call[]> | undefined;
-  #owners: Set<number> | undefined;
+  #callsByOwner: Map<number, Call[]> | undefined;
   #functions: Map<number, Expr> | undefined;
+  #callablesByLine: Map<number, { callable: number }[]> | undefined;
   #declarations: Map<Expr, number> | undefined;
   #parameters: Map<Expr, Parameter> | undefined;
 
@@ -128,9 +129,27 @@ export class FileFlow {
     return this.#callsByCallee.get(callable) ?? [];
   }
 
+  /** The calls directly inside a declaration. */
+  callsIn(declaration: number): Call[] {
+    this.#callsByOwner ??= groupBy(this.calls, ({ owner }) => owner);
+    return this.#callsByOwner.get(declaration) ?? [];
+  }
+
   callsAnything(declaration: number): boolean {
-    this.#owners ??= new Set(this.calls.map(({ owner }) => owner));
-    return this.#owners.has(declaration);
+    return this.callsIn(declaration).length > 0;
+  }
+
+  /** Whether nothing is known of a value, or only its type. */
+  isOnlyType(expr: Expr): boolean {
+    const value = this.expressionAt(expr);
+    const { kind } = value;
+    // `ReturnType<typeof f>` is recorded as a call, and `typeof f` as the element of a collection.
+    const callee = value.kind === "call" ? this.expressionAt(value.of) : NO_EXPRESSION;
+    const isResult = callee.kind === "element" && this.expressionAt(callee.of).kind === "collection";
+    return (
+      (isResult || kind === "unknown" || kind === "builtin" || kind === "instance") &&
+      !this.facts.written.has(expr)
+    );
   }
 
   entry(items: readonly Expr[], name: string): Origin | undefined {
@@ -169,6 +188,24 @@ export class FileFlow {
     );
     const expr = this.#functions.get(callable);
     return expr === undefined ? undefined : { file: this.file, expr };
+  }
+
+  /** The functions that a call is written in, innermost first. */
+  callablesAround({ expr, line }: Call): number[] {
+    this.#callablesByLine ??= groupBy(
+      this.facts.callables.flatMap(({ start, end }, callable) =>
+        Array.from({ length: end - start + 1 }, (_, at) => ({ callable, line: start + at })),
+      ),
+      (it) => it.line,
+    );
+    // A function's expression follows those of its body, and its index comes before those of the functions in it.
+    const later = (this.#callablesByLine.get(line) ?? [])
+      .map(({ callable }) => ({ callable, end: this.functionAt(callable)?.expr ?? UNKNOWN }))
+      .filter(({ end }) => end > expr)
+      .sort((a, b) => a.end - b.end);
+    const around: number[] = [];
+    for (const { callable } of later) if (callable < (around.at(-1) ?? Infinity)) around.push(callable);
+    return around;
   }
 
   /** The declaration whose value is this expression. */

@@ -24,35 +24,41 @@ function readTexts(flow: LocalFlow, value: Origin, fill: Fill | undefined, depth
   // An argument that is given takes the place of the parameter's default.
   const given = origins.flatMap((origin) => fill?.(origin) ?? []);
   if (given.length > 0) return [...new Set(given)].slice(0, MAX_ALTERNATIVES);
-  const texts = origins.flatMap((origin): string[] => {
-    const { file, expr } = origin;
-    const code = flow.code(file);
-    const expression = code.expressionAt(expr);
-    if (expression.kind === "string") {
-      const holes = code.facts.holes.get(expr) ?? [];
-      return filled(
-        expression.name,
-        holes.map((hole) => inner({ file, expr: hole })),
-      );
-    }
-    // Go's `http.MethodGet`.
-    const method = expression.kind === "member" && /^Method([A-Z][a-z]+)$/.exec(expression.name)?.[1];
-    if (method) return [method.toUpperCase()];
-    const member = expression.kind === "member" && givenMember(flow, origin, expression);
-    if (member) return inner(member);
-    const call = code.callAt(expr);
-    if (call?.name === "Sprintf") {
-      const [format, ...values] = call.positional.map(inner);
-      return (format ?? []).flatMap((it) => filled(it.replace(/%[sdv]/g, HOLE), values));
-    }
-    if (call?.name === "format")
-      return inner(call.receiver).flatMap((it) => filled(it, call.positional.map(inner)));
-    if (call && WITH_DEFAULT.has(call.name) && call.items.length === 2) return inner(call.positional[1]);
-    if (call?.name === "urljoin") return filled("{}/{}", call.positional.map(inner));
-    if (call?.name === "URL") return filled("{}/{}", [inner(call.positional[1]), inner(call.positional[0])]);
-    return call ? [] : flow.inferredTexts(origin);
-  });
-  return [...new Set(texts)].slice(0, MAX_ALTERNATIVES);
+  return [...new Set(origins.flatMap((origin) => textsAt(flow, origin, inner)))].slice(0, MAX_ALTERNATIVES);
+}
+
+/** The strings that one literal or formatting call gives. `inner` reads its parts. */
+export function textsAt(
+  flow: LocalFlow,
+  origin: Origin,
+  inner: (part: Origin | undefined) => string[],
+): string[] {
+  const { file, expr } = origin;
+  const code = flow.code(file);
+  const expression = code.expressionAt(expr);
+  if (expression.kind === "string") {
+    const holes = code.facts.holes.get(expr) ?? [];
+    return filled(
+      expression.name,
+      holes.map((hole) => inner({ file, expr: hole })),
+    );
+  }
+  // Go's `http.MethodGet`.
+  const method = expression.kind === "member" && /^Method([A-Z][a-z]+)$/.exec(expression.name)?.[1];
+  if (method) return [method.toUpperCase()];
+  const member = expression.kind === "member" && givenMember(flow, origin, expression);
+  if (member) return inner(member);
+  const call = code.callAt(expr);
+  if (call?.name === "Sprintf") {
+    const [format, ...values] = call.positional.map(inner);
+    return (format ?? []).flatMap((it) => filled(it.replace(/%[sdv]/g, HOLE), values));
+  }
+  if (call?.name === "format")
+    return inner(call.receiver).flatMap((it) => filled(it, call.positional.map(inner)));
+  if (call && WITH_DEFAULT.has(call.name) && call.items.length === 2) return inner(call.positional[1]);
+  if (call?.name === "urljoin") return filled("{}/{}", call.positional.map(inner));
+  if (call?.name === "URL") return filled("{}/{}", [inner(call.positional[1]), inner(call.positional[0])]);
+  return call ? [] : flow.inferredTexts(origin);
 }
 
 export function textOf(flow: LocalFlow, value: Origin | undefined): string | undefined {
@@ -76,7 +82,8 @@ function givenMember(
   return call.positional.map((part) => flow.entry(part, member.name)).findLast(Boolean);
 }
 
-function filled(template: string, fillings: string[][]): string[] {
+/** A template with each of its holes filled in every way. */
+export function filled(template: string, fillings: string[][]): string[] {
   const [first = "", ...rest] = template.split(HOLE);
   return rest.reduce(
     (starts, after, at) => {

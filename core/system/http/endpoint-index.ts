@@ -103,7 +103,13 @@ function join(snapshot: Snapshot, { endpoints, requests }: Routes, documents: Do
   const alone = operations.filter((it) => it.endpoints.length === 0).map((it) => ({ ...it, inTest: false }));
   const match = requests.length > 0 ? matcher([...endpoints, ...alone]) : () => [];
   const matchName = nameMatcher(endpoints, (path) => snapshot.fileAt(path)?.repo);
-  const matched = requests.map((it) => ({ ...it, matches: it.routeName ? matchName(it) : match(it) }));
+  const matched = requests.map((it) => {
+    const matches = it.routeName ? matchName(it) : match(it);
+    return {
+      ...it,
+      matches: it.isUncertain ? matches.map(({ key }) => ({ key, basis: "possible" as const })) : matches,
+    };
+  });
   const { components, malformed } = documents;
   return { endpoints, operations, components, requests: matched, malformed };
 }

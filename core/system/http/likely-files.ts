@@ -23,7 +23,13 @@ function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): n
     terms.flatMap((term) => snapshot.structure.postings(term).files).filter(isSpoken);
 
   const byPath = path ? snapshot.files.filter((file) => isSpoken(file.id) && path.test(file.path)) : [];
-  const signed = new Set(having([...signs.map(TERMS.mention), ...signs.map(TERMS.export)]));
+  const signed = new Set(
+    having([
+      ...signs.map(TERMS.mention),
+      ...signs.map(TERMS.export),
+      ...(filter.imports ?? []).map(TERMS.import),
+    ]),
+  );
   for (const { id } of byPath) signed.add(id);
   if (!calls) return [...signed];
   const near = new Set([...signed, ...words.flatMap((word) => snapshot.text.postings(word).files)]);

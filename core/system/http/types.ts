@@ -78,6 +78,8 @@ export interface ClientRequest extends Place {
   /** The route's name, where the code asks by that. `url` is then empty. */
   routeName?: string;
   client: string;
+  /** The code may send something else, so no match is `proven`. */
+  isUncertain?: boolean;
   /** The index of the innermost declaration around the call, or `TOP_LEVEL`. */
   owner: number;
   /** The endpoints, and the operations without one, that it fits best. */

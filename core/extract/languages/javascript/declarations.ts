@@ -104,7 +104,8 @@ export function typedValue(node: SyntaxNode, walk: Walker): Expr {
   const type = walk.visit(node.field("type"));
   const value = walk.visit(node.field("value"));
   if (type === UNKNOWN) return value;
-  if (type === BUILTIN) return isText(node.field("type")) ? asText(value, walk) : (walk.make.stringIn(value) ?? type);
+  if (type === BUILTIN)
+    return isText(node.field("type")) ? asText(value, walk) : (walk.make.stringIn(value) ?? type);
   walk.expect(value, type);
   return type;
 }

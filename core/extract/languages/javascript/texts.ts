@@ -36,7 +36,8 @@ export function reassign(name: string, value: Expr, walk: Walker): void {
 /** `url += "/due"`. */
 export function append(node: SyntaxNode, walk: Walker): Expr {
   const operands = walk.visitAll(node.children);
-  const text = walk.make.joined(operands) ?? (mayJoinUrl(node) ? walk.make.string("{}{}", operands) : BUILTIN);
+  const text =
+    walk.make.joined(operands) ?? (mayJoinUrl(node) ? walk.make.string("{}{}", operands) : BUILTIN);
   if (text !== BUILTIN) reassign(node.first?.text ?? "", text, walk);
   return text;
 }

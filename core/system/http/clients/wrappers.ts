@@ -1,100 +1,111 @@
-import type { Origin } from "../../../link/bind/index.ts";
-import type { Call, Parameter } from "../../../link/flow/file-flow.ts";
+import { TOP_LEVEL } from "../../../extract/code.ts";
+import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import { HOLE, textsOf } from "../../../link/flow/strings.ts";
-import { ANY, METHODS, methodsIn } from "../names.ts";
+import { HOLE } from "../../../link/flow/strings.ts";
+import { callersOf } from "../../../link/flow/trace/callers.ts";
+import { typeAround } from "../../../link/flow/trace/classes.ts";
+import { type Callee, type Frame, isSameCallee, type Traced } from "../../../link/flow/trace/frames.ts";
+import { tracerOf } from "../../../link/flow/trace/tracer.ts";
 import type { ClientRequest } from "../types.ts";
+import { type ClientCall, readCall } from "./client-call.ts";
+import { namesResource, withoutQueryHole } from "./urls.ts";
 
-export const MAX_WRAPPERS = 3;
-const MAX_CALLERS = 400;
+export type { ClientCall };
+
+const MAX_WRAPPERS = 6;
+/** The callers that are read for one call of a client, through all its wrappers. */
+const MAX_CALLERS = 5000;
+/** The name of a parameter that holds a part of a path, and not an id. */
+const PATH_PART = /path|ur[li]|endpoint|resource|route|action|suffix/i;
 
 export type Request = Omit<ClientRequest, "matches">;
 
-/** A call of a client, before its wrappers' parameters are filled in. */
-export interface ClientCall {
-  client: string;
-  bases: string[];
-  url: Origin;
-  /** The method itself, or the value that names it. */
-  method: string | Origin;
-  /** The options, which may hold a method. */
-  options?: Origin | undefined;
+/** A call of a wrapper. */
+interface Step {
+  callee: Callee;
+  call: Call;
+}
+
+/** A request whose URL or method is a parameter belongs to the callers that fill it in. `calls` holds the client's own call. */
+export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[]): Request[] {
+  const tracer = tracerOf(flow);
+  const start = calls.at(-1);
+  let budget = MAX_CALLERS;
+
+  const from = (call: Call, steps: Step[]): Request[] => {
+    const frame = steps.reduceRight<Frame | undefined>(
+      (caller, step) => tracer.enter(step.callee, step.call, caller),
+      undefined,
+    );
+    const { urls, methods, isUncertain, urlAwaits, methodAwaits } = readCall(tracer, clientCall, frame);
+    const own = urls.flatMap(({ url, path }) =>
+      methods.map((method): Request => {
+        const request = {
+          method,
+          url,
+          client: clientCall.client,
+          file: call.file.path,
+          line: call.line,
+          owner: call.owner,
+        };
+        const lacksPath = path.includes(HOLE) && !namesResource(withoutQueryHole(path));
+        return isUncertain || lacksPath ? { ...request, isUncertain: true } : request;
+      }),
+    );
+    if (steps.length >= MAX_WRAPPERS) return own;
+
+    const isWhole = urls.every(({ path }) => namesResource(path));
+    const hasInnerHole = urls.some(({ path }) => path.lastIndexOf(HOLE) > 0);
+    const awaited = [
+      ...urlAwaits.filter((it) => !isWhole || (hasInnerHole && holdsPath(flow, it))),
+      ...methodAwaits,
+    ];
+    for (const callee of wrappersAround(flow, call, awaited)) {
+      if (steps.some((step) => isSameCallee(step.callee, callee))) continue;
+      const callers = callersOf(tracer, callee).slice(0, budget);
+      budget -= callers.length;
+      const filled = callers.flatMap((caller) => from(caller, [...steps, { callee, call: caller }]));
+      // A caller that only passes an id adds nothing to what the wrapper says itself.
+      if (filled.some((it) => !own.some((other) => isSame(it, other)))) return filled;
+    }
+    return own;
+  };
+  return start ? from(start, []) : [];
+}
+
+const isSame = (a: Request, b: Request) =>
+  a.method === b.method && withoutQueryHole(a.url) === withoutQueryHole(b.url);
+
+function holdsPath(flow: Flow, awaited: NonNullable<Traced["awaits"]>): boolean {
+  if (awaited === "receiver") return false;
+  const { file, callable, position } = awaited;
+  return PATH_PART.test(flow.code(file).facts.callables[callable]?.parameters[position]?.name ?? "");
 }
 
 /**
- * A request whose URL or method is a parameter belongs to the callers that fill it in. `calls` leads from the
- * client's own call out to the current caller.
+ * The functions around a call whose callers can give what is awaited, innermost first. That may be one which a
+ * factory returns, since its caller knows which call of the factory made it.
  */
-export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[]): Request[] {
-  const call = calls.at(-1);
-  if (!call) return [];
-  let open: Parameter | undefined;
-  const given = (value: Origin): Origin | undefined => {
-    const parameter = flow.code(value.file).parameterAt(value.expr);
-    const caller =
-      parameter && calls.find((it) => flow.callers(parameter.file, parameter.callable).includes(it));
-    if (!caller) open ??= parameter;
-    return parameter && caller && flow.argumentFor(parameter, caller);
-  };
-  let steps = 0;
-  const fill = (value: Origin): string[] | undefined => {
-    const argument = steps++ < MAX_CALLERS ? given(value) : undefined;
-    const texts = argument && textsOf(flow, argument, fill);
-    return texts?.length === 0 ? [HOLE] : texts;
-  };
-  const texts = textsOf(flow, clientCall.url, fill);
-  const urls = (texts.length > 0 ? texts : [HOLE]).map((url) => url.replace(/[?#].*/s, ""));
-  const wrapper = urls.every(namesResource) ? undefined : open;
-  const callers = wrapper && calls.length <= MAX_WRAPPERS ? flow.callers(wrapper.file, wrapper.callable) : [];
-  const outer = callers.filter((it) => !calls.includes(it)).slice(0, MAX_CALLERS / calls.length ** 3);
-  const filled = outer.flatMap((caller) => throughWrappers(flow, clientCall, [...calls, caller]));
-
-  const methods = methodsOf(flow, clientCall, given, fill);
-  const full = urls.flatMap((url) =>
-    clientCall.bases.length === 0 || /^\w+:\/\//.test(url)
-      ? [url]
-      : clientCall.bases.map((base) => `${base}/${url}`),
+function wrappersAround(flow: Flow, call: Call, awaited: NonNullable<Traced["awaits"]>[]): Callee[] {
+  const { file } = call;
+  const wanted = awaited.flatMap((it) =>
+    it === "receiver" ? methodAround(flow, call) : it.file === file ? it.callable : [],
   );
-  const own = full.flatMap((url) =>
-    methods.map((method) => ({
-      method,
-      url: url.replace(/([^:/])\/{2,}/g, "$1/"),
-      client: clientCall.client,
-      file: call.file.path,
-      line: call.line,
-      owner: call.owner,
-    })),
-  );
-  // A caller that only passes an id adds nothing to what the wrapper says itself.
-  const better = filled.filter(
-    (it) => !own.some(({ url, method }) => url === it.url && method === it.method),
-  );
-  return better.length > 0 ? filled : own;
+  const around = wanted.length > 0 ? flow.code(file).callablesAround(call) : [];
+  return around
+    .slice(0, around.findLastIndex((it) => wanted.includes(it)) + 1)
+    .map((callable) => ({ file, callable }));
 }
 
-function methodsOf(
-  flow: Flow,
-  clientCall: ClientCall,
-  given: (value: Origin) => Origin | undefined,
-  fill: (value: Origin) => string[] | undefined,
-): string[] {
-  // Options may be passed on whole, or spread into others.
-  const passed = flow
-    .origins(clientCall.options)
-    .flatMap((origin) => flow.objectAt(origin)?.flatMap(({ value }) => flow.origins(value)) ?? origin);
-  const inOptions = passed.flatMap((value) => flow.entry(given(value), "method") ?? [])[0];
-  const method = inOptions ?? clientCall.method;
-  if (typeof method === "string") return [method];
-  const spelt = textsOf(flow, method, fill)
-    .map((text) => text.toUpperCase())
-    .filter((it) => METHODS.includes(it));
-  const named = spelt.length > 0 ? spelt : methodsIn(flow, method);
-  return named.length > 0 ? named : [ANY];
-}
-
-/** Whether a URL names a resource, so that its holes are only ids. */
-function namesResource(url: string): boolean {
-  const segments = url.replace(/^\w+:\/\/[^/]*/, "").split("/");
-  const isGlued = /[^/]\{\}$/.test(url);
-  return !isGlued && segments.some((segment) => /[a-z]/i.test(segment) && !/^(api|v\d+)$/.test(segment));
+function methodAround(flow: Flow, { file, owner }: Call): number[] {
+  const declarations = flow.snapshot.declarations(file);
+  for (
+    let declaration = owner;
+    declaration !== TOP_LEVEL;
+    declaration = declarations[declaration]?.parent ?? TOP_LEVEL
+  ) {
+    const callable = flow.functionAt(flow.valueOf({ file, declaration }))?.index;
+    if (callable !== undefined && typeAround(flow, { file, callable })) return [callable];
+  }
+  return [];
 }

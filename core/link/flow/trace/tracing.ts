@@ -1,0 +1,19 @@
+import type { Call } from "../file-flow.ts";
+import type { Flow } from "../flow.ts";
+import type { Recursion } from "../recursion.ts";
+import type { Assignments } from "./assignments.ts";
+import type { Callee, Frame, Traced } from "./frames.ts";
+
+/** What the readers of members and results need of the `Tracer` that calls them. */
+export interface Tracing {
+  readonly flow: Flow;
+  readonly assignments: Assignments;
+  readonly descent: Recursion;
+  values(value: Traced | undefined): Traced[];
+  member(holder: Traced | undefined, name: string): Traced[];
+  elsewhere(value: Traced): Traced[];
+  settled(values: Traced[]): Traced[];
+  isWritten(value: Traced): boolean;
+  enter(callee: Callee, call: Call, caller: Frame | undefined, made?: Traced): Frame;
+  functionsAt(call: Call, frame?: Frame): (Traced & Callee)[];
+}

@@ -1,0 +1,102 @@
+import type { Origin } from "../../../link/bind/index.ts";
+import { HOLE } from "../../../link/flow/strings.ts";
+import { type Frame, type Traced, within } from "../../../link/flow/trace/frames.ts";
+import { returned } from "../../../link/flow/trace/results.ts";
+import { TextReader } from "../../../link/flow/trace/texts.ts";
+import type { Tracer } from "../../../link/flow/trace/tracer.ts";
+import { ANY, METHODS, methodsIn, orElse } from "../names.ts";
+import { bareUrl, likeliest, underBase } from "./urls.ts";
+
+/** A call of a client, before its wrappers' parameters are filled in. */
+export interface ClientCall {
+  client: string;
+  bases: string[];
+  /** Reads the base URLs in place of `bases`, where they depend on the caller. */
+  basesIn?: (frame: Frame | undefined) => string[];
+  /** The URL, a function that returns it, or an object or list that holds it. */
+  url: Origin;
+  /** The method itself, or the value that names it. */
+  method: string | Origin;
+  /** The options, which may hold a method that takes the place of `method`. */
+  options?: Origin | undefined;
+  /** The names that options have for the URL and the method, if not `url` and `method`. */
+  keys?: { url?: string; method?: readonly string[] } | undefined;
+  /** It only looks like a call of a client. */
+  isUncertain?: boolean;
+}
+
+type Awaited = NonNullable<Traced["awaits"]>[];
+
+interface Reading {
+  /** `path` is the URL before the client's base is put in front. */
+  urls: { url: string; path: string }[];
+  methods: string[];
+  isUncertain: boolean;
+  urlAwaits: Awaited;
+  methodAwaits: Awaited;
+}
+
+/** What a call sends during the calls of `frame`, and what more a caller could say. */
+export function readCall(tracer: Tracer, clientCall: ClientCall, frame: Frame | undefined): Reading {
+  const reader = new TextReader(tracer);
+  const values = urlValues(tracer, within(clientCall.url, frame), clientCall.keys?.url ?? "url");
+  const paths = likeliest([...new Set(orElse(reader.texts(values), [HOLE]).map(bareUrl))]);
+  const bases = clientCall.basesIn?.(frame) ?? clientCall.bases;
+  const urls = paths.flatMap((path) =>
+    orElse(
+      bases.map((base) => underBase(base, path)),
+      [path.replace(/([^:/])\/{2,}/g, "$1/")],
+    ).map((url) => ({ url, path })),
+  );
+  const { methods, awaits, isAssumed } = methodsOf(tracer, clientCall, frame);
+  // Which method goes with which URL depends on a condition.
+  const isUncertain = !!clientCall.isUncertain || isAssumed || (methods.length > 1 && paths.length > 1);
+  return { urls, methods, isUncertain, urlAwaits: reader.awaited, methodAwaits: awaits };
+}
+
+function urlValues(tracer: Tracer, given: Traced, key: string): Traced[] {
+  const { flow } = tracer;
+  return returned(tracer, tracer.values(given)).flatMap((value) => {
+    if (value.awaits) return value;
+    const [first] = flow.listAt(value) ?? [];
+    if (first) return tracer.values(within(first, value.frame));
+    return flow.objectAt(value) || flow.callAt(value)?.name === "assign" ? tracer.member(value, key) : value;
+  });
+}
+
+function methodsOf(tracer: Tracer, { method, options, url, keys }: ClientCall, frame: Frame | undefined) {
+  const { flow } = tracer;
+  const holders = returned(tracer, tracer.values(options && within(options, frame)));
+  // In `fetch(request)` and `axios(config)` one value is the URL or the options, so a text is no unknown option.
+  const isOptions = (it: Traced) =>
+    options !== url || flow.objectAt(it) || /^(assign|Request)$/.test(flow.callAt(it)?.name ?? "");
+  const inOptions = (keys?.method ?? ["method"]).flatMap((key) =>
+    holders.filter(isOptions).flatMap((holder) => tracer.member(holder, key)),
+  );
+  const reader = new TextReader(tracer);
+  const spelt = (values: Traced[]) => {
+    const texts = reader.texts(values).map((text) => text.toUpperCase());
+    const named = values.flatMap((it) => (it.awaits ? [] : methodsIn(flow, it)));
+    return [
+      ...new Set(
+        orElse(
+          texts.filter((it) => METHODS.includes(it)),
+          named,
+        ),
+      ),
+    ];
+  };
+  const given = spelt(inOptions);
+  if (given.length > 0) {
+    // A default that a caller may replace, as in `{ method }` with `method = "GET"`, but not `...options` after it.
+    const awaits = inOptions.flatMap((it) => (it.awaits && flow.nameAt(it) !== "" ? it.awaits : []));
+    return { methods: given, awaits, isAssumed: false };
+  }
+  if (typeof method !== "string") {
+    const methods = orElse(spelt(tracer.values(within(method, frame))), methodsIn(flow, method));
+    return { methods: orElse(methods, [ANY]), awaits: reader.awaited, isAssumed: false };
+  }
+  const isSaid = inOptions.some((it) => /method|verb/i.test(flow.nameAt(it)));
+  const isAssumed = inOptions.some((it) => !it.awaits);
+  return { methods: [isSaid ? ANY : method], awaits: reader.awaited, isAssumed };
+}

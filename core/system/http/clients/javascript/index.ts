@@ -1,0 +1,55 @@
+import { JAVASCRIPT } from "../../../../base/languages.ts";
+import { tracerOf } from "../../../../link/flow/trace/tracer.ts";
+import type { IndexedFile } from "../../../../store/snapshot.ts";
+import type { FileFilter } from "../../framework.ts";
+import { words } from "../../names.ts";
+import type { ClientContext, ClientReader } from "../reader.ts";
+import { type Request, throughWrappers } from "../wrappers.ts";
+import { Bases } from "./bases.ts";
+import { axiosOperations, generatedCall } from "./generated.ts";
+import { HONO_CALLS, honoRequests } from "./hono.ts";
+import { browserCall, libraryCall, METHOD_NAMES } from "./libraries.ts";
+import { RTK_CALLS, rtkRequests } from "./rtk-query.ts";
+import { LIBRARIES, MODULES } from "./table.ts";
+
+const languages = JAVASCRIPT;
+const methods = [...METHOD_NAMES];
+const signs = LIBRARIES.flatMap((it) => it.signs);
+
+const filters: FileFilter[] = [
+  { languages, signs, imports: MODULES, calls: [...methods, ...signs] },
+  { languages, signs: words("api $api useApi useHttp http $http apiClient httpClient"), calls: methods },
+  {
+    languages,
+    signs: [...HONO_CALLS, ...RTK_CALLS, ...words("XMLHttpRequest sendBeacon __request DUMMY_BASE_URL")],
+  },
+  { languages, words: words("openapi swagger"), path: /\.gen\.ts$/, calls: methods },
+];
+
+export const javascriptClients: ClientReader = { filters, read };
+
+const placeOf = ({ file, line }: Request) => `${file}:${line}`;
+
+function read(files: readonly IndexedFile[], { flow, endpoints }: ClientContext): Request[] {
+  const tracer = tracerOf(flow);
+  const bases = new Bases(tracer);
+  const described: Request[] = [];
+  const followed: Request[] = [];
+  const guessed: Request[] = [];
+  for (const file of files) {
+    described.push(...axiosOperations(tracer, file));
+    for (const call of flow.code(file).calls) {
+      const typed = [...honoRequests(tracer, bases, call), ...rtkRequests(tracer, bases, call)];
+      const operation = generatedCall(tracer, call);
+      const clientCall = operation ?? libraryCall(tracer, bases, call) ?? browserCall(tracer, call);
+      const list = operation ? described : clientCall?.isUncertain ? guessed : followed;
+      for (const request of clientCall ? throughWrappers(flow, clientCall, [call]) : []) list.push(request);
+      for (const request of typed) described.push(request);
+    }
+  }
+  // A line may be reached in several ways, of which the surest counts. One that registers a route is no guess.
+  const taken = new Set(described.map(placeOf));
+  const known = [...described, ...followed.filter((it) => !taken.has(placeOf(it)))];
+  for (const place of [...followed, ...endpoints]) taken.add(`${place.file}:${place.line}`);
+  return [...known, ...guessed.filter((it) => !taken.has(placeOf(it)))];
+}
