@@ -174,10 +174,10 @@ export abstract class Recorder {
   }
 
   /** Keeps the value that a declared type stands in for. */
-  written(value: Expr, type: Expr): void {
+  written(value: Expr, type: Expr, most = MAX_WRITTEN): void {
     if (value <= BUILTIN || type <= BUILTIN || this.make.at(type).kind === "argument") return;
     const values = this.facts.code.written.get(type) ?? [];
-    if (values.length < MAX_WRITTEN) this.facts.code.written.set(type, [...values, value]);
+    if (values.length < most) this.facts.code.written.set(type, [...values, value]);
   }
 
   /** Keeps the parts of a value, for value flow. */

@@ -8,6 +8,7 @@ import { callable, itemRules } from "./items.ts";
 import { macroRules, resultOfMethod, unwrapItemMacros } from "./macros.ts";
 import { pathRules, scopedName, surveyItems } from "./paths.ts";
 import { bind } from "./patterns.ts";
+import { anyBranch, keep, labelledArm, reassignment } from "./values.ts";
 
 /** They dereference to what they hold. */
 const POINTERS = words("Box Arc Rc Pin Cow ManuallyDrop MutexGuard RwLockReadGuard RwLockWriteGuard");
@@ -49,8 +50,9 @@ const call: Rule = (node, walk) => {
 const structExpression: Rule = (node, walk) => {
   const type = walk.visit(node.field("name"));
   for (const field of node.field("body")?.children ?? []) {
-    if (field.type !== "base_field_initializer") walk.member(type, field.field("field") ?? field.last);
-    walk.visit(field.last);
+    const isNamed = field.type !== "base_field_initializer";
+    const member = isNamed ? walk.member(type, field.field("field") ?? field.last) : UNKNOWN;
+    keep(walk.visit(field.last), member, walk);
   }
   return type;
 };
@@ -67,6 +69,7 @@ const letBinding: Rule = (node, walk) => {
   const type = walk.visit(node.field("type"));
   const value = walk.visit(node.field("value"));
   walk.visit(node.field("alternative"));
+  keep(value, type, walk);
   bind(node.field("pattern"), type === UNKNOWN ? value : type, walk);
 };
 
@@ -75,8 +78,7 @@ const conditional: Rule = (node, walk) => {
     walk.visit(node.field("condition"));
     return walk.visit(node.field("consequence") ?? node.field("body"));
   });
-  walk.visit(node.field("alternative"));
-  return value;
+  return anyBranch(value, [value, walk.visit(node.field("alternative"))], walk);
 };
 
 export const rust: GrammarRules = {
@@ -95,6 +97,11 @@ export const rust: GrammarRules = {
       surveyItems(node, walk);
       return walk.scopes.within("block", () => walk.visitAll(node.children).at(-1));
     },
+    // An `if` or a `match` that ends a block is parsed as a statement, and is still the block's value.
+    expression_statement(node, walk) {
+      const value = walk.visit(node.first);
+      return node.has(";") ? UNKNOWN : value;
+    },
     ...each("attribute_item inner_attribute_item lifetime label visibility_modifier", skip),
     ...each("let_declaration let_condition", letBinding),
     ...each("if_expression while_expression", conditional),
@@ -102,9 +109,13 @@ export const rust: GrammarRules = {
       void matching(node, walk.make.part("iteration", walk.visit(node.field("value"))), "body", walk),
     match_expression(node, walk) {
       const value = walk.visit(node.field("value"));
-      const arms = (node.field("body")?.children ?? []).map((arm) => matching(arm, value, "value", walk));
-      return arms.find((arm) => arm !== UNKNOWN);
+      const arms = node.field("body")?.children ?? [];
+      const values = arms.map((arm) => matching(arm, value, "value", walk));
+      const branches = values.map((it, at) => labelledArm(arms[at], it, walk));
+      return anyBranch(values.find((it) => it !== UNKNOWN) ?? UNKNOWN, branches, walk);
     },
+    else_clause: transparent,
+    assignment_expression: reassignment,
     return_expression: returns,
 
     identifier: (node, walk) => (node.text === "Self" ? walk.ownType : walk.name(node)),

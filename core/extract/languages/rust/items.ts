@@ -7,6 +7,7 @@ import { typeOf } from "../common.ts";
 import { attribute } from "./macros.ts";
 import { inlineModules, settleModule, surveyItems } from "./paths.ts";
 import { bind } from "./patterns.ts";
+import { declaredType, keep } from "./values.ts";
 
 type Inside = (node: SyntaxNode, walk: Walker, definition: Definition) => void;
 
@@ -56,7 +57,7 @@ function typeParameters(node: SyntaxNode, walk: Walker, definition?: Definition)
 export function callable(node: SyntaxNode, walk: Walker): Expr {
   return walk.function(node, (callable) => {
     typeParameters(node, walk);
-    callable.returns = walk.visit(node.field("return_type"));
+    callable.returns = declaredType(node.field("return_type"), walk);
     for (const parameter of node.field("parameters")?.children ?? []) {
       const pattern = parameter.type === "parameter" ? parameter.field("pattern") : parameter;
       if (pattern?.type === "self" || /^(?:self_parameter|attribute_item)$/.test(parameter.type)) continue;
@@ -85,8 +86,9 @@ const typed: Inside = (node, walk, definition) => {
   walk.scopes.within("block", () => {
     typeParameters(node, walk, definition);
     const [bound = UNKNOWN] = walk.visitAll(node.field("bounds")?.children);
-    definition.value = node.field("type") ? walk.visit(node.field("type")) : bound;
-    walk.scopes.within("function", () => walk.visit(node.field("value")));
+    definition.value = node.field("type") ? declaredType(node.field("type"), walk) : bound;
+    const value = walk.scopes.within("function", () => walk.visit(node.field("value")));
+    keep(value, definition.value, walk);
   });
 };
 

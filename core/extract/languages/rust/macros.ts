@@ -96,7 +96,10 @@ const invocation: Rule = (node, walk) => {
   if (macro.text === "format" && call.kind === "call")
     return formatted(call.items[0] ?? UNKNOWN, walk) ?? value;
   if (macro.text !== "vec" || call.kind !== "call") return value;
-  return walk.make.collection(walk.make.item(call.items[0] ?? UNKNOWN, 0));
+  const [items = UNKNOWN] = call.items;
+  const vector = walk.make.collection(walk.make.item(items, 0));
+  walk.written(items, vector);
+  return vector;
 };
 
 /** An attribute names nothing in scope, so it is described without being recorded as a use. */

@@ -5,13 +5,11 @@ import type { RouterFramework } from "./framework.ts";
 import { GO_ROUTERS } from "./go.ts";
 import { JAVASCRIPT_ROUTERS } from "./javascript.ts";
 import { PYTHON_ROUTERS } from "./python.ts";
-import { RUST_ROUTERS } from "./rust.ts";
 
 export const ROUTER_FRAMEWORKS: readonly RouterFramework[] = [
   ...JAVASCRIPT_ROUTERS,
   ...PYTHON_ROUTERS,
   ...GO_ROUTERS,
-  ...RUST_ROUTERS,
   ...DOTNET_ROUTERS,
 ];
 
