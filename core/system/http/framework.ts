@@ -10,6 +10,8 @@ export interface FileFilter {
   signs?: readonly string[];
   /** Modules whose import counts as a sign. */
   imports?: readonly string[];
+  /** Endings of names that count as signs. */
+  signEndings?: readonly string[];
   /** Words in its text that count like an import of a file with a sign. They find parameters, which the index of names lacks. */
   words?: readonly string[];
   /** If given, the file must mention one of these, and may be linked by imports to a file with a sign in place of having one. */

@@ -30,6 +30,9 @@ function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): n
       ...(filter.imports ?? []).map(TERMS.import),
     ]),
   );
+  const mentioned = filter.signEndings ? snapshot.structure.termsStartingWith(TERMS.mention("")) : [];
+  for (const id of having(mentioned.filter((term) => filter.signEndings?.some((it) => term.endsWith(it)))))
+    signed.add(id);
   for (const { id } of byPath) signed.add(id);
   if (!calls) return [...signed];
   const near = new Set([...signed, ...words.flatMap((word) => snapshot.text.postings(word).files)]);

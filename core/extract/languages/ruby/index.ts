@@ -139,13 +139,19 @@ export const ruby: GrammarRules = {
       }),
     ),
     ...each("then else elsif when do rescue if_modifier unless_modifier while_modifier", branch),
-    ...each("body_statement block_body parenthesized_statements begin", transparent),
+    ...each(
+      "body_statement block_body parenthesized_statements begin block_argument hash_splat_argument",
+      transparent,
+    ),
     return: (node, walk) => walk.returns(walk.visitAll(node.first?.children)[0] ?? UNKNOWN),
     ...each("block do_block lambda", closure),
     pair(node, walk) {
       const key = node.field("key");
       if (!key?.type.endsWith("symbol")) walk.visit(key);
-      return walk.make.entry(symbolText(key).slice(0, 100), walk.visit(node.field("value")));
+      const text = key?.type === "string" ? key.text.slice(1, -1) : symbolText(key);
+      const value = node.field("value");
+      // An option that is `false` is off, like one that is `nil`.
+      return walk.make.entry(text.slice(0, 100), value?.type === "false" ? UNKNOWN : walk.visit(value));
     },
     hash: (node, walk) => walk.make.object(walk.visitAll(node.children)),
     ...each("array string_array symbol_array", list),

@@ -1,11 +1,15 @@
 import { javascriptClients } from "./javascript/index.ts";
 import { libraryReader } from "./libraries/index.ts";
 import { LIBRARIES } from "./libraries/table.ts";
+import { phpRouteNames } from "./php-names.ts";
 import { pythonRouteNames } from "./python-route-names.ts";
 import type { ClientReader } from "./reader.ts";
+import { railsHelpers } from "./ruby-names.ts";
 
 export const CLIENT_READERS: readonly ClientReader[] = [
   javascriptClients,
   pythonRouteNames,
   libraryReader(LIBRARIES),
+  railsHelpers,
+  phpRouteNames,
 ];

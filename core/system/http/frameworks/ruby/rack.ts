@@ -1,0 +1,47 @@
+/** Rack applications, which Rails, Grape, Sinatra and `config.ru` may each mount. */
+
+import type { Origin, Site } from "../../../../link/bind/index.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { typesOf } from "../../handlers.ts";
+import type { Router, RouteTree } from "../../route-tree.ts";
+import type { Statement } from "./statement.ts";
+
+export function routerOfClass(tree: RouteTree, { file, declaration }: Site): Router {
+  return tree.router(`${file.id} rack ${declaration}`);
+}
+
+export interface Mounted {
+  /** As it is written, such as `Blog::Engine`. */
+  name: string;
+  types: Site[];
+  path: string;
+}
+
+/** What `mount App => "/path"` and `mount App, at: "/path"` mount. */
+export function mountedBy(flow: Flow, statement: Statement): Mounted[] {
+  const { file, callee } = statement.call;
+  const [first] = statement.values;
+  if (first)
+    return [
+      { name: constantName(flow, first), types: typesOf(flow, first), path: statement.path("at") ?? "" },
+    ];
+  return statement.pairs
+    .filter(({ name }) => /^[A-Z]/.test(name))
+    .map(({ name, value }) => {
+      // The facts keep a pair's key as text. Its expression is among those before the value.
+      const constant = name.replace(/[.(].*/s, "");
+      const key = flow
+        .code(file)
+        .values(callee.expr + 1, value.expr > callee.expr ? value.expr : statement.call.expr)
+        .findLast((it) => constantName(flow, it) === constant);
+      return { name: constant, types: key ? typesOf(flow, key) : [], path: statement.pathOf(value) };
+    });
+}
+
+/** `A::B` as it is written. */
+export function constantName(flow: Flow, value: Origin): string {
+  const names = [flow.nameAt(value)];
+  for (let member = flow.memberAt(value); member; member = flow.memberAt(member.holder))
+    names.unshift(flow.nameAt(member.holder));
+  return names.join("::");
+}
