@@ -83,9 +83,19 @@ export interface Definition {
   bases: Expr[];
   typeParameters: string[];
   decorators: Expr[];
-  /** `entry` expressions for members that are given a value without being declared, as by `self.x = y`. */
+  /**
+   * `entry` expressions for members that are given a value without being declared, as by `self.x = y`. The
+   * constructor of a C# attribute has one for each default, for its `base` or `this` call and for each assignment.
+   */
   assigned: Expr[];
+  /** A sum of `MODIFIERS`. */
+  modifiers: number;
 }
+
+/** The keywords of Java, Kotlin and C# that decide whether a framework uses a class or a method. */
+export const MODIFIERS = { public: 1, abstract: 2, static: 4, override: 8, partial: 16 } as const;
+
+export type Modifier = keyof typeof MODIFIERS;
 
 /** A function, method, inline function or function type. */
 export interface Callable {
@@ -160,5 +170,5 @@ export function emptyCode(): CodeFacts {
 }
 
 export function emptyDefinition(): Definition {
-  return { value: UNKNOWN, bases: [], typeParameters: [], decorators: [], assigned: [] };
+  return { value: UNKNOWN, bases: [], typeParameters: [], decorators: [], assigned: [], modifiers: 0 };
 }

@@ -23,12 +23,13 @@ export function encodeCode(code: CodeFacts): Uint8Array {
     if (value > BUILTIN) near = value;
   };
   writeExpressions(out, code.expressions);
-  out.list(code.definitions, ({ value, bases, typeParameters, decorators, assigned }) => {
+  out.list(code.definitions, ({ value, bases, typeParameters, decorators, assigned, modifiers }) => {
     expr(value);
     out.list(bases, expr);
     out.list(typeParameters, (name) => out.string(name));
     out.list(decorators, expr);
     out.list(assigned, expr);
+    out.number(modifiers);
   });
   out.list(code.callables, ({ parameters, returns, expected, locals, start, end }) => {
     out.list(parameters, ({ name, type }) => {
@@ -86,6 +87,7 @@ export function decodeCode(part: Uint8Array): CodeFacts {
       typeParameters: from.list(() => from.string()),
       decorators: from.list(expr),
       assigned: from.list(expr),
+      modifiers: from.number(),
     })),
     callables: from.list(() => {
       const parameters = from.list(() => ({ name: from.string(), type: expr() }));

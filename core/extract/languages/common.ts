@@ -90,7 +90,8 @@ export function concatenation(joins: (node: SyntaxNode) => boolean = (node) => n
     const operands = walk.visitAll(node.children);
     if (node.has("??")) return walk.make.either(operands);
     if (!joins(node)) return UNKNOWN;
-    return walk.make.joined(operands) ?? UNKNOWN;
+    const isTemplate = operands.length === 2 && isConstantText(node);
+    return walk.make.joined(operands) ?? (isTemplate ? walk.make.string("{}{}", operands) : UNKNOWN);
   };
 }
 
@@ -107,6 +108,21 @@ export const assignment: Rule = (node, walk) => {
   const [target = UNKNOWN, value = UNKNOWN] = walk.visitAll(node.children);
   if (node.has("=")) keepAssigned(target, value, walk);
 };
+
+const SUM = words("binary_expression additive_expression");
+const IN_ANNOTATION = words(
+  "annotation_argument_list element_value_pair element_value_array_initializer attribute_argument collection_literal",
+);
+
+/** Whether a sum of names, such as `API + BILLS`, stands where it must be a constant and is likely a string. */
+function isConstantText(sum: SyntaxNode): boolean {
+  let place = sum.parent;
+  for (let depth = 0; place && SUM.has(place.type) && depth < 8; depth++) place = place.parent;
+  if (place?.type === "variable_declarator") return /^string$/i.test(place.parent?.field("type")?.text ?? "");
+  if (place?.type === "property_declaration") return /\bconst\b/.test(place.child("modifiers")?.text ?? "");
+  if (place?.type === "value_argument") return place.parent?.parent?.parent?.type === "annotation";
+  return IN_ANNOTATION.has(place?.type ?? "");
+}
 
 /** `condition ? a : b`. */
 export const conditional: Rule = (node, walk) => walk.make.either(walk.visitAll(node.children).slice(1));

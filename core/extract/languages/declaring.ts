@@ -1,12 +1,16 @@
-import { type Definition, type Expr, UNKNOWN } from "../code.ts";
+import { type Definition, type Expr, MODIFIERS, UNKNOWN } from "../code.ts";
 import type { DeclarationKind } from "../facts.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
 import { type Name, nameWithin } from "../walk/recorder.ts";
 import type { Walker } from "../walk/walker.ts";
 
+const MODIFIER_BITS = new Map<string, number>(Object.entries(MODIFIERS));
+
 /** Where a class-based language keeps the parts that every declaration has. */
 interface DeclarationSyntax {
   isPrivate(node: SyntaxNode): boolean;
+  /** The keywords before it. */
+  modifiers?(node: SyntaxNode): readonly string[];
   /** Visits its annotations or attributes. */
   decorators(node: SyntaxNode, walk: Walker): Expr[];
   /** By default the `body` field. */
@@ -36,6 +40,7 @@ export function declaring(syntax: DeclarationSyntax) {
     const declared = { name, kind, node: syntax.last?.(node) ?? node, start: node.line, body, exported };
     const expr = walk.declare(declared, (definition) => {
       definition.decorators = syntax.decorators(node, walk);
+      for (const word of syntax.modifiers?.(node) ?? []) definition.modifiers |= MODIFIER_BITS.get(word) ?? 0;
       inside(definition);
     });
     if (isShared) walk.export(name.text, expr);

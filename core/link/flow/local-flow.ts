@@ -4,6 +4,8 @@ import {
   type CodeFacts,
   type Expr,
   type Expression,
+  MODIFIERS,
+  type Modifier,
   TOP_LEVEL,
   UNKNOWN,
 } from "../../extract/code.ts";
@@ -212,6 +214,10 @@ export class LocalFlow {
   /** The types that a declaration inherits from, as it writes them. */
   basesOf({ file, declaration }: Site): Origin[] {
     return (this.code(file).facts.definitions[declaration]?.bases ?? []).map((expr) => ({ file, expr }));
+  }
+
+  hasModifier({ file, declaration }: Site, modifier: Modifier): boolean {
+    return ((this.code(file).facts.definitions[declaration]?.modifiers ?? 0) & MODIFIERS[modifier]) !== 0;
   }
 
   valueOf({ file, declaration }: Site): Origin {

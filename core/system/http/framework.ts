@@ -18,6 +18,8 @@ export interface FileFilter {
   calls?: readonly string[];
   /** A file whose path matches is selected without a sign. */
   path?: RegExp;
+  /** Also selects the files that name an interface or abstract class of a selected file, as they may inherit its routes. */
+  subtypes?: boolean;
 }
 
 /** What a reader works with. It adds the routers and routes that it finds to `tree`. */

@@ -34,6 +34,14 @@ function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): n
   for (const id of having(mentioned.filter((term) => filter.signEndings?.some((it) => term.endsWith(it)))))
     signed.add(id);
   for (const { id } of byPath) signed.add(id);
+  if (filter.subtypes) {
+    const abstract = new Set(["interface", "abstract"].flatMap((word) => snapshot.text.postings(word).files));
+    // Such a type has a file of its own name, so no file need be read.
+    const names = [...signed]
+      .filter((id) => abstract.has(id))
+      .map((id) => snapshot.file(id).path.split("/").at(-1)?.split(".")[0] ?? "");
+    for (const id of having(names.map(TERMS.mention))) signed.add(id);
+  }
   if (!calls) return [...signed];
   const near = new Set([...signed, ...words.flatMap((word) => snapshot.text.postings(word).files)]);
   if (near.size === 0) return [];

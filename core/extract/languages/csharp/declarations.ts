@@ -9,6 +9,9 @@ import { declaring } from "../declaring.ts";
 const hasModifier = (node: SyntaxNode, modifier: string) =>
   node.childrenOf("modifier").some(({ text }) => text === modifier);
 
+const isAttribute = (type: SyntaxNode | undefined) =>
+  /(Attribute|RouteTemplateProvider)\b/.test(type?.child("base_list")?.text ?? "");
+
 const attributes = (node: SyntaxNode, walk: Walker) =>
   node.childrenOf("attribute_list").flatMap((list) => walk.visitAll(list.childrenOf("attribute")));
 
@@ -31,6 +34,7 @@ export function type(node: SyntaxNode | undefined, walk: Walker): Expr {
 
 const declare = declaring({
   isPrivate: (node) => hasModifier(node, "private"),
+  modifiers: (node) => node.childrenOf("modifier").map(({ text }) => text),
   decorators: attributes,
   body: (node) => node.field("body") ?? node.field("accessors"),
 });
@@ -62,10 +66,14 @@ function parameters(list: SyntaxNode | undefined, walk: Walker): Expr {
   return extended;
 }
 
-function bases(node: SyntaxNode, walk: Walker): Expr[] {
+function bases(node: SyntaxNode, walk: Walker, definition: Definition): Expr[] {
   return (node.child("base_list")?.children ?? []).flatMap((base) => {
     const named = base.type === "primary_constructor_base_type" ? base.first : base;
-    walk.visit(base.type === "argument_list" ? base : base.child("argument_list"));
+    const given = walk.visitAll(
+      (base.type === "argument_list" ? base : base.child("argument_list"))?.children,
+    );
+    if (given.length > 0 && isAttribute(node))
+      definition.assigned.push(walk.make.entry("base", walk.make.list(given)));
     if (base.type === "argument_list") return [];
     // Only the first can be a class, and only convention tells it from an interface.
     const isInterface = base.position > 0 || /^I\p{Lu}/u.test((named?.field("name") ?? base).text);
@@ -82,7 +90,7 @@ function typeDeclaration(kind: DeclarationKind): Rule {
         if (node.type === "record_declaration") walk.scopes.within("type", () => property(parameter, walk));
         else typedLocal(parameter.field("name"), type(parameter.field("type"), walk), walk);
       }
-      definition.bases = bases(node, walk);
+      definition.bases = bases(node, walk, definition);
       walk.members(node.field("body"));
     });
 }
@@ -105,12 +113,39 @@ function callable(node: SyntaxNode, walk: Walker): { value: Expr; extended: Expr
   return { value, extended };
 }
 
+/** Keeps what the constructor does, since an attribute such as a route's is often made from its arguments. */
+function attributeConstructor(node: SyntaxNode, walk: Walker, { assigned }: Definition): Expr {
+  const keep = (name: string, value: Expr) => assigned.push(walk.make.entry(name, value));
+  return walk.function(node, () => {
+    parameters(node.field("parameters"), walk);
+    for (const parameter of node.field("parameters")?.childrenOf("parameter") ?? []) {
+      if (parameter.has("=")) keep(parameter.field("name")?.text ?? "", walk.visit(parameter.last));
+    }
+    const initializer = node.child("constructor_initializer");
+    const given = walk.visitAll(initializer?.child("argument_list")?.children);
+    if (initializer) keep(initializer.has("this") ? "this" : "base", walk.make.list(given));
+    for (const statement of node.field("body")?.children ?? []) {
+      const assignment = statement.type === "expression_statement" ? statement.first : statement;
+      if (assignment?.type !== "assignment_expression") walk.visit(statement);
+      else
+        keep(
+          assignment.first?.text.replace(/^this\./, "") ?? "",
+          walk.visitAll(assignment.children).at(-1) ?? UNKNOWN,
+        );
+    }
+  });
+}
+
 function method(nameOf?: (node: SyntaxNode) => string): Rule {
   return (node, walk) => {
     const line = node.field("parameters")?.line ?? node.line;
     let receiver = UNKNOWN;
     const name = nameOf ? { text: nameOf(node), line } : node.field("name");
     const declared = declare(node, name, "function", walk, (definition) => {
+      if (node.type === "constructor_declaration" && isAttribute(node.parent?.parent)) {
+        definition.value = attributeConstructor(node, walk, definition);
+        return;
+      }
       const { value, extended } = callable(node, walk);
       definition.value = value;
       receiver = typeOf(extended, walk);
@@ -144,7 +179,9 @@ const property: Rule = (node, walk) =>
     walk.function(node, () => {
       walk.local("value", UNKNOWN, declared);
       walk.visit(node.field("accessors"));
-      walk.visit(node.field("value"));
+      const value = walk.visit(node.field("value"));
+      const isFixed = !node.field("accessors")?.children.some((it) => it.has("set") || it.has("init"));
+      if (isFixed && walk.make.at(value).kind === "string") definition.value = value;
     });
   });
 
@@ -153,7 +190,10 @@ const fields: Rule = (node, walk) => {
   const variables = node.child("variable_declaration");
   for (const declarator of variables?.childrenOf("variable_declarator") ?? []) {
     declare(node, declarator.field("name"), kind, walk, (definition) => {
-      definition.value = initialValue(declarator.children[1], type(variables?.field("type"), walk), walk);
+      // A constant string may be the name of another.
+      const isText = kind === "constant" && variables?.field("type")?.text === "string";
+      const declared = isText ? UNKNOWN : type(variables?.field("type"), walk);
+      definition.value = initialValue(declarator.children[1], declared, walk);
     });
   }
 };

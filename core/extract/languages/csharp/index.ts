@@ -1,4 +1,4 @@
-import { type Expr, UNKNOWN } from "../../code.ts";
+import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { nameWithin } from "../../walk/recorder.ts";
@@ -72,6 +72,12 @@ const argument: Rule = (node, walk) => {
   return label ? walk.make.entry(label.text, value) : value;
 };
 
+/** A number that is given to an attribute keeps its digits, which may be the version in a route. */
+const number: Rule = ({ parent, text }, walk) =>
+  parent?.type === "attribute_argument" || parent?.parent?.parent?.type === "constructor_initializer"
+    ? walk.make.string(text)
+    : BUILTIN;
+
 function bind(target: SyntaxNode | undefined, value: Expr, walk: Walker): void {
   if (target?.type !== "tuple_pattern") typedLocal(target, value, walk);
   else for (const part of target.children) bind(part, walk.make.item(value, part.position), walk);
@@ -135,8 +141,11 @@ export const csharp: GrammarRules = {
       walk.visit(node.last);
       return walk.make.part("element", of);
     },
-    invocation_expression: (node, walk) =>
-      walk.call(walk.visit(node.field("function")), node.field("arguments")?.children),
+    invocation_expression(node, walk) {
+      const call = walk.call(walk.visit(node.field("function")), node.field("arguments")?.children);
+      if (!node.startsWith("nameof(") || node.field("function")?.type !== "identifier") return call;
+      return walk.make.string(node.field("arguments")?.first?.text.split(".").at(-1) ?? "");
+    },
     ...each("argument attribute_argument", argument),
     ...each("object_creation_expression implicit_object_creation_expression", creation),
     anonymous_object_creation_expression(node, walk) {
@@ -170,13 +179,22 @@ export const csharp: GrammarRules = {
       ),
     ),
     verbatim_string_literal: (node, walk) => walk.make.string(node.text.slice(2, -1)),
-    ...each("integer_literal real_literal boolean_literal predefined_type", builtin),
+    ...each("integer_literal real_literal", number),
+    ...each("boolean_literal predefined_type", builtin),
 
     ...each("nullable_type ref_type tuple_element", (node, walk) => type(node.field("type"), walk)),
     array_type(node, walk) {
       walk.visit(node.field("rank"));
       return walk.make.collection(type(node.field("type"), walk));
     },
-    array_creation_expression: firstOperand,
+    array_creation_expression(node, walk) {
+      const [type = UNKNOWN, items = UNKNOWN] = walk.visitAll(node.children);
+      walk.written(items, type);
+      return type;
+    },
+    implicit_array_creation_expression: transparent,
+    // The grammar takes a short `["a"]` for an index.
+    ...each("collection_expression element_binding_expression", list),
+    ...each("collection_element expression_element", transparent),
   },
 };

@@ -11,6 +11,7 @@ const annotations = (node: SyntaxNode, walk: Walker) => walk.visitAll(node.child
 
 const declare = declaring({
   isPrivate: (node) => hasModifier(node, "private"),
+  modifiers: (node) => node.child("modifiers")?.tokens ?? [],
   decorators: annotations,
 });
 

@@ -27,6 +27,7 @@ const hasModifier = (node: SyntaxNode, modifier: string) =>
 
 const declare = declaring({
   isPrivate: (node) => hasModifier(node, "private"),
+  modifiers: (node) => node.child("modifiers")?.children.map(({ text }) => text) ?? [],
   decorators: (node, walk) => walk.visitAll(node.child("modifiers")?.childrenOf("annotation")),
   body: bodyOf,
   last: (node) => (node.type === "property_declaration" ? accessorsOf(node).at(-1) : undefined),

@@ -1,6 +1,10 @@
 import type { RouteReader } from "../framework.ts";
-import { aspnet } from "./aspnet.ts";
+import { aspnet } from "./aspnet/index.ts";
+import { razorPages } from "./aspnet/razor-pages.ts";
 import { django } from "./django/index.ts";
+import { jaxRs } from "./jvm/jax-rs.ts";
+import { micronaut } from "./jvm/micronaut.ts";
+import { spring } from "./jvm/spring.ts";
 import { ktor } from "./ktor/index.ts";
 import { laravel, laravelAttributes } from "./laravel/index.ts";
 import { nestjs } from "./nestjs.ts";
@@ -8,7 +12,6 @@ import { nextjs } from "./nextjs.ts";
 import { rails } from "./rails/index.ts";
 import { routers } from "./routers/index.ts";
 import { rust } from "./rust/index.ts";
-import { spring } from "./spring.ts";
 
 /** A framework with router objects is a row in `routers/`. Any other is a file and a line here. */
 export const READERS: readonly RouteReader[] = [
@@ -17,7 +20,10 @@ export const READERS: readonly RouteReader[] = [
   ktor,
   nestjs,
   spring,
+  jaxRs,
+  micronaut,
   aspnet,
+  razorPages,
   nextjs,
   django,
   rails,

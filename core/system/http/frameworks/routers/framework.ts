@@ -24,8 +24,8 @@ export interface RouterFramework {
   parameters?: string;
   /** By method name, the HTTP method of `router.get(path, ...handlers)`. */
   verbs: Record<string, string>;
-  /** Methods that take the HTTP method from an option, a first argument, the path or the handler. */
-  routes?: Record<string, "option" | "first" | "pattern" | "handler">;
+  /** Methods that take the HTTP method from an option, a first or second argument, the path or the handler. */
+  routes?: Record<string, "option" | "first" | "second" | "pattern" | "handler">;
   /** Functions that wrap a route's options and return them unchanged. */
   optionHelpers?: string;
   /** The HTTP method of a route that names none. */
@@ -50,6 +50,8 @@ export interface RouterFramework {
   verbsAreDecorators?: boolean;
   /** No other library has methods named like its `verbs`, so a call of one is a route whatever it is given. */
   verbsAreUnique?: boolean;
+  /** Those `verbs` that other libraries have too, and that count only on a router that was traced. */
+  ambiguous?: string;
   /** A handler may be a class with a method for each HTTP method. */
   hasClassViews?: boolean;
   /** A mount may name its router in a string, such as `"bills.api.router"`. */

@@ -16,7 +16,10 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
   const verb = framework.verbs[call.name];
   const style = framework.routes?.[call.name];
   if (!verb && !style) return [];
-  const given = call.positional.slice(style === "first" ? 1 : 0);
+  if (router.isGuessed && lists(framework.ambiguous, call.name)) return [];
+  const given = call.positional
+    .slice(style === "first" ? 1 : 0)
+    .filter((_, at) => style !== "second" || at !== 1);
   const written = given.find((it) => listedTexts(flow, it).length > 0);
   const pathValue = written && (written === given[0] || call.name === "add_resource") ? written : undefined;
   const texts = pathsOf(flow, pathValue ?? flow.option(call, "path", "url", "rule"));
@@ -87,6 +90,7 @@ function chainedPaths(flow: Flow, call: Call): string[] {
 
 function methodsOf(flow: Flow, call: Call, style: string | undefined): string[] {
   if (style === "first") return methodsIn(flow, call.positional[0]);
+  if (style === "second") return methodsIn(flow, call.positional[1]);
   if (style === "option") return methodsIn(flow, flow.option(call, "methods", "method"));
   const limit = flow
     .code(call.file)

@@ -1,0 +1,179 @@
+import type { Origin, Site } from "../../../../link/bind/index.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
+import { HOLE, textOf } from "../../../../link/flow/strings.ts";
+import { closestTo } from "../../../../store/closest.ts";
+import type { IndexedFile } from "../../../../store/snapshot.ts";
+import type { RouteContext } from "../../framework.ts";
+import { orElse } from "../../names.ts";
+import { pathOf } from "../../path-texts.ts";
+import { ASSUMED } from "../../paths.ts";
+import type { Router } from "../../route-tree.ts";
+import { isInTest, nameOf } from "../classes.ts";
+import { APPLICATION_FILE, Modules, moduleOf, type Prefix } from "./modules.ts";
+
+const SERVLETS = [
+  "ServletContainer",
+  "GuiceContainer",
+  "HttpServletDispatcher",
+  "HttpServlet30Dispatcher",
+  "CXFServlet",
+  "CXFNonSpringJaxrsServlet",
+];
+const SETTERS = ["ApplicationPath", "setUrlPattern", "setJerseyRootPath"];
+const CONTEXT_SETTERS = ["setContextPath", "setApplicationContextPath"];
+const MAPPERS = [
+  "addServlet",
+  "addServletWithMapping",
+  "addMapping",
+  "addUrlMappings",
+  "ServletRegistrationBean",
+  "serve",
+  "addFilter",
+];
+const FACTORIES = ["createHttpServer", "createServer"];
+export const ROOT_SIGNS = [...SERVLETS, ...SETTERS, "setApplicationContextPath", "ResourceConfig", "jersey"];
+
+const WEB_XML = /(^|\/)WEB-INF\/web\.xml$/;
+/** Dropwizard's settings have no fixed name. */
+const SETTINGS = new RegExp(
+  `${APPLICATION_FILE.source}|(?:^|/)[\\w.-]{0,40}(?:config|server|service|example)[\\w.-]{0,20}\\.ya?ml$`,
+);
+export const ROOT_FILES = new RegExp(`${SETTINGS.source}|${WEB_XML.source}`);
+const CONTEXT_KEYS = [
+  "quarkus.http.root-path",
+  "server.servlet.context-path",
+  "server.applicationContextPath",
+  "micronaut.server.context-path",
+];
+const ROOT_KEYS = [
+  "quarkus.rest.path",
+  "quarkus.resteasy-reactive.path",
+  "quarkus.resteasy.path",
+  "spring.jersey.application-path",
+  "cxf.path",
+  "server.rootPath",
+];
+
+/** The routers that a resource class is served by. */
+export function rootsIn(files: readonly IndexedFile[], context: RouteContext): (resource: Site) => Router[] {
+  const { flow, configFiles } = context;
+  const sources = files.filter((file) => !isInTest({ file }));
+  const descriptors = [...configFiles].filter(([file]) => WEB_XML.test(file.path) && !isInTest({ file }));
+  const mapped = [
+    ...sources.flatMap((file) => rootsInCode(flow, file)),
+    ...descriptors.flatMap(([file, text]) => rootsInXml(file, text)),
+  ];
+  const modules = new Modules(
+    context,
+    mapped.map(({ file }) => file),
+    SETTINGS,
+  );
+
+  return (resource) => {
+    const servers = modules.serversOf(resource.file);
+    const inReach = mapped.filter(({ file }) => servers.includes(moduleOf(file)));
+    const setting = (keys: string[]) => modules.setting(resource.file, ...keys);
+    // A servlet's mapping takes the place of the annotation.
+    const candidates = orElse(
+      inReach.filter(({ isMapping }) => isMapping),
+      inReach,
+    );
+    const listing = candidates.filter(
+      ({ file }) => !WEB_XML.test(file.path) && flow.code(file).mentionsAny([nameOf(flow, resource)]),
+    );
+    const roots = orElse(listing, closestTo(resource.file, candidates));
+    const isSure =
+      new Set((listing.length > 0 ? listing : candidates).map(({ prefix }) => prefix)).size === 1 &&
+      (servers.length === 1 || listing.length > 0);
+    const distinct = [
+      ...new Map(
+        roots.map((it) => [it.prefix, isSure ? it : { ...it, prefix: it.prefix + ASSUMED }]),
+      ).values(),
+    ];
+    const outer = setting(CONTEXT_KEYS);
+    if (distinct.length === 0) return [modules.routerUnder([...outer, ...setting(ROOT_KEYS)])];
+    return distinct.map((root) => modules.routerUnder([...outer, root]));
+  };
+}
+
+interface Root extends Prefix {
+  isMapping: boolean;
+}
+
+const withoutStar = (pattern: string) => pattern.replace(/\/?\*/, "");
+
+function rootsInCode(flow: Flow, file: IndexedFile): Root[] {
+  const code = flow.code(file);
+  const at = ({ line }: Call, prefix: string, isMapping = true) => ({
+    file,
+    line,
+    prefix: withoutStar(prefix),
+    isMapping,
+  });
+  const named = (names: string[]) => code.calls.filter(({ name }) => names.includes(name));
+  const textIn = ({ positional, items }: Call) =>
+    pathOf(flow, code.entry(items, "value") ?? positional[0]) ?? HOLE;
+  const set = named(SETTERS).map((call) => at(call, textIn(call), call.name !== "ApplicationPath"));
+
+  const servlet = code.values().find((value) => SERVLETS.includes(flow.nameAt(value)));
+  const mappers = servlet ? named(MAPPERS) : [];
+  const traced = mappers.filter((call) =>
+    [call, ...code.chainedTo(call.expr)].some((it) => holdsServlet(flow, it, 0)),
+  );
+  const mapped = traced.map((call) =>
+    at(call, call.positional.map((it) => pathOf(flow, it)).findLast((it) => it?.includes("/")) ?? ASSUMED),
+  );
+  const served = named(FACTORIES).flatMap((call) => {
+    if (!call.receiver || !/(Server|Container)(Factory|Provider)$/.test(flow.nameAt(call.receiver)))
+      return [];
+    const uri = textOf(flow, flow.madeBy(call.positional[0])?.positional[0]);
+    return at(call, uri?.includes("://") ? uri.replace(/^\w+:\/\/[^/]*/, "") : ASSUMED);
+  });
+  const [made] = named(SERVLETS);
+  const readable = mapped.filter(({ prefix }) => prefix !== ASSUMED);
+  const roots = [...set, ...orElse(readable, mapped), ...served];
+  if (roots.length === 0 && (made ?? mappers[0]))
+    roots.push(at((made ?? mappers[0]) as Call, ASSUMED, false));
+  const contexts = named(CONTEXT_SETTERS)
+    .map((call) => at(call, textIn(call).replaceAll(HOLE, ASSUMED)))
+    .filter(({ prefix }) => !/^\/?$/.test(prefix));
+  // With several contexts in a file, it is not known which holds the servlet.
+  const outer = contexts.length > 1 ? ASSUMED : (contexts[0]?.prefix ?? "");
+  return orElse(
+    roots.map((root) => ({ ...root, prefix: `${outer}/${root.prefix}` })),
+    code.calls.some(({ name }) => name === "setApplicationContextPath") ? contexts : [],
+  );
+}
+
+/** Whether a call is given the framework's servlet, perhaps in a holder, or is made on its registration. */
+function holdsServlet(flow: Flow, value: Origin, depth: number): boolean {
+  if (SERVLETS.includes(flow.calledNameAt(value))) return true;
+  return flow.origins(value).some((origin) => {
+    const call = flow.callAt(origin);
+    if (SERVLETS.includes(flow.calledNameAt(origin))) return true;
+    if (!call || depth > 3) return false;
+    const inner = [
+      ...call.positional,
+      ...(call.receiver && /Mapping/.test(call.name) ? [call.receiver] : []),
+    ];
+    return inner.some((it) => holdsServlet(flow, it, depth + 1));
+  });
+}
+
+function rootsInXml(file: IndexedFile, text: string): Root[] {
+  const valueIn = (element: string, tag: string) => new RegExp(`<${tag}>([^<]*)<`).exec(element)?.[1]?.trim();
+  const parts = text.split(/(?=<(?:servlet|filter)(?:-mapping)?>)/);
+  const nameIn = (element: string) => valueIn(element, "(?:servlet|filter)-name");
+  const isOurs = (element: string) =>
+    SERVLETS.some((it) => element.includes(`.${it}`)) || /\.ws\.rs\.|FilterDispatcher/.test(element);
+  const servlets = new Set(parts.filter((it) => /^<(servlet|filter)>/.test(it) && isOurs(it)).map(nameIn));
+  let line = 1;
+  return parts.flatMap((element) => {
+    const start = line;
+    line += element.split("\n").length - 1;
+    const pattern =
+      /^<\w+-mapping>/.test(element) && servlets.has(nameIn(element)) && valueIn(element, "url-pattern");
+    return pattern ? { file, line: start, prefix: `/${withoutStar(pattern)}`, isMapping: true } : [];
+  });
+}
