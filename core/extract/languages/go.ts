@@ -37,7 +37,9 @@ function typedNames(list: SyntaxNode | undefined, walk: Walker): [string, Expr][
     const element = walk.visit(group.field("type"));
     const type = group.has("...") ? walk.make.collection(element) : element;
     const names = group.fields("name").map(({ text }) => text);
-    return (names.length > 0 ? names : ["_"]).map((text): [string, Expr] => [text, type]);
+    // A parameter is known by the expression of its type, so `a, b string` needs two.
+    const own = (at: number) => (at === 0 || type <= BUILTIN ? type : walk.make.add(walk.make.at(type)));
+    return (names.length > 0 ? names : ["_"]).map((text, at): [string, Expr] => [text, own(at)]);
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Origin } from "../bind/index.ts";
+import { type Piece, piecesOf } from "./formats.ts";
 import type { LocalFlow } from "./local-flow.ts";
 
 /** Stands for a part of a text that could not be read. */
@@ -49,16 +50,16 @@ export function textsAt(
   const member = expression.kind === "member" && givenMember(flow, origin, expression);
   if (member) return inner(member);
   const call = code.callAt(expr);
-  if (call?.name === "Sprintf") {
-    const [format, ...values] = call.positional.map(inner);
-    return (format ?? []).flatMap((it) => filled(it.replace(/%[sdv]/g, HOLE), values));
-  }
-  if (call?.name === "format")
-    return inner(call.receiver).flatMap((it) => filled(it, call.positional.map(inner)));
+  const built = call && piecesOf(flow, call, inner);
+  if (built) return built.flatMap((pieces) => concatenated(pieces, inner));
   if (call && WITH_DEFAULT.has(call.name) && call.items.length === 2) return inner(call.positional[1]);
-  if (call?.name === "urljoin") return filled("{}/{}", call.positional.map(inner));
   if (call?.name === "URL") return filled("{}/{}", [inner(call.positional[1]), inner(call.positional[0])]);
   return call ? [] : flow.inferredTexts(origin);
+}
+
+function concatenated(pieces: Piece[], read: (part: Origin | undefined) => string[]): string[] {
+  const parts = pieces.map((piece) => (typeof piece === "string" ? [piece] : read(piece)));
+  return parts.length === 1 ? parts.flat() : filled(HOLE.repeat(parts.length), parts);
 }
 
 export function textOf(flow: LocalFlow, value: Origin | undefined): string | undefined {

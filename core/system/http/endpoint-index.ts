@@ -15,12 +15,15 @@ import type { Request } from "./clients/wrappers.ts";
 import { DOCUMENTS, type Documents, joinOperations } from "./documents.ts";
 import { READERS } from "./frameworks/index.ts";
 import { likelyFiles } from "./likely-files.ts";
+import { proxyReader } from "./proxies/index.ts";
+import type { ProxyRule } from "./proxies/rule.ts";
 import { RouteTree } from "./route-tree.ts";
 import type { Endpoint, EndpointMap } from "./types.ts";
 
 interface Routes {
   endpoints: Endpoint[];
   requests: Request[];
+  proxies: ProxyRule[];
 }
 
 /** The endpoint map, worked out when it is first asked for, and what can be told without it. */
@@ -56,6 +59,7 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
     configFiles.set(file, (await snapshot.read(file)) ?? "");
   const [binder, imports] = [await binderOf(snapshot), await importTableOf(snapshot)];
   const likely = await likelyFilesOf(snapshot);
+  const proxiesIn = await proxyReader(snapshot);
 
   return () => {
     const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
@@ -67,7 +71,8 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
     const requests = CLIENT_READERS.flatMap((reader, at) =>
       reader.read(likely(READERS.length + at), { flow, endpoints }),
     );
-    return { endpoints, requests: [...new Map(requests.map((it) => [JSON.stringify(it), it])).values()] };
+    const distinct = [...new Map(requests.map((it) => [JSON.stringify(it), it])).values()];
+    return { endpoints, requests: distinct, proxies: proxiesIn(flow) };
   };
 }
 
@@ -98,10 +103,14 @@ async function open(snapshot: Snapshot): Promise<EndpointIndex> {
 }
 
 /** Matches the documents' operations and the clients' requests to the endpoints. */
-function join(snapshot: Snapshot, { endpoints, requests }: Routes, documents: Documents): EndpointMap {
+function join(
+  snapshot: Snapshot,
+  { endpoints, requests, proxies }: Routes,
+  documents: Documents,
+): EndpointMap {
   const operations = joinOperations(snapshot, documents.operations, endpoints);
   const alone = operations.filter((it) => it.endpoints.length === 0).map((it) => ({ ...it, inTest: false }));
-  const match = requests.length > 0 ? matcher([...endpoints, ...alone]) : () => [];
+  const match = requests.length > 0 ? matcher([...endpoints, ...alone], snapshot, proxies) : () => [];
   const matchName = nameMatcher(endpoints, (path) => snapshot.fileAt(path)?.repo);
   const matched = requests.map((it) => {
     const matches = it.routeName ? matchName(it) : match(it);

@@ -1,3 +1,4 @@
+import { roleOf } from "../../../base/file-role.ts";
 import { JAVASCRIPT } from "../../../base/languages.ts";
 import { cached } from "../../../base/remember.ts";
 import { TOP_LEVEL } from "../../../extract/code.ts";
@@ -5,6 +6,7 @@ import { TERMS } from "../../../extract/terms.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { filesWithAny } from "../../../store/term-lookups.ts";
 import type { Call } from "../file-flow.ts";
+import type { Flow } from "../flow.ts";
 import { type Callee, calleeKey } from "./frames.ts";
 import type { Tracer } from "./tracer.ts";
 
@@ -21,7 +23,8 @@ export function callersOf(tracer: Tracer, callee: Callee): Call[] {
   const { flow } = tracer;
   const { file, callable } = callee;
   const bound = flow.callers(file, callable);
-  if (!JAVASCRIPT.includes(file.language)) return bound;
+  if (!JAVASCRIPT.includes(file.language))
+    return [...new Set([...bound, ...throughInterfaces(flow, callee)])];
   const code = flow.code(file);
   const declaration = flow.snapshot.declarations(file)[code.declarationOf(callable) ?? TOP_LEVEL];
   const names = new Set(declaration ? [declaration.name] : []);
@@ -29,6 +32,19 @@ export function callersOf(tracer: Tracer, callee: Callee): Call[] {
   const local = declaration ? [] : (plainCalls(tracer, file).get(calleeKey(callee)) ?? []);
   const named = [...names].flatMap((name) => namesakes(tracer, file, name).get(calleeKey(callee)) ?? []);
   return [...new Set([...bound, ...local, ...named])];
+}
+
+/** The calls of an interface's method, if only tests have another implementation. */
+function throughInterfaces(flow: Flow, { file, callable }: Callee): Call[] {
+  const declaration = flow.code(file).declarationOf(callable);
+  const declared = declaration === undefined ? [] : flow.binder.overridden({ file, declaration });
+  return declared.flatMap((site) => {
+    const others = flow.binder
+      .overrides(site)
+      .filter((it) => it.file !== file && roleOf(it.file.path) !== "test");
+    const index = flow.functionAt(flow.valueOf(site))?.index;
+    return index === undefined || others.length > 0 ? [] : flow.callers(site.file, index);
+  });
 }
 
 function byCallee(tracer: Tracer, key: string, find: (add: (callee: Callee, call: Call) => void) => void) {

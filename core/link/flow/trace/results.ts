@@ -1,5 +1,6 @@
 import { UNKNOWN } from "../../../extract/code.ts";
 import type { Call } from "../file-flow.ts";
+import { joinsPaths } from "../formats.ts";
 import { type Frame, type Traced, within } from "./frames.ts";
 import type { Tracing } from "./tracing.ts";
 
@@ -17,7 +18,7 @@ export function resultsOf(tracer: Tracing, value: Traced): Traced[] {
   const { flow } = tracer;
   const { frame } = value;
   const call = flow.callAt(value);
-  if (!call) return [value];
+  if (!call || joinsPaths(call)) return [value];
   const functions = tracer.functionsAt(call, frame);
   const [first] = call.positional.map((it) => within(it, frame));
   if (functions.length === 0 && first) {

@@ -1,5 +1,6 @@
 import { javascriptClients } from "./javascript/index.ts";
 import { libraryReader } from "./libraries/index.ts";
+import { declaredClients } from "./libraries/interfaces.ts";
 import { LIBRARIES } from "./libraries/table.ts";
 import { phpRouteNames } from "./php-names.ts";
 import { pythonRouteNames } from "./python-route-names.ts";
@@ -12,4 +13,5 @@ export const CLIENT_READERS: readonly ClientReader[] = [
   libraryReader(LIBRARIES),
   railsHelpers,
   phpRouteNames,
+  declaredClients,
 ];

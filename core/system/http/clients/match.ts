@@ -1,108 +1,158 @@
 import { roleOf } from "../../../base/file-role.ts";
-import { groupBy } from "../../../base/groups.ts";
+import { familyOf } from "../../../base/languages.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
+import type { Snapshot } from "../../../store/snapshot.ts";
 import { ANY } from "../names.ts";
-import { ANY_REST, shapeOf } from "../paths.ts";
-import type { Basis, ClientRequest } from "../types.ts";
-import type { Request } from "./wrappers.ts";
+import { Forwarding } from "../proxies/forwarding.ts";
+import type { ProxyRule } from "../proxies/rule.ts";
+import type { ClientRequest } from "../types.ts";
+import type { Fit } from "./path-index.ts";
+import { isTooMany, Routing, type Target } from "./routing.ts";
+import { type Address, addressOf, Services } from "./services.ts";
 
-/** A host that is plainly a machine or service of the workspace's own. */
-const OWN_HOST = /^([^.]*|[\d.:]+|.*\.(local|localhost|internal|svc|test)(:\d+)?)$/;
+export type { Target };
 
-export interface Target {
-  key: string;
-  method: string;
-  path: string;
-  file: string;
-  inTest: boolean;
+type Sent = Pick<ClientRequest, "url" | "method" | "file">;
+
+/** The targets that a request reaches by one way. */
+interface Outcome {
+  fits: Fit<Target>[];
+  isSure: boolean;
 }
 
-interface Shaped extends Target {
-  shape: string[];
-  position: number;
-}
-
-/** Finds the endpoints that a request's URL fits best, as a router would: literal segments before parameters. */
+/** Finds the endpoints that a request's URL fits best, as its proxies and a router would. */
 export function matcher(
   targets: readonly Target[],
-): (request: Pick<Request, "url" | "method" | "file">) => ClientRequest["matches"] {
-  const candidatesFor = indexed(targets);
-  return ({ url, method, file }) => {
-    const [origin = "", host] = /^(?:\w+:)?\/\/([^/]*)/.exec(url) ?? [];
-    const segments = segmentsOf(url.slice(origin.length));
-    const isRoot = segments.length === 0 && url !== "" && !url.includes(HOLE);
-    if (!isRoot && segments.every((it) => it === HOLE)) return [];
-
-    const mayLackPrefix = host?.includes(HOLE) || !/^(\/|\w+:)/.test(url);
-    const isInReach = (target: Target) => !target.inTest || (target.file === file && roleOf(file) === "test");
-    const takesMethod = (target: Target) =>
-      target.method === method || target.method === ANY || method === ANY;
-    const scored = candidatesFor(segments)
-      .filter((target) => isInReach(target) && takesMethod(target))
-      .map((target) => ({ target, ...fit(segments, target.shape, mayLackPrefix) }))
-      .filter(({ score }) => score > 0);
-    const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
-    const fitting = scored.filter(({ score }) => score === best);
-    const isPlain = method !== ANY && (host === undefined || OWN_HOST.test(host) || host.includes(HOLE));
-    const bases = fitting.map(({ target, isWhole }): [string, Basis] => [
-      target.key,
-      isWhole && isPlain ? "proven" : "possible",
-    ]);
-    return Array.from(new Map(bases), ([key, basis]) => ({ key, basis }));
-  };
+  snapshot?: Snapshot,
+  proxies: readonly ProxyRule[] = [],
+): (request: Sent) => ClientRequest["matches"] {
+  const matching = new Matcher(targets, snapshot, proxies);
+  return (request) => matching.matches(request);
 }
 
-function segmentsOf(path: string): string[] {
-  // A hole that ends a segment, as in `/bills${query}`, is taken for a query string.
-  const bare = path.replace(/^(\{\})+/, "").replace(/([^/}])\{\}$/, "$1");
-  return bare.split("/").flatMap((it) => (it.includes(HOLE) ? HOLE : it || []));
-}
+class Matcher {
+  readonly #snapshot: Snapshot | undefined;
+  readonly #routing: Routing;
+  readonly #services: Services;
+  readonly #forwarding: Forwarding;
 
-/** A target can fit only if it ends as the request does, and its last literal segment is one of the request's. */
-function indexed(targets: readonly Target[]): (segments: string[]) => Shaped[] {
-  const shaped = targets.map((target, position) => ({ ...target, position, shape: shapeOf(target.path) }));
-  const byEnding = groupBy(shaped, ({ shape }) => {
-    const literal = shape.findLast((it) => it !== HOLE && it !== ANY_REST);
-    return `${shape.at(-1) ?? ""}/${literal ?? ""}`;
-  });
-  return (segments) =>
-    [...new Set([segments.at(-1) ?? "", HOLE, ANY_REST])].flatMap((last) =>
-      [...new Set([...segments, ""])]
-        .flatMap((literal) => byEnding.get(`${last}/${literal}`) ?? [])
-        .sort((a, b) => a.position - b.position),
+  constructor(targets: readonly Target[], snapshot: Snapshot | undefined, proxies: readonly ProxyRule[]) {
+    this.#snapshot = snapshot;
+    this.#routing = new Routing(targets);
+    this.#services = new Services(snapshot);
+    this.#forwarding = new Forwarding(proxies, this.#services);
+  }
+
+  matches(request: Sent): ClientRequest["matches"] {
+    const address = addressOf(request.url);
+    const isRoot = address.segments.length === 0 && request.url !== "" && !request.url.includes(HOLE);
+    if (!isRoot && address.segments.every((it) => it === HOLE)) return [];
+    const { fits, isSure } = this.#exact(request, address) ?? this.#guessed(request, address);
+    const keys = [...new Set(fits.map(({ target }) => target.key))];
+    // A route may be registered for one method and for any. Of two different paths, only one is served.
+    const isOne = new Set(fits.map(({ target }) => target.path)).size === 1;
+    const basis = isSure && isOne && request.method !== ANY ? "proven" : "possible";
+    return keys.map((key) => ({ key, basis }));
+  }
+
+  #exact(request: Sent, address: Address): Outcome | undefined {
+    const direct = this.#served(request, address);
+    const isPlain = direct && !direct.fits.some(({ isCaught }) => isCaught);
+    const isAtHome = direct?.fits.some(({ target }) =>
+      this.#services.inOneProject(target.file, request.file),
     );
+    if (isPlain && (isAtHome || roleOf(request.file) === "test")) return direct;
+
+    for (const ways of this.#forwarding.waysOf(request.file, address)) {
+      const outcomes = ways.flatMap(({ to, proxy }) => this.#served(request, to, proxy) ?? []);
+      if (outcomes.length === 0) continue;
+      const fits = outcomes.flatMap((it) => it.fits);
+      if (isPlain && fits.every(({ isCaught }) => isCaught)) break;
+      // Whether the request passes a gateway of another project is not known.
+      const isOnTheWay = ways.some((it) => it.isOnTheWay);
+      if (isPlain && !isOnTheWay) return { fits: [...direct.fits, ...fits], isSure: direct.isSure };
+      const isSure = isOnTheWay || ways.some(({ proxy }) => /^\/\w/.test(proxy.from));
+      return { fits, isSure: isSure && outcomes.every((it) => it.isSure) };
+    }
+    return direct;
+  }
+
+  /** The routes that an address fits wholly. After a proxy, its host is the proxy's target. */
+  #served(request: Sent, address: Address, proxy?: ProxyRule): Outcome | undefined {
+    const reachable = this.#reachable(request, address, this.#routing.exact(address.segments)).filter(
+      ({ target }) => !proxy || !target.inTest,
+    );
+    const named = address.kind === "named" ? this.#atHost(address, reachable) : [];
+    const fits = this.#best(request, named.length > 0 ? named : reachable);
+    if (fits.length === 0 || (proxy?.needsHost && named.length === 0)) return undefined;
+    if (named.length > 0 || address.kind === "none") return { fits, isSure: true };
+    if (address.kind === "outside") return { fits, isSure: false };
+    return { fits, isSure: !!proxy || fits.every((fit) => this.#isLikelyHost(request, address, fit)) };
+  }
+
+  #guessed(request: Sent, address: Address): Outcome {
+    for (const guesses of address.kind === "outside" ? [] : this.#routing.guesses(address)) {
+      const reachable = this.#reachable(request, address, guesses).filter(
+        ({ target, literals }) => literals > 1 || !this.#callsItself(request, target),
+      );
+      const named = address.kind === "named" ? this.#atHost(address, reachable) : [];
+      const fits = this.#best(request, named.length > 0 ? named : reachable);
+      if (fits.length > 0) return { fits: isTooMany(fits) ? [] : fits, isSure: false };
+    }
+    return { fits: [], isSure: false };
+  }
+
+  #reachable(request: Sent, { kind }: Address, fits: Fit<Target>[]): Fit<Target>[] {
+    const { method, file } = request;
+    return fits.filter(({ target, isCaught }) => {
+      if (target.inTest && (target.file !== file || roleOf(file) !== "test")) return false;
+      // A public host may be where the workspace is deployed, but a server does not call itself by that name.
+      if (kind === "outside" && (isCaught || this.#callsItself(request, target))) return false;
+      return target.method === method || target.method === ANY || method === ANY;
+    });
+  }
+
+  #atHost({ host }: Address, fits: Fit<Target>[]): Fit<Target>[] {
+    return fits.filter(({ target }) => this.#services.hosts(host, target.file));
+  }
+
+  /** Whether a host that names no project of the workspace may be taken for the one that has a route. */
+  #isLikelyHost(request: Sent, { kind }: Address, { target, literals }: Fit<Target>): boolean {
+    if (!this.#isServerCode(request.file)) return true;
+    // Most of what a server calls is somebody else's, and many services have a `/users` or a `/health`.
+    return !this.#callsItself(request, target) && (kind === "local" || literals > 1);
+  }
+
+  /** JavaScript may run in a browser, and a test does call its own project. */
+  #isServerCode(file: string): boolean {
+    const language = this.#snapshot?.fileAt(file)?.language;
+    return !!language && familyOf(language) !== "javascript" && roleOf(file) !== "test";
+  }
+
+  #callsItself({ file }: Sent, target: Target): boolean {
+    return !!target.framework && this.#isServerCode(file) && this.#services.inOneProject(file, target.file);
+  }
+
+  /** Each step keeps those that it ranks highest. */
+  #best(request: Sent, fits: Fit<Target>[]): Fit<Target>[] {
+    const steps: ((fit: Fit<Target>) => number)[] = [
+      ({ target }) => Number(target.inTest),
+      ({ isCaught }) => Number(!isCaught),
+      ({ target }) => Number(!this.#callsItself(request, target)),
+      ({ target }) => Number(this.#services.inOneProject(target.file, request.file)),
+      ({ score }) => score,
+      ({ target }) => foldersShared(this.#services.projectOf(target.file) ?? target.file, request.file),
+    ];
+    return steps.reduce((kept, rank) => {
+      const most = kept.reduce((best, fit) => Math.max(best, rank(fit)), -Infinity);
+      return kept.filter((fit) => rank(fit) === most);
+    }, fits);
+  }
 }
 
-const WHOLE = 1000;
-
-function fit(
-  segments: string[],
-  shape: string[],
-  mayLackPrefix: boolean,
-): { score: number; isWhole: boolean } {
-  // A prefix that could not be read may be anything.
-  const unread =
-    shape[0] === HOLE && shape.length > 1
-      ? literalsShared(segments.slice(1 - shape.length), shape.slice(1))
-      : 0;
-  const whole =
-    shape.at(-1) === ANY_REST
-      ? literalsShared(segments.slice(0, shape.length - 1), shape.slice(0, -1)) - 0.5
-      : literalsShared(segments, shape);
-  if (whole > 0 || (segments.length === 0 && shape.length === 0))
-    return { score: WHOLE + whole, isWhole: true };
-  const canBeTail =
-    mayLackPrefix && segments.length < shape.length && !shape.slice(0, -segments.length).includes(HOLE);
-  const tail =
-    canBeTail && shape.at(-segments.length) !== HOLE
-      ? literalsShared(segments, shape.slice(-segments.length))
-      : 0;
-  return { score: Math.max(tail, unread), isWhole: false };
-}
-
-/** 0 if they do not fit. */
-function literalsShared(segments: string[], shape: string[]): number {
-  if (segments.length !== shape.length) return 0;
-  if (shape.some((it, at) => it !== HOLE && it !== segments[at])) return 0;
-  return shape.filter((it) => it !== HOLE).length;
+function foldersShared(path: string, file: string): number {
+  const folders = path.split("/");
+  const own = file.split("/").slice(0, -1);
+  const differs = own.findIndex((folder, at) => folder !== folders[at]);
+  return differs < 0 ? own.length : differs;
 }

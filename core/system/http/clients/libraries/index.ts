@@ -1,11 +1,12 @@
 import { cached } from "../../../../base/remember.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import { assignedToMember } from "../../../../link/flow/assigned.ts";
+import { derivationsOf } from "../../../../link/flow/derivations.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { METHODS, namesOf, words } from "../../names.ts";
+import { METHODS, namesOf, orElse, words } from "../../names.ts";
 import type { ClientReader } from "../reader.ts";
 import { type Request, throughWrappers } from "../wrappers.ts";
 import { basesOf, underBases } from "./bases.ts";
@@ -41,13 +42,22 @@ function libraryOf(flow: Flow, libraries: readonly ClientLibrary[], call: Call):
   const candidates = libraries.filter(({ calls }) => Object.hasOwn(calls, call.name));
   if (candidates.length === 0) return undefined;
   const subject = call.receiver ?? call.callee;
-  const names = namesOf(flow, subject);
+  const names = orElse(namesOf(flow, subject), unwrappedNames(flow, subject));
   const isNamed = ({ receiver, signs }: ClientLibrary) =>
     call.receiver &&
     receiver?.test(flow.nameAt(subject)) &&
     flow.code(call.file).mentionsAny(words(signs)) &&
     flow.binder.named(call.file, call.callee.expr).length === 0;
   return candidates.find(({ from }) => names.some((name) => from.test(name))) ?? candidates.find(isNamed);
+}
+
+/** Rust's builders give a `Result`, and the binder does not know what one of a library holds. */
+function unwrappedNames(flow: Flow, value: Origin): string[] {
+  if (value.file.language !== "rust") return [];
+  return flow.origins(value).flatMap((origin) => {
+    const [from] = derivationsOf(flow, origin);
+    return from?.as === "element" && flow.madeBy(from.of)?.name === "build" ? namesOf(flow, from.of) : [];
+  });
 }
 
 /** The calls that send requests, by the call that made each. */

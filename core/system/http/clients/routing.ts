@@ -1,0 +1,69 @@
+import { HOLE } from "../../../link/flow/strings.ts";
+import { ANY_REST, shapeOf } from "../paths.ts";
+import type { Basis } from "../types.ts";
+import { type Fit, PathIndex, type Served } from "./path-index.ts";
+import type { Address } from "./services.ts";
+
+/** A guess that fits more routes than this says nothing. */
+const MAX_GUESSES = 8;
+const MAX_PREFIX = 4;
+const COMMON_SEGMENT = /^(api|v\d+)$/i;
+
+export interface Target extends Served {
+  key: string;
+  method: string;
+  file: string;
+  inTest: boolean;
+  basis?: Basis;
+}
+
+/** Finds the targets whose paths a URL fits, wholly or in part. */
+export class Routing {
+  readonly #whole = new PathIndex<Target>();
+  /** The ends of paths, for a URL whose start is not known. */
+  readonly #ends = new PathIndex<Target>();
+  /** Paths whose own start is not known. */
+  readonly #unmounted = new PathIndex<Target>();
+
+  constructor(targets: readonly Target[]) {
+    for (const target of targets) {
+      const [segments, shape] = [target.path.split("/").filter(Boolean), shapeOf(target.path)];
+      const isUnread = segments[0] === HOLE;
+      const from = (at: number) => segments.slice(at).join("/");
+      this.#whole.add(target);
+      if (isUnread || target.basis === "possible") this.#unmounted.add(target, from(Number(isUnread)));
+      for (let at = 1; at <= MAX_PREFIX && at < shape.length; at++) {
+        if (shape[at] !== HOLE && shape[at] !== ANY_REST) this.#ends.add(target, from(at));
+        else if (!COMMON_SEGMENT.test(segments[at - 1] ?? "")) break;
+      }
+    }
+  }
+
+  /** A route that takes any path at all is left out. Rails takes a format after every path. */
+  exact(segments: readonly string[]): Fit<Target>[] {
+    const last = segments.at(-1) ?? "";
+    const bare = last.replace(/\.\w+$/, "");
+    const formatted = bare === last ? [] : this.#whole.fitting([...segments.slice(0, -1), bare]);
+    return [
+      ...this.#whole.fitting(segments),
+      ...formatted.filter(({ target }) => target.framework === "rails" || target.framework === "grape"),
+    ].filter(({ literals, isCaught }) => literals > 0 || (segments.length === 0 && !isCaught));
+  }
+
+  /** The fits that need a guess, from the safest kind of guess to the boldest. */
+  *guesses({ segments, mayLackPrefix }: Address): Generator<Fit<Target>[]> {
+    const common = segments.filter((it) => COMMON_SEGMENT.test(it)).length;
+    const telling = (fits: Fit<Target>[], least = 0) =>
+      fits.filter(({ literals, isCaught }) => literals > least && !isCaught);
+    if (mayLackPrefix) yield telling(this.#ends.fitting(segments));
+    for (let at = 0; at <= MAX_PREFIX && at < segments.length; at++) {
+      // Only a prefix that is known to be unread may be anything.
+      const isPrefix = segments.slice(0, at).every((it) => COMMON_SEGMENT.test(it));
+      const fits = telling(this.#unmounted.fitting(segments.slice(at)));
+      yield fits.filter(({ target }) => isPrefix || target.path.startsWith(`/${HOLE}/`));
+    }
+    if (segments.some((it) => it.includes(HOLE))) yield telling(this.#whole.fitting(segments, true), common);
+  }
+}
+
+export const isTooMany = (keys: readonly unknown[]) => keys.length > MAX_GUESSES;
