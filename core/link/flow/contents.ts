@@ -22,6 +22,8 @@ export interface Run {
   id: number;
   depth: number;
   callee: Origin;
+  call: Call;
+  caller: Held;
   receiver: Held | undefined;
   given: readonly Held[];
   outer: Run | undefined;
@@ -83,6 +85,8 @@ export class Contents {
       id: this.#runs.size,
       depth,
       callee,
+      call,
+      caller,
       receiver: call.receiver && heldIn(call.receiver, caller),
       given: call.positional.map((it) => heldIn(it, caller)),
       // A closure sees the parameters of the run that made it.
@@ -122,17 +126,46 @@ export class Contents {
     return uses.get(`${callable} ${position}`) ?? [];
   }
 
-  /** For `.0` or a variable of a tuple pattern, the tuple and the position. */
-  tuplePartAt(value: Held): { tuple: Held; position: number } | undefined {
-    const item = this.flow.code(value.file).expressionAt(value.expr);
-    return item.kind === "item" ? { tuple: { ...value, expr: item.of }, position: item.position } : undefined;
+  /** For a parameter, the call of its run and the argument. */
+  passedFor(value: Held): { call: Call; argument: Held } | undefined {
+    const parameter = this.flow.code(value.file).parameterAt(value.expr);
+    for (let { run } = value; parameter && run; run = run.outer) {
+      if (run.callee.file !== value.file || this.flow.functionAt(run.callee)?.index !== parameter.callable)
+        continue;
+      const { call, given } = run;
+      const { name = "" } = this.flow.functionAt(run.callee)?.parameters[parameter.position] ?? {};
+      const keyed = this.flow.code(call.file).entry(call.items, name);
+      const argument = keyed ? heldIn(keyed, run.caller) : given[this.#positionIn(run, parameter)];
+      return { call, argument: argument ?? { file: value.file, expr: UNKNOWN } };
+    }
+    return undefined;
   }
 
-  /** The rows of the list that a loop's variable goes through. */
-  rowsAt(value: Held): Held[] {
-    const variable = this.flow.code(value.file).expressionAt(value.expr);
-    if (variable.kind !== "iteration") return [];
-    return this.flow.items({ file: value.file, expr: variable.of }).map((row) => heldIn(row, value));
+  /** A trailing block fills the last parameter, whatever the call leaves out before it. */
+  #positionIn({ callee, given }: Run, { position }: Parameter): number {
+    const last = (this.flow.functionAt(callee)?.parameters.length ?? 0) - 1;
+    const block = given.at(-1);
+    if (!block || given.length > last || !this.flow.functionAt(block)) return position;
+    if (position === last) return given.length - 1;
+    return position < given.length - 1 ? position : -1;
+  }
+
+  /** A call's arguments, once for each row if a loop takes them from a list of tuples. */
+  argumentRows(call: Call, at: Held): Held[][] {
+    const code = this.flow.code(call.file);
+    const given = call.positional.map((it) => heldIn(it, at));
+    const cells = given.map(({ expr }) => code.expressionAt(expr));
+    const tuple = cells.find((it) => it.kind === "item");
+    const variable = tuple?.kind === "item" ? code.expressionAt(tuple.of) : undefined;
+    if (variable?.kind !== "iteration") return [given];
+    const rows = this.flow.items({ file: call.file, expr: variable.of }).map((row) => this.flow.listAt(row));
+    if (!rows.every(Boolean)) return [given];
+    return rows.map((row) =>
+      given.map((argument, column) => {
+        const cell = cells[column];
+        return heldIn((cell?.kind === "item" && row?.[cell.position]) || argument, at);
+      }),
+    );
   }
 
   /** The strings of `match self { Self::A => "a" }` in a function's result, by variant. */
@@ -158,7 +191,10 @@ export class Contents {
     const here = (exprs: readonly Expr[]) => exprs.map((other) => ({ ...value, expr: other }));
     const there = (others: Held[] | undefined) => others?.map((other) => ({ ...other, position }));
     const parameter = code.parameterAt(expr);
-    if (parameter) return there(this.#argument(parameter, value));
+    if (parameter) {
+      const passed = this.passedFor(value);
+      return there(passed && [passed.argument]);
+    }
     const written = code.facts.written.get(expr);
     if (written) return here(written);
     const expression = code.expressionAt(expr);
@@ -185,14 +221,6 @@ export class Contents {
         return origins.some((it) => idOf(it) === idOf(value)) ? undefined : there(origins);
       }
     }
-  }
-
-  #argument({ file, callable, position }: Parameter, value: Held): Held[] | undefined {
-    for (let { run } = value; run; run = run.outer) {
-      if (run.callee.file !== file || this.flow.functionAt(run.callee)?.index !== callable) continue;
-      return run.given.slice(position, position + 1);
-    }
-    return undefined;
   }
 
   #results(value: Held): Held[] | undefined {

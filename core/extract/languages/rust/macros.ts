@@ -47,6 +47,7 @@ function readTokens(tree: SyntaxNode, walk: Walker): Expr[] {
     if (SEGMENTS.has(token.type) && next?.startsWith("(") && gapBefore(at + 1) === "") {
       const member = walk.make.at(value);
       value = walk.call(value, [next]);
+      spreadArguments(value, walk);
       if (member.kind === "member") value = resultOfMethod(member.name, member.of, walk) ?? value;
       at++;
     }
@@ -54,6 +55,14 @@ function readTokens(tree: SyntaxNode, walk: Walker): Expr[] {
     label = undefined;
   }
   return values;
+}
+
+/** A call among tokens is given one list of them, whose items are its arguments. */
+function spreadArguments(value: Expr, walk: Walker): void {
+  const call = walk.make.at(value);
+  if (call.kind !== "call") return;
+  const tokens = walk.make.at(call.items[0] ?? UNKNOWN);
+  if (tokens.kind === "list") walk.make.replace(value, { ...call, items: tokens.items });
 }
 
 const UNWRAPS = words("unwrap expect unwrap_or unwrap_or_else unwrap_or_default");

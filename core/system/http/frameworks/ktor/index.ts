@@ -3,6 +3,7 @@
 import { roleOf } from "../../../../base/file-role.ts";
 import { groupBy } from "../../../../base/groups.ts";
 import { cached } from "../../../../base/remember.ts";
+import { TOP_LEVEL } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import { Contents, type Held, heldIn } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
@@ -18,7 +19,10 @@ import { heldPaths, heldPrefixes } from "../held-paths.ts";
 import { callsByFunction, ROUTE_TYPE, routeFunctions } from "./functions.ts";
 import { resourcePath } from "./resources.ts";
 
-const MAX_STEPS = 200_000;
+const MAX_STEPS = 20_000;
+const MAX_WRAPPERS = 12;
+/** Their blocks add nothing to the route around them. */
+const NOT_ROUTES = new Set(words("routing install intercept"));
 const VERBS = new Map([
   ...METHODS.map((it) => [it.toLowerCase(), it] as const),
   ...words("webSocket webSocketRaw sse").map((it) => [it, "GET"] as const),
@@ -36,6 +40,16 @@ interface Scope {
   router: Router;
   /** Set by `route(path, method)` and `method`, for the `handle` inside. */
   methods: string[];
+  /** Shared by all that is below one `routing` block. */
+  top: { inTest: boolean; steps: number };
+}
+
+const isTest = ({ file }: Origin) => roleOf(file.path) === "test";
+
+function topScope(start: Origin, needsMount: boolean): Scope {
+  const router = new Router();
+  router.needsMount = needsMount;
+  return { router, methods: [], top: { inTest: isTest(start), steps: 0 } };
 }
 
 class KtorReader {
@@ -47,7 +61,6 @@ class KtorReader {
   /** The functions that extend `Route` or are given one. */
   readonly #functions: Map<string, Origin[]>;
   readonly #entered = new Set<string>();
-  #steps = 0;
 
   constructor(files: readonly IndexedFile[], context: RouteContext) {
     this.#files = files;
@@ -63,68 +76,59 @@ class KtorReader {
 
   read(): void {
     const flow = this.#flow;
-    const isTest = ({ file }: Origin) => roleOf(file.path) === "test";
     const calls = this.#files.flatMap((file) => flow.code(file).calls);
     for (const call of calls) {
       const isInstall =
         call.name === "install" && call.positional.some((it) => ROUTE_TYPE.test(flow.nameAt(it)));
-      if (call.name === "routing" || isInstall)
-        this.#block(call.positional.at(-1), call, { router: new Router(), methods: [] }, isTest(call));
+      if (call.name === "routing" || isInstall) this.#block(call.positional.at(-1), topScope(call, false));
     }
     // Those that others call come last, so that they are read below their callers.
     const called = new Set(calls.flatMap((call) => (isTest(call) ? [] : call.name)));
     const functions = [...this.#functions].sort(([a], [b]) => Number(called.has(a)) - Number(called.has(b)));
-    for (const body of functions.flatMap(([, all]) => all)) {
-      const router = new Router();
-      router.needsMount = true;
-      if (!this.#entered.has(idOf(body))) this.#body(body, { router, methods: [] }, isTest(body));
-    }
+    for (const body of functions.flatMap(([, all]) => all))
+      if (!this.#entered.has(idOf(body))) this.#body(body, topScope(body, true));
   }
 
-  #block(block: Origin | undefined, at: Held, scope: Scope, inTest: boolean): void {
-    for (const body of this.#contents.of(block && heldIn(block, at))) this.#body(body, scope, inTest);
+  #block(block: Held | undefined, scope: Scope): void {
+    for (const body of this.#contents.of(block)) this.#body(body, scope);
   }
 
   /** What a test builds from an application's functions does not change the application's paths. */
-  #body(body: Held, scope: Scope, inTest: boolean): void {
-    if (!this.#flow.functionAt(body) || (inTest && roleOf(body.file.path) !== "test")) return;
+  #body(body: Held, scope: Scope): void {
+    const { top } = scope;
+    if (!this.#flow.functionAt(body) || (top.inTest && !isTest(body)) || top.steps++ > MAX_STEPS) return;
     this.#entered.add(idOf(body));
     const bodies = cached(this.#bodies, body.file, () => callsByFunction(this.#flow, body.file));
-    for (const call of bodies.get(idOf(body)) ?? [])
-      if (this.#steps++ < MAX_STEPS) this.#call(call, body, scope, inTest);
+    for (const call of bodies.get(idOf(body)) ?? []) this.#call(call, body, scope);
   }
 
-  #call(call: Call, at: Held, scope: Scope, inTest: boolean): void {
+  #call(call: Call, at: Held, scope: Scope): void {
     const flow = this.#flow;
-    const { file, line, name, receiver } = call;
-    const block = call.positional.at(-1);
-    const isPassed = (value: Origin | undefined) => !!value && !!flow.code(file).parameterAt(value.expr);
-    const isBlock = (value: Origin | undefined) =>
-      this.#contents.of(value && heldIn(value, at)).some((it) => flow.functionAt(it));
-    const isOnRoute =
-      !receiver || flow.isSelf(receiver) || ROUTE_TYPE.test(flow.nameAt(receiver)) || isPassed(receiver);
+    const { name, receiver } = call;
+    const last = call.positional.at(-1);
+    const block = last && heldIn(last, at);
+    const isPassed = (value: Origin) => flow.code(value.file).parameterAt(value.expr) !== undefined;
     const own = this.#ownFunctions(call, at);
+    for (const callee of own) {
+      const run = this.#contents.enter(callee, call, at);
+      if (run) this.#body({ ...callee, run }, scope);
+    }
     if (own.length > 0) {
-      for (const callee of own) {
-        const run = this.#contents.enter(callee, call, at);
-        if (run) this.#body({ ...callee, run }, scope, inTest);
-      }
       // A helper may keep its block, or run it in a way that is not seen.
       if (block && flow.functionAt(block) && !this.#entered.has(idOf(block)))
-        this.#block(block, at, { ...scope, router: below(scope.router, [ASSUMED], call) }, inTest);
+        this.#body(block, { ...scope, router: below(scope.router, [ASSUMED], call) });
       return;
     }
-    if (isPassed(call.callee)) this.#block(call.callee, at, scope, inTest);
-    if (name === "routing" || name === "install" || name === "intercept" || !isBlock(block)) return;
-    const verb = isOnRoute ? VERBS.get(name) : undefined;
-    if (verb || (isOnRoute && name === "handle")) {
-      const [body] = this.#contents.of(block && heldIn(block, at));
-      const methods = verb ? [verb] : orElse(scope.methods, [ANY]);
-      if (body) this.#entered.add(idOf(body));
-      for (const path of this.#paths(call, at, heldPaths)) {
-        const route = { router: scope.router, framework: "ktor", file, line, path, methods };
-        this.#context.tree.routes.push({ ...route, handlers: handlersOf(flow, body) });
-      }
+    if (isPassed(call.callee)) this.#block(heldIn(call.callee, at), scope);
+    if (!block || NOT_ROUTES.has(name)) return;
+    const isOnRoute =
+      !receiver ||
+      flow.isSelf(receiver) ||
+      ROUTE_TYPE.test(flow.nameAt(receiver)) ||
+      (isPassed(receiver) && !flow.isTyped(receiver));
+    const verb = VERBS.get(name);
+    if (verb || name === "handle") {
+      if (isOnRoute) this.#route(call, block, verb ? [verb] : orElse(scope.methods, [ANY]), scope);
     } else if (isOnRoute && /^(route|method|resource)$/.test(name)) {
       const methods = call.positional.flatMap((it) => (flow.memberAt(it) ? methodsIn(flow, it) : []));
       const router = below(
@@ -132,27 +136,55 @@ class KtorReader {
         name === "method" ? [""] : this.#paths(call, at, heldPrefixes),
         call,
       );
-      this.#block(block, at, { router, methods: orElse(methods, scope.methods) }, inTest);
+      this.#block(block, { ...scope, router, methods: orElse(methods, scope.methods) });
     } else if (flow.functionAt(block) || isPassed(block)) {
-      this.#block(block, at, scope, inTest);
+      this.#block(block, scope);
     }
   }
 
+  /** A route that a project's helper adds stands where the helper is given the handler. */
+  #route(call: Call, block: Held, methods: string[], { router }: Scope): void {
+    const contents = this.#contents;
+    const isCode = (value: Held) => contents.of(value).some((it) => this.#flow.functionAt(it));
+    let [place, handler] = [call, block];
+    for (let steps = 0; steps < MAX_WRAPPERS; steps++) {
+      const passed = contents.passedFor(handler);
+      const wrapped = this.#flow.callAt(handler)?.positional.at(-1);
+      if (passed) [place, handler] = [passed.call, passed.argument];
+      else if (wrapped && isCode(heldIn(wrapped, handler))) handler = heldIn(wrapped, handler);
+      else break;
+    }
+    if (!isCode(handler)) return;
+    this.#entered.add(idOf(handler));
+    const route = {
+      router,
+      framework: "ktor",
+      file: place.file,
+      line: place.line,
+      methods,
+      handlers: handlersOf(this.#flow, handler),
+    };
+    for (const path of this.#paths(call, block, heldPaths))
+      this.#context.tree.routes.push({ ...route, path });
+  }
+
   #ownFunctions(call: Call, at: Held): Origin[] {
+    const flow = this.#flow;
     const named = (this.#functions.get(call.name) ?? []).filter(({ file }) => file.repo === call.file.repo);
     if (named.length === 0) return [];
-    const bound = new Set(this.#flow.origins(call.callee).map(idOf));
-    const isLibraryName = VERBS.has(call.name) || call.name === "route";
+    const bound = new Set(flow.origins(call.callee).map(idOf));
     const meant = named.filter((it) => bound.has(idOf(it)) && idOf(it) !== idOf(at));
-    const hasBody = (it: Origin) =>
-      this.#flow.code(it.file).callsAnything(this.#flow.code(it.file).declarationAt(it.expr) ?? -1);
-    if (isLibraryName)
-      return meant.filter((it) => this.#flow.functionAt(it)?.parameters.length === call.items.length);
+    const takesAll = (it: Origin) => flow.functionAt(it)?.parameters.length === call.items.length;
+    // A project's own `get` stands beside Ktor's.
+    if (VERBS.has(call.name) || call.name === "route") return meant.filter(takesAll);
+    const hasBody = ({ file, expr }: Origin) =>
+      flow.code(file).callsAnything(flow.code(file).declarationAt(expr) ?? TOP_LEVEL);
     // A method of an interface stands for those that implement it.
-    return orElse(
+    const all = orElse(
       meant.filter(hasBody),
       named.filter((it) => !bound.has(idOf(it))),
     );
+    return orElse(all.filter(takesAll), all);
   }
 
   #paths(call: Call, at: Held, read: typeof heldPaths): string[] {

@@ -1,14 +1,18 @@
 /** The calls that build routers in axum (with aide and utoipa), actix-web and Rocket. */
 
+import type { Origin } from "../../../../link/bind/index.ts";
+import { type Contents, type Held, heldIn } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { namesOf, words } from "../../names.ts";
+import { heldPrefixes } from "../held-paths.ts";
 
 /** By name and number of arguments, which tells `router.route(path, to)` from a project's own `route()`. */
 const BUILDERS = {
   route: "route/2 api_route/2 api_route_with/3 route_with_tsr/2 api_route_with_tsr/2",
   routeService: "route_service/2 route_service_with_tsr/2",
   nest: "nest/2 nest_service/2 nest_api_service/2 mount/2",
+  mergedMounts: "mount_endpoints_and_merged_docs/1",
   merge: "merge/1 routes/1 fallback_service/1",
   service: "service/1",
   configure: "configure/1",
@@ -31,7 +35,7 @@ export const BUILDER_NAMES = [...new Set([...BY_SIGNATURE.keys()].map((it) => it
 
 export function builderOf(flow: Flow, call: Call): Builder | undefined {
   const builder = BY_SIGNATURE.get(`${call.name}/${call.positional.length}`);
-  if (!builder || builder === "serve") return builder;
+  if (!builder || builder === "serve" || builder === "mergedMounts") return builder;
   // `users::routes(state)` and `self.service(x)` are the project's own functions.
   const isOwn = flow.binder.meanings(call.file, call.callee.expr).some(({ basis }) => basis === "proven");
   return call.receiver && !isOwn ? builder : undefined;
@@ -70,4 +74,39 @@ export function isMacroCall(flow: Flow, { positional }: Call): boolean {
 export function isLibraryCall(flow: Flow, call: Call): boolean {
   if (call.name === "serve") return flow.results(call).length === 0;
   return isMacroCall(flow, call) || builderOf(flow, call) !== undefined;
+}
+
+/** Whether a method is added to a framework's router by a trait of the project. */
+export function extendsRouter({ flow }: Contents, { file, expr }: Origin): boolean {
+  const declaration = flow.code(file).declarationAt(expr);
+  const extension = declaration === undefined ? undefined : flow.binder.extensionOf({ file, declaration });
+  return /(Router|Scope|App|Rocket)$/.test(extension?.name ?? "");
+}
+
+/** Whether a value is middleware, whose `layer(router)` wraps its argument. */
+export function isLayer(contents: Contents, value: Held | undefined): boolean {
+  const { flow } = contents;
+  return contents.of(value).some((it) => {
+    const call = flow.callAt(it);
+    const maker = flow.nameAt(call?.receiver ?? it);
+    return maker.endsWith("Layer") || /^(from_fn|map_request)/.test(call?.name ?? "");
+  });
+}
+
+/** okapi's `mount_endpoints_and_merged_docs! { rocket, "/v1", settings, "/bills" => bills::routes() }`. */
+export function mergedMounts(
+  contents: Contents,
+  call: Call,
+  at: Held,
+): { prefixes: string[]; routes: Held }[] {
+  const { flow } = contents;
+  const [, base, ...tokens] = (flow.listAt(call.positional[0]) ?? []).map((it) => heldIn(it, at));
+  const bases = heldPrefixes(contents, base);
+  let prefix: string | undefined;
+  return tokens.flatMap((routes) => {
+    const text = flow.literalAt(routes);
+    prefix = text ?? prefix;
+    if (text !== undefined || prefix === undefined) return [];
+    return { prefixes: bases.map((it) => `${it}/${prefix}`), routes };
+  });
 }

@@ -2,18 +2,27 @@ import type { Origin } from "../../../../link/bind/index.ts";
 import { type Contents, type Held, heldIn, keyOfHeld } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
+import { HOLE } from "../../../../link/flow/strings.ts";
 import { handlersOf } from "../../handlers.ts";
 import { ANY, namesOf } from "../../names.ts";
 import { type Route, Router, type RouteTarget } from "../../route-tree.ts";
 import type { Handler } from "../../types.ts";
 import { heldPaths, heldPrefixes } from "../held-paths.ts";
-import { baseOf, builderOf, type Framework, frameworkOfCrate, isMacroCall } from "./calls.ts";
+import {
+  baseOf,
+  builderOf,
+  extendsRouter,
+  type Framework,
+  frameworkOfCrate,
+  isLayer,
+  isMacroCall,
+  mergedMounts,
+} from "./calls.ts";
+import { configuredCalls } from "./service-config.ts";
 import { attributeRoutes, targetOfTo, targetsOf, verbOf } from "./targets.ts";
 
 const MAX_STEPS = 100_000;
 const MAX_MIDDLEWARE = 20;
-/** Functions of libraries whose result serves what they are given. */
-const WRAPS = /^(from|new|chain|layer|service|run|Shared)$/;
 
 /** Where the routes of a value go. */
 interface Place {
@@ -87,7 +96,9 @@ export class Collector {
     const { flow } = this.#contents;
     const parameter = flow.code(value.file).parameterAt(value.expr);
     if (!parameter) return;
-    const types = namesOf(flow, value).filter((it) => /(Router|ServiceConfig|Scope|App)$/.test(it));
+    const names = namesOf(flow, value);
+    const types = names.filter((it) => /(Router|Service|ServiceConfig|Scope|App|Route)$/.test(it));
+    if (names.length > 0 && types.length === 0) return;
     this.framework ??= types.map(frameworkOfCrate).find(Boolean);
     if (this.#isSurvey || types.some((it) => it.endsWith("ServiceConfig"))) return;
     for (const caller of flow.callSites(parameter))
@@ -103,7 +114,7 @@ export class Collector {
     const held = (value: Origin | undefined) => value && heldIn(value, at);
     switch (builder) {
       case "route":
-        for (const [path, to] of this.#pairs(call, at))
+        for (const [path, to] of this.#contents.argumentRows(call, at))
           this.#route(call, place, heldPaths(this.#contents, path), targetsOf(this.#contents, to));
         break;
       case "routeService":
@@ -112,7 +123,12 @@ export class Collector {
         ]);
         break;
       case "nest":
-        for (const [path, child] of this.#pairs(call, at)) this.#nest(call, path, child, place);
+        for (const [path, child] of this.#contents.argumentRows(call, at))
+          this.#nest(call, heldPrefixes(this.#contents, path), child, place);
+        break;
+      case "mergedMounts":
+        for (const { prefixes, routes } of mergedMounts(this.#contents, call, at))
+          this.#nest(call, prefixes, routes, place);
         break;
       case "merge":
         this.#add(first, at, place);
@@ -121,7 +137,7 @@ export class Collector {
         this.#add(first, at, { router: place.router, middleware: place.middleware, isService: true });
         break;
       case "configure":
-        for (const body of this.#contents.of(held(first))) this.#configure(body, 0, place, new Set());
+        for (const link of configuredCalls(this.#contents, held(first))) this.#add(link, link, place);
         break;
       case "resourceRoute":
         this.#route(call, place, [""], targetsOf(this.#contents, held(first)));
@@ -133,7 +149,7 @@ export class Collector {
         const made = flow.madeBy(first);
         const own = made?.name.startsWith("from_fn") ? handlersOf(flow, made.positional.at(-1)) : [];
         // `layer.layer(router)` wraps its argument.
-        if (call.name === "layer" && !this.#isRouterChain(call.receiver, at)) this.#add(first, at, place);
+        if (isLayer(this.#contents, held(call.receiver))) this.#add(first, at, place);
         place = { ...place, middleware: [...place.middleware, ...own].slice(0, MAX_MIDDLEWARE) };
         break;
       }
@@ -166,8 +182,11 @@ export class Collector {
     if (parent && first && verbOf(call.name))
       this.#route(call, place, [""], targetsOf(contents, at).slice(-1));
     const isMacro = isMacroCall(flow, call);
-    if (isMacro || WRAPS.test(call.name)) for (const it of call.positional) this.#add(it, at, place);
-    const methods = call.receiver && !isMacro && !WRAPS.test(call.name) ? contents.namesakes(call) : [];
+    // A library's function, such as `NormalizePath::new(router)`, serves what it is given.
+    const isFunction = !call.receiver || /^[A-Z]/.test(flow.nameAt(call.receiver));
+    if (isMacro || isFunction || call.name === "chain")
+      for (const it of call.positional) this.#add(it, at, place);
+    const methods = isMacro || isFunction ? [] : contents.namesakes(call);
     for (const result of contents.resultsOf(
       methods.filter((it) => extendsRouter(contents, it)),
       call,
@@ -177,57 +196,16 @@ export class Collector {
     return false;
   }
 
-  #isRouterChain(value: Origin | undefined, at: Held): boolean {
-    const [made] = this.#contents.of(value && heldIn(value, at));
-    const call = this.#contents.flow.callAt(made);
-    return !!call && !/Layer$/.test(call.receiver ? this.#contents.flow.nameAt(call.receiver) : "");
-  }
-
-  /** A call's two arguments, once for each row if a loop takes both from a table. */
-  #pairs(call: Call, at: Held): (Held | undefined)[][] {
-    const given = call.positional.map((it) => heldIn(it, at));
-    const parts = given.map((it) => this.#contents.tuplePartAt(it));
-    const rows = parts.flatMap((it) => (it ? [this.#contents.rowsAt(it.tuple)] : []))[0] ?? [];
-    if (rows.length === 0) return [given];
-    return rows.map((row) =>
-      parts.map((part, column) => {
-        const cell = part && this.#contents.flow.listAt(row)?.[part.position];
-        return cell ? heldIn(cell, row) : given[column];
-      }),
-    );
-  }
-
-  #nest(call: Call, path: Held | undefined, child: Held | undefined, place: Place): void {
+  #nest(call: Call, prefixes: string[], child: Held | undefined, place: Place): void {
+    // In `if base.is_empty() { app } else { Router::new().nest(base, app) }` the base is a deployment's option.
+    const isBeside = (value: Held) => this.#seen.get(place.router)?.has(keyOfHeld(value));
+    if (prefixes.every((it) => it.includes(HOLE)) && this.#contents.of(child).some(isBeside)) return;
     const router = new Router();
     // Rocket has no nesting: `mount` is a method of the application.
-    if (call.name === "mount") place.router.needsMount = false;
-    for (const prefix of heldPrefixes(this.#contents, path))
+    if (call.name.startsWith("mount")) place.router.needsMount = false;
+    for (const prefix of prefixes)
       router.mounts.push({ parent: place.router, prefix, file: call.file, line: call.line });
     if (child) this.#add(child, child, { router, middleware: place.middleware });
-  }
-
-  /** Adds what a function does to the `ServiceConfig` that is its parameter, or has others do. */
-  #configure(body: Held, position: number, place: Place, entered: Set<string>): void {
-    const contents = this.#contents;
-    const code = contents.flow.code(body.file);
-    const callable = contents.flow.functionAt(body)?.index;
-    if (callable === undefined || entered.has(keyOfHeld(body)) || entered.size > MAX_STEPS) return;
-    entered.add(keyOfHeld(body));
-    const isConfig = (value: Origin | undefined) => {
-      const parameter = value && code.parameterAt(value.expr);
-      return parameter?.callable === callable && parameter.position === position;
-    };
-    const uses = contents.usesOf({ file: body.file, callable, position });
-    const links = new Set(uses.filter(({ receiver }) => isConfig(receiver)));
-    for (const link of links) for (const next of code.chainedTo(link.expr)) links.add(next);
-    for (const link of links) this.#add(link, body, place);
-    for (const call of uses.filter((it) => !links.has(it))) {
-      const known = contents.callees(call, body);
-      for (const callee of known.length > 0 || !call.receiver ? known : contents.namesakes(call)) {
-        const run = contents.enter(callee, call, body);
-        if (run) this.#configure({ ...callee, run }, call.positional.findIndex(isConfig), place, entered);
-      }
-    }
   }
 
   #route({ file, line }: Call, { router, middleware }: Place, paths: string[], targets: RouteTarget[]): void {
@@ -240,11 +218,4 @@ function unmounted(): Router {
   const router = new Router();
   router.needsMount = true;
   return router;
-}
-
-/** Whether a method is added to a framework's router by a trait of the project. */
-function extendsRouter({ flow }: Contents, { file, expr }: Origin): boolean {
-  const declaration = flow.code(file).declarationAt(expr);
-  const extension = declaration === undefined ? undefined : flow.binder.extensionOf({ file, declaration });
-  return /(Router|Scope|App|Rocket)$/.test(extension?.name ?? "");
 }
