@@ -109,6 +109,12 @@ export class LocalFlow {
     return declared?.kind === "declaration" ? { file: value.file, declaration: declared.index } : undefined;
   }
 
+  /** The type's name in a base or an annotation. */
+  declaredTypeAt(value: Origin): Origin | undefined {
+    const typed = this.#expression(value);
+    return typed?.kind === "instance" ? { file: value.file, expr: typed.of } : undefined;
+  }
+
   /** `Bill` for a value of the type `Repository<Bill>`. */
   typeArgumentsAt(value: Origin): Origin[] {
     const typed = this.#expression(value);

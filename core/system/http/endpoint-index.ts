@@ -60,11 +60,12 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
   const [binder, imports] = [await binderOf(snapshot), await importTableOf(snapshot)];
   const likely = await likelyFilesOf(snapshot);
   const proxiesIn = await proxyReader(snapshot);
+  const readers = await Promise.all(READERS.map((it) => ("load" in it ? it.load(snapshot) : it)));
 
   return () => {
     const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
     const reading = { flow, tree: new RouteTree(), configFiles };
-    for (const [at, reader] of READERS.entries()) reader.read(likely(at), reading);
+    for (const [at, reader] of readers.entries()) reader.read(likely(at), reading);
     const endpoints = reading.tree
       .endpoints()
       .sort((a, b) => Number(a.inTest) - Number(b.inTest) || compareText(a.file, b.file) || a.line - b.line);

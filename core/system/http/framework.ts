@@ -1,11 +1,13 @@
 import type { Language } from "../../base/languages.ts";
 import type { Flow } from "../../link/flow/flow.ts";
-import type { IndexedFile } from "../../store/snapshot.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { RouteTree } from "./route-tree.ts";
 
 /** Selects the files that a reader is given. It is answered from the index, without reading any file. */
 export interface FileFilter {
   languages: readonly Language[];
+  /** The filter selects nothing unless this one selects a file, which shows that the framework is in use. */
+  needs?: FileFilter;
   /** Names that such a file mentions or exports. */
   signs?: readonly string[];
   /** Modules whose import counts as a sign. */
@@ -36,4 +38,9 @@ export interface RouteReader {
   /** The paths of configuration files that bear on routes. */
   configPaths?: RegExp;
   read(files: readonly IndexedFile[], reading: RouteContext): void;
+}
+
+/** A reader that must first await something, such as a parser that is seldom needed. */
+export interface LoadingRouteReader extends Omit<RouteReader, "read"> {
+  load(snapshot: Snapshot): Promise<Pick<RouteReader, "read">>;
 }

@@ -18,6 +18,7 @@ export function likelyFiles(
 function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): number[] {
   const { languages, signs = [], words = [], calls, path } = filter;
   if (!languages.some((language) => snapshot.memo(languagesIn).has(language))) return [];
+  if (filter.needs && idsFor(snapshot, imports, filter.needs).length === 0) return [];
   const isSpoken = (id: number) => languages.includes(snapshot.file(id).language);
   const having = (terms: string[]) =>
     terms.flatMap((term) => snapshot.structure.postings(term).files).filter(isSpoken);

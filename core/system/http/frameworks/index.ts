@@ -1,4 +1,4 @@
-import type { RouteReader } from "../framework.ts";
+import type { LoadingRouteReader, RouteReader } from "../framework.ts";
 import { aspnet } from "./aspnet/index.ts";
 import { razorPages } from "./aspnet/razor-pages.ts";
 import { django } from "./django/index.ts";
@@ -9,12 +9,17 @@ import { ktor } from "./ktor/index.ts";
 import { laravel, laravelAttributes } from "./laravel/index.ts";
 import { nestjs } from "./nestjs.ts";
 import { nextjs } from "./nextjs.ts";
+import { slim } from "./php/slim.ts";
 import { rails } from "./rails/index.ts";
 import { routers } from "./routers/index.ts";
+import { grape } from "./ruby/grape.ts";
+import { rackup } from "./ruby/rackup.ts";
+import { sinatra } from "./ruby/sinatra.ts";
 import { rust } from "./rust/index.ts";
+import { symfony } from "./symfony/index.ts";
 
 /** A framework with router objects is a row in `routers/`. Any other is a file and a line here. */
-export const READERS: readonly RouteReader[] = [
+export const READERS: readonly (RouteReader | LoadingRouteReader)[] = [
   routers,
   rust,
   ktor,
@@ -27,6 +32,12 @@ export const READERS: readonly RouteReader[] = [
   nextjs,
   django,
   rails,
+  rackup,
+  // After those that mount them.
+  grape,
+  sinatra,
   laravel,
   laravelAttributes,
+  symfony,
+  slim,
 ];

@@ -11,30 +11,39 @@ import { namesOf } from "../../names.ts";
 import { ASSUMED } from "../../paths.ts";
 import type { Router } from "../../route-tree.ts";
 import { importsFrom } from "../php/classes.ts";
-import { filesNamedAt } from "../php/includes.ts";
+import { Groups, ROUTE_FILES } from "../php/groups.ts";
 import { Chain, routePaths } from "./chain.ts";
 
-export const ROUTE_FILES = /(^|\/)routes(\/.+|[-_.]\w+)?\.php$/i;
 const MAX_DEPTH = 32;
 
 export const attributesOf = ({ repo }: IndexedFile) => `${repo} route attributes`;
 
-/** Laravel's groups as routers. A route file, or a function, is one too, and is mounted wherever it is loaded. */
-export class Groups {
+/** Laravel's groups, and the route files that providers load into them. */
+export class LaravelGroups {
   readonly #context: RouteContext;
-  readonly #files: readonly IndexedFile[];
+  readonly #groups: Groups;
   readonly #chains = new Map<Router, Chain>();
-  readonly #routers = new Map<Call, Router>();
   readonly #usesSlim = new Map<string, boolean>();
 
   constructor(files: readonly IndexedFile[], context: RouteContext) {
     this.#context = context;
-    this.#files = files;
-    for (const file of files) this.#read(file);
+    this.#groups = new Groups(files, context, {
+      framework: "laravel",
+      open: (call, parent) => this.#open(call, parent),
+      prefixOfFile: (opener, path) =>
+        opener.name === "withRouting" ? prefixOfFile(context.flow, opener, path) : "",
+    });
+    for (const file of files) {
+      const own = this.#groups.routerOf({ file, declaration: TOP_LEVEL });
+      own.needsMount = ROUTE_FILES.test(file.path) && !/(^|\/)routes(\/web)?\.php$/.test(file.path);
+      if (/(^|\/)routes\/api\.php$/.test(file.path))
+        own.defaultMount = { parent: this.#application(file), prefix: "api", file, line: 1 };
+      this.#groups.read(file);
+    }
   }
 
   routerAround(call: Call): Router {
-    return this.#routers.get(call) ?? this.#routerOf(call.file, call.owner);
+    return this.#groups.routerAround(call);
   }
 
   /** The calls of `group` around a router, innermost first. */
@@ -51,75 +60,36 @@ export class Groups {
     const receiver = first?.receiver;
     if (!receiver) return false;
     const name = flow.nameAt(receiver);
-    if (name === "Route" || name === "Volt") return true;
-    if (namesOf(flow, receiver).some((it) => /^Illuminate\\.*:(Route|Router|Registrar)$/.test(it)))
-      return !/^\$?route$/.test(name);
-    const isGiven = /^\$?(router|api)$|^\$app$/.test(name) || receiver.expr === UNKNOWN;
+    if (name === "Route") return true;
+    if (namesOf(flow, receiver).some((it) => /^Illuminate\\.*(Facades:Route|:Router|:Registrar)$/.test(it)))
+      return true;
     const { file } = receiver;
+    const isGiven = /^\$?(router|api)$|^\$app$/.test(name) || receiver.expr === UNKNOWN;
     return (
-      isGiven &&
-      (ROUTE_FILES.test(file.path) || name.endsWith("router")) &&
+      (name.endsWith("router") ? isGiven : isGiven && ROUTE_FILES.test(file.path)) &&
       !cached(this.#usesSlim, file.repo, () => importsFrom(flow, file, "Slim"))
     );
   }
 
-  #routerOf(file: IndexedFile, owner: number): Router {
-    return this.#context.tree.router(`${file.id} laravel ${owner}`);
+  #application({ repo }: IndexedFile): Router {
+    return this.#context.tree.router(`${repo} laravel`);
   }
 
-  #read(file: IndexedFile): void {
-    const { flow, tree } = this.#context;
-    const code = flow.code(file);
-    const own = this.#routerOf(file, TOP_LEVEL);
-    own.needsMount = ROUTE_FILES.test(file.path) && !/(^|\/)routes(\/web)?\.php$/.test(file.path);
-    const application = tree.router(`${file.repo} laravel`);
-    if (/(^|\/)routes\/api\.php$/.test(file.path))
-      own.defaultMount = { parent: application, prefix: "api", file, line: 1 };
-
-    // Going backwards meets a call before all that its arguments hold.
-    const open: { call: Call; router: Router }[] = [];
-    const isRouting = ROUTE_FILES.test(file.path) || code.calls.some(({ name }) => name === "group");
-    let latest: Call | undefined;
-    for (const value of code.values().reverse()) {
-      while (value.expr < (open.at(-1)?.call.callee.expr ?? 0)) open.pop();
-      const call = code.callAt(value.expr);
-      const inGroup = open.at(-1)?.router;
-      latest = call ?? latest;
-      const line = latest?.line ?? 1;
-      const owner = latest && latest.callee.expr < value.expr ? latest.owner : TOP_LEVEL;
-      const parent = inGroup ?? this.#routerOf(file, owner);
-      const routing = open.at(-1)?.call.name === "withRouting" ? open.at(-1)?.call : undefined;
-      for (const loaded of filesNamedAt(flow, value, this.#files)) {
-        const prefix = routing ? prefixOfFile(flow, routing, value) : "";
-        const { mounts } = this.#routerOf(loaded, TOP_LEVEL);
-        if (!mounts.some((it) => it.parent === parent && it.file === file))
-          mounts.push({ parent, prefix, file, line });
-      }
-      if (!call) continue;
-      if (inGroup) this.#routers.set(call, inGroup);
-      const router = this.#opened(call);
-      if (router) open.push({ call, router });
-      else if (isRouting) this.#mountCalled(call);
-    }
-  }
-
-  /** The router for what a call's arguments hold, if it has one of its own. */
-  #opened(call: Call): Router | undefined {
+  #open(call: Call, parent: Router): Router | undefined {
     const { flow, tree } = this.#context;
     const { file, line, name } = call;
-    const parent = this.routerAround(call);
     if (name === "registerDirectory")
       tree.router(attributesOf(file)).mounts.push({ parent, prefix: "", file, line });
-    if (name === "withRouting") return tree.router(`${file.repo} laravel`);
+    if (name === "withRouting") return this.#application(file);
     if (name !== "group" && name !== "macro") return undefined;
     const chain = new Chain(flow, call);
     if (!this.isOnRouter(chain)) return undefined;
-    const router = tree.router(idOf(call));
     const [attributes, routes] = call.positional;
-    const isRead = (it: Origin) => flow.objectAt(it) ?? flow.listAt(it);
     const made = flow.madeBy(attributes);
-    // A macro is called under prefixes that are not traced.
-    const isUnread = !!routes && !(made ? flow.results(made) : flow.origins(attributes)).some(isRead);
+    const isArray = (it: Origin) => flow.objectAt(it) ?? flow.listAt(it);
+    // That holds for a macro too, which is called under prefixes that are not traced.
+    const isUnread = !!routes && !(made ? flow.results(made) : flow.origins(attributes)).some(isArray);
+    const router = tree.router(idOf(call));
     router.mounts.push({
       parent,
       prefix: chain.prefix + (isUnread ? ASSUMED : ""),
@@ -129,18 +99,6 @@ export class Groups {
     });
     this.#chains.set(router, chain);
     return router;
-  }
-
-  /** The routes of a function belong to the group that calls it. */
-  #mountCalled(call: Call): void {
-    const { file, line, callee } = call;
-    for (const site of this.#context.flow.binder.named(file, callee.expr))
-      this.#routerOf(site.file, site.declaration).mounts.push({
-        parent: this.routerAround(call),
-        prefix: "",
-        file,
-        line,
-      });
   }
 }
 

@@ -8,8 +8,9 @@ import type { RouteTarget } from "../../route-tree.ts";
 import type { Handler } from "../../types.ts";
 import { annotated } from "../annotations.ts";
 import { actionOf, classesOf } from "../php/classes.ts";
+import { ROUTE_FILES } from "../php/groups.ts";
 import { Chain, routePaths } from "./chain.ts";
-import { attributesOf, Groups, ROUTE_FILES } from "./groups.ts";
+import { attributesOf, LaravelGroups } from "./groups.ts";
 import { RESOURCE, resourceRoutes } from "./resources.ts";
 
 /** The calls that add a route, other than `match`, with their methods. */
@@ -26,7 +27,7 @@ export const laravel: RouteReader = {
 
   read(files, context) {
     const { flow, tree } = context;
-    const groups = new Groups(files, context);
+    const groups = new LaravelGroups(files, context);
     for (const call of files.flatMap((file) => flow.code(file).calls)) {
       const { name, file, line } = call;
       if (!VERBS.has(name) && name !== "match" && !RESOURCE.test(name)) continue;

@@ -7,7 +7,7 @@ import type { RouteContext } from "../../framework.ts";
 import { methodOf } from "../../handlers.ts";
 import { ASSUMED, joinPath, shapeOf, unmarked } from "../../paths.ts";
 import type { Route } from "../../route-tree.ts";
-import { formsOf } from "../ruby/optional-parts.ts";
+import { formsOf } from "../optional-parts.ts";
 import { mountedBy, routerOfClass } from "../ruby/rack.ts";
 import type { Statement } from "../ruby/statement.ts";
 import { DslWalk } from "../ruby/walk.ts";

@@ -2,7 +2,7 @@
 
 import { joinPath } from "../../paths.ts";
 import type { Router } from "../../route-tree.ts";
-import { formsOf } from "../ruby/optional-parts.ts";
+import { formsOf } from "../optional-parts.ts";
 import type { Statement } from "../ruby/statement.ts";
 
 export interface Resource {

@@ -38,7 +38,8 @@ const ACTIONS: readonly [action: string, level: Level, ...methods: string[]][] =
 const CANONICAL = /^(index|create|new|show|update|destroy)$/;
 
 export function inModule({ module }: Scope, controller: string | undefined): string | undefined {
-  if (controller === undefined) return undefined;
+  // `get :show` directly in `namespace :bills` goes to `bills#show`.
+  if (controller === undefined) return module || undefined;
   return controller.startsWith("/") ? controller.slice(1) : joinPath(module, controller).slice(1);
 }
 

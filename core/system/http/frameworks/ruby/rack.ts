@@ -2,7 +2,8 @@
 
 import type { Origin, Site } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
-import { typesOf } from "../../handlers.ts";
+import type { IndexedFile } from "../../../../store/snapshot.ts";
+import { basesOf, typesOf } from "../../handlers.ts";
 import type { Router, RouteTree } from "../../route-tree.ts";
 import type { Statement } from "./statement.ts";
 
@@ -44,4 +45,16 @@ export function constantName(flow: Flow, value: Origin): string {
   for (let member = flow.memberAt(value); member; member = flow.memberAt(member.holder))
     names.unshift(flow.nameAt(member.holder));
   return names.join("::");
+}
+
+/** The classes of some files that inherit from one of a gem, such as `Grape::API`, directly or not. */
+export function subclassesIn(flow: Flow, files: readonly IndexedFile[], base: RegExp): Site[] {
+  const inherits = (type: Site) =>
+    flow.basesOf(type).some((it) => base.test(constantName(flow, flow.declaredTypeAt(it) ?? it)));
+  return files.flatMap((file) =>
+    flow.snapshot.declarations(file).flatMap(({ kind }, declaration) => {
+      const type = { file, declaration };
+      return kind === "class" && [type, ...basesOf(flow, type)].some(inherits) ? type : [];
+    }),
+  );
 }
