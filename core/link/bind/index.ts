@@ -43,6 +43,12 @@ export async function openBinder(snapshot: Snapshot): Promise<Binder> {
     evaluate: (file, expr) => abstractValues(evaluate(world.unit(file), expr)),
     named: (file, expr) =>
       throughAliases(resolve(world.unit(file), expr)).map(({ value }) => value.entity.site),
+    member: (file, holder, name) => {
+      const unit = world.unit(file);
+      return throughAliases(memberOf(unit, resolve(unit, holder), name)).map(
+        ({ value }) => value.entity.site,
+      );
+    },
     meanings: (file, expr) =>
       throughAliases(resolve(world.unit(file), expr)).map(({ value: { entity, doubt } }) => {
         return { site: entity.site, basis: doubt ? "possible" : "proven" };

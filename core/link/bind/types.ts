@@ -125,7 +125,9 @@ export interface Binder {
   evaluate(file: IndexedFile, expr: Expr): readonly AbstractValue[];
   /** The declarations that a name or member expression names: any aliases, then what they stand for. */
   named(file: IndexedFile, expr: Expr): Site[];
-  /** The same, with how sure each is. */
+  /** The declarations that a member of a value would name. */
+  member(file: IndexedFile, holder: Expr, name: string): Site[];
+  /** The same as `named`, with how sure each is. */
   meanings(file: IndexedFile, expr: Expr): { site: Site; basis: Binding["basis"] }[];
 
   /** What adds a member to a type from outside the type's declaration, if anything does. */

@@ -4,6 +4,7 @@ import {
   type CodeFacts,
   type Expr,
   type Expression,
+  type Reference,
   SPREAD,
   TOP_LEVEL,
   UNKNOWN,
@@ -14,6 +15,7 @@ import type { Origin } from "../bind/index.ts";
 /** The position of a parameter that a call gives before the dot. */
 export const RECEIVER = -1;
 
+const MAX_LOOK_BACK = 32;
 const NO_EXPRESSION: Expression = { kind: "unknown" };
 
 /** A parameter of a function: all that its callers pass. */
@@ -55,6 +57,9 @@ export class FileFlow {
   #names: Set<string> | undefined;
   #callsByCallee: Map<number | undefined, Call[]> | undefined;
   #callsByOwner: Map<number, Call[]> | undefined;
+  #references: Map<Expr, Reference> | undefined;
+  #callsByName: Map<string, Call[]> | undefined;
+  #callsOfResults: Map<Expr, Call> | undefined;
   #functions: Map<number, Expr> | undefined;
   #callablesByLine: Map<number, { callable: number }[]> | undefined;
   #declarations: Map<Expr, number> | undefined;
@@ -133,6 +138,17 @@ export class FileFlow {
   callsIn(declaration: number): Call[] {
     this.#callsByOwner ??= groupBy(this.calls, ({ owner }) => owner);
     return this.#callsByOwner.get(declaration) ?? [];
+  }
+
+  callsNamed(name: string): Call[] {
+    this.#callsByName ??= groupBy(this.calls, (call) => call.name);
+    return this.#callsByName.get(name) ?? [];
+  }
+
+  /** The call of what a call returns. */
+  callOf(expr: Expr): Call | undefined {
+    this.#callsOfResults ??= new Map(this.callsNamed("").map((call) => [call.callee.expr, call]));
+    return this.#callsOfResults.get(expr);
   }
 
   callsAnything(declaration: number): boolean {
@@ -256,6 +272,16 @@ export class FileFlow {
     return value.kind === "function" ? { file, callable: value.index, position: RECEIVER } : undefined;
   }
 
+  /** `router[method](...)` names nothing, so it is placed by the name that is used last before it. */
+  #referenceBefore(expr: Expr): Reference | undefined {
+    this.#references ??= new Map(this.facts.references.map((it) => [it.target, it]));
+    for (let at = expr; at > Math.max(BUILTIN, expr - MAX_LOOK_BACK); at--) {
+      const reference = this.#references.get(at);
+      if (reference) return reference;
+    }
+    return undefined;
+  }
+
   /** In the order in which they run: a chain from its start, and arguments before their call. */
   get #allCalls(): Map<Expr, Call> {
     if (this.#calls) return this.#calls;
@@ -272,7 +298,9 @@ export class FileFlow {
         const argument = this.expressionAt(item);
         return argument.kind !== "entry" || argument.name === SPREAD;
       };
-      line = places.get(expr)?.line ?? line;
+      const place =
+        places.get(expr) ?? (facts.parts.has(call.of) ? this.#referenceBefore(call.of) : undefined);
+      line = place?.line ?? line;
       this.#calls.set(expr, {
         file,
         expr,
@@ -283,7 +311,7 @@ export class FileFlow {
         items: call.items,
         positional: call.items.filter(isPositional).map((item) => ({ file, expr: item })),
         line,
-        owner: places.get(expr)?.owner ?? TOP_LEVEL,
+        owner: place?.owner ?? TOP_LEVEL,
       });
     }
     return this.#calls;

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import { SPREAD, TOP_LEVEL, WHOLE_MODULE } from "../../extract/code.ts";
+import { SPREAD, TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
@@ -28,7 +28,7 @@ export class Flow extends LocalFlow {
   readonly snapshot: Snapshot;
   readonly binder: Binder;
   readonly configured: ConfiguredPaths;
-  readonly #imports: ImportTable;
+  readonly importTable: ImportTable;
   readonly #members = new Map<IndexedFile, Map<number | undefined, Site[]>>();
   readonly #redeclared = new Map<string, boolean>();
   readonly #callers = new Map<string, Call[]>();
@@ -41,7 +41,7 @@ export class Flow extends LocalFlow {
   ) {
     super((file) => binder.code(file));
     this.configured = configured;
-    this.#imports = imports;
+    this.importTable = imports;
     this.snapshot = snapshot;
     this.binder = binder;
   }
@@ -53,6 +53,11 @@ export class Flow extends LocalFlow {
       return groupBy(sites, (site) => this.snapshot.declarationAt(site)?.parent);
     });
     return byParent.get(declaration) ?? [];
+  }
+
+  /** Whether a file imports another, or the package that holds it. */
+  imports(user: IndexedFile, file: IndexedFile): boolean {
+    return [...this.importTable.importsOf(user.id)].includes(file.id);
   }
 
   /** The calls of a declared function. */
@@ -98,6 +103,13 @@ export class Flow extends LocalFlow {
       .flatMap((user) => this.code(user).calls.filter((call) => call.name === name));
   }
 
+  /** The call in whose arguments a parameter's function is written. */
+  callGiven({ file, callable }: Parameter): Call | undefined {
+    const code = this.code(file);
+    const expected = code.expressionAt(code.facts.callables[callable]?.expected ?? UNKNOWN);
+    return expected.kind === "argument" ? code.callAt(expected.of) : undefined;
+  }
+
   argumentFor({ file, callable, position }: Parameter, call: Call): Origin | undefined {
     if (position === RECEIVER) return call.receiver;
     const name = this.code(file).facts.callables[callable]?.parameters[position]?.name ?? SPREAD;
@@ -137,7 +149,7 @@ export class Flow extends LocalFlow {
   /** `require("./routes")(app)` names nothing, so the binder lists no use for it. */
   #callsOfModule(file: IndexedFile): Call[] {
     if (!this.code(file).facts.exports.has(WHOLE_MODULE)) return [];
-    return [...this.#imports.importersOf(file.id)]
+    return [...this.importTable.importersOf(file.id)]
       .flatMap((id) => this.code(this.snapshot.file(id)).calls)
       .filter((call) => this.code(call.file).expressionAt(call.callee.expr).kind === "import");
   }

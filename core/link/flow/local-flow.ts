@@ -75,6 +75,18 @@ export class LocalFlow {
     return { holder: { file: value.file, expr: member.of }, name: member.name };
   }
 
+  /** The two parts of the callee in `holder[key](...)` or `getattr(holder, key)(...)`. */
+  computedCalleeOf({ callee }: Call): { holder: Origin; key: Origin } | undefined {
+    const { file } = callee;
+    const element = this.#expression(callee);
+    const [key] = this.code(file).facts.parts.get(callee.expr) ?? [];
+    if (element?.kind === "element" && key !== undefined)
+      return { holder: { file, expr: element.of }, key: { file, expr: key } };
+    const lookUp = this.callAt(callee);
+    const [holder, name] = lookUp?.name === "getattr" ? lookUp.positional : [];
+    return holder && name && { holder, key: name };
+  }
+
   /** A function that is written here, with its index in the file's `callables`. */
   functionAt(value: Origin | undefined): (Callable & { index: number }) | undefined {
     const written = this.#expression(value);
@@ -164,16 +176,18 @@ export class LocalFlow {
   /** The literals, calls, functions, classes and parameters that a value comes from, through every name. */
   origins(start: Origin | undefined): Origin[] {
     if (!start) return [];
-    const known = this.#origins.get(idOf(start));
-    if (known) return known;
+    return cached(this.#origins, idOf(start), () => this.originsUntil(start, () => false));
+  }
+
+  /** The same, but a trail also ends at a value that `isEnd` accepts. */
+  originsUntil(start: Origin, isEnd: (value: Origin) => boolean): Origin[] {
     const found: Origin[] = [];
     const pending = new Map([[idOf(start), start]]);
     for (const value of pending.values()) {
-      const earlier = this.#stepBack(value);
+      const earlier = isEnd(value) ? undefined : this.stepBack(value);
       if (!earlier) found.push(value);
       for (const next of earlier ?? []) if (pending.size < MAX_STEPS) pending.set(idOf(next), next);
     }
-    this.#origins.set(idOf(start), found);
     return found;
   }
 
@@ -255,7 +269,7 @@ export class LocalFlow {
   }
 
   /** Undefined where the trail ends. */
-  #stepBack(value: Origin): Origin[] | undefined {
+  protected stepBack(value: Origin): Origin[] | undefined {
     const { file, expr } = value;
     const code = this.code(file);
     const expression = code.expressionAt(expr);

@@ -26,13 +26,6 @@ function handlersAt(flow: Flow, origin: Origin, depth: number): Handler[] {
     return [{ file: file.path, start: body.start, end: body.end }];
   }
   const call = code.callAt(expr);
-  // For `const list: Handler = () => {}` the facts keep the declared type in place of the function.
-  if (
-    !call &&
-    declaration !== undefined &&
-    flow.snapshot.declarations(file)[declaration]?.kind === "function"
-  )
-    return [declaredHandler(flow, { file, declaration })];
   if (!call) return typesOf(flow, origin).map((site) => declaredHandler(flow, site));
   const isFunction = (argument: Origin) =>
     flow.origins(argument).some((it) => flow.functionAt(it) || flow.callAt(it)?.constructs === false);

@@ -1,6 +1,9 @@
 import { roleOf } from "../../base/file-role.ts";
 import { UNKNOWN } from "../../extract/code.ts";
 import type { Origin } from "../../link/bind/index.ts";
+import { BoundFlow } from "../../link/flow/bound/bound-flow.ts";
+import { defaultsAt } from "../../link/flow/bound/frames.ts";
+import { storedAt } from "../../link/flow/bound/members.ts";
 import { isPathName } from "../../link/flow/configured-paths.ts";
 import type { Flow } from "../../link/flow/flow.ts";
 import { HOLE, textOf, textsOf } from "../../link/flow/strings.ts";
@@ -11,17 +14,25 @@ import { ASSUMED, joinPath } from "./paths.ts";
 const READS_SETTING =
   /^(get|getenv|env|config|var|fetch|getString|getOrThrow|getValue|getEnvironmentVariable)$/i;
 
+const BASE_SETTING = /(base|root|sub|context)_?(ur[il]_?)?path$|web_?root$|url_?base$|sub_?url$/i;
+/** Calls that change only the case of a method, or the slashes at the ends of a path. */
+const KEEPS_PATH = /^(toLowerCase|toUpperCase|lower|upper|ToUpper|[rl]?strip|TrimRight|TrimSuffix)$/;
+const MAX_CALLS = 3;
+
 /**
  * The paths or prefixes that a value, or a list of them, may be. Where a path comes from a setting, its default
  * in the code or else its value in a committed file is used, and the path is marked `ASSUMED`.
  */
-export function pathsOf(flow: Flow, value: Origin | undefined): string[] {
+export function pathsOf(flow: Flow, value: Origin | undefined, depth = 0): string[] {
   return flow.items(value).flatMap((item) => {
     let isAssumed = false;
     const inCode = textsOf(flow, item, (origin) => {
-      isAssumed ||= isEnvironment(flow, origin);
-      return undefined;
+      isAssumed ||= isEnvironment(flow, origin) || isUnfixed(flow, origin);
+      return computed(flow, origin, depth);
     });
+    // Of several values, one could not be read.
+    const origins = flow.origins(item).filter(({ expr }) => expr !== UNKNOWN);
+    isAssumed ||= origins.length > 1 && origins.some((it) => textsOf(flow, it).length === 0);
     if (inCode.length > 0 && !inCode.some((text) => text.includes(HOLE)))
       return inCode.map((text) => (isAssumed ? text + ASSUMED : text));
     if (hasOptionalBase(flow, item)) return inCode.map((text) => text.replace(HOLE, ASSUMED));
@@ -30,7 +41,9 @@ export function pathsOf(flow: Flow, value: Origin | undefined): string[] {
       const found =
         name && (defaultOf(flow, origin.file, name) ?? flow.configured.valueOf(origin.file, name));
       // What follows a prefix starts a segment of its own.
-      return found ? [found + ASSUMED + (found.startsWith("/") ? "/" : "")] : undefined;
+      if (found) return [found + ASSUMED + (found.startsWith("/") ? "/" : "")];
+      const texts = computed(flow, origin, depth);
+      return texts ?? (isDeploymentBase(flow, origin, name) ? [ASSUMED] : undefined);
     });
     return withoutOptionalBases(withSettings);
   });
@@ -45,6 +58,52 @@ function withoutOptionalBases(paths: string[]): string[] {
 
 export function pathOf(flow: Flow, value: Origin | undefined): string | undefined {
   return pathsOf(flow, value)[0];
+}
+
+/** The prefix of a group or a router. If there are several, it is not known which. */
+export function prefixOf(flow: Flow, value: Origin | undefined): string | undefined {
+  const paths = pathsOf(flow, value);
+  return paths.length > 1 ? (paths.find((it) => !it.includes(HOLE)) ?? HOLE) + ASSUMED : paths[0];
+}
+
+/** The paths that a function returns or joins, and those that a parameter or a field has unless it is given another. */
+function computed(flow: Flow, origin: Origin, depth: number): string[] | undefined {
+  if (depth >= MAX_CALLS) return undefined;
+  const read = (value: Origin | undefined, inner = flow) =>
+    flow.descent.step(() => pathsOf(inner, value, depth + 1));
+  const call = flow.callAt(origin);
+  let paths: string[] = [];
+  if (!call) {
+    const usual = [...defaultsAt(flow, origin), ...storedAt(flow, origin)].flatMap((it) => read(it));
+    paths = usual.filter((it) => !it.includes(HOLE)).map((it) => it + ASSUMED);
+  } else if (
+    /^join$/i.test(call.name) &&
+    /^(path|posix|posixpath)$/.test(flow.nameAt(call.receiver ?? call))
+  ) {
+    paths = [joinPath(...call.positional.map((it) => read(it)[0] ?? HOLE))];
+  } else if (KEEPS_PATH.test(call.name)) {
+    paths = read(origin.file.language === "go" ? call.positional[0] : call.receiver);
+  } else if (flow instanceof BoundFlow) {
+    paths = flow.returnedBy(call).flatMap((result) => read(result.value, result.flow));
+    // A condition chooses between them.
+    if (paths.length > 1) paths = paths.map((it) => it + ASSUMED);
+  }
+  return paths.length > 0 ? paths : undefined;
+}
+
+/** A parameter that no caller fixes may be given anything. */
+function isUnfixed(flow: Flow, { file, expr }: Origin): boolean {
+  return flow.code(file).parameterAt(expr) !== undefined;
+}
+
+/** A setting for serving the whole application below a path. It is empty unless someone sets it. */
+function isDeploymentBase(flow: Flow, origin: Origin, setting: string | undefined): boolean {
+  const call = flow.callAt(origin);
+  if (!BASE_SETTING.test(setting ?? call?.name ?? "")) return false;
+  const names = [flow.isTyped(origin) ? origin.file.path : ""];
+  for (let link = flow.memberAt(call?.callee ?? origin); link; link = flow.memberAt(link.holder))
+    names.push(flow.nameAt(link.holder));
+  return names.some((name) => /conf|cfg|setting|env/i.test(name));
 }
 
 /** Generated Go servers put `options.BaseURL` before each path. It is empty unless someone sets it. */

@@ -5,7 +5,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { ASSUMED, joinPath, keyOf, unmarked, VERSION_SLOT, withoutPatterns } from "./paths.ts";
 import type { Endpoint, Handler, Place } from "./types.ts";
 
-const MAX_DEPTH = 24;
+const MAX_DEPTH = 40;
 const MAX_CHAINS = 32;
 /** Every route lists its router's middleware, so without a bound the total would grow quadratically. */
 const MAX_MIDDLEWARE = 100;
@@ -21,12 +21,17 @@ export interface Mount extends At {
   middleware?: Handler[];
   /** The prefix replaces the router's own. */
   replaces?: boolean;
+  /** The parent is a copy of the router, so this is no mount in the source. */
+  isCopy?: boolean;
   /** Goes before the names of the routes below it, and so ends in its separator. */
   namespace?: string | undefined;
 }
 
 /** Anything that holds routes: an application, a group, a controller, a block or a file. */
 export class Router {
+  readonly id: string;
+  /** The router that this is a copy of: one is made for each call of a function, and each subclass, that makes it. */
+  model: Router | undefined;
   /** Its own prefix, as in `APIRouter(prefix="/bills")`. */
   prefix = "";
   /** Its own namespace, like a blueprint's name. That of a mount takes its place. */
@@ -35,11 +40,15 @@ export class Router {
   /** Used when `mounts` has none that applies. */
   defaultMount: Mount | undefined;
   /** Added by `use`, and so in force below that line. */
-  readonly middleware: (At & { handlers: Handler[] })[] = [];
+  middleware: (At & { handlers: Handler[] })[] = [];
   /** It is only named like a router. */
   isGuessed = false;
   /** It serves nothing until it is mounted, so without a mount its paths may lack a prefix. */
   needsMount = false;
+
+  constructor(id = "") {
+    this.id = id;
+  }
 }
 
 /** The HTTP methods that a route answers, and the code that runs for them. */
@@ -75,7 +84,7 @@ export class RouteTree {
   readonly #routers = new Map<string, Router>();
 
   router(id: string): Router {
-    return cached(this.#routers, id, () => new Router());
+    return cached(this.#routers, id, () => new Router(id));
   }
 
   endpoints(): Endpoint[] {
@@ -86,6 +95,8 @@ export class RouteTree {
           const endpoint = endpointOf(route, method, chain);
           const identity = JSON.stringify([endpoint.key, endpoint.file, endpoint.line]);
           const first = cached(distinct, identity, () => endpoint);
+          if (first.basis === "possible" && endpoint.basis === "proven")
+            Object.assign(first, { ...endpoint, names: first.names });
           first.names = [...new Set([...first.names, ...endpoint.names])];
         }
       }
@@ -94,24 +105,43 @@ export class RouteTree {
   }
 }
 
-/** A test that mounts an application's router does not change the application's paths. */
 function mountsOf(router: Router, { file }: At, below: readonly Router[]): Mount[] {
-  const mounts = router.mounts.filter(
-    (mount) => !below.includes(mount.parent) && (isTest(file.path) || !isTest(mount.file.path)),
-  );
+  // A test that mounts an application's router does not change the application's paths.
+  const applies = (mount: Mount) =>
+    !below.includes(mount.parent) && (isTest(file.path) || !isTest(mount.file.path));
+  const isPlaced = (mount: Mount): boolean =>
+    !mount.isCopy ||
+    !!mount.parent.defaultMount ||
+    mount.parent.mounts.some((it) => applies(it) && isPlaced(it));
+  let mounts = router.mounts.filter(applies);
+  // A copy that is mounted nowhere says nothing against one that is.
+  if (mounts.some(isPlaced)) mounts = mounts.filter(isPlaced);
+  for (let { model } = router; model && mounts.length === 0 && !below.includes(model); model = model.model)
+    mounts = model.mounts.filter((mount) => !mount.isCopy && applies(mount));
+  // An unreadable prefix beside a readable one is a deployment's option. Listing both would double every route.
+  const isRead = ({ prefix }: Mount) => unmarked(prefix).replaceAll("/", "") !== HOLE;
+  if (mounts.some(isRead)) mounts = mounts.filter(isRead);
   return mounts.length > 0 || !router.defaultMount || below.includes(router.defaultMount.parent)
     ? mounts
     : [router.defaultMount];
 }
 
-function chainsTo(router: Router, from: At, below: readonly Router[], budget = { steps: 2000 }): Chain[] {
+function middlewareOf(router: Router, from: At, below: readonly Router[]): Handler[] {
   const used = router.middleware
     .slice(0, MAX_MIDDLEWARE)
     .filter(({ file, line }) => file !== from.file || line <= from.line);
-  const own = used.flatMap(({ handlers }) => handlers);
+  // What the function that made it added comes before all that its caller adds.
+  for (let { model } = router; model && !below.includes(model); model = model.model)
+    used.unshift(...model.middleware.slice(0, MAX_MIDDLEWARE));
+  return used.flatMap(({ handlers }) => handlers);
+}
+
+function chainsTo(router: Router, from: At, below: readonly Router[], budget = { steps: 2000 }): Chain[] {
+  const own = middlewareOf(router, from, below);
   const path = [...below, router];
-  const mounts = below.length < MAX_DEPTH && budget.steps-- > 0 ? mountsOf(router, from, path) : [];
-  const isGuessed = router.isGuessed || router.needsMount;
+  const isCut = below.length >= MAX_DEPTH || budget.steps-- <= 0;
+  const mounts = isCut ? [] : mountsOf(router, from, path);
+  const isGuessed = router.isGuessed || router.needsMount || isCut;
   if (mounts.length === 0)
     return [{ prefix: router.prefix, namespace: router.namespace, mounts: [], middleware: own, isGuessed }];
   return mounts
@@ -120,7 +150,7 @@ function chainsTo(router: Router, from: At, below: readonly Router[], budget = {
       return chainsTo(mount.parent, mount, path, budget).map((outer) => ({
         prefix: joinPath(outer.prefix, mount.prefix, mount.replaces ? "" : router.prefix),
         namespace: outer.namespace + (mount.namespace ?? router.namespace),
-        mounts: [...outer.mounts, { ...place, prefix: unmarked(mount.prefix) }],
+        mounts: mount.isCopy ? outer.mounts : [...outer.mounts, { ...place, prefix: unmarked(mount.prefix) }],
         middleware: [...outer.middleware, ...(mount.middleware ?? []), ...own],
         isGuessed: outer.isGuessed,
       }));

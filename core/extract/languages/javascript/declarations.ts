@@ -160,7 +160,9 @@ export const declarationRules: Rules = {
   enum_declaration: statement("enum", (node, walk) => {
     for (const member of node.field("body")?.children ?? []) {
       const name = nameOf(member.field("name") ?? member);
-      walk.declare({ name, kind: "constant", node: member }, () => walk.visit(member.field("value")));
+      walk.declare({ name, kind: "constant", node: member }, (definition) => {
+        definition.value = walk.make.stringIn(walk.visit(member.field("value"))) ?? UNKNOWN;
+      });
     }
   }),
   ...each(

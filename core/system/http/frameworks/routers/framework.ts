@@ -14,6 +14,8 @@ export interface RouterFramework {
   needsMount?: RegExp;
   /** An application can be mounted on another, since there is no separate kind of router for that. */
   nests?: boolean;
+  /** For routers that are made like applications, the functions and methods that serve one. */
+  servedBy?: string;
   /** Those `factories` whose first argument is the prefix, unless an option gives one. */
   takesPrefix?: RegExp;
   /** The `namesOf` a module that is a router itself. */
@@ -24,8 +26,8 @@ export interface RouterFramework {
   parameters?: string;
   /** By method name, the HTTP method of `router.get(path, ...handlers)`. */
   verbs: Record<string, string>;
-  /** Methods that take the HTTP method from an option, a first or second argument, the path or the handler. */
-  routes?: Record<string, "option" | "first" | "second" | "pattern" | "handler">;
+  /** Methods that take the HTTP method from an option, an argument, the path, the handler or the rest of their chain. */
+  routes?: Record<string, "option" | "first" | "second" | "pattern" | "handler" | "chain">;
   /** Functions that wrap a route's options and return them unchanged. */
   optionHelpers?: string;
   /** The HTTP method of a route that names none. */
@@ -34,6 +36,20 @@ export interface RouterFramework {
   mounts?: string;
   /** Methods that give a router for a prefix. */
   groups?: string;
+  /** Those `groups` whose first argument is no prefix. */
+  groupsWithoutPrefix?: string;
+  /** Those `groups` whose prefix is the whole path of a route. */
+  wholePaths?: string;
+  /** Methods that set a router's own prefix. */
+  setsPrefix?: string;
+  /** `child.attach(parent)`. */
+  attaches?: string;
+  /** A route may have a name before its path. */
+  namesComeFirst?: boolean;
+  /** Braces mark a part of a path that may be left out. */
+  hasOptionalParts?: boolean;
+  /** Names that a file mentions if it takes the method of its routes from a table. */
+  tableKeys?: string;
   /** Those `mounts` and `groups` that pass a router to a callback, as its first parameter. */
   blocks?: string;
   /** Methods that add middleware, and others that return their router. */

@@ -1,5 +1,7 @@
 import { type RouterFramework, title, verbs } from "./framework.ts";
 
+const SERVERS = "ListenAndServe ListenAndServeTLS Serve ServeTLS Server Start WrapH WrapHandler";
+
 export const GO_ROUTERS: readonly RouterFramework[] = [
   {
     name: "gin",
@@ -34,7 +36,9 @@ export const GO_ROUTERS: readonly RouterFramework[] = [
     verbs: verbs(title),
     routes: { Method: "first", MethodFunc: "first", Handle: "pattern", HandleFunc: "pattern" },
     mounts: "Mount",
+    servedBy: SERVERS,
     groups: "Route Group With",
+    groupsWithoutPrefix: "Group With",
     blocks: "Route Group",
     chainable: "Use",
   },
@@ -45,10 +49,11 @@ export const GO_ROUTERS: readonly RouterFramework[] = [
     factories: /\/fiber(\/v\d)?:(New|App|Router)$/,
     needsMount: /:Router$/,
     verbs: verbs(title, "All"),
-    mounts: "Mount",
-    groups: "Route Group",
+    routes: { Add: "first" },
+    mounts: "Mount Use",
+    groups: "Route RouteChain Group",
     blocks: "Route",
-    chainable: "Use",
+    chainable: "Name",
   },
   {
     name: "httprouter",
@@ -61,18 +66,24 @@ export const GO_ROUTERS: readonly RouterFramework[] = [
   {
     name: "gorilla",
     languages: ["go"],
-    signs: "PathPrefix Subrouter",
+    signs: "PathPrefix Subrouter Methods NewRouter",
     factories: /gorilla\/mux:(NewRouter|Router)$/,
+    needsMount: /:Router$/,
+    servedBy: SERVERS,
     verbs: {},
-    routes: { Handle: "pattern", HandleFunc: "pattern" },
-    groups: "PathPrefix NewRoute",
-    chainable: "Use Subrouter StrictSlash",
+    routes: { Handle: "pattern", HandleFunc: "pattern", Handler: "chain", HandlerFunc: "chain" },
+    groups: "PathPrefix Path Methods",
+    groupsWithoutPrefix: "Methods",
+    wholePaths: "Path",
+    chainable:
+      "Use Subrouter StrictSlash SkipClean UseEncodedPath NewRoute Name Host Schemes Headers Queries MatcherFunc",
   },
   {
     name: "net/http",
     languages: ["go"],
     signs: "Handle HandleFunc",
     factories: /^net\/http:(NewServeMux|ServeMux)$/,
+    servedBy: SERVERS,
     global: /^net\/http:(DefaultServeMux)?$/,
     verbs: {},
     routes: { Handle: "pattern", HandleFunc: "pattern" },

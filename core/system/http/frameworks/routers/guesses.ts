@@ -1,7 +1,6 @@
-import type { AbstractValue, Origin } from "../../../../link/bind/index.ts";
+import type { AbstractValue } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
-import { textOf } from "../../../../link/flow/strings.ts";
 import type { RouterFramework } from "./framework.ts";
 import { callsOf, frameworksOf } from "./table.ts";
 
@@ -13,25 +12,6 @@ export function guessedFramework(flow: Flow, call: Call, receiver: string): Rout
   if (!named || isOurs()) return undefined;
   const { imports } = flow.binder.module(call.file);
   return fitting.find(({ name }) => imports.some(({ specifier }) => specifier.includes(name))) ?? named;
-}
-
-/** Whether the function that a call runs only makes a router, and adds no route, mount or prefix to it. */
-export function isBareFactory(flow: Flow, call: Call): boolean {
-  return flow.origins(call.callee).every((callee) => {
-    const code = flow.code(callee.file);
-    const body = flow.functionAt(callee);
-    if (!body) return false;
-    const inside: Call[] = [];
-    for (let line = body.start; line <= body.end && inside.length <= 1; line++)
-      inside.push(...code.callsOn(line).slice(0, 2));
-    const isMadeInside = (result: Origin) => {
-      const made = flow.callAt(result);
-      if (made) return inside.includes(made) && flow.results(made).length === 0;
-      return flow.code(result.file).declarationAt(result.expr) === undefined;
-    };
-    const namesPath = inside[0]?.positional.some((argument) => textOf(flow, argument));
-    return inside.length <= 1 && !namesPath && flow.results(call).every(isMadeInside);
-  });
 }
 
 /** Whether a value is a function that calls something, which a method of an interface never does. */

@@ -8,7 +8,7 @@ import { handlersOf } from "../../handlers.ts";
 import { ASSUMED, unmarked } from "../../paths.ts";
 import type { Mount, Route, Router, RouteTree } from "../../route-tree.ts";
 import type { RouterFramework } from "./framework.ts";
-import type { ResolvedRouter } from "./values.ts";
+import type { ResolvedRouter } from "./made.ts";
 
 /** A mount of something that could not be traced, as when routers are loaded from a folder. */
 export interface UnresolvedMount extends Mount {

@@ -1,40 +1,37 @@
 import type { Origin } from "../../../../link/bind/index.ts";
+import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { listedTexts } from "../../../../link/flow/strings.ts";
 import { declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
 import { ANY, METHODS, methodsIn, orElse } from "../../names.ts";
 import { pathsOf } from "../../path-texts.ts";
+import { ASSUMED } from "../../paths.ts";
 import type { Route, RouteTarget } from "../../route-tree.ts";
-import type { Handler } from "../../types.ts";
+import type { RouterFramework } from "./framework.ts";
+import type { ResolvedRouter } from "./made.ts";
+import { chosenHandlers, decoratedBy, mayBeSwitchedOff, outerCall } from "./route-handlers.ts";
 import { lists } from "./table.ts";
-import type { ResolvedRouter } from "./values.ts";
+
+const MAX_LINKS = 12;
+const MAX_OPTIONAL_PARTS = 3;
 
 /** The routes that one call on a router adds. */
-export function routesOf(flow: Flow, registration: Call, { router, framework }: ResolvedRouter): Route[] {
+export function routesOf(flow: BoundFlow, registration: Call, resolved: ResolvedRouter): Route[] {
+  const { router, framework } = resolved;
   const call = withPlainOptions(flow, registration, framework.optionHelpers);
-  const verb = framework.verbs[call.name];
+  const verb = Object.hasOwn(framework.verbs, call.name) ? framework.verbs[call.name] : undefined;
   const style = framework.routes?.[call.name];
   if (!verb && !style) return [];
   if (router.isGuessed && lists(framework.ambiguous, call.name)) return [];
-  const given = call.positional
-    .slice(style === "first" ? 1 : 0)
-    .filter((_, at) => style !== "second" || at !== 1);
-  const written = given.find((it) => listedTexts(flow, it).length > 0);
-  const pathValue = written && (written === given[0] || call.name === "add_resource") ? written : undefined;
-  const texts = pathsOf(flow, pathValue ?? flow.option(call, "path", "url", "rule"));
-  const paths = texts.length > 0 ? texts : chainedPaths(flow, call);
-
-  const rest = given.filter((it) => it !== pathValue).flatMap((it) => flow.items(it));
-  const isCode = (it: Origin) => !flow.origins(it).every((at) => flow.isData(at));
-  const stack = rest.filter(isCode);
-  const handler =
-    flow.option(call, "handler", "view_func", "endpoint") ??
-    (framework.handlerFirst ? stack.shift() : stack.pop());
+  const { texts, handler, stack } = argumentsOf(flow, call, framework);
+  const paths = style === "chain" ? linkedPaths(flow, call) : orElse(texts, chainedPaths(flow, call));
   const decorated = decoratedBy(flow, call);
   // With nothing to run, `app.get("port")` reads a setting.
-  if (!handler && decorated.length === 0) return [];
-  const handlers = decorated.length > 0 ? decorated : handlersOf(flow, handler);
+  if (!handler && !decorated) return [];
+  const { handlers, call: owner } = decorated
+    ? { handlers: [decorated.handler], call: decorated.call }
+    : chosenHandlers(flow, call, (it) => (it === flow ? handler : argumentsOf(it, call, framework).handler));
   // A browser's `router.post("/bills", form)` is named like a router too, but is given no function.
   const isDoubtful = router.isGuessed && !framework.verbsAreUnique;
   if (isDoubtful && handlers.length === 0 && handler && !flow.isFreeName(handler)) return [];
@@ -43,13 +40,14 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
   );
   const middleware = [...hooks, ...stack].flatMap((it) => handlersOf(flow, it));
 
-  const { file, line } = call;
-  return paths.flatMap((pattern) => {
+  const { file, line } = owner;
+  const doubt = mayBeSwitchedOff(flow, call, framework) ? ASSUMED : "";
+  return (framework.hasOptionalParts ? paths.flatMap(withOptionalParts) : paths).flatMap((pattern) => {
     const [, inPattern, path = pattern] = (style === "pattern" && /^([A-Z]+) +(\S+)$/.exec(pattern)) || [];
     if (isDoubtful && !/^[/*{]/.test(path)) return [];
     const named = verb ?? inPattern;
-    const methods = named ? [named] : methodsOf(flow, call, style);
-    const views = framework.hasClassViews ? classView(flow, call, handler, methods) : [];
+    const methods = named ? [named] : orElse(methodsOf(flow, call, style), [...(resolved.methods ?? [])]);
+    const views = framework.hasClassViews ? classView(flow, decorated?.call ?? call, handler, methods) : [];
     const parts = style === "handler" ? methodRouter(flow, handler) : views;
     const targets = orElse(parts, [{ methods: orElse(methods, [framework.defaultMethod ?? ANY]), handlers }]);
     return targets.map((part) => ({
@@ -58,11 +56,64 @@ export function routesOf(flow: Flow, registration: Call, { router, framework }: 
       framework: framework.name,
       file,
       line,
-      path,
+      path: path + doubt,
       names: framework.naming?.ofRoute(flow, call, handler) ?? [],
       middleware,
     }));
   });
+}
+
+/** Sorts a registration's arguments into paths, the handler and the middleware beside it. */
+function argumentsOf(flow: Flow, call: Call, framework: RouterFramework) {
+  const style = framework.routes?.[call.name];
+  const given = call.positional.filter(
+    (_, at) => at !== (style === "first" ? 0 : style === "second" ? 1 : -1),
+  );
+  const isText = (value: Origin | undefined) => pathsOf(flow, value).length > 0;
+  const [first, second] = given;
+  const isUnread =
+    first && second && !isText(first) && handlersOf(flow, first).length === 0 && !flow.madeBy(first);
+  const leading = framework.namesComeFirst && isText(second) ? 2 : isText(first) || isUnread ? 1 : 0;
+  const isResource = call.name === "add_resource";
+  const written = isResource ? given.slice(1) : given.slice(Math.max(0, leading - 1), leading);
+  const isCode = (it: Origin) => !flow.origins(it).every((at) => flow.isData(at));
+  const rest = isResource
+    ? given.slice(0, 1)
+    : [...given.slice(leading), ...(outerCall(flow, call)?.positional ?? [])];
+  const stack = rest.flatMap((it) => flow.items(it)).filter(isCode);
+  // Flask's `endpoint` is a name.
+  const option = flow.option(call, "handler", "view_func") ?? flow.option(call, "endpoint");
+  const handler = option && isCode(option) ? option : framework.handlerFirst ? stack.shift() : stack.pop();
+  const texts = written.flatMap((it) => pathsOf(flow, it));
+  return { texts: orElse(texts, pathsOf(flow, flow.option(call, "path", "url", "rule"))), handler, stack };
+}
+
+/** `/users{/:id}` as `/users` and `/users/:id`. */
+function withOptionalParts(path: string): string[] {
+  const parts = path.split(/\{([^{}]*[/:*][^{}]*)\}/);
+  if (parts.length > 2 * MAX_OPTIONAL_PARTS + 1) return [path];
+  return parts.reduce(
+    (starts, part, at) => starts.flatMap((start) => (at % 2 === 1 ? [start, start + part] : start + part)),
+    [""],
+  );
+}
+
+/** The calls that are chained to a call. */
+export function laterLinks(flow: Flow, call: Call): Call[] {
+  const links = [call];
+  for (const link of links)
+    if (links.length < MAX_LINKS) links.push(...flow.code(call.file).chainedTo(link.expr));
+  return links.slice(1);
+}
+
+/** gorilla's `Path("/a").HandlerFunc(f)`, whose path is that of its group unless it comes later. */
+function linkedPaths(flow: Flow, call: Call): string[] {
+  const later = laterLinks(flow, call).find(({ name }) => name === "Path");
+  if (later) return pathsOf(flow, later.positional[0]);
+  let link = flow.madeBy(call.receiver);
+  for (let steps = 0; link && steps < MAX_LINKS && !link.name.startsWith("Path"); steps++)
+    link = flow.madeBy(link.receiver);
+  return link?.name === "Path" ? [""] : link?.name === "PathPrefix" ? ["*"] : [];
 }
 
 function withPlainOptions(flow: Flow, call: Call, describers: string | undefined): Call {
@@ -80,7 +131,7 @@ function chainedPaths(flow: Flow, call: Call): string[] {
   if (isUnreadPath) return [];
   for (let link: Call | undefined = call, steps = 0; link && steps < METHODS.length; steps++) {
     link = flow.madeBy(link.receiver);
-    if (link?.name === "route" || link?.name === "basePath") return [""];
+    if (/^(route|basePath|Route|RouteChain)$/.test(link?.name ?? "")) return [""];
     const texts =
       link && METHODS.includes(link.name.toUpperCase()) ? listedTexts(flow, link.positional[0]) : [];
     if (texts.length > 0) return texts;
@@ -92,16 +143,8 @@ function methodsOf(flow: Flow, call: Call, style: string | undefined): string[] 
   if (style === "first") return methodsIn(flow, call.positional[0]);
   if (style === "second") return methodsIn(flow, call.positional[1]);
   if (style === "option") return methodsIn(flow, flow.option(call, "methods", "method"));
-  const limit = flow
-    .code(call.file)
-    .chainedTo(call.expr)
-    .find(({ name }) => name === "Methods");
+  const limit = laterLinks(flow, call).find(({ name }) => name === "Methods");
   return limit?.positional.flatMap((it) => methodsIn(flow, it)) ?? [];
-}
-
-function decoratedBy(flow: Flow, { file, expr, owner }: Call): Handler[] {
-  const isDecorator = flow.code(file).facts.definitions[owner]?.decorators.includes(expr);
-  return isDecorator ? [declaredHandler(flow, { file, declaration: owner })] : [];
 }
 
 /** axum's `get(list).post(create)`. */
@@ -122,7 +165,7 @@ function classView(flow: Flow, call: Call, handler: Origin | undefined, only: st
   const made = flow.madeBy(handler);
   const view = made?.name === "as_view" ? made.receiver : handler;
   const isDecorated = !view && flow.snapshot.declarations(call.file)[call.owner]?.kind === "class";
-  const given = view ? typesOf(flow, view) : [];
+  const given = flow.origins(view).flatMap((it) => typesOf(flow, it));
   const types = isDecorated ? [{ file: call.file, declaration: call.owner }] : given;
   return types.flatMap((type) =>
     orElse(only, METHODS).flatMap((method) => {

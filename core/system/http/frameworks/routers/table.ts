@@ -1,3 +1,4 @@
+import { cached } from "../../../../base/remember.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { words } from "../../names.ts";
 import { DOTNET_ROUTERS } from "./dotnet.ts";
@@ -13,9 +14,15 @@ export const ROUTER_FRAMEWORKS: readonly RouterFramework[] = [
   ...DOTNET_ROUTERS,
 ];
 
+const calls = new Map<RouterFramework, string[]>();
+
 /** The methods that add to a router or make one from it. */
-export function callsOf({ verbs, routes = {}, mounts = "", groups = "" }: RouterFramework): string[] {
-  return [...Object.keys({ ...verbs, ...routes }), ...words(mounts), ...words(groups)].filter(Boolean);
+export function callsOf(framework: RouterFramework): string[] {
+  return cached(calls, framework, () => {
+    const { verbs, routes, mounts, groups, setsPrefix, attaches } = framework;
+    const others = [mounts, groups, setsPrefix, attaches].flatMap((names) => (names ? words(names) : []));
+    return [...Object.keys({ ...verbs, ...routes }), ...others];
+  });
 }
 
 /** Whether a field of space-separated names includes one. */

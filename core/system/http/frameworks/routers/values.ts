@@ -1,131 +1,155 @@
+import { cached } from "../../../../base/remember.ts";
 import { BUILTIN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
+import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
+import { casesOf } from "../../../../link/flow/bound/cases.ts";
+import { classesOf, storedAt, storedInEmbedded } from "../../../../link/flow/bound/members.ts";
 import type { Call, Parameter } from "../../../../link/flow/file-flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import { Recursion } from "../../../../link/flow/recursion.ts";
-import { HOLE } from "../../../../link/flow/strings.ts";
-import type { RouteContext } from "../../framework.ts";
-import { handlersOf } from "../../handlers.ts";
-import { namesOf, words } from "../../names.ts";
-import { pathOf } from "../../path-texts.ts";
+import { namesOf } from "../../names.ts";
 import { ASSUMED } from "../../paths.ts";
-import type { Router } from "../../route-tree.ts";
-import { dottedValues } from "../python-modules.ts";
+import type { Router, RouteTree } from "../../route-tree.ts";
 import type { RouterFramework } from "./framework.ts";
-import { guessedFramework, hasBody, isBareFactory } from "./guesses.ts";
+import { guessedFramework, hasBody } from "./guesses.ts";
+import { type ResolvedRouter, RouterMaker } from "./made.ts";
 import { callsOf, frameworksOf, lists } from "./table.ts";
 
-const MAX_DEPTH = 400;
+const MAX_DEPTH = 300;
+const MAX_STEPS = 50_000;
+/** The types that a Go struct embeds to be a router. */
+const EMBEDDED_ROUTER = /Router|Mux|Engine|Echo|App|Group/;
+/** Another package's name for a router's type. */
+const ROUTER_TYPE = /Fastify|Router|Express|Hono|Instance$/;
 
 /** The kinds of evidence that a call's receiver is a router, strongest first. */
 export const EVIDENCE = ["origin", "mount", "name"] as const;
 type Evidence = (typeof EVIDENCE)[number];
 
-/** A router that a value was traced to. */
-export interface ResolvedRouter {
-  router: Router;
-  framework: RouterFramework;
-  /** The router that a group was made from. Mounting a group mounts that. */
-  root: Router;
-}
-
 /** Finds the routers that a value may be. As it does, it mounts each group and router parameter on its parent. */
 export class RouterResolver {
-  /** The groups that have a prefix. One that gets no routes was passed to code that could not be traced. */
-  readonly groups: ResolvedRouter[] = [];
-  readonly #context: RouteContext;
-  readonly #known = new Map<string, ResolvedRouter[]>();
+  readonly maker: RouterMaker;
+  readonly #flow: BoundFlow;
+  readonly #tree: RouteTree;
+  #known = new WeakMap<BoundFlow, Map<string, ResolvedRouter[]>>();
+  readonly #guessed = new Map<string, ResolvedRouter[]>();
   /** The parameters of functions that were mounted, like a Fastify plugin. */
-  readonly #mountedParameters = new Map<string, ResolvedRouter>();
-  /** Each value is worked out once, so only the depth needs a bound. */
-  readonly #recursion = new Recursion(MAX_DEPTH);
+  readonly #mountedParameters = new Map<string, RouterFramework>();
+  /** Tries again the arguments that were not known to be routers when their parameter was. */
+  #retries: (() => boolean)[] = [];
+  readonly #recursion = new Recursion(MAX_DEPTH, MAX_STEPS);
   #evidence: Evidence = "origin";
 
-  constructor(context: RouteContext) {
-    this.#context = context;
+  constructor(flow: BoundFlow, tree: RouteTree) {
+    this.#flow = flow;
+    this.#tree = tree;
+    this.maker = new RouterMaker(tree);
   }
 
   /** Accepts this kind of evidence from now on, and forgets the values that were not found to be routers. */
   allow(evidence: Evidence): void {
     this.#evidence = evidence;
-    for (const [id, resolved] of this.#known) if (resolved.length === 0) this.#known.delete(id);
+    const found = [...(this.#known.get(this.#flow) ?? [])].filter(([, resolved]) => resolved.length > 0);
+    this.#known = new WeakMap([[this.#flow, new Map(found)]]);
+    const retries = this.#retries.splice(0);
+    this.#retries = [...retries.filter((retry) => !retry()), ...this.#retries];
   }
 
-  of(value: Origin | undefined): ResolvedRouter[] {
-    const resolved = this.#context.flow.origins(value).flatMap((origin) => this.#at(origin));
-    return resolved.filter((one, at) => resolved.findIndex(({ router }) => router === one.router) === at);
-  }
-
-  /** The routers that an argument of a mount stands for. */
-  mounted(value: Origin, { mountsByName }: RouterFramework): ResolvedRouter[] {
-    const named = mountsByName ? dottedValues(this.#context.flow, value) : [];
-    return [value, ...named].flatMap((it) => this.of(it));
+  of(value: Origin | undefined, flow = this.#flow): ResolvedRouter[] {
+    if (!value) return [];
+    const origins = flow.originsUntil(value, (it) => fieldOwners(flow, it).length > 0);
+    const resolved = origins.flatMap((origin) => this.#at(origin, flow));
+    return [...new Map(resolved.map((it) => [it.router, it])).values()];
   }
 
   /** The routers that a call is made on: those traced, or else one guessed from the call's form. */
-  receiversOf(call: Call): ResolvedRouter[] {
-    const resolved = this.of(call.receiver);
+  receiversOf(call: Call, flow = this.#flow): ResolvedRouter[] {
+    const resolved = this.of(call.receiver, flow);
     if (resolved.length > 0 || this.#evidence === "origin" || !call.receiver) return resolved;
-    const { flow, tree } = this.#context;
     const [origin = call.receiver] = flow.origins(call.receiver);
     const name = flow.nameAt(call.receiver);
     // An object that a router is mounted on is a router too.
     const mayMount = frameworksOf(call.file).some(({ mounts }) => lists(mounts, call.name));
-    const children = mayMount ? call.positional.flatMap((argument) => this.of(argument)) : [];
+    const isOwnMethod = () => flow.binder.named(call.file, call.callee.expr).length > 0;
+    const children = mayMount && !isOwnMethod() ? call.positional.flatMap((it) => this.of(it, flow)) : [];
     const mounted = children.find(({ framework }) => lists(framework.mounts, call.name));
     const framework =
       mounted?.framework ?? (this.#evidence === "name" ? guessedFramework(flow, call, name) : undefined);
     if (!framework || (!mounted && flow.objectAt(origin))) return [];
-    const router = tree.router(
+    const router = this.#tree.router(
       flow.isFreeName(origin) || flow.memberAt(origin) ? `${call.file.id} ${name}` : idOf(origin),
     );
     router.isGuessed = mounted?.router.isGuessed ?? true;
+    // Where it comes from is not known, and so neither is what it is mounted on.
+    router.needsMount = true;
     const guessed = [{ router, framework, root: router }];
-    if (origin.expr > BUILTIN) this.#known.set(idOf(origin), guessed);
+    if (origin.expr > BUILTIN) this.#guessed.set(idOf(origin), guessed);
     return guessed;
   }
 
   /** Makes a router of the first parameter of each mounted function, looking through a wrapper such as `fp(plugin)`. */
-  parameterRouters(value: Origin, framework: RouterFramework, isWrapped = false): Router[] {
-    const { flow, tree } = this.#context;
+  parameterRouters(value: Origin, framework: RouterFramework, flow = this.#flow, depth = 0): Router[] {
     return flow.origins(value).flatMap((origin) => {
       const body = flow.functionAt(origin);
       const call = flow.callAt(origin);
-      if (call && !isWrapped) {
+      if (call && depth < 2) {
         return [...call.positional.slice(0, 1), ...flow.results(call)].flatMap((it) =>
-          this.parameterRouters(it, framework, true),
+          this.parameterRouters(it, framework, flow, depth + 1),
         );
       }
       if (!body) return [];
       const id = parameterId({ file: origin.file, callable: body.index, position: 0 });
-      const router = tree.router(id);
-      this.#mountedParameters.set(id, { router, framework, root: router });
-      return [router];
+      this.#mountedParameters.set(id, framework);
+      return [this.#tree.router(id)];
     });
   }
 
-  #at(origin: Origin): ResolvedRouter[] {
+  #at(origin: Origin, given: BoundFlow): ResolvedRouter[] {
     const id = idOf(origin);
-    return this.#known.get(id) ?? this.#recursion.step(() => this.#find(origin, id));
-  }
-
-  #find(origin: Origin, id: string): ResolvedRouter[] {
-    let resolved: ResolvedRouter[] = [];
-    this.#known.set(id, resolved);
-    const code = this.#context.flow.code(origin.file);
+    const code = given.code(origin.file);
     const call = code.callAt(origin.expr);
     const parameter = code.parameterAt(origin.expr);
-    if (call) resolved = this.#ofCall(call);
-    else resolved = parameter ? this.#ofParameter(parameter, origin) : this.#ofType(origin, id);
-    this.#known.set(id, resolved);
-    return resolved;
+    const known = cached(this.#known, given, () => new Map<string, ResolvedRouter[]>());
+    const find = () => {
+      known.set(id, []);
+      let resolved: ResolvedRouter[];
+      if (call) resolved = this.#ofCall(call, given);
+      else if (parameter) resolved = this.#ofParameter(parameter, origin, given);
+      else resolved = this.#ofField(origin, given) ?? this.#ofTyped(origin);
+      known.set(id, resolved);
+      return resolved;
+    };
+    return this.#guessed.get(id) ?? known.get(id) ?? this.#recursion.step(find);
   }
 
-  #ofType(origin: Origin, id: string, names = namesOf(this.#context.flow, origin)): ResolvedRouter[] {
+  #ofField(field: Origin, flow: BoundFlow): ResolvedRouter[] | undefined {
+    const owners = fieldOwners(flow, field);
+    const values = owners.length > 0 ? flow.earlier(field) : undefined;
+    // The field got its value before any of the calls that `flow` fixes.
+    const held = values?.flatMap((value) => this.of(value)).map((it) => ({ ...it, needs: [] }));
+    return held?.flatMap((resolved) => owners.map((type) => this.maker.inSubclass(flow, resolved, type)));
+  }
+
+  /** A value of which only the type is known, unless it is a field that some code fills. */
+  #ofTyped(origin: Origin): ResolvedRouter[] {
+    const flow = this.#flow;
+    const [type] = classesOf(flow, origin);
+    const typed = this.#ofType(origin, idOf(origin), namesOf(flow, origin));
+    const [resolved] = typed;
+    if (!resolved) return [];
+    const stored = type ? storedInEmbedded(flow, type, EMBEDDED_ROUTER) : storedAt(flow, origin);
+    const held = stored.flatMap((value) => this.of(value));
+    if (held.length > 0 || !type) return held.length > 0 ? held : typed;
+    const router = this.maker.ofClass(type);
+    router.needsMount = resolved.router.needsMount;
+    return [{ ...resolved, router, root: router }];
+  }
+
+  #ofType(origin: Origin, id: string, names: string[]): ResolvedRouter[] {
     for (const framework of frameworksOf(origin.file)) {
       const isGlobal = names.some((name) => framework.global?.test(name));
       if (!isGlobal && !names.some((name) => framework.factories.test(name))) continue;
-      const router = this.#context.tree.router(isGlobal ? `${origin.file.repo} ${framework.name}` : id);
+      const router = this.#tree.router(isGlobal ? `${origin.file.repo} ${framework.name}` : id);
       router.needsMount = names.some(
         (name) => framework.factories.test(name) && framework.needsMount?.test(name),
       );
@@ -134,96 +158,91 @@ export class RouterResolver {
     return [];
   }
 
-  #ofCall(call: Call): ResolvedRouter[] {
-    const { flow } = this.#context;
+  #ofCall(call: Call, flow: BoundFlow): ResolvedRouter[] {
     const knows = (it: RouterFramework) => callsOf(it).includes(call.name) || lists(it.chainable, call.name);
     const isChained = frameworksOf(call.file).some(knows);
     const isFluent = frameworksOf(call.file).some(({ fluent }) => fluent);
-    const fluent = () => (isFluent ? this.of(call.receiver) : []);
-    const receivers = isChained ? this.receiversOf(call) : fluent();
+    const fluent = () => (isFluent ? this.of(call.receiver, flow) : []);
+    const receivers = isChained ? this.receiversOf(call, flow) : fluent();
     // A module that is a router has other functions too, such as `http.HandlerFunc`.
     const outer = receivers.filter(({ framework }) => !framework.global || knows(framework));
     if (outer.length > 0)
-      return outer.map((resolved) =>
-        lists(resolved.framework.groups, call.name) ? this.#group(call, resolved) : resolved,
+      return outer.map((it) =>
+        lists(it.framework.groups, call.name) ? this.maker.group(flow, call, it) : it,
       );
 
-    const returned = call.constructs ? [] : flow.results(call).flatMap((result) => this.#at(result));
-    // A function that only makes a router, like `createRouter()`, gives each caller one of its own.
-    const isFactory = returned.length === 1 && isBareFactory(flow, call);
-    if (returned.length > 0 && !isFactory) return returned;
+    const results = call.constructs ? [] : flow.returnedBy(call);
+    const returned = results.flatMap((result) => this.of(result.value, result.flow));
+    if (returned.length > 0) return returned;
     const names = [call.callee, call].flatMap((value) => namesOf(flow, value));
-    const made = isFactory
-      ? returned.map((resolved) => this.#copy(call, resolved))
-      : this.#ofType(call, idOf(call), names);
-    for (const { router, framework } of made) {
-      const option = framework.prefix && flow.option(call, ...words(framework.prefix));
-      const isNamed = names.some((name) => framework.takesPrefix?.test(name));
-      if (option || isNamed) router.prefix = pathOf(flow, option || call.positional[0]) ?? HOLE;
-      router.namespace = framework.naming?.ofRouter(flow, call) ?? "";
-      // A factory of applications often declares a result type that `needsMount`, so its own name decides.
-      const factories = namesOf(flow, call.callee).filter((name) => framework.factories.test(name));
-      if (factories.length > 0)
-        router.needsMount = factories.some((name) => framework.needsMount?.test(name));
-      // An extension such as `Api(blueprint)` adds its routes to what it was given.
-      for (const parent of isFactory ? [] : this.of(call.positional[0]))
-        this.#mount(router, parent.router, call, "");
+    const made = this.#ofType(call, idOf(call), names).map((it) => this.maker.byFactory(flow, call, it));
+    // An extension such as `Api(blueprint)` adds its routes to what it was given.
+    for (const { router } of made) {
+      for (const parent of this.of(call.positional[0] ?? flow.option(call, "app"), flow))
+        this.maker.mount(router, { parent: parent.router, prefix: "", file: call.file, line: call.line });
     }
     return made;
   }
 
-  #copy(call: Call, { framework, router: model }: ResolvedRouter): ResolvedRouter {
-    const router = this.#context.tree.router(idOf(call));
-    router.prefix = model.prefix;
-    router.needsMount = model.needsMount;
-    return { router, framework, root: router };
-  }
+  #ofParameter(parameter: Parameter, origin: Origin, given: BoundFlow): ResolvedRouter[] {
+    const flow = this.#flow;
+    // The callback of a group is given that very group.
+    const taker = parameter.position === 0 ? flow.callGiven(parameter) : undefined;
+    const isBlock = (it: RouterFramework) =>
+      lists(it.groups, taker?.name ?? "") && lists(it.blocks, taker?.name ?? "");
+    const groups = taker && frameworksOf(taker.file).some(isBlock) ? this.of(taker, given) : [];
+    if (groups.length > 0) return groups;
+    if (given !== flow) return this.#at(origin, flow);
 
-  #group(call: Call, outer: ResolvedRouter): ResolvedRouter {
-    const { flow, tree } = this.#context;
-    const router = tree.router(`${idOf(call)} ${outer.framework.name}`);
-    const [first] = call.positional;
-    const middleware = call.positional.flatMap((argument) => handlersOf(flow, argument));
-    const prefix =
-      pathOf(flow, first) ?? (first && middleware.length === 0 && call.name !== "With" ? HOLE : "");
-    const isNew = this.#mount(router, outer.router, call, prefix);
-    if (isNew && prefix) this.groups.push({ ...outer, router });
-    if (isNew && !lists(outer.framework.blocks, call.name))
-      router.middleware.push({ ...call, handlers: middleware });
-    return { ...outer, router };
-  }
-
-  #ofParameter(parameter: Parameter, origin: Origin): ResolvedRouter[] {
-    const { flow, tree } = this.#context;
     const id = parameterId(parameter);
     const mounted = this.#mountedParameters.get(id);
-    let framework = mounted?.framework ?? this.#ofType(origin, id)[0]?.framework;
+    const typed = this.#ofType(origin, id, namesOf(flow, origin))[0]?.framework;
+    let framework = mounted ?? typed;
     const hasForeignType = () =>
       flow.code(origin.file).hasDeclaredType(origin.expr) &&
+      !ROUTER_TYPE.test(flow.nameAt(origin)) &&
       flow.binder.evaluate(origin.file, origin.expr).some(({ kind }) => kind === "external");
     if (!framework && hasForeignType()) return [];
-    const router = tree.router(id);
-    for (const call of flow.callSites(parameter)) {
-      for (const given of this.of(flow.argumentFor(parameter, call))) {
-        framework ??= given.framework;
-        this.#mount(router, given.router, call, "");
+    const router = this.#tree.router(id);
+    const link = (call: Call, prefix = "") => {
+      const parents = this.#settled(flow.argumentFor(parameter, call), call, flow);
+      for (const parent of parents) {
+        framework ??= parent.framework;
+        this.maker.mount(router, { parent: parent.router, prefix, file: call.file, line: call.line });
       }
-    }
+      return parents.length > 0;
+    };
+    const unlinked = flow.callSites(parameter).filter((call) => !link(call));
+    if (!framework) return [];
+    for (const call of unlinked) this.#retries.push(() => link(call));
     // A method that is called through an interface has no caller of its own.
-    const isUncalled = router.needsMount && !mounted && router.mounts.length === 0;
+    const isUncalled = typed && !mounted && router.mounts.length === 0;
     for (const call of isUncalled ? flow.namesakeCalls(parameter) : []) {
-      const callsAnother = flow.binder.evaluate(call.file, call.callee.expr).some((to) => hasBody(flow, to));
-      for (const given of callsAnother ? [] : this.of(flow.argumentFor(parameter, call)))
-        this.#mount(router, given.router, call, ASSUMED);
+      if (!flow.binder.evaluate(call.file, call.callee.expr).some((to) => hasBody(flow, to)))
+        link(call, ASSUMED);
     }
-    return framework ? [{ router, framework, root: router }] : [];
+    // Whoever passes it may have mounted it first.
+    router.needsMount ||= !!framework.nests;
+    return [{ router, framework, root: router }];
   }
 
-  #mount(child: Router, parent: Router, call: Call, prefix: string): boolean {
-    const isNew = !child.mounts.some((mount) => mount.parent === parent && mount.line === call.line);
-    if (isNew) child.mounts.push({ parent, prefix, file: call.file, line: call.line });
-    return isNew;
+  /** The routers of a value, with each prefix that the callers of the code around it give them. */
+  #settled(value: Origin | undefined, call: Call, flow: BoundFlow): ResolvedRouter[] {
+    const resolved = this.of(value, flow);
+    const cases = casesOf(
+      flow,
+      call,
+      resolved.flatMap(({ needs = [] }) => needs),
+    );
+    const settled = cases.flatMap((it) => this.#recursion.step(() => this.#settled(value, call, it)));
+    return settled.length > 0 ? settled : resolved;
   }
+}
+
+/** For `object.name`, the workspace classes of the object. Go has no subclasses. */
+function fieldOwners(flow: BoundFlow, value: Origin) {
+  const holder = value.file.language === "go" ? undefined : flow.memberAt(value)?.holder;
+  return flow.origins(holder).flatMap((it) => classesOf(flow, it));
 }
 
 function parameterId({ file, callable, position }: Parameter): string {

@@ -1,0 +1,305 @@
+import { cached } from "../../../base/remember.ts";
+import { UNKNOWN } from "../../../extract/code.ts";
+import type { IndexedFile } from "../../../store/snapshot.ts";
+import type { Origin } from "../../bind/index.ts";
+import type { Call, FileFlow, Parameter } from "../file-flow.ts";
+import { Flow } from "../flow.ts";
+import { idOf } from "../local-flow.ts";
+import { Recursion } from "../recursion.ts";
+import {
+  argumentsFor,
+  defaultsAt,
+  type Frame,
+  type FunctionId,
+  isMethodOf,
+  isSameFunction,
+  restKind,
+} from "./frames.ts";
+import { classesOf, fieldValues, literalMember, partsAt } from "./members.ts";
+import { cellOf, itemsAt, loopedAt, spreadAt, tableBehind } from "./tables.ts";
+
+const MAX_FRAMES = 6;
+const MAX_NESTING = { depth: 48, steps: 20_000 };
+const MAX_ROWS = 2000;
+
+/** Something that a value depends on, and that is not fixed yet. */
+export type Variable =
+  | ({ kind: "parameters" } & FunctionId)
+  | { kind: "row"; table: string; rows: Origin[] }
+  | { kind: "self"; type: Origin };
+
+interface Shared {
+  flow: Flow;
+  nesting: Recursion;
+  /** What the running `watch` has met. */
+  met: Map<string, Variable> | undefined;
+}
+
+/**
+ * Value flow in which some functions are run by one particular call, and some loops are at one particular row.
+ * So the path, method and handler that a helper is given, or that a table lists, stay together.
+ */
+export class BoundFlow extends Flow {
+  /** The flow that this one fixes one more thing of. */
+  readonly outer: BoundFlow | undefined;
+  readonly frames: readonly Frame[];
+  readonly #rows: ReadonlyMap<string, Origin>;
+  readonly #shared: Shared;
+  readonly #trails = new Map<string, { origins: Origin[]; met: Map<string, Variable> }>();
+  readonly #entered = new Map<string, BoundFlow>();
+
+  constructor(flow: Flow, frames: readonly Frame[] = [], rows: ReadonlyMap<string, Origin> = new Map()) {
+    super(flow.snapshot, flow.binder, flow.importTable, flow.configured);
+    this.outer = flow instanceof BoundFlow ? flow : undefined;
+    this.frames = frames;
+    this.#rows = rows;
+    this.#shared = this.outer
+      ? this.outer.#shared
+      : { flow, nesting: new Recursion(MAX_NESTING.depth, MAX_NESTING.steps), met: undefined };
+  }
+
+  /** The flow in which nothing is fixed. */
+  get unbound(): BoundFlow {
+    return this.outer?.unbound ?? this;
+  }
+
+  /** The flow inside a function as a call runs it. Undefined for a recursion, and past the bound. */
+  entering(frame: Frame): BoundFlow | undefined {
+    if (this.frames.length >= MAX_FRAMES || this.frames.some((it) => isSameFunction(it, frame)))
+      return undefined;
+    const key = `${idOf(frame.call)} ${frame.file.id}:${frame.callable}`;
+    return cached(this.#entered, key, () => new BoundFlow(this, [...this.frames, frame], this.#rows));
+  }
+
+  atRow(table: string, row: Origin): BoundFlow {
+    return new BoundFlow(this, this.frames, new Map([...this.#rows, [table, row]]));
+  }
+
+  /** What the workspace functions that a call runs return, each with the flow to read it in. */
+  returnedBy(call: Call): { flow: BoundFlow; value: Origin }[] {
+    return this.origins(call.callee).flatMap(({ file, expr }) => {
+      const body = this.functionAt({ file, expr });
+      if (!body) return [];
+      const flow = this.entering({ file, callable: body.index, call });
+      return { flow: flow ?? this.unbound, value: { file, expr: body.returns } };
+    });
+  }
+
+  /** The variables that a reading depends on. */
+  watch(read: () => unknown): Variable[] {
+    return [...this.#watch(read).values()];
+  }
+
+  /** The rows of a table, if it is written out. */
+  rowsOf(table: Origin): Origin[] {
+    const rowsAt = (origin: Origin): Origin[] => {
+      const behind = tableBehind(this, origin);
+      if (behind) return this.rowsOf(behind);
+      const rows = this.#itemsAt(origin) ?? partsAt(this, origin);
+      return rows ?? (this.objectAt(origin) ?? []).map(({ value }) => value);
+    };
+    return this.#shared.nesting.step(() => this.#lists(table).flatMap(rowsAt)).slice(0, MAX_ROWS);
+  }
+
+  /** One step of a trail. Undefined where it ends. */
+  earlier(value: Origin): Origin[] | undefined {
+    return this.stepBack(value);
+  }
+
+  override code(file: IndexedFile): FileFlow {
+    return this.#shared.flow.code(file);
+  }
+
+  override callers(file: IndexedFile, callable: number): Call[] {
+    return this.#shared.flow.callers(file, callable);
+  }
+
+  override inferredTexts(value: Origin): string[] {
+    return this.variesBySubclass(value) ? [] : super.inferredTexts(value);
+  }
+
+  override variesBySubclass(value: Origin): boolean {
+    return this.#shared.flow.variesBySubclass(value);
+  }
+
+  override membersOf(...type: Parameters<Flow["membersOf"]>) {
+    return this.#shared.flow.membersOf(...type);
+  }
+
+  override origins(start: Origin | undefined): Origin[] {
+    if (!start) return [];
+    let trail = this.#trails.get(idOf(start));
+    if (!trail) {
+      // A value that leads to itself finds nothing there.
+      const found = { origins: [] as Origin[], met: new Map<string, Variable>() };
+      this.#trails.set(idOf(start), found);
+      found.met = this.#watch(() => {
+        found.origins = this.#shared.nesting.step(() => this.originsUntil(start, () => false));
+      });
+      trail = found;
+    }
+    for (const [key, variable] of trail.met) this.#shared.met?.set(key, variable);
+    return trail.origins;
+  }
+
+  override items(value: Origin | undefined): Origin[] {
+    if (!value) return [];
+    return this.#shared.nesting.step(() => {
+      const lists = this.#lists(value).map((origin) => this.#itemsAt(origin));
+      return lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : [value];
+    });
+  }
+
+  override entry(value: Origin | undefined, name: string): Origin | undefined {
+    const literals = this.origins(value).filter((it) => this.objectAt(it) && !partsAt(this, it));
+    return literals.flatMap((literal) => literalMember(this, literal, name))[0];
+  }
+
+  /** Also finds a keyword that is passed on by `**kwargs`. */
+  override option(call: Call, ...names: string[]): Origin | undefined {
+    const found = super.option(call, ...names);
+    if (found) return found;
+    for (const argument of call.positional) {
+      const spread = spreadAt(this, argument);
+      const parameter = spread && this.code(spread.file).parameterAt(spread.expr);
+      const frame = parameter && restKind(this, parameter) === "keywords" && this.#frameOf(parameter);
+      const [passed] = frame ? this.#shared.nesting.step(() => [this.option(frame.call, ...names)]) : [];
+      if (passed) return passed;
+    }
+    return undefined;
+  }
+
+  protected override stepBack(value: Origin): Origin[] | undefined {
+    if (partsAt(this, value)) return undefined;
+    const looped = loopedAt(this, value);
+    const cells = looped && this.#cells(value, looped);
+    if (cells) return cells;
+    const code = this.code(value.file);
+    const parameter = code.parameterAt(value.expr);
+    if (parameter) return this.#given(value, parameter);
+    if (code.facts.written.has(value.expr)) return super.stepBack(value);
+    const expression = code.expressionAt(value.expr);
+    const part = (expr: number) => ({ file: value.file, expr });
+    // For `new Router<State>()` the facts keep the type, straight after the call.
+    const made = expression.kind === "instance" ? code.callAt(value.expr - 1) : undefined;
+    if (expression.kind === "instance" && made?.constructs && made.callee.expr === expression.of)
+      return [made];
+    let found: Origin[] = [];
+    if (expression.kind === "self" || expression.kind === "super")
+      found = this.#receivers(value, part(expression.of));
+    else if (expression.kind === "member") found = this.#members(part(expression.of), expression.name);
+    else if (expression.kind === "item")
+      found = this.origins(part(expression.of)).flatMap((it) => this.listAt(it)?.[expression.position] ?? []);
+    else if (expression.kind === "either")
+      found = expression.items
+        .slice(0, 1)
+        .map(part)
+        .filter((it) => this.#isGiven(it));
+    // Which subclass runs the code is not known, so neither is a text that they set.
+    const isText = expression.kind === "member" && found.some((it) => this.literalAt(it) !== undefined);
+    if (
+      isText &&
+      this.origins(part(expression.of)).some((it) => this.isSelf(it)) &&
+      this.variesBySubclass(value)
+    )
+      return undefined;
+    return found.length > 0 ? found : super.stepBack(value);
+  }
+
+  #watch(read: () => unknown): Map<string, Variable> {
+    const [outer, met] = [this.#shared.met, new Map<string, Variable>()];
+    this.#shared.met = met;
+    try {
+      read();
+    } finally {
+      this.#shared.met = outer;
+    }
+    return met;
+  }
+
+  #frameOf({ file, callable }: FunctionId): Frame | undefined {
+    const frame = this.frames.find((it) => it.file === file && it.callable === callable);
+    if (!frame) this.#shared.met?.set(`${file.id}(${callable})`, { kind: "parameters", file, callable });
+    return frame;
+  }
+
+  #given(value: Origin, parameter: Parameter): Origin[] | undefined {
+    const frame = this.#frameOf(parameter);
+    const given = frame && argumentsFor(this, parameter, frame.call);
+    if (!given || given.length > 0) return given;
+    const defaults = defaultsAt(this, value);
+    return defaults.length > 0 ? defaults : [{ file: value.file, expr: UNKNOWN }];
+  }
+
+  /** Whether a call gives this parameter or option, so that the default beside it does not apply. */
+  #isGiven(value: Origin): boolean {
+    const member = this.memberAt(value);
+    const holder = member?.holder ?? value;
+    const parameter = this.code(holder.file).parameterAt(holder.expr);
+    const frame = parameter && this.frames.find((it) => isSameFunction(it, parameter));
+    const given = frame ? argumentsFor(this, parameter, frame.call) : [];
+    return given.some((it) => (member ? this.entry(it, member.name) : it.expr !== UNKNOWN));
+  }
+
+  #receivers(self: Origin, type: Origin): Origin[] {
+    for (const frame of this.frames) {
+      const { call } = frame;
+      if (!isMethodOf(this, frame, type)) continue;
+      const makes = call.constructs || this.binder.evaluate(call.file, call.callee.expr)[0]?.kind === "type";
+      const receiver = makes ? call : call.receiver;
+      if (receiver && !this.unbound.origins(receiver).some((it) => idOf(it) === idOf(self)))
+        return [receiver];
+    }
+    this.#shared.met?.set(idOf(self), { kind: "self", type });
+    return [];
+  }
+
+  #members(holder: Origin, name: string): Origin[] {
+    return this.origins(holder).flatMap((origin) => this.#membersAt(origin, name, holder));
+  }
+
+  #membersAt(origin: Origin, name: string, holder: Origin): Origin[] {
+    const literal = literalMember(this, origin, name);
+    if (literal.length > 0) return literal;
+    const call = this.callAt(origin);
+    const made = (call ? this.returnedBy(call) : []).flatMap(({ flow, value }) =>
+      this.#shared.nesting.step(() => {
+        return flow.#members(value, name).flatMap((it) => flow.origins(it));
+      }),
+    );
+    if (made.length > 0) return made;
+    const classes = classesOf(this, origin);
+    const fields = classes.flatMap((type) => fieldValues(this, type, name));
+    if (fields.length > 0 || classes.length === 0 || idOf(origin) === idOf(holder)) return fields;
+    // The value's own class may be narrower than the declared one.
+    return this.binder.member(origin.file, origin.expr, name).flatMap((site) => this.declared(site) ?? []);
+  }
+
+  #cells(variable: Origin, looped: Origin): Origin[] | undefined {
+    const rows = this.rowsOf(looped);
+    const [first] = rows;
+    if (!first) return undefined;
+    // Two mentions of one table, as in `table[i].path` and `table[i].run`, are at the same row.
+    const table = `rows ${this.#lists(looped).map(idOf)}`;
+    const row = this.#rows.get(table);
+    if (!row) this.#shared.met?.set(table, { kind: "row", table, rows });
+    return (row ? [row] : rows).flatMap((it) => cellOf(this, variable, it));
+  }
+
+  /** The origins of a list. A rest parameter is one itself. */
+  #lists(value: Origin): Origin[] {
+    return this.originsUntil(value, (it) => this.#restAt(it) !== undefined);
+  }
+
+  #restAt({ file, expr }: Origin): Parameter | undefined {
+    const parameter = this.code(file).parameterAt(expr);
+    return parameter && restKind(this, parameter) ? parameter : undefined;
+  }
+
+  #itemsAt(list: Origin): Origin[] | undefined {
+    const rest = this.#restAt(list);
+    const frame = rest && this.#frameOf(rest);
+    const items = frame ? argumentsFor(this, rest, frame.call) : itemsAt(this, list);
+    return items?.flatMap((item) => (spreadAt(this, item) ? this.items(item) : [item]));
+  }
+}
