@@ -112,6 +112,7 @@ export const BOUNDARY_REASONS = [
   "unrecognised-declaration",
   "indirect-mention",
   "loaded-by-convention",
+  "unmapped-routes",
   "unresolved-module",
   "ambiguous-star-export",
   "several-package-conditions",

@@ -75,8 +75,20 @@ export interface Receipt {
   skipped: { path: string; reason: string }[];
   /** Searchable, but its structure is missing or incomplete. */
   partial: { path: string; reason: string }[];
+  /** The web projects whose endpoints are missing. */
+  unmapped: UnmappedProject[];
   limits: Record<string, number>;
   reuse: Reuse;
+}
+
+/** A project that depends on a web framework, and in which no route of it was found. */
+export interface UnmappedProject {
+  folder: string;
+  framework: string;
+  reason: "no-route-found" | "unsupported-framework";
+  /** The manifest, and the line that names the framework. */
+  path: string;
+  line: number;
 }
 
 export interface Reuse {

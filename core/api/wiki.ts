@@ -1,4 +1,5 @@
 import type { QueryInput } from "./common.ts";
+import type { UnmappedProject } from "./receipt.ts";
 import type { UnboundMention } from "./refs.ts";
 
 export interface WikiInput extends QueryInput {
@@ -77,6 +78,8 @@ export interface RepositoryOverview {
   /** `users` counts the product's files that import it or use its declarations. The mentions are of `symbols`. */
   centralFiles: (Cited & Mentioned & { users: number; symbols: string[] })[];
   endpoints: EndpointOverview[];
+  /** Its web projects whose endpoints are missing. */
+  unmapped: UnmappedProject[];
   /** Its calls through HTTP clients, and the repositories that serve each. */
   requests: (Cited & { method: string; url: string; servedBy: string[] })[];
   /** Tables and collections. */

@@ -44,3 +44,10 @@ export function anyArgument(words: Wording, ...names: string[]): string {
   const spelt = names.map((name) => words.argument(name));
   return spelt.length < 2 ? spelt.join("") : `${spelt.slice(0, -1).join(", ")} or ${spelt.at(-1)}`;
 }
+
+/** Why a web project has no endpoints, as a clause. */
+export function whyUnmapped({ framework, reason }: { framework: string; reason: string }): string {
+  return reason === "no-route-found"
+    ? `depends on ${framework}, but no route was found`
+    : `depends on ${framework}, whose routes are not read`;
+}

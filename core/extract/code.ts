@@ -42,6 +42,8 @@ export const WHOLE_MODULE = "=";
 export const CALL_MEMBER = "()";
 /** The name given to a spread entry or a rest parameter. */
 export const SPREAD = "...";
+/** The entry that marks a branch for the HTTP methods that a handler does not name. */
+export const OTHER_METHODS = "(other methods)";
 
 export type Expression =
   | { kind: "unknown" | "builtin" }

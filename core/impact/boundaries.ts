@@ -15,6 +15,7 @@ import type { Boundary } from "./unseen/boundary.ts";
 import { changesByConvention, conventionBoundaries } from "./unseen/conventions.ts";
 import { isForeignTo } from "./unseen/may-use.ts";
 import { projectOfFile, withDependents } from "./unseen/projects.ts";
+import { unmappedBoundaries } from "./unseen/unmapped.ts";
 
 /** The boundaries of one pass of the trace. Only the first pass has changes. */
 export async function boundariesOf(
@@ -44,6 +45,7 @@ export async function boundariesOf(
     ...unparsed.filter(({ path, reason }) => reason === "syntax-error" || !mentioning.has(path)),
     ...changesByConvention(analysis, changes),
     ...conventionBoundaries(analysis, pass.arrivals, pass.handlers),
+    ...(await unmappedBoundaries(analysis, touched)),
     ...ofImports,
     ...skippedSources(analysis, touched),
     ...outsideBoundaries(analysis, changes, pass),

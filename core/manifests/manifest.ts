@@ -11,6 +11,8 @@ export interface Dependency extends Named {
   version?: string | undefined;
   /** `development` covers tests, builds and optional extras. */
   scope: "runtime" | "development" | "indirect";
+  /** Whoever uses the package must bring it. */
+  isPeer?: true | undefined;
 }
 
 export interface Manifest {

@@ -40,7 +40,8 @@ export function readNpm(text: string): NpmManifest {
       section(key).map(({ name, value, line }): Dependency => {
         // `"alias": "npm:real@1"` installs `real`.
         const [, real = name, version = value] = /^npm:(@?[^@]+)@?(.*)/s.exec(value) ?? [];
-        return { name: real, version, scope: key === "devDependencies" ? "development" : "runtime", line };
+        const scope = key === "devDependencies" ? "development" : "runtime";
+        return { name: real, version, scope, line, ...(key === "peerDependencies" && { isPeer: true }) };
       }),
     ),
     entries: entries.map(({ name, value, line }) => ({ name, target: value, line })),

@@ -7,6 +7,7 @@ import type { Snapshot } from "../store/snapshot.ts";
 import { databaseOf } from "../system/database/index.ts";
 import { variablesOf } from "../system/environment/index.ts";
 import { endpointsOf } from "../system/http/index.ts";
+import { reported, unmappedProjects } from "../system/http/unmapped/index.ts";
 import { packagesOf } from "../system/packages/index.ts";
 import { centralFiles } from "./central.ts";
 import { foldersOf, languagesOf } from "./code.ts";
@@ -26,6 +27,7 @@ export async function overviewOf(
   const database = await databaseOf(snapshot);
   const packages = await packagesOf(snapshot);
   const routes = await endpointsOf(snapshot);
+  const unmapped = await unmappedProjects(snapshot, routes.endpoints);
   const variables = variablesOf(snapshot);
   const pageNames = new Set([WORKSPACE_PAGE]);
   const repositories: RepositoryOverview[] = [];
@@ -51,6 +53,7 @@ export async function overviewOf(
       entryPoints: entryPointsOf(snapshot, files, manifests),
       centralFiles: await centralFiles(snapshot, files),
       endpoints: endpointsIn(snapshot, routes, path),
+      unmapped: unmapped.filter(({ repo }) => repo === path).map(reported),
       requests: requestsIn(snapshot, routes, path),
       tables: await tablesOf(snapshot, database, files),
       packages: packagesIn(packages, manifests),

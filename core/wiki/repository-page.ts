@@ -3,6 +3,7 @@ import type { Actor, Mentioned, RepositoryOverview, StoreOverview } from "../api
 import { groupBy } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { counted, formatCount } from "../base/printable.ts";
+import { whyUnmapped } from "../base/wording.ts";
 import { bullets, cite, code, type Location, section, some, table, text } from "./markdown.ts";
 
 const MOST_ENTRY_POINTS = 12;
@@ -94,7 +95,7 @@ function leftOut(count: number, kind: string): string {
 
 const basisNote = ({ basis }: Pick<Actor, "basis">) => (basis === "possible" ? " (possible)" : "");
 
-function endpoints({ endpoints }: RepositoryOverview, at: Location): string {
+function endpoints({ endpoints, unmapped }: RepositoryOverview, at: Location): string {
   const rows = endpoints.slice(0, MOST_ROWS).map((endpoint) => {
     const named = endpoint.handlers.filter(({ name }) => name !== "");
     const isElsewhere = ({ path = "" }) => path !== endpoint.path;
@@ -110,6 +111,7 @@ function endpoints({ endpoints }: RepositoryOverview, at: Location): string {
   });
   return section(
     "Endpoints",
+    ...unmapped.slice(0, MOST_ROWS).map((project) => `${cite(at, project)} ${whyUnmapped(project)}.`),
     table(["Endpoint", "Handler", "Declared at"], rows),
     leftOut(endpoints.length, "endpoint"),
   );

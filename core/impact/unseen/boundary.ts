@@ -5,6 +5,8 @@ import type { Use } from "../reach/use.ts";
 export interface Boundary extends ImpactBoundary {
   /** The code that may be the unseen user, where that is known better than by the boundary's line. */
   uses?: Use[];
+  /** For a boundary that cites a manifest, an affected file of its project. */
+  source?: string | undefined;
   /** The family of languages that it concerns, if only one. */
   family?: string | undefined;
   /** It says little of the change, and is listed only if it is the first to hide some test. */

@@ -102,15 +102,20 @@ export const HIDES: Record<BoundaryReason, Hides> = {
   "unresolved-namespace-use": codeOnLine,
   "side-effect-import": codeOnLine,
   "runtime-module-loading": codeOnLine,
-  "unmatched-request": async (analysis, { path }) => ({
-    uses: usesOfAll(analysis, await unmatchedRequests(analysis, path)),
-    tests: browserTestsOfRepository(analysis, path),
-  }),
+  "unmatched-request": senders,
+  "unmapped-routes": (analysis, { path, source = path }) => senders(analysis, { path: source }),
   "browser-test": (analysis, { path }) => ({ tests: browserTests(analysis, path) }),
   "subprocess-test": async (analysis, { path }) => ({
     uses: usesOfAll(analysis, await processStarts(analysis, path)),
   }),
 };
+
+async function senders(analysis: Analysis, { path }: { path: string }) {
+  return {
+    uses: usesOfAll(analysis, await unmatchedRequests(analysis, path)),
+    tests: browserTestsOfRepository(analysis, path),
+  };
+}
 
 const usesOfAll = (analysis: Analysis, places: readonly Place[]) =>
   places.flatMap((place) => usesAt(analysis, place));

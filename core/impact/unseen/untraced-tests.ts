@@ -49,7 +49,7 @@ export async function pastBoundaries(
 }
 
 /** These hide the same tests wherever they stand in a project. */
-const OF_PROJECT = /^(?:browser-test|subprocess-test|unmatched-request)$/;
+const OF_PROJECT = /^(?:browser-test|subprocess-test|unmatched-request|unmapped-routes)$/;
 
 class Search {
   readonly #analysis: Analysis;

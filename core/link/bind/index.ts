@@ -1,5 +1,5 @@
 import type { Snapshot } from "../../store/snapshot.ts";
-import { importTableOf } from "../import-table.ts";
+import { type ImportTable, importTableOf } from "../import-table.ts";
 import { openModules } from "../modules.ts";
 import { abstractValues } from "./abstract-values.ts";
 import { evaluate, resolve } from "./evaluate.ts";
@@ -22,9 +22,10 @@ export function binderOf(snapshot: Snapshot): Promise<Binder> {
   return snapshot.memo(openBinder);
 }
 
-export async function openBinder(snapshot: Snapshot): Promise<Binder> {
+/** `table` is for a command that must not store the imports. */
+export async function openBinder(snapshot: Snapshot, table?: ImportTable): Promise<Binder> {
   const modules = await openModules(snapshot);
-  const imports = await importTableOf(snapshot);
+  const imports = table ?? (await importTableOf(snapshot));
   const world = new World(snapshot, modules, imports, await packageExportersOf(snapshot), {
     meaningOf,
     memberOf,

@@ -133,6 +133,12 @@ export class LocalFlow {
     return typed?.kind === "instance" ? typed.items.map((expr) => ({ file: value.file, expr })) : [];
   }
 
+  /** The number in `list[2]`. */
+  positionAt(value: Origin | undefined): number | undefined {
+    const item = this.#expression(value);
+    return item?.kind === "item" ? item.position : undefined;
+  }
+
   /** What a map or a comprehension holds. */
   elementAt(value: Origin): Origin | undefined {
     const collection = this.#expression(value);

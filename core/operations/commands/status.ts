@@ -53,6 +53,7 @@ async function receiptWithoutIndex(invocation: Invocation, fault: string | undef
     repos: await freshnessOf(unindexed, discovery === "filesystem" ? undefined : ports.git),
     skipped: [],
     partial: [],
+    unmapped: [],
     limits: { ...settings.limits },
     reuse: idleReuse(connection, undefined, fault),
   };

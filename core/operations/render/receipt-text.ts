@@ -1,10 +1,11 @@
 import type { Receipt } from "../../api/receipt.ts";
 import { tally } from "../../base/groups.ts";
 import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
-import { ifOffered } from "../../base/wording.ts";
+import { ifOffered, whyUnmapped } from "../../base/wording.ts";
 import type { View } from "../operation.ts";
 
 const SHORT_COMMIT = 8;
+const MOST_UNMAPPED = 5;
 
 /** The receipt with counts in place of its long lists. `run` describes what this command did. */
 export function renderReceipt(receipt: Receipt, view: View, run?: string): string {
@@ -16,6 +17,7 @@ export function renderReceipt(receipt: Receipt, view: View, run?: string): strin
     ["this run", run],
     ["skipped", listReasons(receipt.skipped)],
     ["partial", listReasons(receipt.partial)],
+    ...listUnmapped(receipt.unmapped, view).map((line): [string, string] => ["unmapped", line]),
     [
       "to do",
       isPartial
@@ -51,6 +53,14 @@ export function describeRun({ reuse }: Receipt): string {
 function listReasons(entries: readonly { reason: string }[]): string {
   const counts = Object.entries(tally(entries.map(({ reason }) => reason)));
   return counts.map(([reason, count]) => `${formatCount(count)} ${reason}`).join(", ");
+}
+
+function listUnmapped(projects: Receipt["unmapped"], view: View): string[] {
+  const lines = projects
+    .slice(0, MOST_UNMAPPED)
+    .map((it) => `${view.paint("citation", citation(view.from, it.path, it.line))} ${whyUnmapped(it)}`);
+  const more = projects.length - lines.length;
+  return more > 0 ? [...lines, `and ${counted(more, "more project")}`] : lines;
 }
 
 function describeRepo({ path, head, stale, dirty, error }: Receipt["repos"][number], view: View): string {

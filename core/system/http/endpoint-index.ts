@@ -1,19 +1,20 @@
 import { compareText } from "../../base/paths.ts";
 import { cached } from "../../base/remember.ts";
 import { binderOf } from "../../link/bind/index.ts";
-import { ConfiguredPaths, SETTINGS_FILES } from "../../link/flow/configured-paths.ts";
+import { ConfiguredPaths } from "../../link/flow/configured-paths.ts";
 import { Flow } from "../../link/flow/flow.ts";
 import { type ImportTable, importTableOf } from "../../link/import-table.ts";
 import { defineDeferred, jsonCodec } from "../../store/derived.ts";
 import { defineLookup } from "../../store/recording-snapshot.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Table } from "../../store/table-cache.ts";
+import { PACKAGES } from "../packages/manifests.ts";
 import { CLIENT_READERS } from "./clients/index.ts";
 import { matcher } from "./clients/match.ts";
 import { nameMatcher } from "./clients/match-names.ts";
 import type { Request } from "./clients/wrappers.ts";
 import { DOCUMENTS, type Documents, joinOperations } from "./documents.ts";
-import { READERS } from "./frameworks/index.ts";
+import { configFilesOf, READERS } from "./frameworks/index.ts";
 import { likelyFiles } from "./likely-files.ts";
 import { proxyReader } from "./proxies/index.ts";
 import type { ProxyRule } from "./proxies/rule.ts";
@@ -52,19 +53,16 @@ const likelyFilesOf = defineLookup("likely-http-files", async (snapshot) => {
 const routesOf = defineDeferred<Routes>({ name: "endpoints", codec: jsonCodec(), prepare });
 
 async function prepare(snapshot: Snapshot): Promise<() => Routes> {
-  const patterns = [SETTINGS_FILES, ...READERS.flatMap((reader) => reader.configPaths ?? [])];
-  const configuration = new Set(patterns.flatMap((pattern) => snapshot.filesMatching(pattern)));
-  const configFiles = new Map<IndexedFile, string>();
-  for (const file of [...configuration].sort((a, b) => a.id - b.id))
-    configFiles.set(file, (await snapshot.read(file)) ?? "");
+  const configFiles = await configFilesOf(snapshot);
   const [binder, imports] = [await binderOf(snapshot), await importTableOf(snapshot)];
   const likely = await likelyFilesOf(snapshot);
   const proxiesIn = await proxyReader(snapshot);
+  const { manifests } = await PACKAGES.of(snapshot);
   const readers = await Promise.all(READERS.map((it) => ("load" in it ? it.load(snapshot) : it)));
 
   return () => {
     const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
-    const reading = { flow, tree: new RouteTree(), configFiles };
+    const reading = { flow, tree: new RouteTree(), configFiles, manifests };
     for (const [at, reader] of readers.entries()) reader.read(likely(at), reading);
     const endpoints = reading.tree
       .endpoints()

@@ -1,5 +1,6 @@
 import type { Language } from "../../base/languages.ts";
 import type { Flow } from "../../link/flow/flow.ts";
+import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { RouteTree } from "./route-tree.ts";
 
@@ -10,6 +11,8 @@ export interface FileFilter {
   needs?: FileFilter;
   /** Names that such a file mentions or exports. */
   signs?: readonly string[];
+  /** Names that count as a sign only where they are exported. */
+  exports?: readonly string[];
   /** Modules whose import counts as a sign. */
   imports?: readonly string[];
   /** Endings of names that count as signs. */
@@ -30,6 +33,7 @@ export interface RouteContext {
   tree: RouteTree;
   /** The text of each file that matches a reader's `configPaths`. */
   configFiles: ReadonlyMap<IndexedFile, string>;
+  manifests: readonly WorkspaceManifest[];
 }
 
 /** Finds the routes of one framework, or of several that register routes in the same way. */

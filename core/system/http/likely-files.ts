@@ -27,7 +27,7 @@ function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): n
   const signed = new Set(
     having([
       ...signs.map(TERMS.mention),
-      ...signs.map(TERMS.export),
+      ...[...signs, ...(filter.exports ?? [])].map(TERMS.export),
       ...(filter.imports ?? []).map(TERMS.import),
     ]),
   );

@@ -50,6 +50,7 @@ export function fromRegExp(pattern: string): string {
     } else if (character === "(") {
       if (depth++ === 0) path += `{${/^\(\?P?<(\w+)>/.exec(pattern.slice(at))?.[1] ?? "value"}}`;
     } else if (character === ")") depth--;
+    else if (depth === 0 && character === "." && /[*+]/.test(pattern.charAt(at + 1))) path += "{*rest}";
     else if (depth === 0 && !"^$?+*".includes(character)) path += character;
   }
   return path;

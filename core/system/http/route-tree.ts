@@ -23,6 +23,8 @@ export interface Mount extends At {
   replaces?: boolean;
   /** The parent is a copy of the router, so this is no mount in the source. */
   isCopy?: boolean;
+  /** It is the base path of a whole site, which the site's own code may leave to the framework. */
+  isBase?: boolean;
   /** Goes before the names of the routes below it, and so ends in its separator. */
   namespace?: string | undefined;
 }
@@ -150,7 +152,12 @@ function chainsTo(router: Router, from: At, below: readonly Router[], budget = {
       return chainsTo(mount.parent, mount, path, budget).map((outer) => ({
         prefix: joinPath(outer.prefix, mount.prefix, mount.replaces ? "" : router.prefix),
         namespace: outer.namespace + (mount.namespace ?? router.namespace),
-        mounts: mount.isCopy ? outer.mounts : [...outer.mounts, { ...place, prefix: unmarked(mount.prefix) }],
+        mounts: mount.isCopy
+          ? outer.mounts
+          : [
+              ...outer.mounts,
+              { ...place, prefix: unmarked(mount.prefix), ...(mount.isBase && { isBase: true }) },
+            ],
         middleware: [...outer.middleware, ...(mount.middleware ?? []), ...own],
         isGuessed: outer.isGuessed,
       }));

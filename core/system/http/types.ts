@@ -37,7 +37,7 @@ export interface Endpoint extends Place {
   /** What the registration, its groups and its mounts name to run before the handler. */
   middleware: Handler[];
   /** Where the routers that hold it are mounted, outermost first. */
-  mounts: (Place & { prefix: string })[];
+  mounts: (Place & { prefix: string; isBase?: boolean })[];
 }
 
 /** An operation of an OpenAPI or Swagger document. */

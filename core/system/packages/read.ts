@@ -47,11 +47,12 @@ export async function readManifest(
     repo: file.repo,
     ecosystem,
     provides: own && { name: canonical(own.name), line: own.line },
-    dependencies: dependencies.map(({ name, version, scope, line }) => ({
+    dependencies: dependencies.map(({ name, version, scope, line, isPeer }) => ({
       name: canonical(name),
       version,
       scope,
       line,
+      isPeer,
     })),
     entries,
   };

@@ -1,5 +1,6 @@
 import type { Overview, RepositoryOverview } from "../../../core/api/index.ts";
 import { counted, printable, printableName } from "../../../core/base/printable.ts";
+import { whyUnmapped } from "../../../core/base/wording.ts";
 import { linkTo } from "../../state/route.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { Icon } from "../../ui/icon.tsx";
@@ -12,6 +13,7 @@ export function System({ overview: { repositories, links } }: { overview: Overvi
   const workspace = useWorkspace();
   const nameOf = (path: string) => printableName(path === "." ? workspace.name : path);
   const endpoints = repositories.flatMap((repository) => repository.endpoints);
+  const unmapped = repositories.flatMap((repository) => repository.unmapped);
   const tables = repositories.flatMap((repository) => repository.tables);
   return (
     <>
@@ -39,7 +41,12 @@ export function System({ overview: { repositories, links } }: { overview: Overvi
         </Card>
       )}
       <Card title="Endpoints" count={endpoints.length}>
-        <Rows items={endpoints} none="No route is registered outside tests and examples.">
+        {unmapped.map((project) => (
+          <p class="none" key={`${project.path} ${project.framework}`}>
+            <Citation path={project.path} line={project.line} /> {whyUnmapped(project)}.
+          </p>
+        ))}
+        <Rows items={endpoints} none="No route was found outside tests and examples.">
           {({ key, method, route, path, line, basis }) => (
             <>
               <span class="method">{printableName(method)}</span>

@@ -2,6 +2,7 @@ import { BUILTIN, type Expr, TOP_LEVEL } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { either } from "../../walk/rules.ts";
 import type { Rules, Walker } from "../../walk/walker.ts";
+import { readMethodCheck, readMethodSwitch } from "./method-checks.ts";
 import { mayJoinUrl } from "./texts.ts";
 
 const EXITS = new Set(["return_statement", "throw_statement", "continue_statement", "break_statement"]);
@@ -45,11 +46,16 @@ export const conditionRules: Rules = {
   if_statement(node, walk) {
     const condition = node.field("condition");
     const consequence = node.field("consequence");
+    readMethodCheck(node, walk);
     walk.visit(condition);
     walk.scopes.branch(() => visitIf(condition, true, consequence, walk));
     visitIf(condition, false, node.field("alternative"), walk);
     const ending = consequence?.type === "statement_block" ? consequence.last : consequence;
     if (EXITS.has(ending?.type ?? "")) assume(condition, false, walk);
+  },
+  switch_default(node, walk) {
+    readMethodSwitch(node, walk);
+    walk.visitChildren(node);
   },
   ternary_expression(node, walk) {
     const [condition, then, otherwise] = node.children;

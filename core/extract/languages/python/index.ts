@@ -9,6 +9,7 @@ import { conditionRules } from "./conditions.ts";
 import { definitionRules } from "./definitions.ts";
 import { importRules } from "./imports.ts";
 import { sum } from "./lists.ts";
+import { mapsMethods, methodMap } from "./method-maps.ts";
 import { readSearchPathCall } from "./search-path.ts";
 
 const string: Rule = (node, walk) => {
@@ -101,6 +102,7 @@ export const python: GrammarRules = {
       return position < 100 ? walk.make.item(value, position) : walk.make.part("element", value);
     },
     dictionary(node, walk) {
+      if (mapsMethods(node)) return methodMap(node, walk);
       const entries = node.children.map((pair) => {
         if (pair.type !== "pair") return walk.visit(pair);
         const key = pair.first?.type === "string" ? pair.first.children[1] : undefined;

@@ -1,3 +1,4 @@
+import { roleOf } from "../../../base/file-role.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
@@ -30,9 +31,14 @@ export const pythonRouteNames: ClientReader = {
     const users = new Set([...files, ...built.map(({ call }) => call.file)]);
     const sent = [...users].flatMap((file) => sentIn(flow, file));
     const isSent = new Set(sent.map(({ url }) => idOf(url.call)));
+    // A URL that is only built is taken for a link. A test may send it in ways that are not seen.
+    const linkable = new Set(endpoints.flatMap(({ names, method }) => (method === "GET" ? names : [])));
+    const isLink = ({ call, names }: NamedUrl) =>
+      call.name === "redirect" ||
+      (roleOf(call.file.path) !== "test" && names.every((it) => linkable.has(it)));
     const unsent = built
       .filter(({ call }) => !isSent.has(idOf(call)))
-      .map((url) => ({ url, by: url.call, method: url.call.name === "redirect" ? "GET" : ANY }));
+      .map((url) => ({ url, by: url.call, method: isLink(url) ? "GET" : ANY }));
     return [...sent, ...unsent].flatMap(({ url, by, method }) =>
       url.names
         .filter((name) => known.has(name))

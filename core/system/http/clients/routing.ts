@@ -1,6 +1,6 @@
 import { HOLE } from "../../../link/flow/strings.ts";
 import { ANY_REST, shapeOf } from "../paths.ts";
-import type { Basis } from "../types.ts";
+import type { Basis, Endpoint } from "../types.ts";
 import { type Fit, PathIndex, type Served } from "./path-index.ts";
 import type { Address } from "./services.ts";
 
@@ -15,6 +15,7 @@ export interface Target extends Served {
   file: string;
   inTest: boolean;
   basis?: Basis;
+  mounts?: Endpoint["mounts"];
 }
 
 /** Finds the targets whose paths a URL fits, wholly or in part. */
@@ -32,6 +33,8 @@ export class Routing {
       const from = (at: number) => segments.slice(at).join("/");
       this.#whole.add(target);
       if (isUnread || target.basis === "possible") this.#unmounted.add(target, from(Number(isUnread)));
+      const base = target.mounts?.find(({ isBase }) => isBase);
+      if (base) this.#unmounted.add(target, from(shapeOf(base.prefix).length));
       for (let at = 1; at <= MAX_PREFIX && at < shape.length; at++) {
         if (shape[at] !== HOLE && shape[at] !== ANY_REST) this.#ends.add(target, from(at));
         else if (!COMMON_SEGMENT.test(segments[at - 1] ?? "")) break;

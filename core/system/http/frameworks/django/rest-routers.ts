@@ -10,6 +10,7 @@ import { namesOf } from "../../names.ts";
 import { pathsOf } from "../../path-texts.ts";
 import { fromRegExp } from "../../paths.ts";
 import type { Router } from "../../route-tree.ts";
+import { actionsOf } from "./custom-routers.ts";
 import { viewSetRoutes } from "./views.ts";
 
 const MAX_NESTING = 8;
@@ -52,7 +53,7 @@ export function addViewSets(file: IndexedFile, context: RouteContext): void {
       const base = basenameOf(flow, call, view);
       const prefixes = pathsOf(flow, call.positional[0] ?? flow.option(call, "prefix"));
       for (const { suffix, ...route } of prefixes.flatMap((it) =>
-        viewSetRoutes(flow, fromRegExp(it), view),
+        viewSetRoutes(flow, fromRegExp(it), view, actionsOf(flow, call.receiver)),
       )) {
         const names = base ? [`${base}-${suffix}`] : [];
         tree.routes.push({ ...route, names, router, framework: "django", file, line });

@@ -3,16 +3,17 @@ import { UNKNOWN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
-import { HOLE, textOf, textsOf } from "../../../../link/flow/strings.ts";
+import { textOf, textsOf } from "../../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext } from "../../framework.ts";
 import { orElse } from "../../names.ts";
 import { pathsOf } from "../../path-texts.ts";
-import { ASSUMED, fromRegExp } from "../../paths.ts";
+import { fromRegExp } from "../../paths.ts";
 import { type Mount, Router } from "../../route-tree.ts";
 import { PythonLists } from "../python-lists.ts";
 import { moduleFile } from "../python-modules.ts";
 import { restRouters } from "./rest-routers.ts";
+import { prefixesOf } from "./settings.ts";
 import { targetsOfView } from "./views.ts";
 
 const PATTERNS: Record<string, (text: string) => string> = {
@@ -94,7 +95,8 @@ export class UrlConfs {
     this.#reached.add(idOf(call));
     const pattern = call.positional[0] ?? flow.option(call, "route", "regex");
     const view = call.positional[1] ?? flow.option(call, "view");
-    if (!pattern || !view) return;
+    // The consumers of Channels take WebSockets.
+    if (!pattern || !view || flow.callAt(view)?.name === "as_asgi") return;
     const paths = pathsOf(flow, pattern).map((text) => PATTERNS[call.name]?.(text) ?? text);
     const included = this.#included(call, view);
     if (!included) {
@@ -105,20 +107,12 @@ export class UrlConfs {
       }
       return;
     }
-    for (const prefix of orElse(paths, [this.#unreadPrefix(pattern, view)])) {
+    for (const prefix of prefixesOf(flow, pattern, paths)) {
       for (const child of included.routers) {
         for (const namespace of included.namespaces)
           child.mounts.push({ parent, prefix, file, line, namespace });
       }
     }
-  }
-
-  /** A setting that is the whole prefix is a base that a deployment may choose, and is usually empty. */
-  #unreadPrefix(pattern: Origin, view: Origin): string {
-    const { flow } = this.#context;
-    const holder = flow.memberAt(pattern)?.holder;
-    if (!holder || flow.nameAt(holder) !== "settings") return HOLE;
-    return flow.nameAt(flow.callAt(view)?.positional[0] ?? view) === "urlpatterns" ? "" : ASSUMED;
   }
 
   /** Undefined if the value is a view. Patterns from outside the workspace give no router. */

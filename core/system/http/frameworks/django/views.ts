@@ -3,7 +3,7 @@ import type { Origin, Site } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { textOf, textsOf } from "../../../../link/flow/strings.ts";
-import { declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { basesOf, declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
 import { ANY, METHODS, methodsIn, namesOf, orElse } from "../../names.ts";
 import { fromRegExp } from "../../paths.ts";
 import type { RouteTarget } from "../../route-tree.ts";
@@ -76,15 +76,41 @@ export function targetsOfView(flow: Flow, view: Origin): RouteTarget[] {
   return [{ methods: methods.length > 0 ? methods : [ANY], handlers }];
 }
 
-/** `ViewSet.as_view({"get": "list"})`. The facts keep no keys of a dictionary, so the action's name gives the method. */
+/** The methods and actions of a mapping such as `{"get": "list"}`. */
+export function mappingOf(flow: Flow, value: Origin | undefined): { method: string; name: string }[] {
+  return flow
+    .origins(value)
+    .flatMap((origin) => flow.objectAt(origin) ?? [])
+    .flatMap((entry) =>
+      textsOf(flow, entry.value).map((name) => ({ method: entry.name.toUpperCase(), name })),
+    );
+}
+
+/** `ViewSet.as_view({"get": "list"})`. */
 function mappedActions(flow: Flow, view: Origin, actions: Origin): RouteTarget[] {
   const [type] = typesOf(flow, view);
-  const names = flow.origins(actions).flatMap((origin) => textsOf(flow, flow.elementAt(origin)));
-  return names.map((name) => ({
-    methods: [ACTIONS.find((action) => action.name === name)?.method ?? ANY],
+  return mappingOf(flow, actions).map(({ method, name }) => ({
+    methods: [method],
     handlers: type ? [declaredHandler(flow, methodOf(flow, type, name) ?? type)] : [],
   }));
 }
+
+/** One action that a router maps, for every view set that has it. */
+export interface RouterAction {
+  /** With `{prefix}` and `{lookup}`. */
+  url: string;
+  /** What follows the basename in its name. */
+  suffix: string;
+  method: string;
+  name: string;
+}
+
+export const STANDARD_ACTIONS: RouterAction[] = ACTIONS.map(({ name, method, detail }) => ({
+  name,
+  method,
+  url: detail ? "{prefix}/{lookup}" : "{prefix}",
+  suffix: detail ? "detail" : "list",
+}));
 
 /** All, unless the class lists some in `http_method_names`. */
 function allowedMethods(flow: Flow, type: Site | undefined): string[] {
@@ -118,12 +144,18 @@ export interface ViewSetRoute extends RouteTarget {
 }
 
 /** What `router.register(prefix, ViewSet)` adds. */
-export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): ViewSetRoute[] {
+export function viewSetRoutes(
+  flow: Flow,
+  prefix: string,
+  view: Origin,
+  actions: RouterAction[],
+): ViewSetRoute[] {
   const [type] = typesOf(flow, view);
   if (!type) return [];
   const bases = namesOf(flow, view);
   const field = methodOf(flow, type, "lookup_url_kwarg") ?? methodOf(flow, type, "lookup_field");
-  const detail = `${prefix}/{${(field && textOf(flow, flow.valueOf(field))) ?? "pk"}}`;
+  const lookup = `{${(field && textOf(flow, flow.valueOf(field))) ?? "pk"}}`;
+  const detail = `${prefix}/${lookup}`;
   const route = (path: string, suffix: string, methods: string[], site: Site) => ({
     path,
     suffix,
@@ -132,14 +164,21 @@ export function viewSetRoutes(flow: Flow, prefix: string, view: Origin): ViewSet
   });
 
   const allowed = allowedMethods(flow, type);
-  const standard = ACTIONS.filter(({ method }) => allowed.includes(method)).flatMap((action) => {
-    const own = methodOf(flow, type, action.name);
-    if (!own && !bases.some((base) => action.bases.test(base))) return [];
-    return [
-      route(action.detail ? detail : prefix, action.detail ? "detail" : "list", [action.method], own ?? type),
-    ];
-  });
-  const extra = flow.membersOf(type).flatMap((site) =>
+  const standard = actions
+    .filter(({ method }) => allowed.includes(method))
+    .flatMap(({ name, method, url, suffix }) => {
+      const own = methodOf(flow, type, name);
+      const inherited = ACTIONS.find((action) => action.name === name)?.bases;
+      if (!own && !bases.some((base) => inherited?.test(base))) return [];
+      const path = url.replace("{prefix}", () => prefix).replace("{lookup}", () => lookup);
+      return [route(path, suffix, [method], own ?? type)];
+    });
+  // An action may come from a mixin, unless a nearer class has a method of its name.
+  const members = [type, ...basesOf(flow, type)].flatMap((owner) => flow.membersOf(owner));
+  const nearest = new Map(
+    members.toReversed().map((site) => [flow.snapshot.declarationAt(site)?.name, site]),
+  );
+  const extra = [...nearest.values()].reverse().flatMap((site) =>
     annotationsOn(flow, site).flatMap((annotation) => {
       const action = actionOf(flow, type, site, annotation);
       if (!action) return [];

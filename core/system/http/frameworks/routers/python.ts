@@ -18,6 +18,17 @@ export const PYTHON_ROUTERS: readonly RouterFramework[] = [
     prefix: "prefix",
   },
   {
+    name: "starlette",
+    ...PYTHON,
+    signs: "Starlette",
+    factories: /[:.]Starlette$/,
+    verbs: {},
+    routes: { route: "option", add_route: "option" },
+    defaultMethod: "GET",
+    mounts: "mount",
+    naming: STARLETTE_NAMING,
+  },
+  {
     name: "django-ninja",
     ...PYTHON,
     signs: "NinjaAPI NinjaExtraAPI Router add_router",
