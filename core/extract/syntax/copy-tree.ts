@@ -149,7 +149,10 @@ export class TreeCopier {
         const node = new SyntaxNode(this.#source, type, role, parent, start >> 1, end >> 1, line, endLine);
         parent.addChild(node);
         if (symbol === ERROR_SYMBOL) this.#unparsed += node.to - node.from;
-        if (!inline) this.#copyChildren(child, node, "", before, lineBefore, depth + 1, depthWithHidden + 1);
+        // A link of a chain of calls is two nodes, and counts once: some routers are one chain of hundreds.
+        const levels = role === "function" && parent.role !== "function" ? 0 : 1;
+        if (!inline)
+          this.#copyChildren(child, node, "", before, lineBefore, depth + levels, depthWithHidden + 1);
       } else if (use === "token") {
         parent.addToken(type);
       } else if (use === "hidden" && !inline) {

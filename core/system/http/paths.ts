@@ -2,7 +2,20 @@ import { HOLE } from "../../link/flow/strings.ts";
 
 /** `:id`, `{id}`, `<int:id>`, `[id]`, `*rest`, or a segment with one of them in it. */
 const PARAMETER = /^[:*[]|[{<]/;
-const REST = /^\*|^\{\*|^\[+\.\.\.|^<path:|(\.\.\.|:path|:\.[*+])\}$|^:\w+[*+]$/;
+/** The ways to take the rest of a path. */
+const REST = new RegExp(
+  [
+    /^\*|^\{\*|^\+$/, // `*`, `*rest`, `{*rest}`, and Fiber's `+`
+    /^\[+\.\.\.|\.\.\.\}$|^<\w+\.\.>$/, // `[...rest]`, `{rest...}`, `<rest..>`
+    /^<path:|:path\}$/, // `<path:rest>`, `{rest:path}`
+    /^:\w+[*+]$|^\{\w+\}\*$/, // `:rest*`, `{rest}*`
+    /: ?\.[*+]\}$|^(:\w+)?[({]\.?[*+][)}][*+?]?$/, // `{rest:.*}`, `:rest(.*)`, `:rest{.+}`, `(.*)`
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+/** A slash in a parameter's pattern, as in `{id:[^/]+}`, ends no segment. */
+const SEGMENT = /(?:\{\w+ ?:(?:[^{}]|\{[^{}]*\})*\}|[^/])+/g;
 export const ANY_REST = "**";
 /** Marks a path with a part that the source does not prove. No endpoint keeps it. */
 export const ASSUMED = "\u0001";
@@ -27,10 +40,23 @@ export function keyOf(method: string, path: string): string {
   return `endpoint:${method} ${path}`;
 }
 
+export function segmentsOf(path: string): string[] {
+  return path.match(SEGMENT) ?? [];
+}
+
+/**
+ * The path of a pattern of Go's `ServeMux`, without its host. A last slash takes all below it, unless `{$}`
+ * follows. A lone slash stays the root, since a route that takes every path says nothing of any.
+ */
+export function fromServeMux(pattern: string): string {
+  const path = pattern.replace(/^[\w.:-]+(?=\/)/, "");
+  if (path.endsWith("/{$}")) return path.slice(0, -"{$}".length);
+  return /[^/]\/$/.test(unmarked(path)) ? `${path}*` : path;
+}
+
 /** A path's segments, the same however its parameters are spelt. */
 export function shapeOf(path: string): string[] {
-  const segments = path.split("/").filter(Boolean);
-  return segments.map((it) => (REST.test(it) ? ANY_REST : PARAMETER.test(it) ? HOLE : it));
+  return segmentsOf(path).map((it) => (REST.test(it) ? ANY_REST : PARAMETER.test(it) ? HOLE : it));
 }
 
 /** `^bills/(?P<id>\d+)/?$` as `bills/{id}/`. */

@@ -21,7 +21,11 @@ const isWorthKeeping = (value: Expr, walk: Walker) => WORTH_KEEPING.has(walk.mak
 
 /** Notes a value that is given to a field, a constant or a variable of a declared type. */
 export function keep(value: Expr, target: Expr, walk: Walker): void {
-  if (isWorthKeeping(value, walk)) walk.written(value, target);
+  if (!isWorthKeeping(value, walk)) return;
+  walk.written(value, target);
+  const tuple = walk.make.at(target);
+  if (tuple.kind !== "list") return;
+  for (const [position, type] of tuple.items.entries()) walk.written(walk.make.item(value, position), type);
 }
 
 /** The value of an `if` or a `match`, which has the type of the branch `typed`. */

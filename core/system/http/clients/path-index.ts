@@ -1,6 +1,6 @@
 import { cached } from "../../../base/remember.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
-import { ANY_REST, shapeOf } from "../paths.ts";
+import { ANY_REST, segmentsOf, shapeOf } from "../paths.ts";
 
 /** Frameworks that ignore the case of a path unless they are told otherwise. */
 const IGNORES_CASE = /^(aspnet|razor|express|koa|nestjs|fiber)/;
@@ -88,7 +88,7 @@ function spellingsOf(path: string): string[][] {
   // Rails has `(/:page)`, and Express `{/:page}`.
   const plain = path.replace(/\(\.:format\)$/, "").replace(/\/?[({]\/(:\w+)[)}]/g, "/$1?");
   let spellings: string[][] = [[]];
-  for (const segment of plain.split("/").filter(Boolean)) {
+  for (const segment of segmentsOf(plain)) {
     const longer = spellings.map((start) => [...start, segment]);
     const isOptional = OPTIONAL.test(segment) && spellings.length < 2 ** MAX_OPTIONAL;
     spellings = isOptional ? [...spellings, ...longer] : longer;

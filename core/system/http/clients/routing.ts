@@ -1,6 +1,6 @@
 import { HOLE } from "../../../link/flow/strings.ts";
-import { ANY_REST, shapeOf } from "../paths.ts";
 import type { Basis, Endpoint } from "../types.ts";
+import { ANY_REST, segmentsOf, shapeOf } from "../paths.ts";
 import { type Fit, PathIndex, type Served } from "./path-index.ts";
 import type { Address } from "./services.ts";
 
@@ -28,7 +28,7 @@ export class Routing {
 
   constructor(targets: readonly Target[]) {
     for (const target of targets) {
-      const [segments, shape] = [target.path.split("/").filter(Boolean), shapeOf(target.path)];
+      const [segments, shape] = [segmentsOf(target.path), shapeOf(target.path)];
       const isUnread = segments[0] === HOLE;
       const from = (at: number) => segments.slice(at).join("/");
       this.#whole.add(target);

@@ -1,10 +1,16 @@
 import { addTo } from "../../../../base/groups.ts";
-import type { Site } from "../../../../link/bind/index.ts";
+import { TOP_LEVEL } from "../../../../extract/code.ts";
+import type { Origin, Site } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
+import { METHODS, orElse, words } from "../../names.ts";
 
+export const VERBS = new Map([
+  ...METHODS.map((it) => [it.toLowerCase(), it] as const),
+  ...words("webSocket webSocketRaw sse").map((it) => [it, "GET"] as const),
+]);
 export const ROUTE_TYPE = /^(Route|Routing|RoutingNode|RoutingRoot)$/;
 
 /** The functions that extend `Route` or are given one. */
@@ -43,4 +49,28 @@ export function callsByFunction(flow: Flow, file: IndexedFile): Map<string, Call
   }
   for (const calls of found.values()) calls.reverse();
   return found;
+}
+
+/** Which of the functions with its name a call in the function `at` runs. */
+export function functionsCalled(flow: Flow, call: Call, at: Origin, namesakes: readonly Origin[]): Origin[] {
+  const named = namesakes.filter(({ file }) => file.repo === call.file.repo);
+  if (named.length === 0) return [];
+  const bound = new Set(flow.origins(call.callee).map(idOf));
+  const meant = named.filter((it) => bound.has(idOf(it)) && idOf(it) !== idOf(at));
+  const takesAll = (it: Origin) => flow.functionAt(it)?.parameters.length === call.items.length;
+  // A project's own `get` stands beside Ktor's.
+  if (VERBS.has(call.name) || call.name === "route") return meant.filter(takesAll);
+  const hasBody = ({ file, expr }: Origin) =>
+    flow.code(file).callsAnything(flow.code(file).declarationAt(expr) ?? TOP_LEVEL);
+  // A method of an interface stands for those that implement it.
+  const all = orElse(
+    meant.filter(hasBody),
+    named.filter((it) => !bound.has(idOf(it)) && isMember(flow, it)),
+  );
+  return orElse(all.filter(takesAll), all);
+}
+
+function isMember(flow: Flow, { file, expr }: Origin): boolean {
+  const declaration = flow.code(file).declarationAt(expr) ?? TOP_LEVEL;
+  return flow.snapshot.declarationAt({ file, declaration })?.parent !== undefined;
 }

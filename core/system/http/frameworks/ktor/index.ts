@@ -3,7 +3,6 @@
 import { roleOf } from "../../../../base/file-role.ts";
 import { groupBy } from "../../../../base/groups.ts";
 import { cached } from "../../../../base/remember.ts";
-import { TOP_LEVEL } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import { Contents, type Held, heldIn } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
@@ -12,21 +11,17 @@ import { idOf } from "../../../../link/flow/local-flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext, RouteReader } from "../../framework.ts";
 import { handlersOf } from "../../handlers.ts";
-import { ANY, METHODS, methodsIn, orElse, words } from "../../names.ts";
+import { ANY, methodsIn, orElse, words } from "../../names.ts";
 import { ASSUMED, fromRegExp } from "../../paths.ts";
 import { Router } from "../../route-tree.ts";
 import { heldPaths, heldPrefixes } from "../held-paths.ts";
-import { callsByFunction, ROUTE_TYPE, routeFunctions } from "./functions.ts";
+import { callsByFunction, functionsCalled, ROUTE_TYPE, routeFunctions, VERBS } from "./functions.ts";
 import { resourcePath } from "./resources.ts";
 
 const MAX_STEPS = 20_000;
 const MAX_WRAPPERS = 12;
 /** Their blocks add nothing to the route around them. */
 const NOT_ROUTES = new Set(words("routing install intercept"));
-const VERBS = new Map([
-  ...METHODS.map((it) => [it.toLowerCase(), it] as const),
-  ...words("webSocket webSocketRaw sse").map((it) => [it, "GET"] as const),
-]);
 
 export const ktor: RouteReader = {
   filters: [
@@ -105,10 +100,10 @@ class KtorReader {
   #call(call: Call, at: Held, scope: Scope): void {
     const flow = this.#flow;
     const { name, receiver } = call;
-    const last = call.positional.at(-1);
+    const last = flow.code(call.file).entry(call.items, "build") ?? call.positional.at(-1);
     const block = last && heldIn(last, at);
     const isPassed = (value: Origin) => flow.code(value.file).parameterAt(value.expr) !== undefined;
-    const own = this.#ownFunctions(call, at);
+    const own = functionsCalled(flow, call, at, this.#functions.get(name) ?? []);
     for (const callee of own) {
       const run = this.#contents.enter(callee, call, at);
       if (run) this.#body({ ...callee, run }, scope);
@@ -119,7 +114,10 @@ class KtorReader {
         this.#body(block, { ...scope, router: below(scope.router, [ASSUMED], call) });
       return;
     }
+    // A helper runs the block that it was given as `build()`, or as `child.build()`.
+    const parameter = flow.functionAt(at.run?.callee)?.parameters.find((it) => it.name === name);
     if (isPassed(call.callee)) this.#block(heldIn(call.callee, at), scope);
+    else if (parameter && receiver) this.#block({ ...at, expr: parameter.type }, scope);
     if (!block || NOT_ROUTES.has(name)) return;
     const isOnRoute =
       !receiver ||
@@ -166,25 +164,6 @@ class KtorReader {
     };
     for (const path of this.#paths(call, block, heldPaths))
       this.#context.tree.routes.push({ ...route, path });
-  }
-
-  #ownFunctions(call: Call, at: Held): Origin[] {
-    const flow = this.#flow;
-    const named = (this.#functions.get(call.name) ?? []).filter(({ file }) => file.repo === call.file.repo);
-    if (named.length === 0) return [];
-    const bound = new Set(flow.origins(call.callee).map(idOf));
-    const meant = named.filter((it) => bound.has(idOf(it)) && idOf(it) !== idOf(at));
-    const takesAll = (it: Origin) => flow.functionAt(it)?.parameters.length === call.items.length;
-    // A project's own `get` stands beside Ktor's.
-    if (VERBS.has(call.name) || call.name === "route") return meant.filter(takesAll);
-    const hasBody = ({ file, expr }: Origin) =>
-      flow.code(file).callsAnything(flow.code(file).declarationAt(expr) ?? TOP_LEVEL);
-    // A method of an interface stands for those that implement it.
-    const all = orElse(
-      meant.filter(hasBody),
-      named.filter((it) => !bound.has(idOf(it))),
-    );
-    return orElse(all.filter(takesAll), all);
   }
 
   #paths(call: Call, at: Held, read: typeof heldPaths): string[] {

@@ -26,8 +26,8 @@ export interface RouterFramework {
   parameters?: string;
   /** By method name, the HTTP method of `router.get(path, ...handlers)`. */
   verbs: Record<string, string>;
-  /** Methods that take the HTTP method from an option, an argument, the path, the handler or the rest of their chain. */
-  routes?: Record<string, "option" | "first" | "second" | "pattern" | "handler" | "chain">;
+  /** Methods that take the HTTP method from an option, an argument, the path or the rest of their chain. */
+  routes?: Record<string, "option" | "first" | "second" | "pattern" | "chain">;
   /** Functions that wrap a route's options and return them unchanged. */
   optionHelpers?: string;
   /** The HTTP method of a route that names none. */
@@ -48,6 +48,8 @@ export interface RouterFramework {
   namesComeFirst?: boolean;
   /** Braces mark a part of a path that may be left out. */
   hasOptionalParts?: boolean;
+  /** Turns a pattern that says more than a path into the path. */
+  plainPath?: (pattern: string) => string;
   /** Names that a file mentions if it takes the method of its routes from a table. */
   tableKeys?: string;
   /** Those `mounts` and `groups` that pass a router to a callback, as its first parameter. */

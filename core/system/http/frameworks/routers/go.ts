@@ -1,3 +1,4 @@
+import { fromServeMux } from "../../paths.ts";
 import { type RouterFramework, title, verbs } from "./framework.ts";
 
 const SERVERS = "ListenAndServe ListenAndServeTLS Serve ServeTLS Server Start WrapH WrapHandler";
@@ -80,6 +81,7 @@ export const GO_ROUTERS: readonly RouterFramework[] = [
   },
   {
     name: "net/http",
+    plainPath: fromServeMux,
     languages: ["go"],
     signs: "Handle HandleFunc",
     factories: /^net\/http:(NewServeMux|ServeMux)$/,

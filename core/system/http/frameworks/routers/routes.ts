@@ -48,15 +48,15 @@ export function routesOf(flow: BoundFlow, registration: Call, resolved: Resolved
     const named = verb ?? inPattern;
     const methods = named ? [named] : orElse(methodsOf(flow, call, style), [...(resolved.methods ?? [])]);
     const views = framework.hasClassViews ? classView(flow, decorated?.call ?? call, handler, methods) : [];
-    const parts = style === "handler" ? methodRouter(flow, handler) : views;
-    const targets = orElse(parts, [{ methods: orElse(methods, [framework.defaultMethod ?? ANY]), handlers }]);
+
+    const targets = orElse(views, [{ methods: orElse(methods, [framework.defaultMethod ?? ANY]), handlers }]);
     return targets.map((part) => ({
       ...part,
       router,
       framework: framework.name,
       file,
       line,
-      path: path + doubt,
+      path: (framework.plainPath?.(path) ?? path) + doubt,
       names: framework.naming?.ofRoute(flow, call, handler) ?? [],
       middleware,
     }));
@@ -145,19 +145,6 @@ function methodsOf(flow: Flow, call: Call, style: string | undefined): string[] 
   if (style === "option") return methodsIn(flow, flow.option(call, "methods", "method"));
   const limit = laterLinks(flow, call).find(({ name }) => name === "Methods");
   return limit?.positional.flatMap((it) => methodsIn(flow, it)) ?? [];
-}
-
-/** axum's `get(list).post(create)`. */
-function methodRouter(flow: Flow, value: Origin | undefined): RouteTarget[] {
-  const targets: RouteTarget[] = [];
-  for (let steps = 0; value && steps < 2 * METHODS.length; steps++) {
-    const call = flow.madeBy(value);
-    const method = call?.name.toUpperCase().replace(/_SERVICE$/, "") ?? "";
-    if (METHODS.includes(method))
-      targets.unshift({ methods: [method], handlers: handlersOf(flow, call?.positional[0]) });
-    value = call?.receiver;
-  }
-  return targets;
 }
 
 /** A class with a method for each verb, given as `View`, as `View.as_view("name")`, or under a decorator. */
