@@ -12,6 +12,7 @@ import { PACKAGES } from "../packages/manifests.ts";
 import { CLIENT_READERS } from "./clients/index.ts";
 import { matcher } from "./clients/match.ts";
 import { nameMatcher } from "./clients/match-names.ts";
+import { inProcessMatcher, withoutRivals } from "./clients/tests/match.ts";
 import type { Request } from "./clients/wrappers.ts";
 import { DOCUMENTS, type Documents, joinOperations } from "./documents.ts";
 import { configFilesOf, READERS } from "./frameworks/index.ts";
@@ -36,6 +37,8 @@ export interface EndpointIndex {
   /** The files that may call an HTTP client. */
   readonly clientFiles: IndexedFile[];
   readonly map: EndpointMap;
+  /** Whether a file holds a route, an operation, a handler or a request. */
+  cites(path: string): boolean;
   /** Settles when the map's routes are stored. */
   table(): Promise<Table>;
 }
@@ -70,8 +73,12 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
     const requests = CLIENT_READERS.flatMap((reader, at) =>
       reader.read(likely(READERS.length + at), { flow, endpoints }),
     );
-    const distinct = [...new Map(requests.map((it) => [JSON.stringify(it), it])).values()];
-    return { endpoints, requests: distinct, proxies: proxiesIn(flow) };
+    const distinct = new Map(requests.map((it) => [JSON.stringify(it), it]));
+    return {
+      endpoints,
+      requests: withoutRivals([...distinct.values()], endpoints),
+      proxies: proxiesIn(flow),
+    };
   };
 }
 
@@ -84,6 +91,7 @@ async function open(snapshot: Snapshot): Promise<EndpointIndex> {
   const likely = await likelyFilesOf(snapshot);
   const routes = await routesOf(snapshot);
   let map: EndpointMap | undefined;
+  let cited: Set<string> | undefined;
   return {
     documents,
     imports: await importTableOf(snapshot),
@@ -97,8 +105,17 @@ async function open(snapshot: Snapshot): Promise<EndpointIndex> {
       map ??= join(snapshot, routes.get(), documents);
       return map;
     },
+    cites(path) {
+      cited ??= filesCited(routes.get(), documents);
+      return cited.has(path);
+    },
     table: routes.table,
   };
+}
+
+function filesCited({ endpoints, requests }: Routes, { operations }: Documents): Set<string> {
+  const served = endpoints.flatMap((it) => [it, ...it.handlers, ...it.middleware]);
+  return new Set([...served, ...operations, ...requests].map(({ file }) => file));
 }
 
 /** Matches the documents' operations and the clients' requests to the endpoints. */
@@ -111,8 +128,9 @@ function join(
   const alone = operations.filter((it) => it.endpoints.length === 0).map((it) => ({ ...it, inTest: false }));
   const match = requests.length > 0 ? matcher([...endpoints, ...alone], snapshot, proxies) : () => [];
   const matchName = nameMatcher(endpoints, (path) => snapshot.fileAt(path)?.repo);
+  const matchInProcess = inProcessMatcher(snapshot, endpoints);
   const matched = requests.map((it) => {
-    const matches = it.routeName ? matchName(it) : match(it);
+    const matches = (it.routeName ? matchName : it.testOf === "application" ? matchInProcess : match)(it);
     return {
       ...it,
       matches: it.isUncertain ? matches.map(({ key }) => ({ key, basis: "possible" as const })) : matches,

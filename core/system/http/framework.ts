@@ -25,6 +25,8 @@ export interface FileFilter {
   path?: RegExp;
   /** Also selects the files that name an interface or abstract class of a selected file, as they may inherit its routes. */
   subtypes?: boolean;
+  /** Only test code is selected. */
+  inTests?: true;
 }
 
 /** What a reader works with. It adds the routers and routes that it finds to `tree`. */

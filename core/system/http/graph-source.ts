@@ -1,4 +1,5 @@
 import { type GraphNode, RELATIONS } from "../../api/graph.ts";
+import { flowOf } from "../../link/flow/flow.ts";
 import type { GraphSource } from "../../nodes/source.ts";
 import { RELATION_TRAITS } from "../../nodes/traits.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -14,10 +15,12 @@ const ROUTE = /^(?:endpoint: ?)?(?:([A-Za-z]+) )?(?:https?:\/\/[^/\s]+)?(\/\S*)$
 /** The endpoint map is costly, so it is built only when `links` is first called. */
 async function open(snapshot: Snapshot) {
   const index = await endpointIndexOf(snapshot);
+  const prefilter = new Prefilter(snapshot, index, await flowOf(snapshot));
   let links: EndpointLinks | undefined;
   return {
-    prefilter: new Prefilter(snapshot, index),
-    links: () => (links ??= new EndpointLinks(snapshot, index.map)),
+    /** The first test reads no routes. The second reads them, but matches no request and opens no handler's file. */
+    hasEdges: (path: string | undefined) => prefilter.isNear(path) && index.cites(path ?? ""),
+    links: () => (links ??= new EndpointLinks(snapshot, index.map, (path) => prefilter.isNear(path))),
   };
 }
 
@@ -49,16 +52,18 @@ export const endpoints: GraphSource = {
     };
   },
 
-  async edges(snapshot, { relation }) {
-    const { links, prefilter } = await snapshot.memo(open);
+  async edges(snapshot) {
+    const { links, hasEdges } = await snapshot.memo(open);
     return {
       outgoing: ({ key }) => links().from.get(key) ?? [],
       incoming: ({ key }) => links().to.get(key) ?? [],
       concerns(node, side, found) {
-        if (isOwnKey(node.key)) return true;
-        if (side === "out") return prefilter.mayUse(node);
-        // With one relation, `found` lacks uses that the prefilter goes by. For calls, the calls are enough.
-        return (relation !== undefined && relation !== "calls") || prefilter.mayBeUsed(node, found);
+        if (isOwnKey(node.key) || hasEdges(node.path)) return true;
+        // A use may lie in an inline handler.
+        return (
+          side === "in" &&
+          found.some(({ relation, path }) => RELATION_TRAITS[relation].followsLine && hasEdges(path))
+        );
       },
       inlineHandlers: {
         withKey: (key) => links().inlineHandlers.get(key),

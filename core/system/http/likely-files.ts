@@ -1,3 +1,4 @@
+import { roleOf } from "../../base/file-role.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
@@ -19,7 +20,10 @@ function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): n
   const { languages, signs = [], words = [], calls, path } = filter;
   if (!languages.some((language) => snapshot.memo(languagesIn).has(language))) return [];
   if (filter.needs && idsFor(snapshot, imports, filter.needs).length === 0) return [];
-  const isSpoken = (id: number) => languages.includes(snapshot.file(id).language);
+  const isSpoken = (id: number) => {
+    const file = snapshot.file(id);
+    return languages.includes(file.language) && (!filter.inTests || roleOf(file.path) === "test");
+  };
   const having = (terms: string[]) =>
     terms.flatMap((term) => snapshot.structure.postings(term).files).filter(isSpoken);
 

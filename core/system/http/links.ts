@@ -4,7 +4,7 @@ import { lastCovering } from "../../base/ranges.ts";
 import { cached } from "../../base/remember.ts";
 import { callerAt, fileNode, nodeAt, nodesIn } from "../../nodes/nodes.ts";
 import type { InlineHandler, Link } from "../../nodes/source.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { EndpointMap, Handler, Place } from "./types.ts";
 
 const INLINE = "#(inline:";
@@ -21,8 +21,15 @@ export class EndpointLinks {
   readonly #inlineByFile = new Map<string, InlineHandler[]>();
   readonly #inlineFinders = new Map<string, (line: number) => InlineHandler | undefined>();
   readonly #snapshot: Snapshot;
+  readonly #fileAt: (path: string) => IndexedFile | undefined;
 
-  constructor(snapshot: Snapshot, { endpoints, operations, requests }: EndpointMap) {
+  /** Only the files that are `near` get edges: the prefilter asks about no others. */
+  constructor(
+    snapshot: Snapshot,
+    { endpoints, operations, requests }: EndpointMap,
+    near: (path: string) => boolean,
+  ) {
+    this.#fileAt = (path) => (near(path) ? snapshot.fileAt(path) : undefined);
     this.#snapshot = snapshot;
     for (const endpoint of endpoints) {
       const { basis, inTest } = endpoint;
@@ -46,7 +53,7 @@ export class EndpointLinks {
       }
     }
     for (const { file: path, line, owner, matches } of requests) {
-      const file = snapshot.fileAt(path);
+      const file = this.#fileAt(path);
       for (const { key, basis } of matches) {
         const to = this.nodes.get(key);
         if (!file || !to) continue;
@@ -71,13 +78,13 @@ export class EndpointLinks {
   #define(key: string, { file: path, line }: Place, basis: Link["basis"]): GraphNode {
     const node: GraphNode = this.nodes.get(key) ?? { key, kind: "endpoint", path, line };
     this.nodes.set(key, node);
-    const file = this.#snapshot.fileAt(path);
+    const file = this.#fileAt(path);
     if (file) this.#add({ from: fileNode(file), to: node, relation: "defines", path, line, basis });
     return node;
   }
 
   #handlerNode(handler: Handler, inTest: boolean): GraphNode | undefined {
-    const file = this.#snapshot.fileAt(handler.file);
+    const file = this.#fileAt(handler.file);
     if (!file) return undefined;
     const { declaration, start } = handler;
     const key = `function:${file.path}${INLINE}${start})`;

@@ -1,69 +1,92 @@
-import type { GraphNode } from "../../api/graph.ts";
-import { roleOf } from "../../base/file-role.ts";
-import type { Link } from "../../nodes/source.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import { nameOf } from "../../base/folders.ts";
+import { familyOf, hasTrait } from "../../base/languages.ts";
+import { wordsOf } from "../../base/terms.ts";
+import { TERMS } from "../../extract/terms.ts";
+import type { LocalFlow } from "../../link/flow/local-flow.ts";
+import { declaresTerm } from "../../store/name-terms.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import type { EndpointIndex } from "./endpoint-index.ts";
 
-/** Rails and Laravel find a controller by its name, so nothing refers to it. */
-const NAMED_CONTROLLER = /controller\.(rb|php)$/i;
+/** A larger group of files is not searched further, and counts as near. */
+const MAX_GROUP = 100;
+const GLOBAL_OBJECT = /^(window|global|globalThis)$/;
 
-/** Tells from the index alone whether the endpoint map may hold an edge of a node. */
+/**
+ * Tells from the index alone whether a file is near web code. It knows no framework: whatever a reader finds, it
+ * finds from the files that it is given, by an import, a name or a convention. The graph gives endpoint edges to near
+ * files only, so a query that skips the others agrees with the export.
+ */
 export class Prefilter {
   readonly #snapshot: Snapshot;
-  readonly #endpointIndex: EndpointIndex;
-  #registering: Set<number> | undefined;
-  #requesting: Set<number> | undefined;
-  #describing: Set<string> | undefined;
+  readonly #index: EndpointIndex;
+  readonly #flow: LocalFlow;
+  readonly #known = new Map<IndexedFile, boolean>();
+  #web: { files: Set<IndexedFile>; families: Set<string> } | undefined;
 
-  constructor(snapshot: Snapshot, endpointIndex: EndpointIndex) {
+  constructor(snapshot: Snapshot, index: EndpointIndex, flow: LocalFlow) {
     this.#snapshot = snapshot;
-    this.#endpointIndex = endpointIndex;
+    this.#index = index;
+    this.#flow = flow;
   }
 
-  /** Whether it may be a handler, or be used by an inline one. */
-  mayBeUsed({ path, kind }: GraphNode, uses: readonly Link[]): boolean {
-    if (kind === "file" || kind === "module" || kind === "repo") return false;
-    if (path !== undefined && (NAMED_CONTROLLER.test(path) || this.#registers(path))) return true;
-    return uses.some((use) => {
-      // A class view's methods are reached through the class, and a wrapped handler through its variable.
-      if (use.relation === "defines") return use.from.kind === "type" && this.#isImportedForRoutes(use.path);
-      if (roleOf(use.path) === "test") return use.relation === "references" && this.#registers(use.path);
-      return (
-        this.#registers(use.path) || (use.from.kind !== "function" && this.#isImportedForRoutes(use.path))
-      );
-    });
-  }
-
-  /** Whether it may register a route, hold a handler or send a request. */
-  mayUse({ path, kind }: GraphNode): boolean {
+  isNear(path: string | undefined): boolean {
     const file = path === undefined ? undefined : this.#snapshot.fileAt(path);
     if (!file) return false;
-    if (this.#registers(file.path) || (kind !== "function" && this.#isImportedForRoutes(file.path)))
-      return true;
-    this.#describing ??= new Set(this.#endpointIndex.documents.operations.map((operation) => operation.file));
-    if (this.#describing.has(file.path)) return true;
-    if (!this.#requesting) {
-      const clients = this.#endpointIndex.clientFiles.map(({ id }) => id);
-      this.#requesting = new Set([...clients, ...this.#endpointIndex.imports.dependentsOf(clients)]);
-    }
-    return this.#requesting.has(file.id);
+    this.#web ??= this.#webCode();
+    const { files, families } = this.#web;
+    if (files.has(file)) return true;
+    if (!families.has(familyOf(file.language))) return false;
+    // Where names are global, a convention can lead to any file, as from `resources :bills` to its controller.
+    if (!hasTrait(file.language, "needsImports")) return true;
+    return this.#known.get(file) ?? this.#search(file, files);
   }
 
-  get #routeFiles(): Set<number> {
-    this.#registering ??= new Set(this.#endpointIndex.routeFiles.flat().map(({ id }) => id));
-    return this.#registering;
+  /** The files that the readers are given. Without a route or an operation, no request has an edge. */
+  #webCode() {
+    const { routeFiles, documents } = this.#index;
+    const describing = documents.operations.flatMap(({ file }) => this.#snapshot.fileAt(file) ?? []);
+    const serving = [...routeFiles.flat(), ...describing];
+    const files = new Set(serving.length > 0 ? [...serving, ...this.#index.clientFiles] : []);
+    return { files, families: new Set(Array.from(files, ({ language }) => familyOf(language))) };
   }
 
-  #registers(path: string): boolean {
-    return this.#routeFiles.has(this.#snapshot.fileAt(path)?.id ?? -1);
+  /** Whether imports and names, in either direction, lead to web code. Imports cost less, and are tried first. */
+  #search(start: IndexedFile, web: ReadonlySet<IndexedFile>): boolean {
+    const { imports } = this.#index;
+    const group = new Set([start]);
+    const imported = ({ id }: IndexedFile) =>
+      [...imports.importsOf(id), ...imports.importersOf(id)].map((other) => this.#snapshot.file(other));
+    const leadsToWeb = (linked: (file: IndexedFile) => IndexedFile[]) => {
+      for (const file of group) {
+        if (web.has(file) || group.size > MAX_GROUP) return true;
+        for (const other of linked(file)) group.add(other);
+      }
+      return false;
+    };
+    const isNear = leadsToWeb(imported) || leadsToWeb((file) => [...imported(file), ...this.#named(file)]);
+    this.#known.set(start, isNear);
+    return isNear;
   }
 
-  /** Directly, or through one file that passes its names on. */
-  #isImportedForRoutes(path: string): boolean {
-    const importers = (id: number) => [...this.#endpointIndex.imports.importersOf(id)];
-    const isBarrel = (id: number) => /(^|\/)(index\.\w+|__init__\.py)$/.test(this.#snapshot.file(id).path);
-    const file = this.#snapshot.fileAt(path);
-    const direct = file ? importers(file.id) : [];
-    return [...direct, ...direct.filter(isBarrel).flatMap(importers)].some((id) => this.#routeFiles.has(id));
+  /**
+   * The files that spell its name or what it exports, in a string too, those that declare a name or a member that it
+   * uses without an import, and those that share a global with it.
+   */
+  #named(file: IndexedFile): IndexedFile[] {
+    const flow = this.#flow;
+    const code = flow.code(file);
+    const own = [nameOf(file.path).replace(/\..*/, ""), ...code.facts.exports.keys()];
+    const used = code.values().flatMap((value) => {
+      const member = flow.memberAt(value);
+      if (member && GLOBAL_OBJECT.test(flow.nameAt(member.holder))) return TERMS.mention(member.name);
+      const name = member || flow.isFreeName(value) || flow.isFixture(value) ? flow.nameAt(value) : "";
+      return name ? [declaresTerm(name), TERMS.export(name)] : [];
+    });
+    const words = own.flatMap(wordsOf).map(({ whole }) => whole);
+    return [
+      ...filesWithAny(this.#snapshot, "text", words),
+      ...filesWithAny(this.#snapshot, "structure", [...new Set(used)]),
+    ].filter(({ language }) => familyOf(language) === familyOf(file.language));
   }
 }

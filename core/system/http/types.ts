@@ -80,6 +80,10 @@ export interface ClientRequest extends Place {
   client: string;
   /** The code may send something else, so no match is `proven`. */
   isUncertain?: boolean;
+  /** Set where a test client sends it: to the application in the test's own process, or to a server. */
+  testOf?: "application" | "server";
+  /** The test client follows redirects without being asked to. */
+  followsRedirects?: true;
   /** The index of the innermost declaration around the call, or `TOP_LEVEL`. */
   owner: number;
   /** The endpoints, and the operations without one, that it fits best. */

@@ -41,10 +41,23 @@ describe.each(fixturesIn("endpoints"))("$name", ({ text }) => {
     );
     expect([...new Set(sent)].sort()).toEqual(marked(files, "~>").sort());
 
-    for (const edge of edges.filter(
-      ({ from, relation }) => /^endpoint:|\(inline:/.test(from) || relation === "requests",
-    )) {
-      expect((await workspace.graph(edge.to, { direction: "in" })).edges).toContainEqual(edge);
+    // The graph leaves out the edges of a file that the prefilter would skip, so none may be missing.
+    const requesting = edges.filter(({ relation }) => relation === "requests");
+    const cited = requesting.map(({ path, line, to }) => `${path}:${line} ${to.replace("endpoint:", "")}`);
+    expect(new Set(cited)).toEqual(new Set(sent.map((it) => it.replace(/ \?$/, ""))));
+
+    // The prefilter decides for every node but an endpoint or an inline handler, and sees less if one relation is asked.
+    const isOwn = (key) => /^endpoint:|\(inline:/.test(key);
+    for (const edge of edges.filter(({ from, to }) => isOwn(from) || isOwn(to))) {
+      for (const [key, direction] of [
+        [edge.from, "out"],
+        [edge.to, "in"],
+      ]) {
+        for (const relation of isOwn(key) ? [undefined] : [undefined, edge.relation]) {
+          const found = await workspace.graph(key, { direction, relation, limit: edges.length });
+          expect(found.edges).toContainEqual(edge);
+        }
+      }
     }
   }, 60_000);
 });

@@ -110,6 +110,23 @@ test("the routes are read only for a query that could touch one", async () => {
   expect(readRoutes).toHaveBeenCalledOnce();
 });
 
+test("a file that no import links to web code is near it if they share a name", async () => {
+  const fresh = await inMemory(
+    filesIn(`--- server/app.js
+import express from "express";
+express().get("/bills", () => {});
+--- web/composables/send.js
+export function sendTo(path) { return fetch(path); }
+--- web/pages/list.js
+export function loadPage() { return sendTo("/bills"); }
+`),
+  );
+  const readRoutes = vi.spyOn(RouteTree.prototype, "endpoints");
+  onTestFinished(() => readRoutes.mockRestore());
+  await fresh.graph("loadPage", { direction: "out" });
+  expect(readRoutes).toHaveBeenCalledOnce();
+});
+
 test.each([
   "GET /api/v1/bills/{billId}",
   "/api/v1/bills/<int:pk>",

@@ -6,6 +6,7 @@ import { phpRouteNames } from "./php-names.ts";
 import { pythonRouteNames } from "./python-route-names.ts";
 import type { ClientReader } from "./reader.ts";
 import { railsHelpers } from "./ruby-names.ts";
+import { testClients } from "./tests/index.ts";
 
 export const CLIENT_READERS: readonly ClientReader[] = [
   javascriptClients,
@@ -14,4 +15,5 @@ export const CLIENT_READERS: readonly ClientReader[] = [
   railsHelpers,
   phpRouteNames,
   declaredClients,
+  testClients,
 ];

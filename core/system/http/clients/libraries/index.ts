@@ -87,7 +87,7 @@ function requestsOf(flow: Flow, library: ClientLibrary, call: Call, sender: Call
 }
 
 /** A builder sends GET unless it is told otherwise. */
-function methodInChain(flow: Flow, call: Call): string | Origin {
+export function methodInChain(flow: Flow, call: Call): string | Origin {
   const code = flow.code(call.file);
   const chain = new Set([call]);
   for (const link of chain) {
