@@ -7,6 +7,8 @@ import { type ImportTable, importTableOf } from "../link/import-table.ts";
 import { type Modules, openModules } from "../link/modules.ts";
 import { nodesIn } from "../nodes/nodes.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import { endpointIndexOf } from "../system/http/endpoint-index.ts";
+import type { EndpointMap } from "../system/http/index.ts";
 import { openRunners, type Runners } from "./runners/table.ts";
 
 /** The linked workspace. */
@@ -17,6 +19,8 @@ export interface Analysis {
   modules: Modules;
   imports: ImportTable;
   runners: Runners;
+  /** Read when it is first called. */
+  routes(): EndpointMap;
 }
 
 export interface Place {
@@ -37,7 +41,8 @@ async function openAnalysis(snapshot: Snapshot): Promise<Analysis> {
     modules: await openModules(snapshot),
     imports: await importTableOf(snapshot),
   };
-  return { ...linked, runners: await openRunners(linked) };
+  const endpointIndex = await endpointIndexOf(snapshot);
+  return { ...linked, routes: () => endpointIndex.map, runners: await openRunners(linked) };
 }
 
 /** Makes a function of the analysis and one more argument work each answer out once. */

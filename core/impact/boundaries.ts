@@ -2,6 +2,7 @@ import type { ImpactChange } from "../api/index.ts";
 import { roleOf } from "../base/file-role.ts";
 import { groupBy, isFirst } from "../base/groups.ts";
 import { familyOf, hasTrait, isParsed, type Language } from "../base/languages.ts";
+import { counted } from "../base/printable.ts";
 import { languageOf } from "../extract/language-of.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, filesWithWord, importersOf } from "./analysis.ts";
@@ -118,7 +119,7 @@ function skippedSources(analysis: Analysis, { offering }: Touched): Boundary[] {
   });
 }
 
-/** Tests that run the program from outside may reach any of its code, and any route. One for each project. */
+/** Tests that run the program from outside may reach any of its code, and any route. One for each project and method. */
 function outsideBoundaries(
   analysis: Analysis,
   changes: readonly ImpactChange[],
@@ -145,9 +146,7 @@ function outsideBoundaries(
       same.slice(0, 1),
     );
   };
-  const registrations = Array.from(routes.keys(), ({ file, line, method, path }) => {
-    return { path: file, line, route: `${method} ${path}` };
-  });
+  const alike = groupBy(routes.keys(), ({ file, method }) => `${method} ${projectOf(analysis, file)}`);
   return [
     ...firstOfEach(inProduct).flatMap(({ path, line }): Boundary[] => [
       { path, line, reason: "browser-test", detail: "Tests may reach it through a browser.", isMinor: true },
@@ -159,9 +158,12 @@ function outsideBoundaries(
         isMinor: true,
       },
     ]),
-    ...firstOfEach(registrations).map(({ path, line, route }): Boundary => {
-      const detail = `Tests may request ${route} by a route's name, a link or a computed URL.`;
-      return { path, line, reason: "unmatched-request", detail, isMinor: true };
-    }),
+    ...[...alike.values()].flatMap((routes) =>
+      routes.slice(0, 1).map(({ file, line, method, path }): Boundary => {
+        const others = routes.length > 1 ? ` or ${counted(routes.length - 1, "other route")}` : "";
+        const detail = `Tests may request ${method} ${path}${others} by a computed URL, a link or a redirect.`;
+        return { path: file, line, reason: "unmatched-request", detail, routes, isMinor: true };
+      }),
+    ),
   ];
 }

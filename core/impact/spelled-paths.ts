@@ -1,18 +1,18 @@
-import { addTo } from "../base/groups.ts";
+import { addTo, groupBy } from "../base/groups.ts";
 import { HOLE } from "../link/flow/strings.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { matcher } from "../system/http/clients/match.ts";
 import type { Endpoint, EndpointMap } from "../system/http/index.ts";
 import { ANY } from "../system/http/names.ts";
-import { shapeOf } from "../system/http/paths.ts";
+import { joinPath, shapeOf } from "../system/http/paths.ts";
 import { type Analysis, filesWithWord, remembered, siteAtLine } from "./analysis.ts";
 import { isTestPath } from "./file-kinds.ts";
 import { attributeUse } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import { CHANCE } from "./weights.ts";
 
-// Finds the tests that spell the path of a route. Test clients differ by framework and often lie behind a project's
-// helpers, so the path is searched for, whatever call it is passed to.
+// Finds the tests that spell the path of a route outside the requests that were read. It may be passed to a client or
+// a helper that no reader knows, so the path is searched for, whatever call it is passed to.
 
 /** A string that is a path, after a host or a base that is filled in. The query is left out. */
 const PATH_LITERAL =
@@ -21,6 +21,10 @@ const FILLED_IN = /[$#]?\{[^{}]*\}|%[sdv]|\$\w+/g;
 /** Just before the path: `.post(`, `postJson(`, `delete `, `"PUT", ` or `MethodGet, `. */
 const METHOD = /(?:\b|Method)(get|post|put|patch|delete|head|options)(?:_?json|async)?\W{1,4}f?$/i;
 const METHOD_REACH = 24;
+/** Just before a path that a test only expects: `assertRedirect(`, `redirect_to `, `.location == ` or `href=`. */
+const EXPECTED =
+  /(?:redirect(?:s|ed)?(?:_?to)?(?:url)?|location|assert(?:Dont)?See|assertLink\w{0,12}|href|action)\W{1,6}(?:\w{1,12}\W{1,3})?$/i;
+const EXPECTED_REACH = 40;
 
 /** The test code that spells a path which the endpoint serves. */
 export async function testsSpelling(
@@ -50,12 +54,23 @@ const testsWithWord = remembered((analysis, word: string) => {
 const pathsSpelledIn = remembered((analysis, { endpoints, requests }: EndpointMap) => {
   const match = matcher(endpoints);
   // On these lines the path is that of a known request, or of a route that the test registers itself.
-  const explained = new Set([...requests, ...endpoints].map(({ file, line }) => `${line} ${file}`));
+  const known = requests.filter(({ testOf, matches }) => !testOf || matches.length > 0);
+  const explained = new Set([...known, ...endpoints].map(({ file, line }) => `${line} ${file}`));
+  const sentBy = groupBy(
+    known.filter(({ testOf }) => testOf),
+    ({ file }) => file,
+  );
   const read = remembered(async ({ snapshot }, file: IndexedFile) => {
+    const sent = new Set(
+      sentBy.get(file.path)?.map(({ url }) => joinPath(url.replace(/^\w+:\/\/[^/]*/, ""))),
+    );
+    // A path that is kept in a variable says nothing of the method, but the requests that use it do.
+    const isExplained = ({ method, url, isExpected }: Spelling) =>
+      method === ANY && (isExpected ? sent.size > 0 : sent.has(joinPath(url)));
     const linesByKey = new Map<string, number[]>();
     for (const [index, text] of ((await snapshot.lines(file)) ?? []).entries()) {
       if (explained.has(`${index + 1} ${file.path}`)) continue;
-      for (const request of requestsOn(text)) {
+      for (const request of requestsOn(text).filter((it) => !isExplained(it))) {
         for (const { key } of match({ ...request, file: file.path })) addTo(linesByKey, key, index + 1);
       }
     }
@@ -64,13 +79,20 @@ const pathsSpelledIn = remembered((analysis, { endpoints, requests }: EndpointMa
   return (file: IndexedFile) => read(analysis, file);
 });
 
-function requestsOn(text: string): { method: string; url: string }[] {
+interface Spelling {
+  method: string;
+  url: string;
+  isExpected: boolean;
+}
+
+function requestsOn(text: string): Spelling[] {
   return Array.from(text.matchAll(PATH_LITERAL), ({ 0: whole, 1: path = "", index }) => {
     const method = METHOD.exec(text.slice(Math.max(0, index - METHOD_REACH), index))?.[1];
     const continues =
       path.endsWith("/") &&
       /^["'`] ?[+.] ?[\w$]/.test(text.slice(index + whole.length, index + whole.length + 5));
     const url = path.replace(FILLED_IN, HOLE) + (continues ? HOLE : "");
-    return { method: method?.toUpperCase() ?? ANY, url };
+    const isExpected = EXPECTED.test(text.slice(Math.max(0, index - EXPECTED_REACH), index));
+    return { method: method?.toUpperCase() ?? ANY, url, isExpected };
   });
 }

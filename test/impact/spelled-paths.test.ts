@@ -15,20 +15,21 @@ const APP = lines(
   "def latest(): pass",
 );
 
-const pytest = (statement) => lines("def test_it(client):", `    ${statement}`);
+/** No reader knows this client. */
+const pytest = (statement) => lines("def test_it(browser):", `    ${statement}`);
 
 const FILES = {
   "app.py": APP,
-  "tests/test_filled_in.py": pytest('client.post(f"/bills/{bill.id}/pay?now=1")'),
+  "tests/test_filled_in.py": pytest('browser.post(f"/bills/{bill.id}/pay?now=1")'),
   "tests/test_set_up.py": lines(
     "import unittest",
     "class Pay(unittest.TestCase):",
     '    def setUp(self): self.url = "http://testserver/bills/%d/pay" % 7',
-    "    def test_it(self): self.client.post(self.url)",
+    "    def test_it(self): self.browser.post(self.url)",
   ),
-  "tests/test_form.py": pytest('client.get("/bills/7/pay")'),
-  "tests/test_joined.py": pytest('client.get("/bills/" + bill.id)'),
-  "tests/test_latest.py": pytest('client.get("/bills/latest")'),
+  "tests/test_form.py": pytest('browser.get("/bills/7/pay")'),
+  "tests/test_joined.py": pytest('browser.get("/bills/" + bill.id)'),
+  "tests/test_latest.py": pytest('browser.get("/bills/latest")'),
   "tests/test_words.py": pytest('print("pay the bills", "bills/7/pay", "/old/bills/7/pay")'),
   "e2e/pay.test.js":
     'test("pays", async () => {\n  await request(server).post(`/bills/$' + "{id}/pay`);\n});\n",

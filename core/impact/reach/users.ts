@@ -10,6 +10,7 @@ import { testsIn } from "../tests/recognise.ts";
 import { runnerUsers, usersOfBlock } from "../tests/runner-users.ts";
 import { isHook, testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
+import { filesHoldingController, isAction, registersAction } from "./actions.ts";
 import { chanceOfGuess } from "./guesses.ts";
 import { implicitUsers, typeOf } from "./implicit.ts";
 import { isInjected } from "./injected.ts";
@@ -52,11 +53,13 @@ function findUsers(analysis: Analysis, site: Site): Use[] {
     });
     return [...runs, ...boundUsers(analysis, site)];
   }
-  const bound = boundUsers(analysis, site);
+  const holding = filesHoldingController(analysis, site);
+  const mayMean = ({ doubt, user }: Use) => !holding || doubt !== "name-only" || holding.has(user.file);
+  const bound = boundUsers(analysis, site).filter(mayMean);
   const uses = [
     ...bound,
-    ...implicitUsers(analysis, site, bound),
-    ...looseUsers(analysis, site, bound),
+    ...implicitUsers(analysis, site, bound).flatMap((use) => pastController(analysis, site, use)),
+    ...looseUsers(analysis, site, bound).filter(mayMean),
     ...jsxUsers(analysis, site),
     ...headerUsers(analysis, site),
     ...usesOfLoaders(analysis, loadersOfDeclaration(analysis, site)),
@@ -66,6 +69,19 @@ function findUsers(analysis: Analysis, site: Site): Use[] {
     uses.push({ user: topOf(file), line, relation: "defines", doubt: "same-file", chance, isDeferred: true });
   }
   return [...uses, ...runnerUsers(analysis, site, uses)];
+}
+
+/** Code that takes a controller may run any of its actions, but a route runs only its own. */
+function pastController(analysis: Analysis, site: Site, implicit: Use): Use[] {
+  if (implicit.doubt !== "called-implicitly" || !isAction(analysis, site)) return [implicit];
+  return usersOf(analysis, implicit.user)
+    .filter((use) => !registersAction(analysis, use))
+    .map((use) => ({
+      ...use,
+      doubt: use.doubt ?? implicit.doubt,
+      chance: use.chance * implicit.chance,
+      handsOn: true,
+    }));
 }
 
 function boundUsers(analysis: Analysis, site: Site): Use[] {

@@ -1,4 +1,5 @@
 import type { ImpactBoundary } from "../../api/index.ts";
+import type { Endpoint } from "../../system/http/index.ts";
 import type { Use } from "../reach/use.ts";
 
 /** A boundary, with what the result does not show of it. */
@@ -9,6 +10,8 @@ export interface Boundary extends ImpactBoundary {
   source?: string | undefined;
   /** The family of languages that it concerns, if only one. */
   family?: string | undefined;
+  /** The affected routes that it stands for. */
+  routes?: readonly Endpoint[];
   /** It says little of the change, and is listed only if it is the first to hide some test. */
   isMinor?: boolean;
   /** No framework or build runs the file, so the code that names it is all that may. */

@@ -1,4 +1,4 @@
-// Tests that run the program from outside, and so need import none of it: through a browser, a process or a request.
+// Tests that run the program from outside, and so need import none of it: through a browser or a process.
 
 import { roleOf } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
@@ -14,7 +14,7 @@ import { foldersInRepository, isBrowserTest, projectOf, testsOfProject } from ".
 import { allProjects, codeOfProject, projectOfFile, withDependents, withEnclosing } from "./projects.ts";
 
 /** The calls of the usual libraries of each family. `words` find the lines in the index, and `call` tells which of them count. */
-type CallPatterns = Partial<Record<Family, { words: string; call: RegExp }>>;
+export type CallPatterns = Partial<Record<Family, { words: string; call: RegExp }>>;
 
 const STARTS_PROCESS: CallPatterns = {
   javascript: {
@@ -44,35 +44,9 @@ const STARTS_PROCESS: CallPatterns = {
 const OTHER_PROGRAM =
   /\((?:ctx, )?\[?\s?["'`](?:git|ls|cat|cp|mv|rm|mkdir|mkfifo|chmod|echo|which|tar|diff|sleep|openssl|shellcheck)["'` ]/;
 
-const VERBS = "get post put patch delete head options";
-/** A request whose URL is not written out as a path, or that follows a link or a redirect. */
-const REQUESTS: CallPatterns = {
-  javascript: {
-    words: `${VERBS} request fetch inject`,
-    call: /(?:(?:request|supertest|agent)\([\w.()]{0,40}\)|\b(?:request|agent|api|client|axios)|^\s{0,40})\.(?:get|post|put|patch|delete)\((?!["'`]\/)|(?:\bapp\.(?:request|inject)|\bfetch)\((?!["'`](?:\/|http))/,
-  },
-  python: {
-    words: `${VERBS} reverse url_for url_path_for follow`,
-    call: /client\.(?:get|post|put|patch|delete|head|options)\((?!f?["']\/)|\b(?:reverse|url_for|url_path_for)\(["']|follow(?:_redirects)?=True/,
-  },
-  ruby: {
-    words: `${VERBS} visit click follow`,
-    call: /^\s{0,40}(?:get|post|put|patch|delete|head|visit)[( ](?!["']\/|=)|\b(?:click_(?:on|link|button)|follow_redirect!)/,
-  },
-  php: {
-    words: `${VERBS} call json request visit follow following`,
-    call: /(?:\$this|\$client|\)|^\s{0,40})->(?:(?:get|post|put|patch|delete|visit)(?:Json)?\(|(?:call|json|request)\(['"]\w+['"], ?)(?!["']\/|\))|follow(?:ing)?Redirect/,
-  },
-  go: {
-    words: "request get post",
-    call: /NewRequest\w{0,20}\((?:ctx, )?[\w."]+, (?!"\/)|http\.(?:Get|Post)\(/,
-  },
-  jvm: { words: `${VERBS} uri entity`, call: /perform\(\w+\((?!"\/)|\.(?:uri|\w+ForEntity)\((?!"\/)/ },
-  csharp: { words: `${VERBS} send`, call: /[cC]lient\.\w+Async(?:<\w+>)?\((?!\$?"\/)/ },
-};
-
-const linesOfCalls = remembered(async (analysis, calls: CallPatterns): Promise<Place[]> => {
-  const found: Place[] = [];
+/** The lines of test code that have a call, each with the text that its pattern matched. */
+export const linesOfCalls = remembered(async (analysis, calls: CallPatterns) => {
+  const found: (Place & { text: string })[] = [];
   for (const [family, { words, call }] of Object.entries(calls)) {
     const isTestCode = ({ path, language }: IndexedFile) =>
       familyOf(language) === family && roleOf(path) === "test";
@@ -91,7 +65,7 @@ const linesOfCalls = remembered(async (analysis, calls: CallPatterns): Promise<P
         const context = contexts.at(source.startOf(line) + match.index);
         // Ruby runs what stands in backticks.
         if (context === "code" || (context === "string" && /^[`%]/.test(match[0])))
-          found.push({ file, line });
+          found.push({ file, line, text: match[0] });
       }
     }
   }
@@ -113,16 +87,14 @@ const projectsDriving = remembered((analysis, project: string) => {
   ]);
 });
 
-async function callsNear(analysis: Analysis, calls: CallPatterns, path: string): Promise<Place[]> {
-  const projects = projectsDriving(analysis, projectOf(analysis, path));
-  return (await linesOfCalls(analysis, calls)).filter(({ file }) =>
-    projects.has(projectOfFile(analysis, file)),
-  );
+/** Whether some test code may run the program that a file is part of. */
+export function isNear(analysis: Analysis, { file }: Place, path: string): boolean {
+  return projectsDriving(analysis, projectOf(analysis, path)).has(projectOfFile(analysis, file));
 }
 
 /** The test code that starts a process, which may be the program that a file is part of. */
 export async function processStarts(analysis: Analysis, path: string): Promise<Place[]> {
-  const starts = await callsNear(analysis, STARTS_PROCESS, path);
+  const starts = (await linesOfCalls(analysis, STARTS_PROCESS)).filter((it) => isNear(analysis, it, path));
   return starts.length > 0 && hasProgram(analysis, projectOf(analysis, path)) ? starts : [];
 }
 
@@ -135,9 +107,6 @@ const hasProgram = remembered((analysis, project: string) => {
       analysis.snapshot.declarations(file).some(({ name }) => name === "main"));
   return files.some(isProgram);
 });
-
-/** The test code that makes a request which cannot be matched with a route. */
-export const unmatchedRequests = (analysis: Analysis, path: string) => callsNear(analysis, REQUESTS, path);
 
 const browserTestsOf = remembered((analysis, project: string) =>
   testsOfProject(analysis, project).filter((test) => isBrowserTest(analysis, test)),

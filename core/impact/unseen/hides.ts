@@ -10,7 +10,8 @@ import { usersOfFile } from "../named/file-users.ts";
 import { usesAt } from "../named/tokens.ts";
 import type { Use } from "../reach/use.ts";
 import type { Boundary } from "./boundary.ts";
-import { browserTests, browserTestsOfRepository, processStarts, unmatchedRequests } from "./drivers.ts";
+import { browserTests, browserTestsOfRepository, processStarts } from "./drivers.ts";
+import { openRequests } from "./open-requests.ts";
 import { allTestsOf, isUnparsedTest, projectsAffectedBy, projectsBelow, withDependents } from "./projects.ts";
 
 /** What lies behind a boundary. */
@@ -110,9 +111,9 @@ export const HIDES: Record<BoundaryReason, Hides> = {
   }),
 };
 
-async function senders(analysis: Analysis, { path }: { path: string }) {
+async function senders(analysis: Analysis, { path, routes }: Pick<Boundary, "path" | "routes">) {
   return {
-    uses: usesOfAll(analysis, await unmatchedRequests(analysis, path)),
+    uses: usesOfAll(analysis, await openRequests(analysis, path, routes)),
     tests: browserTestsOfRepository(analysis, path),
   };
 }

@@ -14,6 +14,7 @@ import { isManifest } from "../changes/configuration.ts";
 import { isCode, templateAt } from "../file-kinds.ts";
 import { placesNaming } from "../named/code.ts";
 import { usesAt } from "../named/tokens.ts";
+import { filesHoldingController } from "../reach/actions.ts";
 import { chanceOfGuess } from "../reach/guesses.ts";
 import { type Arrival, continueBy, startAt } from "../reach/walk.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -22,7 +23,12 @@ import type { Boundary } from "./boundary.ts";
 import { isForeignTo, mayHoldUse, mayUse, type Subject } from "./may-use.ts";
 
 /** A name to look for, and the path that leads to it. A name that is gone has only its change. */
-type SoughtName = Subject & { change: ImpactChange; arrival?: Arrival };
+type SoughtName = Subject & {
+  change: ImpactChange;
+  arrival?: Arrival;
+  /** The only files in which the name can mean it, if not all. */
+  onlyIn?: ReadonlySet<IndexedFile> | undefined;
+};
 type Mention = Place & { sought: SoughtName; isInProse: boolean };
 
 const NOT_DECLARED = /^(?:module-code|import|configuration|script|operation|file)$/;
@@ -80,10 +86,11 @@ export class Mentions {
   async #unbound(names: readonly SoughtName[]): Promise<Mention[]> {
     const analysis = this.#analysis;
     const byName = groupBy(names, ({ name }) => name);
-    const soughtIn = (file: IndexedFile, name: string) =>
-      byName.get(name)?.filter((sought) => mayHoldUse(analysis, sought, file)) ?? [];
+    const mayBeIn = (file: IndexedFile) => (sought: SoughtName) =>
+      sought.onlyIn?.has(file) !== false && mayHoldUse(analysis, sought, file);
+    const soughtIn = (file: IndexedFile, name: string) => byName.get(name)?.filter(mayBeIn(file)) ?? [];
     const mentions = await unboundMentions(analysis.snapshot, byName.keys(), {
-      wanted: (file, name) => byName.get(name)?.some((sought) => mayHoldUse(analysis, sought, file)) ?? false,
+      wanted: (file, name) => byName.get(name)?.some(mayBeIn(file)) ?? false,
     });
     const texts = new Map<IndexedFile, Promise<string[] | undefined>>();
     const found: Mention[] = [];
@@ -221,6 +228,7 @@ function soughtAt(analysis: Analysis, arrival: Arrival): SoughtName[] {
       state,
       change: arrival.change,
       arrival,
+      onlyIn: filesHoldingController(analysis, user),
     },
   ];
 }

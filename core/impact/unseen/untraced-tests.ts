@@ -49,7 +49,7 @@ export async function pastBoundaries(
 }
 
 /** These hide the same tests wherever they stand in a project. */
-const OF_PROJECT = /^(?:browser-test|subprocess-test|unmatched-request|unmapped-routes)$/;
+const OF_PROJECT = /^(?:browser-test|subprocess-test|unmapped-routes)$/;
 
 class Search {
   readonly #analysis: Analysis;
@@ -105,9 +105,9 @@ class Search {
     return found;
   }
 
-  #isNew({ reason, path, line, uses }: Boundary): boolean {
+  #isNew({ reason, path, line, uses, routes }: Boundary): boolean {
     const place = OF_PROJECT.test(reason) ? projectOf(this.#analysis, path) : `${line} ${path}`;
-    return uses !== undefined || isFirst(this.#crossed, `${reason} ${place}`);
+    return uses !== undefined || routes !== undefined || isFirst(this.#crossed, `${reason} ${place}`);
   }
 
   #hasAll(projects: ReadonlySet<string>): boolean {
