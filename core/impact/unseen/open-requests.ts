@@ -32,7 +32,7 @@ const REQUESTS: CallPatterns = {
   },
   php: {
     words: `${VERBS} call json request visit`,
-    call: /(?:\$this|\$client|\)|^\s{0,40})->(?:(?:get|post|put|patch|delete|visit)(?:Json)?\(|(?:call|json|request)\(['"]\w+['"], ?)(?!["']\/|\))/,
+    call: /(?:\$this|\$client|\)|^\s{0,40})->(?:(?:get|post|put|patch|delete|visit)(?:Json)?\(|(?:call|json|request)\(['"]\w+['"], ?)(?!["'][\w/]|\))/,
   },
   go: {
     words: "request get post",

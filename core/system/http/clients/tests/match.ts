@@ -25,7 +25,7 @@ export function inProcessMatcher(
   };
   const served = groupBy(endpoints, ({ file, inTest }) => (inTest ? file : programOf(file)));
   const matchers = new Map<string, Match>();
-  const matcherOf = (key: string) => cached(matchers, key, () => matcher(served.get(key) ?? []));
+  const matcherOf = (key: string) => cached(matchers, key, () => matcher(served.get(key) ?? [], snapshot));
 
   return (request) => {
     const { file, method, url } = request;
