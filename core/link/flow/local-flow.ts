@@ -45,7 +45,14 @@ export class LocalFlow {
     return this.code(file).nameAt(expr);
   }
 
-  /** The same, looking through calls: `fixture` for `pytest.fixture(autouse=True)`. */
+  /** The same, but a parameter goes by its own name and not by that of its type. */
+  variableNameAt(value: Origin): string {
+    const code = this.code(value.file);
+    const { callable = TOP_LEVEL, position = 0 } = code.parameterAt(value.expr) ?? {};
+    return code.facts.callables[callable]?.parameters[position]?.name || this.nameAt(value);
+  }
+
+  /** The last name, looking through calls: `fixture` for `pytest.fixture(autouse=True)`. */
   calledNameAt({ file, expr }: Origin): string {
     const code = this.code(file);
     let callee = expr;

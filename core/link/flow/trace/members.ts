@@ -72,7 +72,8 @@ function memberOfValue(tracer: Tracing, holder: Traced, name: string): Traced[] 
     .flatMap((it) =>
       it.kind === "instance" || it.kind === "type" ? classMember(tracer, holder, it.site, name) : [],
     );
-  return found.length > 0 ? found : [unknownAt(holder)];
+  if (found.length > 0) return found;
+  return [name === "value" && call && (call.constructs || call.receiver) ? holder : unknownAt(holder)];
 }
 
 /** The last entry of a name wins. What is spread in after it may hold one too. */

@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../../extract/code.ts";
 import type { Call } from "../file-flow.ts";
 import { joinsPaths } from "../formats.ts";
-import { type Frame, type Traced, within } from "./frames.ts";
+import { type Frame, type Traced, unknownAt, within } from "./frames.ts";
 import type { Tracing } from "./tracing.ts";
 
 /** Functions of libraries that give back their first argument, or a function that passes its arguments on to it. */
@@ -23,6 +23,9 @@ export function resultsOf(tracer: Tracing, value: Traced): Traced[] {
   const [first] = call.positional.map((it) => within(it, frame));
   if (functions.length === 0 && first) {
     if (PASS_ON.has(call.name)) return tracer.values(first);
+    // A text in a reference is only its first value.
+    if (call.name === "ref" || call.name === "shallowRef")
+      return tracer.values(first).map((it) => (flow.literalAt(it)?.includes("/") === false ? unknownAt(it) : it));
     if (COMPUTE.has(call.name)) return returned(tracer, tracer.values(first));
   }
   const results = (isWithin(frame, call) ? [] : functions).flatMap((it) => {

@@ -2,6 +2,7 @@ import type { Origin } from "../../bind/index.ts";
 import type { Call } from "../file-flow.ts";
 import { filled, HOLE, textsAt } from "../strings.ts";
 import { type Traced, within } from "./frames.ts";
+import { returned } from "./results.ts";
 import type { Tracer } from "./tracer.ts";
 
 const MAX_ALTERNATIVES = 8;
@@ -49,12 +50,14 @@ export class TextReader {
     if (template !== undefined) {
       const holes = flow.code(value.file).facts.holes.get(value.expr) ?? [];
       const [path = ""] = template.split("?");
-      const fillings = holes.slice(0, path.split(HOLE).length - 1).map((expr, at) => {
+      const before = path.split(HOLE);
+const fillings = holes.slice(0, before.length - 1).map((expr, at) => {
         const values = valuesOf({ file: value.file, expr });
         if (at === 0 && template.startsWith(HOLE)) return this.texts(values);
         const texts = this.#all(values);
         // `id ?? ""` is an id.
-        return texts.includes(HOLE) ? texts.filter(Boolean) : texts;
+        const isSegment = texts.includes(HOLE) || (texts.length > 1 && before[at]?.endsWith("/"));
+        return isSegment ? texts.filter(Boolean) : texts;
       });
       return filled(template, fillings);
     }
@@ -73,6 +76,9 @@ export class TextReader {
       filled(parts.map(() => HOLE).join(separator), parts);
     if (SAME_TEXT.has(name)) return inner(receiver ?? first);
     if (name === "toUpperCase" || name === "toLowerCase") return inner(receiver).map((it) => it[name]());
+    // Of a URL, these cut off a slash.
+    if (name === "slice" || name === "substring")
+      return inner(receiver).map((it) => ((second ? it.endsWith("/") : it.startsWith("/")) ? it : HOLE));
     if (KEEPS_PATH.test(name) || name === "Request") return inner(first);
     if (JOINS_PATHS.test(name)) return joined(positional.map(inner), "/");
     if (name === "concat") return joined([receiver, ...positional].map(inner), "");
@@ -82,6 +88,11 @@ export class TextReader {
       // A pattern that cannot be read trims slashes or fills a placeholder, unless it puts words in.
       if (old === HOLE || old === "") return /[a-z]/i.test(text) ? [] : inner(receiver);
       return inner(receiver).map((it) => it.replace(old, () => text));
+    }
+    if (name === "reduce") {
+      // Each step fills one placeholder.
+      const steps = returned(this.#tracer, valuesOf(first)).map((it) => this.#tracer.flow.callAt(it)?.name ?? "");
+      return steps.length > 0 && steps.every((it) => it.startsWith("replace")) ? inner(second) : undefined;
     }
     if (name !== "join") return undefined;
     const [list] = valuesOf(receiver);

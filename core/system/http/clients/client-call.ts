@@ -5,7 +5,7 @@ import { returned } from "../../../link/flow/trace/results.ts";
 import { TextReader } from "../../../link/flow/trace/texts.ts";
 import type { Tracer } from "../../../link/flow/trace/tracer.ts";
 import { ANY, METHODS, methodsIn, orElse } from "../names.ts";
-import { bareUrl, likeliest, underBase } from "./urls.ts";
+import { bareUrl, likeliest, namesResource, underBase } from "./urls.ts";
 
 /** A call of a client, before its wrappers' parameters are filled in. */
 export interface ClientCall {
@@ -29,7 +29,7 @@ type Awaited = NonNullable<Traced["awaits"]>[];
 
 interface Reading {
   /** `path` is the URL before the client's base is put in front. */
-  urls: { url: string; path: string }[];
+  urls: { url: string; path: string; isGuess?: boolean }[];
   methods: string[];
   isUncertain: boolean;
   urlAwaits: Awaited;
@@ -48,10 +48,15 @@ export function readCall(tracer: Tracer, clientCall: ClientCall, frame: Frame | 
       [path.replace(/([^:/])\/{2,}/g, "$1/")],
     ).map((url) => ({ url, path })),
   );
+  // Two unknown parts at the start may be one base, as when a caller adds what its wrapper would.
+  const doubled = urls.flatMap(({ url }) => {
+    const rest = url.replace(/^(\{\}\/){2,}/, "");
+    return rest !== url && namesResource(rest) ? { url: `${HOLE}/${rest}`, path: rest, isGuess: true } : [];
+  });
   const { methods, awaits, isAssumed } = methodsOf(tracer, clientCall, frame);
   // Which method goes with which URL depends on a condition.
   const isUncertain = !!clientCall.isUncertain || isAssumed || (methods.length > 1 && paths.length > 1);
-  return { urls, methods, isUncertain, urlAwaits: reader.awaited, methodAwaits: awaits };
+  return { urls: [...urls, ...doubled], methods, isUncertain, urlAwaits: reader.awaited, methodAwaits: awaits };
 }
 
 function urlValues(tracer: Tracer, given: Traced, key: string): Traced[] {
@@ -89,14 +94,14 @@ function methodsOf(tracer: Tracer, { method, options, url, keys }: ClientCall, f
   const given = spelt(inOptions);
   if (given.length > 0) {
     // A default that a caller may replace, as in `{ method }` with `method = "GET"`, but not `...options` after it.
-    const awaits = inOptions.flatMap((it) => (it.awaits && flow.nameAt(it) !== "" ? it.awaits : []));
+    const awaits = inOptions.flatMap((it) => (it.awaits && /method|verb/i.test(flow.variableNameAt(it)) ? it.awaits : []));
     return { methods: given, awaits, isAssumed: false };
   }
   if (typeof method !== "string") {
     const methods = orElse(spelt(tracer.values(within(method, frame))), methodsIn(flow, method));
     return { methods: orElse(methods, [ANY]), awaits: reader.awaited, isAssumed: false };
   }
-  const isSaid = inOptions.some((it) => /method|verb/i.test(flow.nameAt(it)));
+  const isSaid = inOptions.some((it) => /method|verb/i.test(flow.variableNameAt(it)));
   const isAssumed = inOptions.some((it) => !it.awaits);
   return { methods: [isSaid ? ANY : method], awaits: reader.awaited, isAssumed };
 }

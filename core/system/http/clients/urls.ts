@@ -23,7 +23,8 @@ export function bareUrl(url: string): string {
 }
 
 export function underBase(base: string, url: string): string {
-  return (isAbsolute(url) ? url : `${base}/${url}`).replace(/([^:/])\/{2,}/g, "$1/");
+  const hasBase = isAbsolute(url) || (base === HOLE && url.startsWith(HOLE));
+  return (hasBase ? url : `${base}/${url}`).replace(/([^:/])\/{2,}/g, "$1/");
 }
 
 /**
@@ -36,9 +37,11 @@ export function likeliest(urls: readonly string[]): string[] {
     const prefix = longer.slice(0, longer.length - path(url).length);
     return longer.endsWith(path(url)) && prefix.replace(ORIGIN, "").split("/").every(isCommon);
   };
-  const isBetter = (other: string, url: string) => {
-    if (isAbsolute(other) && url.endsWith(other)) return true;
-    if (isAbsolute(url) || path(url) === "") return false;
+  const isBlank = (url: string) => url !== "/" && /^[{}/]*$/.test(url);
+const isBetter = (other: string, url: string) => {
+    if (isBlank(url)) return !isBlank(other);
+ if (isAbsolute(other) && url.endsWith(other)) return true;
+    if (isAbsolute(url)) return false;
     return path(other) === path(url) ? other.length < url.length : adds(other, url);
   };
   return urls.filter((url) => !urls.some((other) => other !== url && isBetter(other, url)));

@@ -38,7 +38,7 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
       undefined,
     );
     const { urls, methods, isUncertain, urlAwaits, methodAwaits } = readCall(tracer, clientCall, frame);
-    const own = urls.flatMap(({ url, path }) =>
+    const own = urls.flatMap(({ url, path, isGuess }) =>
       methods.map((method): Request => {
         const request = {
           method,
@@ -49,7 +49,7 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
           owner: call.owner,
         };
         const lacksPath = path.includes(HOLE) && !namesResource(withoutQueryHole(path));
-        return isUncertain || lacksPath ? { ...request, isUncertain: true } : request;
+        return isUncertain || isGuess || lacksPath ? { ...request, isUncertain: true } : request;
       }),
     );
     if (steps.length >= MAX_WRAPPERS) return own;

@@ -59,7 +59,7 @@ export class Bases {
         HOLE,
       ]);
     });
-    return [...new Set(bases)];
+    return likeliest([...new Set(bases)]);
   }
 
   /** `axios.defaults.baseURL = url`. */

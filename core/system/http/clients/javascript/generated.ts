@@ -28,7 +28,7 @@ export function generatedCall(tracer: Tracer, call: Call): ClientCall | undefine
     const entries = flow.objectAt(options) ?? [];
     const hasUrl = entries.some((it) => it.name === "url" && flow.literalAt(it.value)?.startsWith("/"));
     const isOperation =
-      hasUrl && entries.some((it) => it.name === "..." && flow.nameAt(it.value) === "options");
+      hasUrl && entries.some((it) => it.name === "..." && flow.variableNameAt(it.value) === "options");
     return isOperation ? { ...common, method: name.toUpperCase() } : undefined;
   }
   const isOwnMethod =

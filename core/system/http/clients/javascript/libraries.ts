@@ -70,7 +70,11 @@ function libraryOf(tracer: Tracer, subject: Origin): Library | undefined {
     if (library) return library;
   }
   if (values.some((it) => isOwn(tracer, it))) return undefined;
-  return LIBRARIES.find(({ spelt }) => spelt?.test(flow.nameAt(subject)));
+  // A `fetch` of something else is a method of a cache or a store.
+  const { holder } = flow.memberAt(subject) ?? {};
+  const isPassed = !holder || flow.isSelf(holder) || flow.code(holder.file).parameterAt(holder.expr);
+  const name = flow.variableNameAt(subject);
+  return LIBRARIES.find(({ spelt }) => spelt?.test(name) && (isPassed || name !== "fetch"));
 }
 
 /** Whether the workspace has the code of a value. Its callers are then found from the client that it calls. */
