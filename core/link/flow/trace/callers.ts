@@ -22,9 +22,8 @@ const known = new WeakMap<Tracer, Map<string, Map<string, Call[]>>>();
 export function callersOf(tracer: Tracer, callee: Callee): Call[] {
   const { flow } = tracer;
   const { file, callable } = callee;
-  const bound = flow.callers(file, callable);
-  if (!JAVASCRIPT.includes(file.language))
-    return [...new Set([...bound, ...throughInterfaces(flow, callee)])];
+  const bound = [...new Set([...flow.callers(file, callable), ...throughInterfaces(flow, callee)])];
+  if (!JAVASCRIPT.includes(file.language)) return bound;
   const code = flow.code(file);
   const declaration = flow.snapshot.declarations(file)[code.declarationOf(callable) ?? TOP_LEVEL];
   const names = new Set(declaration ? [declaration.name] : []);

@@ -25,7 +25,9 @@ export function resultsOf(tracer: Tracing, value: Traced): Traced[] {
     if (PASS_ON.has(call.name)) return tracer.values(first);
     // A text in a reference is only its first value.
     if (call.name === "ref" || call.name === "shallowRef")
-      return tracer.values(first).map((it) => (flow.literalAt(it)?.includes("/") === false ? unknownAt(it) : it));
+      return tracer
+        .values(first)
+        .map((it) => (flow.literalAt(it)?.includes("/") === false ? unknownAt(it) : it));
     if (COMPUTE.has(call.name)) return returned(tracer, tracer.values(first));
   }
   const results = (isWithin(frame, call) ? [] : functions).flatMap((it) => {

@@ -51,7 +51,7 @@ export class TextReader {
       const holes = flow.code(value.file).facts.holes.get(value.expr) ?? [];
       const [path = ""] = template.split("?");
       const before = path.split(HOLE);
-const fillings = holes.slice(0, before.length - 1).map((expr, at) => {
+      const fillings = holes.slice(0, before.length - 1).map((expr, at) => {
         const values = valuesOf({ file: value.file, expr });
         if (at === 0 && template.startsWith(HOLE)) return this.texts(values);
         const texts = this.#all(values);
@@ -91,7 +91,9 @@ const fillings = holes.slice(0, before.length - 1).map((expr, at) => {
     }
     if (name === "reduce") {
       // Each step fills one placeholder.
-      const steps = returned(this.#tracer, valuesOf(first)).map((it) => this.#tracer.flow.callAt(it)?.name ?? "");
+      const steps = returned(this.#tracer, valuesOf(first)).map(
+        (it) => this.#tracer.flow.callAt(it)?.name ?? "",
+      );
       return steps.length > 0 && steps.every((it) => it.startsWith("replace")) ? inner(second) : undefined;
     }
     if (name !== "join") return undefined;

@@ -56,7 +56,13 @@ export function readCall(tracer: Tracer, clientCall: ClientCall, frame: Frame | 
   const { methods, awaits, isAssumed } = methodsOf(tracer, clientCall, frame);
   // Which method goes with which URL depends on a condition.
   const isUncertain = !!clientCall.isUncertain || isAssumed || (methods.length > 1 && paths.length > 1);
-  return { urls: [...urls, ...doubled], methods, isUncertain, urlAwaits: reader.awaited, methodAwaits: awaits };
+  return {
+    urls: [...urls, ...doubled],
+    methods,
+    isUncertain,
+    urlAwaits: reader.awaited,
+    methodAwaits: awaits,
+  };
 }
 
 function urlValues(tracer: Tracer, given: Traced, key: string): Traced[] {
@@ -94,7 +100,9 @@ function methodsOf(tracer: Tracer, { method, options, url, keys }: ClientCall, f
   const given = spelt(inOptions);
   if (given.length > 0) {
     // A default that a caller may replace, as in `{ method }` with `method = "GET"`, but not `...options` after it.
-    const awaits = inOptions.flatMap((it) => (it.awaits && /method|verb/i.test(flow.variableNameAt(it)) ? it.awaits : []));
+    const awaits = inOptions.flatMap((it) =>
+      it.awaits && /method|verb/i.test(flow.variableNameAt(it)) ? it.awaits : [],
+    );
     return { methods: given, awaits, isAssumed: false };
   }
   if (typeof method !== "string") {

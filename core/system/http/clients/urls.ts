@@ -38,9 +38,9 @@ export function likeliest(urls: readonly string[]): string[] {
     return longer.endsWith(path(url)) && prefix.replace(ORIGIN, "").split("/").every(isCommon);
   };
   const isBlank = (url: string) => url !== "/" && /^[{}/]*$/.test(url);
-const isBetter = (other: string, url: string) => {
+  const isBetter = (other: string, url: string) => {
     if (isBlank(url)) return !isBlank(other);
- if (isAbsolute(other) && url.endsWith(other)) return true;
+    if (isAbsolute(other) && url.endsWith(other)) return true;
     if (isAbsolute(url)) return false;
     return path(other) === path(url) ? other.length < url.length : adds(other, url);
   };
