@@ -2,6 +2,8 @@ import { BUILTIN, type CodeFacts, type Expr, type Expression, UNKNOWN } from "..
 
 /** Long enough for a route, a key or a test's title. Facts hold no prose. */
 const MAX_STRING_LENGTH = 100;
+/** A route that is written out in full may be longer. */
+export const MAX_PATH_LENGTH = 200;
 
 /** Builds a file's expressions. Nothing here records a reference. */
 export class Expressions {
@@ -26,7 +28,8 @@ export class Expressions {
   }
 
   string(text: string, holes?: Expr[]): Expr {
-    if (text.length > MAX_STRING_LENGTH) {
+    const isPath = text.length <= MAX_PATH_LENGTH && text.includes("/") && !/[\s?]/.test(text);
+    if (text.length > MAX_STRING_LENGTH && !isPath) {
       // A URL that is long for its query keeps its path.
       const [path] = /^[^\s?]+\?(?=[\w{])/.exec(text.slice(0, MAX_STRING_LENGTH)) ?? [];
       return path ? this.string(path, holes?.slice(0, path.split("{}").length - 1)) : BUILTIN;

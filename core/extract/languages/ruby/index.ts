@@ -1,5 +1,6 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
+import { MAX_PATH_LENGTH } from "../../walk/expressions.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, list, name, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
@@ -151,7 +152,10 @@ export const ruby: GrammarRules = {
       const text = key?.type === "string" ? key.text.slice(1, -1) : symbolText(key);
       const value = node.field("value");
       // An option that is `false` is off, like one that is `nil`.
-      return walk.make.entry(text.slice(0, 100), value?.type === "false" ? UNKNOWN : walk.visit(value));
+      return walk.make.entry(
+        text.slice(0, MAX_PATH_LENGTH),
+        value?.type === "false" ? UNKNOWN : walk.visit(value),
+      );
     },
     hash: (node, walk) => walk.make.object(walk.visitAll(node.children)),
     ...each("array string_array symbol_array", list),

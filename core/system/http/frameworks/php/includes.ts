@@ -8,6 +8,8 @@ import type { IndexedFile } from "../../../../store/snapshot.ts";
 export function filesNamedAt(flow: Flow, value: Origin, files: readonly IndexedFile[]): IndexedFile[] {
   const from = value.file;
   if (flow.importAt(value) !== undefined) {
+    // A `use` is an import too, but runs no file.
+    if (!flow.code(from).facts.opened.includes(value.expr)) return [];
     const modules = flow.binder
       .evaluate(from, value.expr)
       .flatMap((it) => (it.kind === "module" ? it.files : []));

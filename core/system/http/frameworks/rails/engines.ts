@@ -8,8 +8,8 @@ import { constantName } from "../ruby/rack.ts";
 /** An engine that calls `isolate_namespace`, and so has controllers and route names of its own. */
 export interface IsolatedEngine {
   file: IndexedFile;
-  /** What the paths of its files start with. */
-  folder: string;
+  /** What the paths of its files start with. One in an application's `lib` has no folder of its own. */
+  folder: string | undefined;
   /** Of its controllers, such as `acme/blog`. */
   module: string;
   /** What other code reaches its routes through, as in `acme_blog.posts_path`. */
@@ -26,7 +26,8 @@ export function isolatedEngines(flow: Flow): IsolatedEngine[] {
       const [constant] = calls.find(({ name }) => name === "isolate_namespace")?.positional ?? [];
       if (!constant) return [];
       const module = constantName(flow, constant).split("::").map(snakeCase).join("/");
-      const folder = file.path.slice(0, Math.max(0, `/${file.path}`.lastIndexOf("/lib/")));
+      const root = file.path.slice(0, Math.max(0, `/${file.path}`.lastIndexOf("/lib/")));
+      const folder = flow.snapshot.fileAt(`${root}config/application.rb`) ? undefined : root;
       const name = flow.literalAt(calls.find((it) => it.name === "engine_name")?.positional[0]);
       return { file, folder, module, name: name ?? module.replaceAll("/", "_") };
     });
@@ -36,19 +37,8 @@ export function isolatedEngines(flow: Flow): IsolatedEngine[] {
 
 /** The innermost one that a file belongs to. An application kept inside an engine for its tests is not part of it. */
 export function engineAround(flow: Flow, { repo, path }: IndexedFile): IsolatedEngine | undefined {
-  const holds = ({ file, folder }: IsolatedEngine) =>
-    file.repo === repo &&
-    path.startsWith(folder) &&
-    !/\/dummy\//.test(path) &&
-    (folder !== "" || !hasApplication(flow, repo));
   return isolatedEngines(flow)
-    .filter(holds)
-    .sort((a, b) => b.folder.length - a.folder.length)[0];
-}
-
-/** An engine in the `lib` folder of an application shares its folders. */
-function hasApplication({ snapshot }: Flow, repo: string): boolean {
-  return snapshot
-    .filesMatching(/(^|\/)config\/application\.rb$/)
-    .some((it) => it.repo === repo && !it.path.includes("/dummy/"));
+    .filter(({ file, folder }) => file.repo === repo && folder !== undefined && path.startsWith(folder))
+    .filter(() => !path.includes("/dummy/"))
+    .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0))[0];
 }

@@ -4,11 +4,13 @@ import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
+import { snakeCase } from "../../../naming.ts";
 import type { RouteContext, RouteReader } from "../../framework.ts";
+import { typesOf } from "../../handlers.ts";
 import { ASSUMED } from "../../paths.ts";
 import { constantName } from "../ruby/rack.ts";
 import { NO_BINDINGS, Statement } from "../ruby/statement.ts";
-import { engineAround } from "./engines.ts";
+import { isolatedEngines } from "./engines.ts";
 import { engineRouterId, Mapper } from "./mapper.ts";
 import { type RouteSet, type Scope, topScope } from "./scope.ts";
 
@@ -54,31 +56,43 @@ function isDraw(flow: Flow, { name, receiver }: Call): boolean {
   );
 }
 
+interface Engine {
+  /** As it is written. */
+  constant: string;
+  module: string;
+  namespace: string;
+}
+
 /** The `Blog::Engine` of `Blog::Engine.routes.draw`. */
-function engineOf(flow: Flow, draw: Call): string | undefined {
+function engineOf(flow: Flow, draw: Call): Engine | undefined {
   const owner = flow.callAt(draw.receiver)?.receiver ?? draw.receiver;
-  const name = owner && constantName(flow, owner);
-  return name?.endsWith("Engine") ? name : undefined;
+  const constant = owner && constantName(flow, owner);
+  if (!owner || !constant?.endsWith("Engine")) return undefined;
+  const types = typesOf(flow, owner);
+  // A gem's engine is isolated in its outermost module as a rule.
+  if (types.length === 0)
+    return { constant, module: snakeCase(constant.split("::")[0] ?? ""), namespace: "" };
+  const isolated = isolatedEngines(flow).find(({ file }) => types.some((type) => type.file === file));
+  return { constant, module: isolated?.module ?? "", namespace: isolated ? `${isolated.name}.` : "" };
 }
 
 function scopeOf(
   file: IndexedFile,
-  engine: string | undefined,
+  engine: Engine | undefined,
   sets: Map<string, RouteSet>,
-  { flow, tree, configFiles }: RouteContext,
+  { tree, configFiles }: RouteContext,
 ): Scope {
   const applications = [...configFiles].flatMap(([it, text]) =>
     APPLICATION.test(it.path) ? { file: it, text } : [],
   );
   const [application] = closestTo(file, applications);
-  const isolated = engine ? engineAround(flow, file) : undefined;
-  const id = engine ? engineRouterId(file, engine) : `${file.repo} rails ${application?.file.path}`;
+  const id = engine ? engineRouterId(file, engine.constant) : `${file.repo} rails ${application?.file.path}`;
   const set = cached(sets, id, () => ({
     router: tree.router(id),
     isApiOnly: !engine && API_ONLY.test(application?.text ?? ""),
-    namespace: isolated ? `${isolated.name}.` : "",
+    namespace: engine?.namespace ?? "",
     names: new Map(),
   }));
   set.router.needsMount = !!engine;
-  return topScope(set, isolated?.module ?? "");
+  return topScope(set, engine?.module ?? "");
 }
