@@ -59,13 +59,14 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
   const configFiles = await configFilesOf(snapshot);
   const [binder, imports] = [await binderOf(snapshot), await importTableOf(snapshot)];
   const likely = await likelyFilesOf(snapshot);
+  const { operations } = await DOCUMENTS.of(snapshot);
   const proxiesIn = await proxyReader(snapshot);
   const { manifests } = await PACKAGES.of(snapshot);
   const readers = await Promise.all(READERS.map((it) => ("load" in it ? it.load(snapshot) : it)));
 
   return () => {
     const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
-    const reading = { flow, tree: new RouteTree(), configFiles, manifests };
+    const reading = { flow, tree: new RouteTree(), configFiles, operations, manifests };
     for (const [at, reader] of readers.entries()) reader.read(likely(at), reading);
     const endpoints = reading.tree
       .endpoints()

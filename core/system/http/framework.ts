@@ -3,6 +3,7 @@ import type { Flow } from "../../link/flow/flow.ts";
 import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { RouteTree } from "./route-tree.ts";
+import type { Operation } from "./types.ts";
 
 /** Selects the files that a reader is given. It is answered from the index, without reading any file. */
 export interface FileFilter {
@@ -35,6 +36,8 @@ export interface RouteContext {
   tree: RouteTree;
   /** The text of each file that matches a reader's `configPaths`. */
   configFiles: ReadonlyMap<IndexedFile, string>;
+  /** Those of the workspace's OpenAPI documents. */
+  operations: readonly Operation[];
   manifests: readonly WorkspaceManifest[];
 }
 

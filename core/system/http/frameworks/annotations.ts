@@ -6,7 +6,7 @@ import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { RouteContext, RouteReader } from "../framework.ts";
-import { basesOf, declaredHandler, handlersOf } from "../handlers.ts";
+import { basesOf, declaredHandler } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
 import { joinPath } from "../paths.ts";
@@ -22,22 +22,8 @@ export interface AnnotatedFramework {
   verb(method: string): string;
   /** An annotation that takes its methods from an option, or from the verbs beside it. */
   general: string;
-  /** Annotations that mark a class as a client: it describes routes in order to call them. */
-  clients?: string[];
   /** The `namesOf` its annotations, where other libraries have some of the same names. */
   from?: RegExp;
-  /** Annotations that name middleware. */
-  guards?: string[];
-  /** Whether only a class with the `prefix` annotation has routes. */
-  needsPrefix?: boolean;
-  /** Rewrites a path, given the names of its class and method. A result that starts with `~` is absolute. */
-  spell?(
-    path: string,
-    place: { type: string; method: string; setting(name: string): string | undefined },
-  ): string;
-  /** More names that lead to the files which `mount` needs. */
-  signs?: string[];
-  configPaths?: RegExp;
   /** Mounts the controllers under prefixes that are set outside them. */
   mount?(controllers: Controller[], files: readonly IndexedFile[], context: RouteContext): void;
 }
@@ -53,10 +39,9 @@ export function annotationsOn(flow: Flow, { file, declaration }: Site): Call[] {
 
 export function annotated(framework: AnnotatedFramework): RouteReader {
   const verbs = new Map(METHODS.map((it) => [framework.verb(it.charAt(0) + it.slice(1).toLowerCase()), it]));
-  const signs = [...(framework.needsPrefix ? [] : [...verbs.keys(), framework.general]), framework.prefix];
+  const signs = [...verbs.keys(), framework.general, framework.prefix];
   return {
-    filters: [{ languages: framework.languages, signs: [...signs, ...(framework.signs ?? [])] }],
-    ...(framework.configPaths && { configPaths: framework.configPaths }),
+    filters: [{ languages: framework.languages, signs }],
     read(files, context) {
       const controllers = files.flatMap((file) =>
         context.flow.snapshot
@@ -86,7 +71,6 @@ function readClass(
 ): Controller[] {
   const { flow, tree } = context;
   const prefixes = prefixesOf(flow, framework, type);
-  if (!prefixes) return [];
   const controller = { ...type, router: tree.router(`${type.file.id} type ${type.declaration}`) };
   for (const member of flow.membersOf(type)) {
     if (isType(flow.snapshot.declarationAt(member)?.kind ?? "class")) continue;
@@ -96,13 +80,11 @@ function readClass(
   return [controller];
 }
 
-/** A class's own prefixes, or those of its nearest base that has any. Undefined if it serves no routes. */
-function prefixesOf(flow: Flow, framework: AnnotatedFramework, type: Site): string[] | undefined {
-  if (annotationsOn(flow, type).some(({ name }) => framework.clients?.includes(name))) return undefined;
+/** A class's own prefixes, or those of its nearest base that has any. */
+function prefixesOf(flow: Flow, framework: AnnotatedFramework, type: Site): string[] {
   const prefixesOn = (site: Site) =>
     annotationsOn(flow, site).filter(({ name }) => name === framework.prefix);
   const own = prefixesOn(type);
-  if (framework.needsPrefix && own.length === 0) return undefined;
   const inherited = () =>
     basesOf(flow, type)
       .map(prefixesOn)
@@ -136,28 +118,13 @@ function routesOf(
   // An interface describes the route, and the class that implements it does the work.
   const implementations = type?.kind === "interface" ? flow.binder.overrides(member) : [];
   const handlers = orElse(implementations, [member]).map((site) => declaredHandler(flow, site));
-  const middleware = [...annotationsOn(flow, controller), ...annotations]
-    .filter(({ name }) => framework.guards?.includes(name))
-    .flatMap(({ positional }) => positional.flatMap((guard) => handlersOf(flow, guard)));
-  const place = {
-    type: type?.name ?? "",
-    method: flow.snapshot.declarationAt(member)?.name ?? "",
-    setting: (name: string) => flow.configured.valueOf(file, name),
-  };
-  const spell = (path: string) => framework.spell?.(path, place) ?? path;
-  const underPrefixes = (own: string) =>
-    prefixes.map((prefix) =>
-      own.startsWith("~") ? own.slice(1) : joinPath(spell(prefix).replace(/^~/, ""), own),
-    );
+  const underPrefixes = (own: string) => prefixes.map((prefix) => joinPath(prefix, own));
 
   return orElse(specific, general).flatMap((annotation) => {
     const verb = verbs.get(annotation.name);
     const methods = verb ? [verb] : orElse(methodsIn(flow, flow.option(annotation, "method")), [ANY]);
     const holders = annotation.items.length === 0 ? orElse(general, [annotation]) : [annotation];
-    const paths = holders
-      .flatMap((holder) => pathsIn(flow, holder))
-      .map(spell)
-      .flatMap(underPrefixes);
+    const paths = holders.flatMap((holder) => pathsIn(flow, holder)).flatMap(underPrefixes);
     return paths.map((path) => ({
       router,
       framework: framework.name,
@@ -165,7 +132,6 @@ function routesOf(
       line: annotation.line,
       path,
       handlers,
-      middleware,
       methods,
     }));
   });

@@ -1,6 +1,7 @@
 import { SETTINGS_FILES } from "../../../link/flow/configured-paths.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
 import type { LoadingRouteReader, RouteReader } from "../framework.ts";
+import { endpointGroups, fastEndpoints } from "./aspnet/endpoint-classes.ts";
 import { aspnet } from "./aspnet/index.ts";
 import { razorPages } from "./aspnet/razor-pages.ts";
 import { django } from "./django/index.ts";
@@ -10,7 +11,7 @@ import { micronaut } from "./jvm/micronaut.ts";
 import { spring } from "./jvm/spring.ts";
 import { ktor } from "./ktor/index.ts";
 import { laravel, laravelAttributes } from "./laravel/index.ts";
-import { nestjs } from "./nestjs.ts";
+import { nestjs } from "./nestjs/index.ts";
 import { slim } from "./php/slim.ts";
 import { rails } from "./rails/index.ts";
 import { routers } from "./routers/index.ts";
@@ -32,6 +33,8 @@ export const READERS: readonly (RouteReader | LoadingRouteReader)[] = [
   micronaut,
   aspnet,
   razorPages,
+  fastEndpoints,
+  endpointGroups,
   ...FILE_ROUTES,
   django,
   starlette,

@@ -8,6 +8,7 @@ import { Flow } from "../../../link/flow/flow.ts";
 import { peekImportTable } from "../../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
 import { PACKAGES } from "../../packages/manifests.ts";
+import { DOCUMENTS } from "../documents.ts";
 import type { FileFilter } from "../framework.ts";
 import { configFilesOf, READERS } from "../frameworks/index.ts";
 import { likelyFiles } from "../likely-files.ts";
@@ -22,6 +23,7 @@ export async function routeProbe(snapshot: Snapshot): Promise<HasRoutes> {
   const imports = await peekImportTable(snapshot);
   const configFiles = await configFilesOf(snapshot);
   const { manifests } = await PACKAGES.peek(snapshot);
+  const { operations } = await DOCUMENTS.peek(snapshot);
   const flow = new Flow(
     snapshot,
     await openBinder(snapshot, imports),
@@ -58,7 +60,7 @@ export async function routeProbe(snapshot: Snapshot): Promise<HasRoutes> {
         const tree = new RouteTree();
         reader.read(
           files.slice(0, most).sort((a, b) => a.id - b.id),
-          { flow, tree, configFiles, manifests },
+          { flow, tree, configFiles, manifests, operations },
         );
         if (tree.routes.length === 0) continue;
         const has = routesAmong(snapshot, tree.endpoints());

@@ -5,6 +5,7 @@ import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext } from "../../framework.ts";
+import { typesOf } from "../../handlers.ts";
 import { orElse } from "../../names.ts";
 import { pathOf } from "../../path-texts.ts";
 import { ASSUMED } from "../../paths.ts";
@@ -20,6 +21,7 @@ const SERVLETS = [
   "CXFServlet",
   "CXFNonSpringJaxrsServlet",
 ];
+const MAX_HOLDERS = 3;
 const SETTERS = ["ApplicationPath", "setUrlPattern", "setJerseyRootPath"];
 const CONTEXT_SETTERS = ["setContextPath", "setApplicationContextPath"];
 const MAPPERS = [
@@ -82,7 +84,12 @@ export function rootsIn(files: readonly IndexedFile[], context: RouteContext): (
     const listing = candidates.filter(
       ({ file }) => !WEB_XML.test(file.path) && flow.code(file).mentionsAny([nameOf(flow, resource)]),
     );
-    const roots = orElse(listing, closestTo(resource.file, candidates));
+    const nearby = candidates.map((root) => ({ root, file: root.configuration ?? root.file }));
+    const above = nearby.filter(({ file }) => resource.file.path.startsWith(file.path.replace(/[^/]*$/, "")));
+    const roots = orElse(
+      listing,
+      closestTo(resource.file, orElse(above, nearby)).map(({ root }) => root),
+    );
     const isSure =
       new Set((listing.length > 0 ? listing : candidates).map(({ prefix }) => prefix)).size === 1 &&
       (servers.length === 1 || listing.length > 0);
@@ -99,6 +106,8 @@ export function rootsIn(files: readonly IndexedFile[], context: RouteContext): (
 
 interface Root extends Prefix {
   isMapping: boolean;
+  /** The file of the class that configures the servlet, which usually scans its own package. */
+  configuration?: IndexedFile | undefined;
 }
 
 const withoutStar = (pattern: string) => pattern.replace(/\/?\*/, "");
@@ -116,25 +125,23 @@ function rootsInCode(flow: Flow, file: IndexedFile): Root[] {
     pathOf(flow, code.entry(items, "value") ?? positional[0]) ?? HOLE;
   const set = named(SETTERS).map((call) => at(call, textIn(call), call.name !== "ApplicationPath"));
 
-  const servlet = code.values().find((value) => SERVLETS.includes(flow.nameAt(value)));
-  const mappers = servlet ? named(MAPPERS) : [];
-  const traced = mappers.filter((call) =>
-    [call, ...code.chainedTo(call.expr)].some((it) => holdsServlet(flow, it, 0)),
-  );
-  const mapped = traced.map((call) =>
-    at(call, call.positional.map((it) => pathOf(flow, it)).findLast((it) => it?.includes("/")) ?? ASSUMED),
-  );
+  const mappers = code.mentionsAny(SERVLETS) ? named(MAPPERS) : [];
+  const mapped = mappers.flatMap((call) => {
+    const [held] = [call, ...code.chainedTo(call.expr)].flatMap((it) => servletsIn(flow, it, 0));
+    const pattern = call.positional.map((it) => pathOf(flow, it)).findLast((it) => it?.includes("/"));
+    const [configuration] = flow.callAt(held)?.positional.flatMap((it) => typesOf(flow, it)) ?? [];
+    return held ? { ...at(call, pattern ?? ASSUMED), configuration: configuration?.file } : [];
+  });
   const served = named(FACTORIES).flatMap((call) => {
     if (!call.receiver || !/(Server|Container)(Factory|Provider)$/.test(flow.nameAt(call.receiver)))
       return [];
     const uri = textOf(flow, flow.madeBy(call.positional[0])?.positional[0]);
     return at(call, uri?.includes("://") ? uri.replace(/^\w+:\/\/[^/]*/, "") : ASSUMED);
   });
-  const [made] = named(SERVLETS);
+  const [untraced] = [...named(SERVLETS), ...mappers];
   const readable = mapped.filter(({ prefix }) => prefix !== ASSUMED);
-  const roots = [...set, ...orElse(readable, mapped), ...served];
-  if (roots.length === 0 && (made ?? mappers[0]))
-    roots.push(at((made ?? mappers[0]) as Call, ASSUMED, false));
+  const roots: Root[] = [...set, ...orElse(readable, mapped), ...served];
+  if (roots.length === 0 && untraced) roots.push(at(untraced, ASSUMED, false));
   const contexts = named(CONTEXT_SETTERS)
     .map((call) => at(call, textIn(call).replaceAll(HOLE, ASSUMED)))
     .filter(({ prefix }) => !/^\/?$/.test(prefix));
@@ -146,19 +153,17 @@ function rootsInCode(flow: Flow, file: IndexedFile): Root[] {
   );
 }
 
-/** Whether a call is given the framework's servlet, perhaps in a holder, or is made on its registration. */
-function holdsServlet(flow: Flow, value: Origin, depth: number): boolean {
-  if (SERVLETS.includes(flow.calledNameAt(value))) return true;
-  return flow.origins(value).some((origin) => {
-    const call = flow.callAt(origin);
-    if (SERVLETS.includes(flow.calledNameAt(origin))) return true;
-    if (!call || depth > 3) return false;
-    const inner = [
-      ...call.positional,
-      ...(call.receiver && /Mapping/.test(call.name) ? [call.receiver] : []),
-    ];
-    return inner.some((it) => holdsServlet(flow, it, depth + 1));
-  });
+/** The framework's servlets that a call is given, perhaps in a holder, or on whose registration it is made. */
+function servletsIn(flow: Flow, value: Origin, depth: number): Origin[] {
+  const origins = flow.origins(value);
+  const found = [...origins, value].filter((it) => SERVLETS.includes(flow.calledNameAt(it)));
+  if (found.length > 0 || depth > MAX_HOLDERS) return found;
+  return origins
+    .flatMap((origin) => flow.callAt(origin) ?? [])
+    .flatMap(({ positional, receiver, name }) =>
+      receiver && /^add(Url)?Mappings?$/.test(name) ? receiver : positional,
+    )
+    .flatMap((it) => servletsIn(flow, it, depth + 1));
 }
 
 function rootsInXml(file: IndexedFile, text: string): Root[] {

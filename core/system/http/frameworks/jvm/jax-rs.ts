@@ -26,10 +26,13 @@ import {
   pathsIn,
   withoutRegexes,
 } from "./annotations.ts";
+import { implementedBy } from "./generated-apis.ts";
 import { ROOT_FILES, ROOT_SIGNS, rootsIn } from "./jax-rs-roots.ts";
 import { JVM } from "./modules.ts";
 
 const MARKS = [...METHODS, "HttpMethod", "Path"];
+const IMPLEMENTATION = /(Resource|(Resource|Api|ApiService)Impl)\.(java|kt)$/;
+const OTHER_FRAMEWORKS = /^(org\.springframework\.web|io\.micronaut\.http)/;
 const PACKAGES = /^(javax|jakarta)\.ws\.rs/;
 
 /** A method that answers requests, or that returns the object which does. */
@@ -45,6 +48,7 @@ export const jaxRs: RouteReader = {
     {
       languages: JVM,
       signs: [...METHODS, "Produces", "PathParam", ...ROOT_SIGNS],
+      path: IMPLEMENTATION,
       subtypes: true,
     },
   ],
@@ -58,7 +62,17 @@ export const jaxRs: RouteReader = {
     const types = withSubtypes(flow, typesIn(flow, annotated).filter(isMarked)).filter((it) =>
       isConcrete(flow, it),
     );
-    if (types.length === 0) return;
+    const generated = typesIn(
+      flow,
+      files.filter((file) => IMPLEMENTATION.test(file.path) || imports(flow, file, PACKAGES)),
+    )
+      .filter(
+        (type) =>
+          !imports(flow, type.file, OTHER_FRAMEWORKS) &&
+          !flow.membersOf(type).some((it) => marksOn(flow, it).length > 0),
+      )
+      .flatMap((type) => implementedBy(context, type).map((it) => ({ type, ...it })));
+    if (types.length + generated.length === 0) return;
     const rootOf = rootsIn(files, context);
     const located = (type: Site) => tree.router(`${siteId(type)} sub-resource`);
     const routes: Route[] = [];
@@ -118,6 +132,13 @@ export const jaxRs: RouteReader = {
     const seen = new Set<string>();
     for (const child of children) {
       if (isFirst(seen, siteId(child))) children.push(...add(child, located(child), ""));
+    }
+    for (const { type, operation, ...route } of generated) {
+      for (const router of rootOf(type)) {
+        // Where nothing else gives the base path, the generator has put it in the interface.
+        const path = /\w/.test(router.defaultMount?.prefix ?? "") ? operation.ownPath : operation.path;
+        routes.push({ ...route, router, framework: "jax-rs", path: path + ASSUMED });
+      }
     }
     addRoutes(tree, routes);
   },

@@ -16,7 +16,7 @@ export const micronaut: RouteReader = {
     const files = candidates.filter((file) => imports(flow, file, /^io\.micronaut\.http/));
     if (files.length === 0) return;
     const modules = new Modules(context, []);
-    const routes = controllerRoutes(flow, files, {
+    const routes = controllerRoutes(context, files, {
       name: "micronaut",
       controllers: ["Controller"],
       clients: ["Client"],

@@ -5,7 +5,7 @@ import { ANY, METHODS, methodsIn, orElse } from "../../names.ts";
 import type { Router } from "../../route-tree.ts";
 import { addRoutes, siteId } from "../classes.ts";
 import { type Annotation, elementOf, imports, withoutRegexes } from "./annotations.ts";
-import { controllerRoutes } from "./controllers.ts";
+import { controllerRoutes, DELEGATE } from "./controllers.ts";
 import { APPLICATION_FILE, JVM, Modules } from "./modules.ts";
 import { functionalRoutes, ROUTER_FUNCTIONS } from "./spring-functions.ts";
 import { PREFIX_SIGNS, prefixesInCode } from "./spring-prefixes.ts";
@@ -26,6 +26,7 @@ export const spring: RouteReader = {
     {
       languages: JVM,
       signs: [...VERBS.keys(), ...GENERAL, ...CONTROLLERS, STARTER, ...PREFIX_SIGNS, ...ROUTER_FUNCTIONS],
+      signEndings: [DELEGATE],
       subtypes: true,
     },
   ],
@@ -51,7 +52,7 @@ export const spring: RouteReader = {
     const listed = (it: Annotation | undefined) =>
       it ? elementOf(flow, it, "method").flatMap((value) => methodsIn(flow, value)) : [];
 
-    const routes = controllerRoutes(flow, files, {
+    const routes = controllerRoutes(context, files, {
       name: "spring",
       controllers: CONTROLLERS,
       clients: ["FeignClient", "ReactiveFeignClient"],
