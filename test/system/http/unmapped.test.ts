@@ -30,6 +30,9 @@ test("reports each web project without routes, and no other", async () => {
       "mixed/index.js": `${EXPRESS}app.get("/health", () => {});`,
       "async/requirements/base.txt": "aiohttp==3.9",
       "async/run.py": lines("from aiohttp import web", "web.run_app(make())"),
+      "site/nuxt.config.ts": "export default {};",
+      "site/server/api/all.ts": "register();",
+      "static/nuxt.config.ts": "export default {};",
       "chat/mix.exs": "defmodule Chat.MixProject do\nend",
       "chat/lib/chat_web/router.ex": "defmodule ChatWeb.Router do\nend",
       "swift/Package.swift": 'let package = Package(name: "shop")',
@@ -40,6 +43,7 @@ test("reports each web project without routes, and no other", async () => {
     "chat Phoenix unsupported-framework",
     "missed Express no-route-found",
     "mixed Hapi unsupported-framework",
+    "site Nuxt no-route-found",
     "swift Vapor unsupported-framework",
   ]);
 });

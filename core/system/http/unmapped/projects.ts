@@ -2,7 +2,7 @@ import { isProduct } from "../../../base/file-role.ts";
 import { folderOf, foldersUpFrom } from "../../../base/folders.ts";
 import { groupBy } from "../../../base/groups.ts";
 import { type Family, familyOf } from "../../../base/languages.ts";
-import { isWithin, relativeTo } from "../../../base/paths.ts";
+import { relativeTo } from "../../../base/paths.ts";
 import { cached } from "../../../base/remember.ts";
 import { TERMS } from "../../../extract/terms.ts";
 import type { WorkspaceManifest } from "../../../manifests/manifest.ts";
@@ -51,7 +51,7 @@ export function webProjects(snapshot: Snapshot, all: readonly WorkspaceManifest[
       const folder = dependency && layout.codeFolder(folderOf(path), family);
       if (!dependency || !folder || !layout.shows(folder, family, framework.signs)) return [];
       const isStarted =
-        entries.some(({ name }) => /^npm run (start|serve)$/.test(name)) || layout.hasProgram(folder);
+        entries.some(({ name }) => /^npm run (start|serve)$/.test(name)) || layout.has(folder, PROGRAM);
       if (extendsFramework(manifest, framework, isStarted)) return [];
       const uses = dependencies
         .flatMap(({ name }) => providers.get(name) ?? [])
@@ -76,7 +76,7 @@ export function webProjects(snapshot: Snapshot, all: readonly WorkspaceManifest[
   const unlisted = UNLISTED_FRAMEWORKS.flatMap(({ name, family, project, marker, signs, isUnread }) =>
     snapshot.filesMatching(project).flatMap(({ path, repo }): WebProject[] => {
       const folder = folderOf(path);
-      const isMarked = !marker || snapshot.filesMatching(marker).some((it) => isWithin(it.path, folder));
+      const isMarked = !marker || layout.has(folder, marker);
       if (!isProduct(relativeTo(repo, path)) || !isMarked || !layout.shows(folder, family, signs)) return [];
       const uses = (manifests.find((it) => it.path === path)?.dependencies ?? [])
         .flatMap((it) => providers.get(it.name) ?? [])
@@ -130,8 +130,8 @@ class Layout {
       .find((folder) => own.has(folder));
   }
 
-  hasProgram(folder: string): boolean {
-    return this.#above("program", () => this.#snapshot.filesMatching(PROGRAM)).has(folder);
+  has(folder: string, paths: RegExp): boolean {
+    return this.#above(paths.source, () => this.#snapshot.filesMatching(paths)).has(folder);
   }
 
   shows(folder: string, family: Family, signs: string | undefined): boolean {

@@ -1,10 +1,7 @@
 import type { Family } from "../../../base/languages.ts";
 import type { Ecosystem } from "../../../manifests/manifest.ts";
 
-/**
- * A framework whose projects usually have routes. Those with file routes are not listed: a site of pages alone is
- * common there, and finding no route file is no sign that one was missed.
- */
+/** A framework whose projects usually have routes. */
 export interface WebFramework {
   name: string;
   /** The names of its packages. */
@@ -148,7 +145,10 @@ export const WEB_FRAMEWORKS: Record<Ecosystem, { family: Family; frameworks: Web
   },
 };
 
-/** Frameworks that no list of dependencies shows, by a project's file and what lies below it. */
+/**
+ * Frameworks that are known by a project's file and what lies below it. No list of dependencies that is read shows
+ * them, or their projects often have pages alone.
+ */
 export const UNLISTED_FRAMEWORKS: (Omit<WebFramework, "packages"> & {
   family: Family;
   project: RegExp;
@@ -180,5 +180,29 @@ export const UNLISTED_FRAMEWORKS: (Omit<WebFramework, "packages"> & {
     project: /(^|\/)build\.sbt$/,
     marker: /(^|\/)conf\/routes$/,
     isUnread: true,
+  },
+  {
+    name: "Next.js",
+    family: "javascript",
+    project: /(^|\/)next\.config\.\w+$/,
+    marker: /(^|\/)(pages\/api\/|route\.[jt]s$)/,
+  },
+  {
+    name: "Nuxt",
+    family: "javascript",
+    project: /(^|\/)nuxt\.config\.\w+$/,
+    marker: /(^|\/)server\/(api|routes)\//,
+  },
+  {
+    name: "SvelteKit",
+    family: "javascript",
+    project: /(^|\/)svelte\.config\.\w+$/,
+    marker: /\/\+server\.[jt]s$/,
+  },
+  {
+    name: "React Router",
+    family: "javascript",
+    project: /(^|\/)(react-router|remix)\.config\.\w+$/,
+    signs: "LoaderArgs ActionArgs LoaderFunctionArgs ActionFunctionArgs",
   },
 ];

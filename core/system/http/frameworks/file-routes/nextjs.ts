@@ -18,7 +18,7 @@ export const nextjs: RouteReader = {
     const projectOf = projectFinder(context, "next.config");
     for (const file of files) {
       const project = projectOf(file);
-      if (project && !project.config && !project.dependencies.has("next")) continue;
+      if (project && !project.dependencies.has("next")) continue;
       const isPage = PAGES_API.test(file.path);
       const names = namesBelow(isPage ? "pages" : "app", file, project);
       if (!names) continue;

@@ -10,6 +10,17 @@ import { Router } from "../../route-tree.ts";
 
 const EXTENSIONS = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cjs"];
 
+/** A configuration file shows that its framework is in use, even if another package brings it. */
+const CONFIGURED: Record<string, string> = {
+  "next.config": "next",
+  "nuxt.config": "nuxt",
+  "nitro.config": "nitro",
+  "svelte.config": "@sveltejs/kit",
+  "astro.config": "astro",
+  "react-router.config": "@react-router/dev",
+  "remix.config": "@remix-run/dev",
+};
+
 /** A folder with a `package.json` or the framework's configuration file. */
 export interface Project {
   folder: string;
@@ -44,7 +55,8 @@ export function projectFinder(
         .filter((it) => it.repo === repo);
       if (!config && !packages.get(folder)?.dependencies.length) return null;
       const names = around.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
-      return { folder, config, dependencies: new Set(names) };
+      const shown = configs.flatMap((name) => (scriptAt(flow, folder, name) && CONFIGURED[name]) || []);
+      return { folder, config, dependencies: new Set([...names, ...shown]) };
     });
   return ({ path, repo }) => {
     for (const folder of foldersUpFrom(folderOf(path))) {

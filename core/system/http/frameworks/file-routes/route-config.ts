@@ -1,4 +1,5 @@
 import { folderOf, follow } from "../../../../base/folders.ts";
+import { globMatcher } from "../../../../base/glob.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
@@ -8,6 +9,7 @@ import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { namesOf, orElse } from "../../names.ts";
 import { pathOf } from "../../path-texts.ts";
 import { CONVENTIONS, modulesIn, type RouteModule } from "./flat-routes.ts";
+import { below } from "./projects.ts";
 
 const MAX_DEPTH = 32;
 const MAX_VISITS = 20_000;
@@ -36,8 +38,12 @@ export function configuredModules(flow: Flow, config: Origin, files: readonly In
     const isHybrid = namesOf(flow, call.callee).some((name) => name.startsWith("remix-flat-routes"));
     const convention = call.name === "flatRoutes" ? (isHybrid ? "hybrid" : "flat") : "folders";
     const given = isHybrid ? call.positional[0] : flow.option(call, "rootDirectory", "routesDir");
+    const ignored = listedTexts(flow, flow.option(call, "ignoredRouteFiles")).flatMap(
+      (it) => globMatcher(it) ?? [],
+    );
+    const kept = files.filter(({ path }) => !ignored.some((matches) => matches(below(app, path))));
     for (const folder of orElse(listedTexts(flow, given), ["routes"])) {
-      for (const it of modulesIn(follow(app, folder) ?? app, files, CONVENTIONS[convention]))
+      for (const it of modulesIn(follow(app, folder) ?? app, kept, CONVENTIONS[convention]))
         modules.push({ ...it, path: `${at.path}/${it.path}`, parents: [...at.parents, ...it.parents] });
     }
   };
