@@ -90,9 +90,16 @@ export function concatenation(joins: (node: SyntaxNode) => boolean = (node) => n
     const operands = walk.visitAll(node.children);
     if (node.has("??")) return walk.make.either(operands);
     if (!joins(node)) return UNKNOWN;
-    const isTemplate = operands.length === 2 && isConstantText(node);
+    const isTemplate = operands.length === 2 && (isConstantText(node) || joinsUrl(node));
     return walk.make.joined(operands) ?? (isTemplate ? walk.make.string("{}{}", operands) : UNKNOWN);
   };
+}
+
+const URL_NAME = /(ur[li]|path|endpoint|host|prefix|route)$|^(base|api)$/i;
+
+/** Whether a sum such as `baseUrl + path` is likely a URL, though neither side is a literal. */
+export function joinsUrl(sum: SyntaxNode): boolean {
+  return sum.children.some((it) => it.to - it.from <= 60 && URL_NAME.test(it.text.replace(/\(\)$/, "")));
 }
 
 /** Keeps what a call or a template gives to a field, a property or a variable of a declared type. */

@@ -4,7 +4,7 @@ import type { SyntaxNode } from "../syntax/node.ts";
 import type { GrammarRules } from "../walk/language.ts";
 import { block, branchBlock, builtin, each, name, skip, transparent } from "../walk/rules.ts";
 import type { Rule, Walker } from "../walk/walker.ts";
-import { isCapitalised } from "./common.ts";
+import { isCapitalised, joinsUrl } from "./common.ts";
 
 const TYPE_KINDS: Record<string, DeclarationKind> = { struct_type: "struct", interface_type: "interface" };
 
@@ -282,7 +282,8 @@ export const go: GrammarRules = {
       if (!node.has("+")) return BUILTIN;
       // An argument such as `prefix + path` may be a path, though neither side is a literal.
       const mayBePath =
-        node.parent?.type === "argument_list" && node.position < 3 && !operands.includes(BUILTIN);
+        ((node.parent?.type === "argument_list" && node.position < 3) || joinsUrl(node)) &&
+        !operands.includes(BUILTIN);
       return walk.make.joined(operands) ?? (mayBePath ? walk.make.string("{}{}", operands) : BUILTIN);
     },
     return_statement: (node, walk) => walk.returns(walk.visitAll(node.first?.children)[0] ?? UNKNOWN),

@@ -1,4 +1,4 @@
-import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
+import { BUILTIN, type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
@@ -104,7 +104,9 @@ function callable(node: SyntaxNode, walk: Walker): { value: Expr; extended: Expr
   let extended = UNKNOWN;
   const value = walk.function(node, (callable) => {
     typeParameters(node, walk);
-    callable.returns = type(node.field("returns") ?? node.field("type"), walk);
+    const result = node.field("returns") ?? node.field("type");
+    // An expression of its own keeps the text that is returned.
+    callable.returns = result?.text === "string" ? walk.make.add({ kind: "builtin" }) : type(result, walk);
     extended = parameters(node.field("parameters"), walk);
     walk.visit(node.child("constructor_initializer"));
     walk.visit(node.field("accessors"));
@@ -167,6 +169,8 @@ export function initialValue(node: SyntaxNode | undefined, declared: Expr, walk:
   const made = walk.make.at(value);
   if (made.kind === "new" && made.of === UNKNOWN)
     walk.make.replace(value, { ...made, of: typeOf(declared, walk) });
+  if (declared === BUILTIN && made.kind === "call" && node?.parent?.parent?.field("type")?.text === "string")
+    return walk.builtinHolding(value);
   walk.expect(value, declared);
   return declared === UNKNOWN || walk.make.at(value).kind === "string" ? value : declared;
 }

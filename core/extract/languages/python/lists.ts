@@ -1,6 +1,7 @@
 import { type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
+import { joinsUrl } from "../common.ts";
 import { lastName } from "./annotations.ts";
 
 /** What lists of routes are called. Most sums are of numbers, so the others are not kept. */
@@ -16,7 +17,11 @@ export const sum: Rule = (node, walk) => {
   const operands = walk.visitAll(node.children);
   if (!node.has("+")) return UNKNOWN;
   const text = walk.make.joined(operands);
-  if (text !== undefined || !joinsLists(node, operands, walk)) return text ?? UNKNOWN;
+  if (text !== undefined) return text;
+  if (!joinsLists(node, operands, walk)) {
+    const isText = walk.inFunction && joinsUrl(node) && !node.text.includes("sys.path");
+    return isText ? walk.make.string("{}{}", operands) : UNKNOWN;
+  }
   return walk.make.list(operands.map((it) => walk.make.entry(SPREAD, it)));
 };
 

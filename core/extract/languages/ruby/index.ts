@@ -4,7 +4,7 @@ import { MAX_PATH_LENGTH } from "../../walk/expressions.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, list, name, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { conditional, isLocal, stringOf, subscript, words } from "../common.ts";
+import { conditional, isLocal, joinsUrl, stringOf, subscript, words } from "../common.ts";
 import { classMacro, constantPath, definitionRules, parameters, variableName } from "./definitions.ts";
 
 const LOADERS = words("require require_relative load autoload");
@@ -165,7 +165,9 @@ export const ruby: GrammarRules = {
     conditional,
     binary(node, walk) {
       const operands = walk.visitAll(node.children);
-      return node.has("||") ? walk.make.either(operands) : UNKNOWN;
+      if (node.has("||")) return walk.make.either(operands);
+      if (!node.has("+")) return UNKNOWN;
+      return walk.make.joined(operands) ?? (joinsUrl(node) ? walk.make.string("{}{}", operands) : UNKNOWN);
     },
     ...each("integer float true false regex", builtin),
     undef: skip,

@@ -1,8 +1,8 @@
 import { roleOf } from "../../../base/file-role.ts";
-import { familyOf } from "../../../base/languages.ts";
+import { type Family, familyOf } from "../../../base/languages.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
-import { ANY } from "../names.ts";
+import { ANY, orElse } from "../names.ts";
 import { Forwarding } from "../proxies/forwarding.ts";
 import type { ProxyRule } from "../proxies/rule.ts";
 import type { ClientRequest } from "../types.ts";
@@ -64,7 +64,12 @@ class Matcher {
     if (isPlain && (isAtHome || roleOf(request.file) === "test")) return direct;
 
     for (const ways of this.#forwarding.waysOf(request.file, address)) {
-      const outcomes = ways.flatMap(({ to, proxy }) => this.#served(request, to, proxy) ?? []);
+      const all = ways.flatMap(({ to, proxy }) => this.#served(request, to, proxy) ?? []);
+      // Each environment has its own settings, and one that names the service says the most.
+      const outcomes = orElse(
+        all.filter((it) => it.isSure),
+        all,
+      );
       if (outcomes.length === 0) continue;
       const fits = outcomes.flatMap((it) => it.fits);
       if (isPlain && fits.every(({ isCaught }) => isCaught)) break;
@@ -99,15 +104,31 @@ class Matcher {
       const fits = this.#best(request, named.length > 0 ? named : reachable);
       if (fits.length > 0) return { fits: isTooMany(fits) ? [] : fits, isSure: false };
     }
-    return { fits: [], isSure: false };
+    return { fits: this.#underContextPath(request, address), isSure: false };
+  }
+
+  /** A Java service that the host or a proxy names may get its context path from a configuration server. */
+  #underContextPath(request: Sent, address: Address): Fit<Target>[] {
+    const [ways = []] = this.#forwarding.waysOf(request.file, address);
+    return [address, ...ways.map(({ to }) => to)].flatMap((to) => {
+      if (to.kind !== "named" || to.segments.length === 0) return [];
+      const [first = "", ...rest] = to.segments;
+      // A route that is all parameters counts only if the prefix is the service's name.
+      const fits = this.#routing.exact(rest, isNamedLike(first, to.host));
+      const own = this.#atHost(to, this.#reachable(request, to, fits));
+      return this.#best(request, own).filter(
+        ({ target, isCaught }) => !isCaught && this.#familyOf(target.file) === "jvm",
+      );
+    });
   }
 
   #reachable(request: Sent, { kind }: Address, fits: Fit<Target>[]): Fit<Target>[] {
     const { method, file } = request;
-    return fits.filter(({ target, isCaught }) => {
+    return fits.filter(({ target, isCaught, literals }) => {
       if (target.inTest && (target.file !== file || roleOf(file) !== "test")) return false;
       // A public host may be where the workspace is deployed, but a server does not call itself by that name.
-      if (kind === "outside" && (isCaught || this.#callsItself(request, target))) return false;
+      if (kind === "outside" && (isCaught || literals === 0 || this.#callsItself(request, target)))
+        return false;
       return target.method === method || target.method === ANY || method === ANY;
     });
   }
@@ -125,8 +146,12 @@ class Matcher {
 
   /** JavaScript may run in a browser, and a test does call its own project. */
   #isServerCode(file: string): boolean {
+    return (this.#familyOf(file) ?? "javascript") !== "javascript" && roleOf(file) !== "test";
+  }
+
+  #familyOf(file: string): Family | undefined {
     const language = this.#snapshot?.fileAt(file)?.language;
-    return !!language && familyOf(language) !== "javascript" && roleOf(file) !== "test";
+    return language && familyOf(language);
   }
 
   #callsItself({ file }: Sent, target: Target): boolean {
@@ -149,6 +174,8 @@ class Matcher {
     }, fits);
   }
 }
+
+const isNamedLike = (segment: string, host: string) => host.startsWith(segment.replace(/s$/, ""));
 
 function foldersShared(path: string, file: string): number {
   const folders = path.split("/");

@@ -88,7 +88,8 @@ function spellingsOf(path: string): string[][] {
   // Rails has `(/:page)`, and Express `{/:page}`.
   const plain = path.replace(/\(\.:format\)$/, "").replace(/\/?[({]\/(:\w+)[)}]/g, "/$1?");
   let spellings: string[][] = [[]];
-  for (const segment of segmentsOf(plain)) {
+  // A star that more follows is one segment.
+  for (const segment of segmentsOf(plain.replace(/\/\*(?=\/.)/g, "/:any"))) {
     const longer = spellings.map((start) => [...start, segment]);
     const isOptional = OPTIONAL.test(segment) && spellings.length < 2 ** MAX_OPTIONAL;
     spellings = isOptional ? [...spellings, ...longer] : longer;

@@ -42,15 +42,15 @@ export class Routing {
     }
   }
 
-  /** A route that takes any path at all is left out. Rails takes a format after every path. */
-  exact(segments: readonly string[]): Fit<Target>[] {
+  /** A route that takes any path at all is left out, unless `takesAny`. Rails takes a format after every path. */
+  exact(segments: readonly string[], takesAny = false): Fit<Target>[] {
     const last = segments.at(-1) ?? "";
     const bare = last.replace(/\.\w+$/, "");
     const formatted = bare === last ? [] : this.#whole.fitting([...segments.slice(0, -1), bare]);
     return [
       ...this.#whole.fitting(segments),
       ...formatted.filter(({ target }) => target.framework === "rails" || target.framework === "grape"),
-    ].filter(({ literals, isCaught }) => literals > 0 || (segments.length === 0 && !isCaught));
+    ].filter(({ literals, isCaught }) => takesAny || literals > 0 || (segments.length === 0 && !isCaught));
   }
 
   /** The fits that need a guess, from the safest kind of guess to the boldest. */

@@ -5,8 +5,8 @@ import { manifestFiles } from "../../../manifests/files.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|[\d.]+|\[[\da-f:]*\]|host\.docker\.internal)$/;
-/** A name that only a private network or a cluster knows. */
-const PRIVATE_NAME = /^[^.]+$|\.(local|internal|svc|test)$/;
+/** A name that only a private network or a cluster knows, such as `catalog.api` in a Compose file. */
+const PRIVATE_NAME = /^[^.]+$|\.(local|internal|svc|test|default|api|web|service)$/;
 /** Words that say nothing of which service a name means. */
 const GENERIC = /^(services?|svc|srv|api|server|app|ms|http)$/;
 

@@ -83,7 +83,10 @@ function requestsOf(flow: Flow, library: ClientLibrary, call: Call, sender: Call
         ? methodInChain(flow, call)
         : sending.method;
   const requests = throughWrappers(flow, { client: library.name, bases: [], url, method }, [sender]);
-  return library.base ? underBases(requests, basesOf(flow, library, sender), library) : requests;
+  // A function that builds a URL gives an empty one with its error.
+  const sent = requests.filter((it) => it.url !== "" || requests.length === 1);
+  if (library.needsHost) return underBases(sent, [], library);
+  return library.base ? underBases(sent, basesOf(flow, library, sender), library) : sent;
 }
 
 /** A builder sends GET unless it is told otherwise. */

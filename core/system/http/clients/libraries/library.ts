@@ -30,6 +30,8 @@ export interface ClientLibrary {
   base?: string;
   /** Whether a URL is resolved against the base as a link is, so that a leading slash drops the base's path. */
   resolves?: true;
+  /** It has no base, so a URL without a host has one that could not be read. */
+  needsHost?: true;
   /** The calls that send a request which was made earlier. The request is cited there. */
   sentBy?: string;
 }

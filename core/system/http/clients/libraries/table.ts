@@ -14,6 +14,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     signs: "requests Session",
     from: /^requests:(\w+|(sessions\.)?Session(\.\(\)\.__enter__)?)?$/,
     calls: PYTHON_CALLS,
+    needsHost: true,
   },
   {
     name: "httpx",
@@ -62,6 +63,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     signs: "RequestEntity",
     from: /:RequestEntity$/,
     calls: { ...verbs(), method: METHOD_FIRST },
+    needsHost: true,
   },
   {
     name: "RestClient",
@@ -85,6 +87,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     signs: "HttpRequest",
     from: /^(java\.net\.http)?:HttpRequest\b/,
     calls: alike("newBuilder uri", CHAINED),
+    needsHost: true,
   },
   {
     name: "OkHttp",
@@ -92,6 +95,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     signs: "OkHttpClient Request",
     from: /^(okhttp3)?:Request\.Builder\b/,
     calls: { url: CHAINED },
+    needsHost: true,
   },
   {
     name: "HttpClient",
@@ -130,6 +134,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
       NewRequest: METHOD_FIRST,
       NewRequestWithContext: { method: 1, url: 2 },
     },
+    needsHost: true,
   },
   {
     name: "resty",
@@ -145,6 +150,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     signs: "reqwest Client ClientWithMiddleware",
     from: /^reqwest\w*(::blocking)?:(blocking\.?)?(get|Client(WithMiddleware)?(\.new|\.default|.*\.build)?)?$/,
     calls: { ...verbs(), request: METHOD_FIRST },
+    needsHost: true,
   },
   {
     name: "Faraday",
@@ -161,6 +167,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     signs: "HTTParty RestClient",
     from: /^:(HTTParty|RestClient)$/,
     calls: verbs(),
+    needsHost: true,
   },
   {
     name: "Net::HTTP",
@@ -172,6 +179,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
       ...alike("get get_response", GET),
       ...alike("post post_form", POST),
     },
+    needsHost: true,
   },
   {
     name: "Guzzle",

@@ -12,6 +12,7 @@ export const JVM = ["java", "kotlin"] as const;
 /** The name's second part is a profile. */
 export const APPLICATION_FILE =
   /(?:^|\/)(?:application|bootstrap|microprofile-config)(-[\w-]+)?\.(?:properties|ya?ml)$/;
+const INTEGRATION_TESTS = /(^|\/)src\/it\/resources\//;
 const ENTRY = /^( *)["']?([\w.%-]+)["']? ?[=:](.*)$/;
 const PLACEHOLDER = /\\?\$\{([\w.-]+)(?::([^${}]*))?\}/g;
 const MAX_LINE = 300;
@@ -55,7 +56,7 @@ export class Modules {
     this.#context = context;
     for (const file of starters) if (!isInTest({ file })) this.#applications.set(moduleOf(file), { file });
     for (const [file, text] of context.configFiles) {
-      if (!pattern.test(file.path) || isInTest({ file })) continue;
+      if (!pattern.test(file.path) || isInTest({ file }) || INTEGRATION_TESTS.test(file.path)) continue;
       const settings = settingsIn(file, text);
       for (const setting of settings) addTo(this.#settings, setting.key, setting);
       if (APPLICATION_FILE.test(file.path) || settings.some(({ key }) => key.startsWith("server.")))
