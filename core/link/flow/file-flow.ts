@@ -58,6 +58,7 @@ export class FileFlow {
   #callsByCallee: Map<number | undefined, Call[]> | undefined;
   #callsByOwner: Map<number, Call[]> | undefined;
   #references: Map<Expr, Reference> | undefined;
+  #callsByParameter: Map<string | undefined, Call[]> | undefined;
   #callsByName: Map<string, Call[]> | undefined;
   #callsOfResults: Map<Expr, Call> | undefined;
   #functions: Map<number, Expr> | undefined;
@@ -138,6 +139,16 @@ export class FileFlow {
   callsIn(declaration: number): Call[] {
     this.#callsByOwner ??= groupBy(this.calls, ({ owner }) => owner);
     return this.#callsByOwner.get(declaration) ?? [];
+  }
+
+  /** The calls of what a function is given. */
+  callsOfParameter(callable: number, position: number): Call[] {
+    this.#callsByParameter ??= groupBy(this.calls, ({ callee }) => {
+      const named = this.expressionAt(callee.expr);
+      const parameter = this.parameterAt(named.kind === "bound" ? named.of : callee.expr);
+      return parameter && `${parameter.callable} ${parameter.position}`;
+    });
+    return this.#callsByParameter.get(`${callable} ${position}`) ?? [];
   }
 
   callsNamed(name: string): Call[] {

@@ -14,7 +14,7 @@ import { ASSUMED, joinPath } from "./paths.ts";
 const READS_SETTING =
   /^(get|getenv|env|config|var|fetch|getString|getOrThrow|getValue|getEnvironmentVariable)$/i;
 
-const BASE_SETTING = /(base|root|sub|context)_?(ur[il]_?)?path$|web_?root$|url_?base$|sub_?url$/i;
+const BASE_SETTING = /(base|root|sub|context)_?(ur[il]_?)?path$|web_?root$|url_?base$|(sub|base)_?url$/i;
 /** Calls that change only the case of a method, or the slashes at the ends of a path. */
 const KEEPS_PATH = /^(toLowerCase|toUpperCase|lower|upper|ToUpper|[rl]?strip|TrimRight|TrimSuffix)$/;
 const MAX_CALLS = 3;

@@ -31,9 +31,12 @@ export function inferMounts(
       for (const { parent } of router.mounts) above.add(parent);
     }
   }
+  // One call makes a group for each caller of the function around it.
+  const placeOf = ({ file, line, prefix }: Mount) => `${file.id}:${line} ${prefix}`;
+  const used = new Set([...filled.keys()].flatMap(({ mounts }) => mounts.map(placeOf)));
   const empty = groups.flatMap(({ router, framework }) => {
     const [mount] = router.mounts;
-    return mount && !filled.has(router)
+    return mount && !used.has(placeOf(mount))
       ? { ...mount, parent: router, prefix: "", framework, name: mount.prefix }
       : [];
   });

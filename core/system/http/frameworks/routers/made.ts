@@ -21,6 +21,8 @@ export interface ResolvedRouter {
   root: Router;
   /** What its prefix depends on. Routes are added only once that is fixed, if it can be. */
   needs?: readonly Variable[];
+  /** Only its type is known. */
+  isTyped?: boolean;
   /** The only methods that its routes answer. */
   methods?: readonly string[];
   /** The call that made `root`. */
@@ -151,7 +153,7 @@ function copyMount(copy: Router, { file, line }: At): Mount {
 }
 
 /** Which object `this` is rarely bears on a prefix. */
-const fixable = (variables: Variable[]) => variables.filter(({ kind }) => kind !== "self");
+export const fixable = (variables: Variable[]) => variables.filter(({ kind }) => kind !== "self");
 
 /** The prefix that a factory is given, or that the constructor of a subclass passes on. */
 function ownPrefix(flow: BoundFlow, call: Call, framework: RouterFramework): string {

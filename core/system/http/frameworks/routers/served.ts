@@ -38,9 +38,8 @@ export function doubtUnserved(
       (it) =>
         it.file.repo === file.repo && it.file.language === file.language && !isTest(it.file) && it.prefix,
     );
-    // Without a prefix that went astray, a lone router has nothing to be mounted on, and one that matches whole
-    // paths has none to lack.
-    if (lost.length === 0 && (tops.size === 1 || !framework.nests)) continue;
+    // Without a prefix that went astray, a lone router has nothing to be mounted on.
+    if (lost.length === 0 && tops.size === 1) continue;
     const behind = (value: Origin) => routersBehind(resolver, flow, value).map(({ root }) => root);
     const hosts = new Set(lost.map(({ parent }) => parent));
     const exported = [...new Set(group.map((it) => it.file))].flatMap((it) => entryExports(flow, it));

@@ -12,7 +12,7 @@ import { ASSUMED } from "../../paths.ts";
 import type { Router, RouteTree } from "../../route-tree.ts";
 import type { RouterFramework } from "./framework.ts";
 import { guessedFramework, hasBody } from "./guesses.ts";
-import { type ResolvedRouter, RouterMaker } from "./made.ts";
+import { fixable, type ResolvedRouter, RouterMaker } from "./made.ts";
 import { callsOf, frameworksOf, lists } from "./table.ts";
 
 const MAX_DEPTH = 300;
@@ -57,8 +57,16 @@ export class RouterResolver {
 
   of(value: Origin | undefined, flow = this.#flow): ResolvedRouter[] {
     if (!value) return [];
-    const origins = flow.originsUntil(value, (it) => fieldOwners(flow, it).length > 0);
-    const resolved = origins.flatMap((origin) => this.#at(origin, flow));
+    let origins: Origin[] = [];
+    const met = flow.watch(() => {
+      origins = flow.originsUntil(value, (it) => fieldOwners(flow, it).length > 0);
+    });
+    // Which router is in `context.app` depends on who passes the context.
+    const resolved = origins
+      .flatMap((origin) => this.#at(origin, flow))
+      .map((it) =>
+        it.isTyped && it.router === it.root ? { ...it, needs: [...(it.needs ?? []), ...fixable(met)] } : it,
+      );
     return [...new Map(resolved.map((it) => [it.router, it])).values()];
   }
 
@@ -139,7 +147,10 @@ export class RouterResolver {
     if (!resolved) return [];
     const stored = type ? storedInEmbedded(flow, type, EMBEDDED_ROUTER) : storedAt(flow, origin);
     const held = stored.flatMap((value) => this.of(value));
-    if (held.length > 0 || !type) return held.length > 0 ? held : typed;
+    if (held.length > 0) return held;
+    // Whoever holds it may have mounted it.
+    resolved.router.needsMount ||= !!resolved.framework.nests;
+    if (!type) return [{ ...resolved, isTyped: !resolved.framework.global }];
     const router = this.maker.ofClass(type);
     router.needsMount = resolved.router.needsMount;
     return [{ ...resolved, router, root: router }];
