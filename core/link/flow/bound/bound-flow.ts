@@ -95,6 +95,8 @@ export class BoundFlow extends Flow {
     const rowsAt = (origin: Origin): Origin[] => {
       const behind = tableBehind(this, origin);
       if (behind) return this.rowsOf(behind);
+      const call = this.callAt(origin);
+      if (call) return this.returnedBy(call).flatMap(({ value }) => this.rowsOf(value));
       const rows = this.#itemsAt(origin) ?? partsAt(this, origin);
       return rows ?? (this.objectAt(origin) ?? []).map(({ value }) => value);
     };
@@ -189,7 +191,8 @@ export class BoundFlow extends Flow {
       found = this.#receivers(value, part(expression.of));
     else if (expression.kind === "member") found = this.#members(part(expression.of), expression.name);
     else if (expression.kind === "item")
-      found = this.origins(part(expression.of)).flatMap((it) => this.listAt(it)?.[expression.position] ?? []);
+      found = this.#lists(part(expression.of)).flatMap((it) => this.#itemAt(it, expression.position));
+    else if (expression.kind === "call" && code.nameAt(expression.of) === "freeze") found = expression.items.map(part);
     else if (expression.kind === "either")
       found = expression.items
         .slice(0, 1)
@@ -288,12 +291,17 @@ export class BoundFlow extends Flow {
 
   /** The origins of a list. A rest parameter is one itself. */
   #lists(value: Origin): Origin[] {
-    return this.originsUntil(value, (it) => this.#restAt(it) !== undefined);
+    return this.#shared.nesting.step(() => this.originsUntil(value, (it) => this.#restAt(it) !== undefined));
   }
 
   #restAt({ file, expr }: Origin): Parameter | undefined {
     const parameter = this.code(file).parameterAt(expr);
     return parameter && restKind(this, parameter) ? parameter : undefined;
+  }
+
+  #itemAt(list: Origin, position: number): Origin[] {
+    const isWritten = this.listAt(list) || this.#restAt(list);
+    return isWritten ? (this.#itemsAt(list) ?? []).slice(position, position + 1) : [];
   }
 
   #itemsAt(list: Origin): Origin[] | undefined {

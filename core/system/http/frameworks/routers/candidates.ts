@@ -59,3 +59,10 @@ export function throughPassedMethods(flow: BoundFlow, file: IndexedFile): { call
     }),
   );
 }
+
+/** Whether a call looks like a registration on a router that comes inside a parameter, as `context.app` does. */
+export function mayBeCarried(flow: Flow, { receiver, positional, file }: Call): boolean {
+  if (!receiver || flow.code(file).parameterAt(receiver.expr)) return false;
+  if (flow.memberAt(receiver)) return /^(app|server|fastify|\w*router)$/i.test(flow.nameAt(receiver));
+  return positional.length > 1 && /^[/{]/.test(flow.literalAt(positional[0]) ?? "");
+}

@@ -6,7 +6,7 @@ import type { RouteReader } from "../../framework.ts";
 import { words } from "../../names.ts";
 import { pathsOf } from "../../path-texts.ts";
 import { type RegisterContext, register } from "./calls.ts";
-import { candidatesIn, throughPassedMethods } from "./candidates.ts";
+import { candidatesIn, mayBeCarried, throughPassedMethods } from "./candidates.ts";
 import { inferMounts } from "./inferred-mounts.ts";
 import { fixable, type ResolvedRouter } from "./made.ts";
 import { doubtUnserved } from "./served.ts";
@@ -18,9 +18,6 @@ import { variablesOf } from "./variables.ts";
 const MAX_ROUNDS = 12;
 /** Past this many cases of one call, the rest are read with their unknown parts as `{}`. */
 const MAX_CASES = 5000;
-
-/** What a router is usually called among the members of an object that is passed around. */
-const ROUTER_NAME = /^(app|server|fastify|\w*router)$/i;
 
 /** A call on what may be a router, as one caller or one row of a table runs it. */
 interface Case {
@@ -77,10 +74,7 @@ function settle(given: Case, context: RegisterContext, assumed?: ResolvedRouter[
   const receivers = assumed ?? context.resolver.receiversOf(call, flow);
   const [outer] = receivers;
   if (!outer) {
-    const isCarried =
-      budget.cases > 0 &&
-      flow.memberAt(call.receiver) &&
-      ROUTER_NAME.test(flow.nameAt(call.receiver ?? call));
+    const isCarried = budget.cases > 0 && mayBeCarried(flow, call);
     const carriers = isCarried
       ? casesOf(flow, call, fixable(flow.watch(() => flow.origins(call.receiver))))
       : [];
