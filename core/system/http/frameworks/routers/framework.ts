@@ -16,6 +16,8 @@ export interface RouterFramework {
   nests?: boolean;
   /** For routers that are made like applications, the functions and methods that serve one. */
   servedBy?: string;
+  /** Such a router is seldom mounted, so it is doubted only where a mount could not be traced. */
+  isRarelyMounted?: boolean;
   /** Those `factories` whose first argument is the prefix, unless an option gives one. */
   takesPrefix?: RegExp;
   /** The `namesOf` a module that is a router itself. */
@@ -44,6 +46,8 @@ export interface RouterFramework {
   setsPrefix?: string;
   /** `child.attach(parent)`. */
   attaches?: string;
+  /** A route takes any number of paths. */
+  hasManyPaths?: boolean;
   /** A route may have a name before its path. */
   namesComeFirst?: boolean;
   /** Braces mark a part of a path that may be left out. */

@@ -51,6 +51,8 @@ export const GO_ROUTERS: readonly RouterFramework[] = [
     needsMount: /:Router$/,
     verbs: verbs(title, "All"),
     routes: { Add: "first" },
+    servedBy: "Listen ListenTLS Listener",
+    isRarelyMounted: true,
     mounts: "Mount Use",
     groups: "Route RouteChain Group",
     blocks: "Route",

@@ -62,6 +62,8 @@ export const JAVASCRIPT_ROUTERS: readonly RouterFramework[] = [
     verbs: verbs(lower, "all"),
     mounts: "use",
     groups: "route",
+    servedBy: "listen createServer onRequest serverless",
+    isRarelyMounted: true,
     wholePaths: "route",
     hasOptionalParts: true,
     tableKeys: "method listen",

@@ -33,21 +33,24 @@ export function doubtUnserved(
     const [first] = group;
     if (!first) continue;
     const { framework, file } = first;
-    const tops = new Set(group.flatMap(({ router }) => topsOf(router)));
+    const tops = new Set(group.flatMap(({ router }) => topsOf(router)).filter((it) => !it.needsMount));
     const lost = unresolved.filter(
       (it) =>
         it.file.repo === file.repo && it.file.language === file.language && !isTest(it.file) && it.prefix,
     );
     // Without a prefix that went astray, a lone router has nothing to be mounted on.
-    if (lost.length === 0 && tops.size === 1) continue;
+    const [isLone, isWhole] = [tops.size <= 1, lost.length === 0];
+    if (tops.size === 0 || (framework.isRarelyMounted ? isLone || isWhole : isLone && isWhole)) continue;
     const behind = (value: Origin) => routersBehind(resolver, flow, value).map(({ root }) => root);
     const hosts = new Set(lost.map(({ parent }) => parent));
+    for (const host of hosts) for (const { parent } of host.mounts) hosts.add(parent);
     const exported = [...new Set(group.map((it) => it.file))].flatMap((it) => entryExports(flow, it));
     const unshared = [...tops].filter((router) => staysInModule(flow, resolver.maker.makers.get(router)));
     const served = [
+      ...(framework.isRarelyMounted ? hosts : []),
       ...servedValues(flow, framework, file).flatMap(behind),
       ...[...exported.flatMap(behind), ...unshared].filter(
-        (router) => lost.length === 0 || hosts.has(router),
+        (router) => isWhole || hosts.has(router),
       ),
     ];
     const applications = new Set(served.flatMap(topsOf));
@@ -89,8 +92,8 @@ function servedValues(
     .flatMap((file) => {
       const calls = names.flatMap((name) => flow.code(file).callsNamed(name));
       const given = calls.flatMap((call) => [
-        ...(call.positional.length === 0 && call.receiver ? [call.receiver] : call.positional),
-        ...[flow.option(call, "fetch")].flatMap((it) => it ?? []),
+        ...call.positional,
+        ...[call.receiver, flow.option(call, "fetch")].flatMap((it) => it ?? []),
       ]);
       const isServer = (holder: Origin | undefined) =>
         !!holder && flow.binder.evaluate(file, holder.expr).some(({ kind }) => kind === "external");

@@ -105,7 +105,11 @@ export class RouterResolver {
           this.parameterRouters(it, framework, flow, depth + 1),
         );
       }
-      if (!body) return [];
+      // `register(import("./bills"))` runs the module's default export.
+      const isModule = flow.importAt(origin) !== undefined && depth < 2;
+      const exported = isModule ? flow.binder.member(origin.file, origin.expr, "default") : [];
+      if (!body)
+        return exported.flatMap((it) => this.parameterRouters(flow.valueOf(it), framework, flow, depth + 1));
       const id = parameterId({ file: origin.file, callable: body.index, position: 0 });
       this.#mountedParameters.set(id, framework);
       return [this.#tree.router(id)];
