@@ -192,7 +192,8 @@ export class BoundFlow extends Flow {
     else if (expression.kind === "member") found = this.#members(part(expression.of), expression.name);
     else if (expression.kind === "item")
       found = this.#lists(part(expression.of)).flatMap((it) => this.#itemAt(it, expression.position));
-    else if (expression.kind === "call" && code.nameAt(expression.of) === "freeze") found = expression.items.map(part);
+    else if (expression.kind === "call" && code.nameAt(expression.of) === "freeze")
+      found = expression.items.map(part);
     else if (expression.kind === "either")
       found = expression.items
         .slice(0, 1)

@@ -75,7 +75,11 @@ function argumentsOf(flow: Flow, call: Call, framework: RouterFramework) {
     first && second && !isText(first) && handlersOf(flow, first).length === 0 && !flow.madeBy(first);
   const leading = framework.namesComeFirst && isText(second) ? 2 : isText(first) || isUnread ? 1 : 0;
   const isResource = call.name === "add_resource";
-  const written = isResource ? given.slice(1) : framework.hasManyPaths ? given : given.slice(Math.max(0, leading - 1), leading);
+  const written = isResource
+    ? given.slice(1)
+    : framework.hasManyPaths
+      ? given
+      : given.slice(Math.max(0, leading - 1), leading);
   const isCode = (it: Origin) => !flow.origins(it).every((at) => flow.isData(at));
   const rest = isResource
     ? given.slice(0, 1)

@@ -49,9 +49,7 @@ export function doubtUnserved(
     const served = [
       ...(framework.isRarelyMounted ? hosts : []),
       ...servedValues(flow, framework, file).flatMap(behind),
-      ...[...exported.flatMap(behind), ...unshared].filter(
-        (router) => isWhole || hosts.has(router),
-      ),
+      ...[...exported.flatMap(behind), ...unshared].filter((router) => isWhole || hosts.has(router)),
     ];
     const applications = new Set(served.flatMap(topsOf));
     for (const router of tops) {
