@@ -20,7 +20,13 @@ const YAML_ROUTES = /(^|\/)config\/(.*\/)?rout(es|ing)([/_.-][^\n]*)?\.ya?ml$/;
 const ROOTS = /(^|\/)(config\/routes(\/[^/]+)?\.\w+|app\/config\/routing\.yml|Kernel\.php)$/;
 
 export const symfony: LoadingRouteReader = {
-  filters: [{ languages: ["php"], imports: [...ANNOTATIONS, ...ATTRIBUTES], signs: ["RoutingConfigurator"] }],
+  filters: [
+    {
+      languages: ["php"],
+      imports: [...ANNOTATIONS, ...ATTRIBUTES],
+      signs: ["RoutingConfigurator", "MicroKernelTrait", "AbstractController"],
+    },
+  ],
 
   configPaths: new RegExp(`${YAML_ROUTES.source}|${API_SETTINGS.source}`),
 
