@@ -146,6 +146,13 @@ export class LocalFlow {
     return item?.kind === "item" ? item.position : undefined;
   }
 
+  /** `Bill` for Kotlin's `get<Bill>()`. */
+  typeArgumentsOf({ callee: { file, expr } }: Call): Origin[] {
+    const next = { file, expr: expr + 1 };
+    const applied = this.#expression(next);
+    return applied?.kind === "instance" && applied.of === expr ? this.typeArgumentsAt(next) : [];
+  }
+
   /** What a map or a comprehension holds. */
   elementAt(value: Origin): Origin | undefined {
     const collection = this.#expression(value);

@@ -38,8 +38,10 @@ const call: Rule = (node, walk) => {
   const isTrailing = node.first?.type === "call_expression" && node.last?.first?.type === "annotated_lambda";
   const inner = isTrailing && node.first ? node.first : node;
   const argumentNodes = [...argumentsOf(inner.last), ...(isTrailing ? argumentsOf(node.last) : [])];
-  walk.visit(inner.last?.child("type_arguments"));
+  const typeArguments = walk.visitAll(inner.last?.child("type_arguments")?.children);
   const callee = calleeOf(inner.first, walk);
+  // Value flow finds them right after the name.
+  if (typeArguments.length > 0) walk.make.instance(callee, typeArguments);
   const member = walk.make.at(callee);
   const lambda = argumentNodes.at(-1);
   if (member.kind === "member" && lambda) {

@@ -1,8 +1,10 @@
 /** Paths in code that is read with `Contents`, where a helper's parameter has the value of each call. */
 
+import { UNKNOWN } from "../../../extract/code.ts";
 import { type Contents, type Held, heldIn } from "../../../link/flow/contents.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import { filled, HOLE } from "../../../link/flow/strings.ts";
+import { typesOf } from "../handlers.ts";
 import { orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
 import { ASSUMED } from "../paths.ts";
@@ -24,7 +26,9 @@ export function heldPrefixes(contents: Contents, value: Held | undefined): strin
 function read(contents: Contents, value: Held): string[] {
   const { flow } = contents;
   const made = flow.callAt(value);
-  const direct = made && (ofVariant(contents, made, value) ?? computed(contents, made, value));
+  const direct =
+    made &&
+    (ofVariant(contents, made, value) ?? ofOwnConstant(contents, made) ?? computed(contents, made, value));
   if (direct) return direct;
   const isSetting =
     flow.memberAt(value) && !/^[A-Z]/.test(flow.nameAt(value)) && value.file.language === "rust";
@@ -51,6 +55,28 @@ function ofVariant(contents: Contents, call: Call, at: Held): string[] | undefin
   const variant = contents.flow.nameAt(call.receiver);
   const arm = arms.find(([name]) => name === variant)?.[1];
   return arm ? heldPaths(contents, arm) : [HOLE];
+}
+
+/** `Login::route()`, where a trait's method gives `Self::PATH` and each type has its own. */
+function ofOwnConstant(contents: Contents, call: Call): string[] | undefined {
+  const { flow } = contents;
+  const [type] = call.receiver && call.items.length === 0 ? typesOf(flow, call.receiver) : [];
+  if (!type) return undefined;
+  const typeName = flow.snapshot.declarationAt(type)?.name;
+  const members = flow
+    .code(type.file)
+    .facts.extensions.flatMap((it) => (it.name === typeName ? it.members : []));
+  const own = (name: string) =>
+    members.find((it) => flow.snapshot.declarations(type.file)[it]?.name === name);
+  if (members.length === 0 || own(call.name) !== undefined) return undefined;
+  const results = contents.namesakes(call).flatMap(({ file, expr }) => {
+    const returns = flow.functionAt({ file, expr })?.returns ?? UNKNOWN;
+    return (flow.code(file).facts.written.get(returns) ?? []).map((it) => flow.nameAt({ file, expr: it }));
+  });
+  const declaration = results.map(own).find((it) => it !== undefined);
+  return declaration === undefined
+    ? undefined
+    : heldPaths(contents, flow.valueOf({ file: type.file, declaration }));
 }
 
 function computed(contents: Contents, call: Call, at: Held): string[] | undefined {

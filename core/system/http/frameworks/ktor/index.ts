@@ -93,8 +93,7 @@ class KtorReader {
     const { top } = scope;
     if (!this.#flow.functionAt(body) || (top.inTest && !isTest(body)) || top.steps++ > MAX_STEPS) return;
     this.#entered.add(idOf(body));
-    const bodies = cached(this.#bodies, body.file, () => callsByFunction(this.#flow, body.file));
-    for (const call of bodies.get(idOf(body)) ?? []) this.#call(call, body, scope);
+    for (const call of this.#callsIn(body)) this.#call(call, body, scope);
   }
 
   #call(call: Call, at: Held, scope: Scope): void {
@@ -147,7 +146,7 @@ class KtorReader {
     let [place, handler] = [call, block];
     for (let steps = 0; steps < MAX_WRAPPERS; steps++) {
       const passed = contents.passedFor(handler);
-      const wrapped = this.#flow.callAt(handler)?.positional.at(-1);
+      const wrapped = this.#flow.callAt(handler)?.positional.at(-1) ?? this.#blockRunBy(handler);
       if (passed) [place, handler] = [passed.call, passed.argument];
       else if (wrapped && isCode(heldIn(wrapped, handler))) handler = heldIn(wrapped, handler);
       else break;
@@ -166,14 +165,28 @@ class KtorReader {
       this.#context.tree.routes.push({ ...route, path });
   }
 
+  /** The parameter that a helper's own handler hands over to. */
+  #blockRunBy(handler: Held): Origin | undefined {
+    const isPassed = ({ callee }: Call) => this.#contents.passedFor(heldIn(callee, handler));
+    return this.#callsIn(handler).find(isPassed)?.callee;
+  }
+
+  #callsIn(body: Origin): Call[] {
+    return (
+      cached(this.#bodies, body.file, () => callsByFunction(this.#flow, body.file)).get(idOf(body)) ?? []
+    );
+  }
+
   #paths(call: Call, at: Held, read: typeof heldPaths): string[] {
     const flow = this.#flow;
     const given = flow.code(call.file).entry(call.items, "path") ?? call.positional.slice(0, -1)[0];
+    const resource = resourcePath(flow, call, at);
+    if (resource !== undefined) return [resource];
     const made = flow.madeBy(given);
     if (made?.name === "Regex") return heldPaths(this.#contents, made.positional[0]).map(fromRegExp);
     // Libraries that document routes take a block, or a function that gives one, before the handler.
     const isPath = given && !this.#contents.of(heldIn(given, at)).some((it) => flow.functionAt(it));
-    if (!isPath) return [resourcePath(flow, call)];
+    if (!isPath) return [""];
     // In Ktor a bare star is one segment.
     return read(this.#contents, heldIn(given, at)).map((it) =>
       it.replace(/(?<=^|\/)\*(?=\/|$)/g, "{segment}"),

@@ -1,4 +1,5 @@
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import type { Held } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
@@ -6,27 +7,32 @@ import { typesOf } from "../../handlers.ts";
 import { pathOf } from "../../path-texts.ts";
 
 const MAX_PARENTS = 16;
-const MAX_TYPE_PARTS = 12;
+/** In `post<Bill> { }` the type may be that of the request's body. */
+const TAKES_BODY = new Set(["post", "put", "patch"]);
 
-/** The path of the `@Resource` class in `get<Bills.One> { }`, below those of its parents. Empty if there is none. */
-export function resourcePath(flow: Flow, { file, callee }: Call): string {
+/** The path of the `@Resource` class in `get<Bills.One> { }`, below those of its parents. */
+export function resourcePath(flow: Flow, call: Call, at: Held): string | undefined {
   const annotation = (site: Site) =>
     flow
       .decoratorsOf(site)
       .map((it) => flow.callAt(it))
       .find((it) => it?.name === "Resource" || it?.name === "Location");
   const resourceIn = (value: Origin) => typesOf(flow, value).find(annotation);
-  // Type arguments are recorded just before the name that they follow.
-  const before = flow.code(file).values(Math.max(0, callee.expr - MAX_TYPE_PARTS), callee.expr);
-  const given = before.slice(before.findLastIndex((it) => flow.callAt(it) || flow.functionAt(it)) + 1);
-  let type = given
-    .filter((it) => flow.isTyped(it))
-    .map(resourceIn)
-    .find(Boolean);
+  let [given] = flow.typeArgumentsOf(call);
+  // A type parameter has no name here, and the caller of its function says which type it is.
+  for (let { run } = at; given && run && flow.nameAt(given) === ""; run = run.outer)
+    [given] = flow.typeArgumentsOf(run.call);
+  let type: Site | undefined = given && resourceIn(given);
+  if (!type) {
+    const isBody = TAKES_BODY.has(call.name) && given && flow.nameAt(given) !== "";
+    return isBody || flow.typeArgumentsOf(call).length === 0 ? undefined : HOLE;
+  }
   let path = "";
   for (let depth = 0; type && depth < MAX_PARENTS; depth++) {
     path = `${pathOf(flow, annotation(type)?.positional[0]) ?? HOLE}/${path}`;
-    const fields = flow.membersOf(type).filter((it) => flow.snapshot.declarationAt(it)?.kind === "field");
+    const fields: Site[] = flow
+      .membersOf(type)
+      .filter((it) => flow.snapshot.declarationAt(it)?.kind === "field");
     type = fields.map((it) => resourceIn(flow.valueOf(it))).find(Boolean);
   }
   return path;
