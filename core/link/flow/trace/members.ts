@@ -33,10 +33,12 @@ export function memberOf(tracer: Tracing, holder: Traced, name: string, use?: Tr
   if (globals.length > 0) return globals.flatMap((it) => tracer.values(it));
   if (values.length === 0) return [];
   // The member itself stands for an unknown value, since the binder may still know its type.
-  const awaits = values.find((it) => it.awaits)?.awaits;
+  const mayBeInSubclass = holders.some((it) => flow.isSelf(it));
+  const given = values.find((it) => it.awaits)?.awaits;
+  const awaits = given ?? (mayBeInSubclass ? "receiver" : undefined);
   const named = tracer.elsewhere(use).filter((it) => tracer.isWritten(it) || flow.callAt(it));
   const isCode = named.length > 0 && named.every((it) => flow.functionAt(it));
-  return named.length > 0 && (isCode || !awaits) ? tracer.settled(named) : [{ ...use, awaits }];
+  return named.length > 0 && (isCode || !given) ? tracer.settled(named) : [{ ...use, awaits }];
 }
 
 function varies({ flow }: Tracing, use: Origin): boolean {

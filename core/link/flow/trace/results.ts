@@ -28,6 +28,12 @@ export function resultsOf(tracer: Tracing, value: Traced): Traced[] {
       return tracer
         .values(first)
         .map((it) => (flow.literalAt(it)?.includes("/") === false ? unknownAt(it) : it));
+    // The members of an injected class are those of its instance.
+    if (
+      call.name === "inject" &&
+      flow.binder.evaluate(first.file, first.expr).some(({ kind }) => kind === "type")
+    )
+      return [first];
     if (COMPUTE.has(call.name)) return returned(tracer, tracer.values(first));
   }
   const results = (isWithin(frame, call) ? [] : functions).flatMap((it) => {

@@ -1,6 +1,7 @@
 import type { Origin } from "../../bind/index.ts";
 import type { Call } from "../file-flow.ts";
 import { filled, HOLE, textsAt } from "../strings.ts";
+import { takenBranches } from "./branches.ts";
 import { type Traced, within } from "./frames.ts";
 import { returned } from "./results.ts";
 import type { Tracer } from "./tracer.ts";
@@ -30,7 +31,7 @@ export class TextReader {
   }
 
   #all(values: readonly Traced[]): string[] {
-    const texts = values.flatMap((value) => {
+    const texts = takenBranches(this.#tracer, values).flatMap((value) => {
       const read = this.#tracer.descent.step(() => this.#read(value));
       // Alternatives that differ only in their query are one.
       return read.length > 0 ? read.map((text) => text.replace(/\?.*/s, "?")) : HOLE;

@@ -1,7 +1,7 @@
 import { roleOf } from "../../../base/file-role.ts";
 import { cached } from "../../../base/remember.ts";
 import { type Expr, SPREAD, TOP_LEVEL, UNKNOWN } from "../../../extract/code.ts";
-import type { Site } from "../../bind/index.ts";
+import type { Origin, Site } from "../../bind/index.ts";
 import type { Call, Parameter } from "../file-flow.ts";
 import type { Flow } from "../flow.ts";
 import { Recursion } from "../recursion.ts";
@@ -63,6 +63,13 @@ export class Tracer implements Tracing {
     return !awaits && (kind === "string" || kind === "object" || kind === "list" || kind === "function");
   }
 
+  /** Null is recorded as the unknown value, but only what the source has is read during a call. */
+  isNull(value: Traced): boolean {
+    return (
+      (value.expr === UNKNOWN && "frame" in value && !value.awaits) || this.flow.nameAt(value) === "undefined"
+    );
+  }
+
   /** The frame in which `call` runs `callee`. */
   enter(callee: Callee, call: Call, caller: Frame | undefined, made?: Traced): Frame {
     let closure: { frame: Frame | undefined } | undefined = made && { frame: made.frame };
@@ -75,7 +82,7 @@ export class Tracer implements Tracing {
         closure ??= { frame: this.functionsAt(call, caller).find((it) => isSameCallee(it, callee))?.frame };
         return closure.frame;
       },
-      self: type && receiver && { type, values: () => this.values(within(receiver, caller)) },
+      self: type && receiver && { type, values: () => this.values(within(this.#selfFor(receiver), caller)) },
     };
   }
 
@@ -111,7 +118,6 @@ export class Tracer implements Tracing {
       case "bound":
         return expression.index === TOP_LEVEL ? here(expression.of) : this.elsewhere(value);
       case "self":
-      case "super":
         return this.#self(value, expression.of);
       case "member":
         if (this.flow.importAt({ file, expr: expression.of }) !== undefined) return this.elsewhere(value);
@@ -167,6 +173,13 @@ export class Tracer implements Tracing {
     const isTaken = code.parameterAt(held) ? (it: Traced) => !it.awaits : (it: Traced) => this.isWritten(it);
     if (isGiven && values.length > 0 && values.every(isTaken) && others.every(isDefault)) return values;
     return [...values, ...others.flatMap((expr) => this.values({ file, expr, frame }))];
+  }
+
+  /** `super.save()` runs on `this`, whose expression follows that of its class. */
+  #selfFor(receiver: Origin): Origin {
+    const written = this.flow.code(receiver.file).expressionAt(receiver.expr);
+    const self = written.kind === "super" ? { file: receiver.file, expr: written.of + 1 } : receiver;
+    return this.flow.isSelf(self) ? self : receiver;
   }
 
   #self(value: Traced, of: Expr): Traced[] {

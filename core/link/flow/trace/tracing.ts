@@ -14,6 +14,7 @@ export interface Tracing {
   elsewhere(value: Traced): Traced[];
   settled(values: Traced[]): Traced[];
   isWritten(value: Traced): boolean;
+  isNull(value: Traced): boolean;
   enter(callee: Callee, call: Call, caller: Frame | undefined, made?: Traced): Frame;
   functionsAt(call: Call, frame?: Frame): (Traced & Callee)[];
 }

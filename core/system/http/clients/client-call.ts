@@ -82,7 +82,9 @@ function methodsOf(tracer: Tracer, { method, options, url, keys }: ClientCall, f
   const isOptions = (it: Traced) =>
     options !== url || flow.objectAt(it) || /^(assign|Request)$/.test(flow.callAt(it)?.name ?? "");
   const inOptions = (keys?.method ?? ["method"]).flatMap((key) =>
-    holders.filter(isOptions).flatMap((holder) => tracer.member(holder, key)),
+    holders
+      .filter((it) => isOptions(it) && !tracer.isNull(it))
+      .flatMap((holder) => tracer.member(holder, key)),
   );
   const reader = new TextReader(tracer);
   const spelt = (values: Traced[]) => {

@@ -35,6 +35,10 @@ export function libraryCall(tracer: Tracer, bases: Bases, call: Call): ClientCal
   if (isMethod ? library.method || library.name === "fetch" : !isCallable) return undefined;
   if (call.constructs !== (library.name === "EventSource") || isMaker(tracer, call)) return undefined;
 
+  // A fetcher that takes no key has its own URL, and the key only names what it gives.
+  if (library.hasFetcher && tracer.values(second).some((it) => flow.functionAt(it)?.parameters.length === 0))
+    return undefined;
+
   const options = METHODS.includes(verb) ? (third ?? second) : (second ?? first);
   const basesIn: ClientCall["basesIn"] = (frame) =>
     bases.of(library, within(subject, frame), options && within(options, frame));
