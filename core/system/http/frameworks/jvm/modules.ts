@@ -51,12 +51,21 @@ export class Modules {
   readonly #applications = new Map<string, { file: IndexedFile }>();
   readonly #servers = new Map<string, string[]>();
 
-  /** `starters` are source files that show their module to be an application, and `pattern` matches its settings. */
-  constructor(context: RouteContext, starters: readonly IndexedFile[], pattern = APPLICATION_FILE) {
+  /** `starters` are source files that show their module to be an application, and `more` are files of settings with other names. */
+  constructor(
+    context: RouteContext,
+    starters: readonly IndexedFile[],
+    more: RouteContext["configFiles"] = new Map(),
+  ) {
     this.#context = context;
     for (const file of starters) if (!isInTest({ file })) this.#applications.set(moduleOf(file), { file });
-    for (const [file, text] of context.configFiles) {
-      if (!pattern.test(file.path) || isInTest({ file }) || INTEGRATION_TESTS.test(file.path)) continue;
+    for (const [file, text] of new Map([...context.configFiles, ...more])) {
+      if (
+        !(APPLICATION_FILE.test(file.path) || more.has(file)) ||
+        isInTest({ file }) ||
+        INTEGRATION_TESTS.test(file.path)
+      )
+        continue;
       const settings = settingsIn(file, text);
       for (const setting of settings) addTo(this.#settings, setting.key, setting);
       if (APPLICATION_FILE.test(file.path) || settings.some(({ key }) => key.startsWith("server.")))

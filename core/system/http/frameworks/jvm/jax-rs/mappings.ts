@@ -1,17 +1,13 @@
-import type { Origin, Site } from "../../../../link/bind/index.ts";
-import type { Call } from "../../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../../link/flow/flow.ts";
-import { HOLE, textOf } from "../../../../link/flow/strings.ts";
-import { closestTo } from "../../../../store/closest.ts";
-import type { IndexedFile } from "../../../../store/snapshot.ts";
-import type { RouteContext } from "../../framework.ts";
-import { typesOf } from "../../handlers.ts";
-import { orElse } from "../../names.ts";
-import { pathOf } from "../../path-texts.ts";
-import { ASSUMED } from "../../paths.ts";
-import type { Router } from "../../route-tree.ts";
-import { isInTest, nameOf } from "../classes.ts";
-import { APPLICATION_FILE, Modules, moduleOf, type Prefix } from "./modules.ts";
+import type { Origin } from "../../../../../link/bind/index.ts";
+import type { Call } from "../../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../../link/flow/flow.ts";
+import { HOLE, textOf } from "../../../../../link/flow/strings.ts";
+import type { IndexedFile } from "../../../../../store/snapshot.ts";
+import { typesOf } from "../../../handlers.ts";
+import { orElse } from "../../../names.ts";
+import { pathOf } from "../../../path-texts.ts";
+import { ASSUMED } from "../../../paths.ts";
+import type { Prefix } from "../modules.ts";
 
 const SERVLETS = [
   "ServletContainer",
@@ -36,75 +32,8 @@ const MAPPERS = [
 const FACTORIES = ["createHttpServer", "createServer"];
 export const ROOT_SIGNS = [...SERVLETS, ...SETTERS, "setApplicationContextPath", "ResourceConfig", "jersey"];
 
-const WEB_XML = /(^|\/)WEB-INF\/web\.xml$/;
-/** Dropwizard's settings have no fixed name. */
-const SETTINGS = new RegExp(
-  `${APPLICATION_FILE.source}|(?:^|/)[\\w.-]{0,40}(?:config|server|service|example)[\\w.-]{0,20}\\.ya?ml$`,
-);
-export const ROOT_FILES = new RegExp(`${SETTINGS.source}|${WEB_XML.source}`);
-const CONTEXT_KEYS = [
-  "quarkus.http.root-path",
-  "server.servlet.context-path",
-  "server.applicationContextPath",
-  "micronaut.server.context-path",
-];
-const ROOT_KEYS = [
-  "quarkus.rest.path",
-  "quarkus.resteasy-reactive.path",
-  "quarkus.resteasy.path",
-  "spring.jersey.application-path",
-  "cxf.path",
-  "server.rootPath",
-];
-
-/** The routers that a resource class is served by. */
-export function rootsIn(files: readonly IndexedFile[], context: RouteContext): (resource: Site) => Router[] {
-  const { flow, configFiles } = context;
-  const sources = files.filter((file) => !isInTest({ file }));
-  const descriptors = [...configFiles].filter(([file]) => WEB_XML.test(file.path) && !isInTest({ file }));
-  const mapped = [
-    ...sources.flatMap((file) => rootsInCode(flow, file)),
-    ...descriptors.flatMap(([file, text]) => rootsInXml(file, text)),
-  ];
-  const modules = new Modules(
-    context,
-    mapped.map(({ file }) => file),
-    SETTINGS,
-  );
-
-  return (resource) => {
-    const servers = modules.serversOf(resource.file);
-    const inReach = mapped.filter(({ file }) => servers.includes(moduleOf(file)));
-    const setting = (keys: string[]) => modules.setting(resource.file, ...keys);
-    // A servlet's mapping takes the place of the annotation.
-    const candidates = orElse(
-      inReach.filter(({ isMapping }) => isMapping),
-      inReach,
-    );
-    const listing = candidates.filter(
-      ({ file }) => !WEB_XML.test(file.path) && flow.code(file).mentionsAny([nameOf(flow, resource)]),
-    );
-    const nearby = candidates.map((root) => ({ root, file: root.configuration ?? root.file }));
-    const above = nearby.filter(({ file }) => resource.file.path.startsWith(file.path.replace(/[^/]*$/, "")));
-    const roots = orElse(
-      listing,
-      closestTo(resource.file, orElse(above, nearby)).map(({ root }) => root),
-    );
-    const isSure =
-      new Set((listing.length > 0 ? listing : candidates).map(({ prefix }) => prefix)).size === 1 &&
-      (servers.length === 1 || listing.length > 0);
-    const distinct = [
-      ...new Map(
-        roots.map((it) => [it.prefix, isSure ? it : { ...it, prefix: it.prefix + ASSUMED }]),
-      ).values(),
-    ];
-    const outer = setting(CONTEXT_KEYS);
-    if (distinct.length === 0) return [modules.routerUnder([...outer, ...setting(ROOT_KEYS)])];
-    return distinct.map((root) => modules.routerUnder([...outer, root]));
-  };
-}
-
-interface Root extends Prefix {
+/** A path at which code or `web.xml` serves an application. */
+export interface Root extends Prefix {
   isMapping: boolean;
   /** The file of the class that configures the servlet, which usually scans its own package. */
   configuration?: IndexedFile | undefined;
@@ -112,7 +41,7 @@ interface Root extends Prefix {
 
 const withoutStar = (pattern: string) => pattern.replace(/\/?\*/, "");
 
-function rootsInCode(flow: Flow, file: IndexedFile): Root[] {
+export function rootsInCode(flow: Flow, file: IndexedFile): Root[] {
   const code = flow.code(file);
   const at = ({ line }: Call, prefix: string, isMapping = true) => ({
     file,
@@ -166,7 +95,7 @@ function servletsIn(flow: Flow, value: Origin, depth: number): Origin[] {
     .flatMap((it) => servletsIn(flow, it, depth + 1));
 }
 
-function rootsInXml(file: IndexedFile, text: string): Root[] {
+export function rootsInXml(file: IndexedFile, text: string): Root[] {
   const valueIn = (element: string, tag: string) => new RegExp(`<${tag}>([^<]*)<`).exec(element)?.[1]?.trim();
   const parts = text.split(/(?=<(?:servlet|filter)(?:-mapping)?>)/);
   const nameIn = (element: string) => valueIn(element, "(?:servlet|filter)-name");

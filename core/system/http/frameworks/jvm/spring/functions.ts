@@ -1,15 +1,15 @@
-import type { Origin } from "../../../../link/bind/index.ts";
-import type { Call } from "../../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../../link/flow/flow.ts";
-import { HOLE } from "../../../../link/flow/strings.ts";
-import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { handlersOf } from "../../handlers.ts";
-import { METHODS } from "../../names.ts";
-import { pathOf } from "../../path-texts.ts";
-import { ASSUMED, joinPath } from "../../paths.ts";
-import type { Route } from "../../route-tree.ts";
-import { annotationsOn } from "../annotations.ts";
-import { imports } from "./annotations.ts";
+import type { Origin } from "../../../../../link/bind/index.ts";
+import type { Call } from "../../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../../link/flow/flow.ts";
+import { HOLE } from "../../../../../link/flow/strings.ts";
+import type { IndexedFile } from "../../../../../store/snapshot.ts";
+import { handlersOf } from "../../../handlers.ts";
+import { METHODS } from "../../../names.ts";
+import { pathOf } from "../../../path-texts.ts";
+import { ASSUMED, joinPath } from "../../../paths.ts";
+import type { Route } from "../../../route-tree.ts";
+import { annotationsOn } from "../../annotations.ts";
+import { imports } from "../annotations.ts";
 
 export const ROUTER_FUNCTIONS = ["RouterFunction", "RouterFunctions", "coRouter", "router"];
 const PACKAGES = /^org\.springframework\.web\.(reactive\.function\.server|servlet\.function)$/;

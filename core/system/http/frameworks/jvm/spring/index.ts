@@ -1,14 +1,14 @@
-import { cached } from "../../../../base/remember.ts";
-import type { Site } from "../../../../link/bind/index.ts";
-import type { RouteReader } from "../../framework.ts";
-import { ANY, METHODS, methodsIn, orElse } from "../../names.ts";
-import type { Router } from "../../route-tree.ts";
-import { addRoutes, siteId } from "../classes.ts";
-import { type Annotation, elementOf, imports, withoutRegexes } from "./annotations.ts";
-import { controllerRoutes, DELEGATE } from "./controllers.ts";
-import { APPLICATION_FILE, JVM, Modules } from "./modules.ts";
-import { functionalRoutes, ROUTER_FUNCTIONS } from "./spring-functions.ts";
-import { PREFIX_SIGNS, prefixesInCode } from "./spring-prefixes.ts";
+import { cached } from "../../../../../base/remember.ts";
+import type { Site } from "../../../../../link/bind/index.ts";
+import type { RouteReader } from "../../../framework.ts";
+import { ANY, METHODS, methodsIn, orElse } from "../../../names.ts";
+import type { Router } from "../../../route-tree.ts";
+import { addRoutes, siteId } from "../../classes.ts";
+import { type Annotation, elementOf, imports, withoutRegexes } from "../annotations.ts";
+import { controllerRoutes, DELEGATE } from "../controllers.ts";
+import { APPLICATION_FILE, JVM, Modules } from "../modules.ts";
+import { functionalRoutes, ROUTER_FUNCTIONS } from "./functions.ts";
+import { PREFIX_SIGNS, prefixesInCode } from "./prefixes.ts";
 
 const VERBS = new Map(
   METHODS.flatMap((method) =>

@@ -1,14 +1,14 @@
-import type { Origin, Site } from "../../../../link/bind/index.ts";
-import type { Call } from "../../../../link/flow/file-flow.ts";
-import type { Flow } from "../../../../link/flow/flow.ts";
-import { HOLE, textOf } from "../../../../link/flow/strings.ts";
-import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { pathOf } from "../../path-texts.ts";
-import { ASSUMED } from "../../paths.ts";
-import { annotationsOn } from "../annotations.ts";
-import { baseNames, isInTest, nameOf, typesIn } from "../classes.ts";
-import { annotationsNamed } from "./annotations.ts";
-import { asOption, type Modules, moduleOf, type Prefix } from "./modules.ts";
+import type { Origin, Site } from "../../../../../link/bind/index.ts";
+import type { Call } from "../../../../../link/flow/file-flow.ts";
+import type { Flow } from "../../../../../link/flow/flow.ts";
+import { HOLE, textOf } from "../../../../../link/flow/strings.ts";
+import type { IndexedFile } from "../../../../../store/snapshot.ts";
+import { pathOf } from "../../../path-texts.ts";
+import { ASSUMED } from "../../../paths.ts";
+import { annotationsOn } from "../../annotations.ts";
+import { baseNames, isInTest, nameOf, typesIn } from "../../classes.ts";
+import { annotationsNamed } from "../annotations.ts";
+import { asOption, type Modules, moduleOf, type Prefix } from "../modules.ts";
 
 const MAPPING = "RequestMappingHandlerMapping";
 export const PREFIX_SIGNS = ["addPathPrefix", "setPathPrefixes", "setContextPath", MAPPING];
