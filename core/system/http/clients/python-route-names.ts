@@ -39,7 +39,7 @@ export const pythonRouteNames: ClientReader = {
     const unsent = built
       .filter(({ call }) => !isSent.has(idOf(call)))
       .map((url) => ({ url, by: url.call, method: isLink(url) ? "GET" : ANY }));
-    return [...sent, ...unsent].flatMap(({ url, by, method }) =>
+    return [...sent.filter((it) => !isLeftToTestClient(flow, it)), ...unsent].flatMap(({ url, by, method }) =>
       url.names
         .filter((name) => known.has(name))
         .map((routeName): Request => {
@@ -53,6 +53,12 @@ export const pythonRouteNames: ClientReader = {
 /** The name of the route whose URL a value is, as for `reverse("bills:list") + "?page=2"`. */
 export function routeNameAt(flow: Flow, value: Origin | undefined): string | undefined {
   return urlsAt(flow, value)[0]?.names[0];
+}
+
+/** The reader of test clients asks `routeNameAt`, which gives one name. */
+function isLeftToTestClient(flow: Flow, { url, by }: { url: NamedUrl; by: Call }): boolean {
+  const isOfClient = roleOf(by.file.path) === "test" && by.receiver && flow.nameAt(by.receiver) === "client";
+  return !!isOfClient && url.names.length === 1 && routeNameAt(flow, by.positional[0]) === url.names[0];
 }
 
 /** The named URLs that a file sends a request or a browser to, which tells their method. */

@@ -8,6 +8,7 @@ import { ANY, methodsIn, orElse, words } from "../../names.ts";
 import { methodInChain } from "../libraries/index.ts";
 import { IN_CHAIN } from "../libraries/library.ts";
 import { routeNameAt as phpRouteName } from "../php-names.ts";
+import { routeNameAt as pythonRouteName } from "../python-route-names.ts";
 import type { ClientContext, ClientReader } from "../reader.ts";
 import { routeNameAt as rubyRouteName } from "../ruby-names.ts";
 import { type ClientCall, type Request, throughWrappers } from "../wrappers.ts";
@@ -25,9 +26,9 @@ export const testClients: ClientReader = {
   read,
 };
 
-/** Python's reader of names gives the method itself. */
 const ROUTE_NAME_AT: Partial<Record<Language, typeof phpRouteName>> = {
   php: phpRouteName,
+  python: pythonRouteName,
   ruby: rubyRouteName,
 };
 
