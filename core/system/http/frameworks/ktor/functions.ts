@@ -62,10 +62,15 @@ export function functionsCalled(flow: Flow, call: Call, at: Origin, namesakes: r
   if (VERBS.has(call.name) || call.name === "route") return meant.filter(takesAll);
   const hasBody = ({ file, expr }: Origin) =>
     flow.code(file).callsAnything(flow.code(file).declarationAt(expr) ?? TOP_LEVEL);
-  // A method of an interface stands for those that implement it.
+  // The binder knows neither which method stands behind an interface's, nor a private extension by its bare name.
+  const unbound = named.filter((it) => !bound.has(idOf(it)));
+  const beside = unbound.filter((it) => it.file === call.file && !isMember(flow, it));
   const all = orElse(
     meant.filter(hasBody),
-    named.filter((it) => !bound.has(idOf(it)) && isMember(flow, it)),
+    orElse(
+      beside,
+      unbound.filter((it) => isMember(flow, it)),
+    ),
   );
   return orElse(all.filter(takesAll), all);
 }
