@@ -1,6 +1,8 @@
 import type { AbstractValue } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
+import { declaresTerm } from "../../../../store/name-terms.ts";
+import { filesWithAny } from "../../../../store/term-lookups.ts";
 import type { RouterFramework } from "./framework.ts";
 import { callsOf, frameworksOf } from "./table.ts";
 
@@ -20,4 +22,10 @@ export function hasBody(flow: Flow, value: AbstractValue): boolean {
   const code = flow.code(value.file);
   const declaration = code.declarationOf(value.callable);
   return declaration !== undefined && code.callsAnything(declaration);
+}
+
+/** Whether the workspace declares only one thing with the name of a call. */
+export function isOnlyOfItsName({ snapshot }: Flow, { name }: Call): boolean {
+  const declared = filesWithAny(snapshot, "structure", [declaresTerm(name)]).flatMap((it) => snapshot.declarations(it));
+  return declared.filter((it) => it.name === name).length === 1;
 }

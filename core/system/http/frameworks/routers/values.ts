@@ -11,7 +11,7 @@ import { namesOf } from "../../names.ts";
 import { ASSUMED } from "../../paths.ts";
 import type { Router, RouteTree } from "../../route-tree.ts";
 import type { RouterFramework } from "./framework.ts";
-import { guessedFramework, hasBody } from "./guesses.ts";
+import { guessedFramework, hasBody, isOnlyOfItsName } from "./guesses.ts";
 import { fixable, type ResolvedRouter, RouterMaker } from "./made.ts";
 import { callsOf, frameworksOf, lists } from "./table.ts";
 
@@ -233,8 +233,9 @@ export class RouterResolver {
     // A method that is called through an interface has no caller of its own.
     const isUncalled = typed && !mounted && router.mounts.length === 0;
     for (const call of isUncalled ? flow.namesakeCalls(parameter) : []) {
-      if (!flow.binder.evaluate(call.file, call.callee.expr).some((to) => hasBody(flow, to)))
-        link(call, ASSUMED);
+      const callees = flow.binder.evaluate(call.file, call.callee.expr);
+      if (callees.some((to) => hasBody(flow, to))) continue;
+      link(call, callees.length === 0 && isOnlyOfItsName(flow, call) ? "" : ASSUMED);
     }
     // Whoever passes it may have mounted it first.
     router.needsMount ||= !!framework.nests;
