@@ -1,5 +1,6 @@
 import { isType } from "../../extract/facts.ts";
 import type { Origin, Site } from "../../link/bind/index.ts";
+import type { Call } from "../../link/flow/file-flow.ts";
 import type { Flow } from "../../link/flow/flow.ts";
 import type { Handler } from "./types.ts";
 
@@ -29,11 +30,18 @@ function handlersAt(flow: Flow, origin: Origin, depth: number): Handler[] {
   if (!call) return typesOf(flow, origin).map((site) => declaredHandler(flow, site));
   const isFunction = (argument: Origin) =>
     flow.origins(argument).some((it) => flow.functionAt(it) || flow.callAt(it)?.constructs === false);
-  const wrapped = handlersOf(flow, call.positional.findLast(isFunction), depth + 1);
+  const given = call.positional.filter(isFunction);
+  const wrapped = handlersOf(flow, (given.length > 1 && namedHandler(flow, call)) || given.at(-1), depth + 1);
   if (wrapped.length === 0) return handlersOf(flow, call.callee, depth + 1);
   // In `const list = guarded(async () => {})`, the variable is the handler's name.
   const isNamed = declaration !== undefined && wrapped.every((it) => it.declaration === undefined);
   return isNamed ? [declaredHandler(flow, { file, declaration })] : wrapped;
+}
+
+/** Of a wrapper's arguments, the one whose parameter is named like a handler, as in `chain(handler, middleware...)`. */
+function namedHandler(flow: Flow, call: Call): Origin | undefined {
+  const parameters = flow.functionAt(flow.origins(call.callee)[0])?.parameters ?? [];
+  return call.positional[parameters.findIndex(({ name }) => /^(handler|handle|h|next|view)$/i.test(name))];
 }
 
 /** The workspace classes that a value is, or is an instance of. */

@@ -1,5 +1,5 @@
 import { roleOf } from "../../base/file-role.ts";
-import { UNKNOWN } from "../../extract/code.ts";
+import { TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
 import type { Origin } from "../../link/bind/index.ts";
 import { BoundFlow } from "../../link/flow/bound/bound-flow.ts";
 import { defaultsAt } from "../../link/flow/bound/frames.ts";
@@ -14,7 +14,8 @@ import { ASSUMED, joinPath } from "./paths.ts";
 const READS_SETTING =
   /^(get|getenv|env|config|var|fetch|getString|getOrThrow|getValue|getEnvironmentVariable)$/i;
 
-const BASE_SETTING = /(base|root|sub|context)_?(ur[il]_?)?path$|web_?root$|url_?base$|(sub|base)_?url$/i;
+const BASE_SETTING =
+  /(base|root|sub|context)_?(ur[il]_?)?path$|web_?root$|url_?base$|(sub|base)_?url$|^base$/i;
 /** Calls that change only the case of a method, or the slashes at the ends of a path. */
 const KEEPS_PATH = /^(toLowerCase|toUpperCase|lower|upper|ToUpper|[rl]?strip|TrimRight|TrimSuffix)$/;
 const MAX_CALLS = 3;
@@ -100,7 +101,9 @@ function isUnfixed(flow: Flow, { file, expr }: Origin): boolean {
 function isDeploymentBase(flow: Flow, origin: Origin, setting: string | undefined): boolean {
   const call = flow.callAt(origin);
   if (!BASE_SETTING.test(setting ?? call?.name ?? "")) return false;
-  const names = [flow.isTyped(origin) ? origin.file.path : ""];
+  const declarations = flow.snapshot.declarations(origin.file);
+  const field = declarations[flow.code(origin.file).declarationAt(origin.expr) ?? TOP_LEVEL];
+  const names = flow.isTyped(origin) ? [origin.file.path, field?.container ?? ""] : [];
   for (let link = flow.memberAt(call?.callee ?? origin); link; link = flow.memberAt(link.holder))
     names.push(flow.nameAt(link.holder));
   return names.some((name) => /conf|cfg|setting|env/i.test(name));

@@ -121,7 +121,8 @@ function mountsOf(router: Router, { file }: At, below: readonly Router[]): Mount
   for (let { model } = router; model && mounts.length === 0 && !below.includes(model); model = model.model)
     mounts = model.mounts.filter((mount) => !mount.isCopy && applies(mount));
   // An unreadable prefix beside a readable one is a deployment's option. Listing both would double every route.
-  const isRead = ({ prefix }: Mount) => !/^(\{\})*$/.test(unmarked(prefix).replaceAll("/", "")) || /^\/*$/.test(prefix);
+  const isRead = ({ prefix }: Mount) =>
+    !/^(\{\})*$/.test(unmarked(prefix).replaceAll("/", "")) || /^\/*$/.test(prefix);
   const hosts = new Set(mounts.filter(isRead).map(({ parent }) => parent));
   mounts = mounts.filter((mount) => isRead(mount) || !hosts.has(mount.parent));
   return mounts.length > 0 || !router.defaultMount || below.includes(router.defaultMount.parent)

@@ -280,14 +280,14 @@ export class BoundFlow extends Flow {
   }
 
   #cells(variable: Origin, looped: Origin): Origin[] | undefined {
-    const rows = this.rowsOf(looped);
-    const [first] = rows;
-    if (!first) return undefined;
     // Two mentions of one table, as in `table[i].path` and `table[i].run`, are at the same row.
     const table = `rows ${this.#lists(looped).map(idOf)}`;
     const row = this.#rows.get(table);
-    if (!row) this.#shared.met?.set(table, { kind: "row", table, rows });
-    return (row ? [row] : rows).flatMap((it) => cellOf(this, variable, it));
+    if (row) return cellOf(this, variable, row);
+    const rows = this.rowsOf(looped);
+    if (rows.length === 0) return undefined;
+    this.#shared.met?.set(table, { kind: "row", table, rows });
+    return rows.flatMap((it) => cellOf(this, variable, it));
   }
 
   /** The origins of a list. A rest parameter is one itself. */

@@ -90,7 +90,8 @@ function mountOrUse(flow: BoundFlow, call: Call, resolved: ResolvedRouter, conte
   const children = given.map((it) => (mayMount && !takesBlock ? routersIn(it) : []));
   const middleware = given.filter((_, at) => !children[at]?.length).flatMap((it) => handlersOf(flow, it));
 
-  const option = framework.prefix ? flow.option(call, ...words(framework.prefix)) : undefined;
+  const second = framework.prefixComesSecond ? call.positional[1] : undefined;
+  const option = second ?? (framework.prefix ? flow.option(call, ...words(framework.prefix)) : undefined);
   const [first] = given;
   const mayBePath = first && given.length > 1 && !children[0]?.length && !takesBlock;
   let prefixes = prefixesIn(flow, option ?? (mayBePath ? call.positional[0] : undefined), !!option);

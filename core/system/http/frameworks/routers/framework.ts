@@ -46,6 +46,8 @@ export interface RouterFramework {
   setsPrefix?: string;
   /** `child.attach(parent)`. */
   attaches?: string;
+  /** A mount's second argument is the prefix. */
+  prefixComesSecond?: boolean;
   /** A route takes any number of paths. */
   hasManyPaths?: boolean;
   /** A route may have a name before its path. */

@@ -26,6 +26,8 @@ export function hasBody(flow: Flow, value: AbstractValue): boolean {
 
 /** Whether the workspace declares only one thing with the name of a call. */
 export function isOnlyOfItsName({ snapshot }: Flow, { name }: Call): boolean {
-  const declared = filesWithAny(snapshot, "structure", [declaresTerm(name)]).flatMap((it) => snapshot.declarations(it));
+  const declared = filesWithAny(snapshot, "structure", [declaresTerm(name)]).flatMap((it) =>
+    snapshot.declarations(it),
+  );
   return declared.filter((it) => it.name === name).length === 1;
 }

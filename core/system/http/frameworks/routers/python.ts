@@ -52,6 +52,7 @@ export const PYTHON_ROUTERS: readonly RouterFramework[] = [
     defaultMethod: "GET",
     mounts: "add_namespace",
     attaches: "init_app",
+    prefixComesSecond: true,
     hasManyPaths: true,
     groups: "namespace",
     prefix: "prefix path",

@@ -20,7 +20,10 @@ export function variablesOf(flow: BoundFlow, call: Call, framework: RouterFramew
   let isRead = true;
   const variables = flow.watch(() => {
     const options = words(`path url rule method methods ${framework.prefix ?? "prefix"}`);
-    const leading = call.positional.slice(0, style === "first" || call.name === "add_resource" ? 2 : 1);
+    const leading = call.positional.slice(
+      0,
+      style === "first" || call.name === "add_resource" || framework.prefixComesSecond ? 2 : 1,
+    );
     const chained = laterLinks(flow, call).flatMap((link) => link.positional);
     const texts: (Origin | undefined)[] = [key, ...leading, ...options.map((it) => flow.option(call, it))];
     const read = [...texts, ...(framework.wholePaths ? chained : [])].flatMap((value) =>
