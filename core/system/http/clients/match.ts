@@ -7,7 +7,7 @@ import { Forwarding } from "../proxies/forwarding.ts";
 import type { ProxyRule } from "../proxies/rule.ts";
 import type { ClientRequest } from "../types.ts";
 import type { Fit } from "./path-index.ts";
-import { isTooMany, Routing, type Target } from "./routing.ts";
+import { isCommonSegment, isTooMany, Routing, type Target } from "./routing.ts";
 import { type Address, addressOf, Services } from "./services.ts";
 
 export type { Target };
@@ -138,10 +138,13 @@ class Matcher {
   }
 
   /** Whether a host that names no project of the workspace may be taken for the one that has a route. */
-  #isLikelyHost(request: Sent, { kind }: Address, { target, literals }: Fit<Target>): boolean {
+  #isLikelyHost(request: Sent, { kind, segments }: Address, { target, literals }: Fit<Target>): boolean {
     if (!this.#isServerCode(request.file)) return true;
     // Most of what a server calls is somebody else's, and many services have a `/users` or a `/health`.
-    return !this.#callsItself(request, target) && (kind === "local" || literals > 1);
+    if (this.#callsItself(request, target)) return false;
+    // A project in the route's own language may be a part of the same server.
+    const isApart = this.#familyOf(request.file) !== this.#familyOf(target.file);
+    return kind === "local" || literals - (isApart ? 0 : segments.filter(isCommonSegment).length) > 1;
   }
 
   /** JavaScript may run in a browser, and a test does call its own project. */

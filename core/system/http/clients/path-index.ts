@@ -47,7 +47,9 @@ export class PathIndex<T extends Served> {
 
   /** `path` may be a part of the target's own. */
   add(target: T, path = target.path): void {
-    for (const segments of spellingsOf(path)) {
+    // Spring matches a variable's pattern, as in `{name:.+}`, within one segment.
+    const own = target.framework === "spring" ? path.replace(/:\.[*+]\}/g, "}") : path;
+    for (const segments of spellingsOf(own)) {
       const shape = shapeOf(segments.join("/"));
       let node = this.#root;
       for (const part of shape) node = cached(node.children, part.toLowerCase(), newNode<T>);

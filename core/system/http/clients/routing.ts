@@ -7,7 +7,9 @@ import type { Address } from "./services.ts";
 /** A guess that fits more routes than this says nothing. */
 const MAX_GUESSES = 8;
 const MAX_PREFIX = 4;
-const COMMON_SEGMENT = /^(api|v\d+)$/i;
+
+/** Whether a segment says nothing of which service has the path. */
+export const isCommonSegment = (segment: string) => /^(api|v\d+)$/i.test(segment);
 
 export interface Target extends Served {
   key: string;
@@ -37,7 +39,7 @@ export class Routing {
       if (base) this.#unmounted.add(target, from(shapeOf(base.prefix).length));
       for (let at = 1; at <= MAX_PREFIX && at < shape.length; at++) {
         if (shape[at] !== HOLE && shape[at] !== ANY_REST) this.#ends.add(target, from(at));
-        else if (!COMMON_SEGMENT.test(segments[at - 1] ?? "")) break;
+        else if (!isCommonSegment(segments[at - 1] ?? "")) break;
       }
     }
   }
@@ -55,13 +57,13 @@ export class Routing {
 
   /** The fits that need a guess, from the safest kind of guess to the boldest. */
   *guesses({ segments, mayLackPrefix }: Address): Generator<Fit<Target>[]> {
-    const common = segments.filter((it) => COMMON_SEGMENT.test(it)).length;
+    const common = segments.filter(isCommonSegment).length;
     const telling = (fits: Fit<Target>[], least = 0) =>
       fits.filter(({ literals, isCaught }) => literals > least && !isCaught);
     if (mayLackPrefix) yield telling(this.#ends.fitting(segments));
     for (let at = 0; at <= MAX_PREFIX && at < segments.length; at++) {
       // Only a prefix that is known to be unread may be anything.
-      const isPrefix = segments.slice(0, at).every((it) => COMMON_SEGMENT.test(it));
+      const isPrefix = segments.slice(0, at).every(isCommonSegment);
       const fits = telling(this.#unmounted.fitting(segments.slice(at)));
       yield fits.filter(({ target }) => isPrefix || target.path.startsWith(`/${HOLE}/`));
     }

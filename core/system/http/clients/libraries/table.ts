@@ -98,6 +98,14 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     needsHost: true,
   },
   {
+    name: "Apache HttpClient",
+    languages: JVM,
+    signs: "HttpGet HttpPost HttpPut HttpPatch HttpDelete",
+    from: /^(org\.apache\.[\w.]+)?:Http[A-Z][a-z]+$/,
+    calls: verbs((method) => `Http${method}`),
+    needsHost: true,
+  },
+  {
     name: "HttpClient",
     languages: ["csharp"],
     signs: "HttpClient IHttpClientFactory CreateClient GetFromJsonAsync PostAsJsonAsync PutAsJsonAsync",
