@@ -3,6 +3,7 @@ import { type Family, familyOf } from "../../../base/languages.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { ANY, orElse } from "../names.ts";
+import { segmentsOf } from "../paths.ts";
 import { Forwarding } from "../proxies/forwarding.ts";
 import type { ProxyRule } from "../proxies/rule.ts";
 import type { ClientRequest } from "../types.ts";
@@ -72,12 +73,15 @@ class Matcher {
       );
       if (outcomes.length === 0) continue;
       const fits = outcomes.flatMap((it) => it.fits);
-      if (isPlain && fits.every(({ isCaught }) => isCaught)) break;
-      // Whether the request passes a gateway of another project is not known.
-      const isOnTheWay = ways.some((it) => it.isOnTheWay);
-      if (isPlain && !isOnTheWay) return { fits: [...direct.fits, ...fits], isSure: direct.isSure };
-      const isSure = isOnTheWay || ways.some(({ proxy }) => /^\/\w/.test(proxy.from));
-      return { fits, isSure: isSure && outcomes.every((it) => it.isSure) };
+      const areSure = outcomes.every((it) => it.isSure);
+      if (isPlain && (!areSure || fits.every(({ isCaught }) => isCaught))) break;
+      if (ways.some((it) => it.isOnTheWay)) return { fits, isSure: areSure };
+      // Whether the request passes a gateway of another project is not known, but a prefix may show it.
+      if (isPlain) return { fits: [...direct.fits, ...fits], isSure: direct.isSure };
+      const isTelling = (segment: string) =>
+        /^\w/.test(segment) &&
+        (address.kind === "none" || !this.#isServerCode(request.file) || !isCommonSegment(segment));
+      return { fits, isSure: areSure && ways.some(({ proxy }) => segmentsOf(proxy.from).some(isTelling)) };
     }
     return direct;
   }

@@ -19,7 +19,7 @@ import { springBuilders } from "./spring.ts";
 import { traefikRewrites } from "./traefik.ts";
 
 const DEVELOPMENT_SERVER =
-  /(^|\/)((vite|webpack|rspack|rsbuild|vue|nuxt|next|astro|quasar|craco)[\w.-]{0,30}\.[cm]?[jt]s|proxy[\w.-]{0,30}\.conf[\w.-]{0,30}|setupProxy\.js|vercel\.json)$/;
+  /(^|\/)((webpack|(vite|rspack|rsbuild|vue|nuxt|next|astro|quasar|craco)\.conf)[\w.-]{0,30}\.[cm]?[jt]s|proxy[\w.-]{0,30}\.conf[\w.-]{0,30}|setupProxy\.js|vercel\.json)$/;
 const NGINX = /nginx[^/]*$|\.(conf|template|tmpl|j2)$/i;
 const SETTINGS = /\.(json|ya?ml|properties)$/;
 const MAX_SETTINGS_LENGTH = 200_000;
