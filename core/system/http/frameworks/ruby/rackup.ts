@@ -13,7 +13,7 @@ export const classicRouterId = (repo: string) => `${repo} Sinatra::Application`;
 
 /** `run`, `use` and `map` in `config.ru`, which say where Grape's and Sinatra's applications are served. */
 export const rackup: RouteReader = {
-  filters: [{ languages: ["ruby"], path: /\.ru$/ }],
+  filters: [{ languages: ["ruby"], path: /config\.ru$/ }],
 
   read(files, { flow, tree }) {
     const walk: DslWalk<string> = new DslWalk(flow, (statement, prefix) => {

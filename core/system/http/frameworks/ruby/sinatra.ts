@@ -16,6 +16,8 @@ import type { Statement } from "./statement.ts";
 import { DslWalk } from "./walk.ts";
 
 const VERBS = METHODS.map((method) => method.toLowerCase());
+/** Requiring this makes the top level of every file an application. */
+const CLASSIC = "sinatra";
 
 interface Scope {
   router: Router;
@@ -26,7 +28,7 @@ export const sinatra: RouteReader = {
   filters: [
     {
       languages: ["ruby"],
-      needs: { languages: ["ruby"], signs: ["Sinatra"], imports: ["sinatra", "sinatra/base"] },
+      needs: { languages: ["ruby"], signs: ["Sinatra"], imports: [CLASSIC, "sinatra/base"] },
       signs: [...VERBS, "route", "Sinatra", "run!"],
     },
   ],
@@ -58,7 +60,7 @@ export const sinatra: RouteReader = {
         routerOfClass(tree, base).defaultMount ??= { parent: router, prefix: "", file: type.file, line };
     }
     const classic = new Set(
-      filesWithAny(flow.snapshot, "structure", [TERMS.import("sinatra")]).map(({ repo }) => repo),
+      filesWithAny(flow.snapshot, "structure", [TERMS.import(CLASSIC)]).map(({ repo }) => repo),
     );
     for (const file of files) {
       for (const { receiver, line, owner } of flow.code(file).calls.filter(({ name }) => name === "run!")) {

@@ -31,11 +31,11 @@ export const symfony: LoadingRouteReader = {
   configPaths: new RegExp(`${YAML_ROUTES.source}|${API_SETTINGS.source}`),
 
   async load(snapshot) {
-    const isUsed =
-      snapshot.filesMatching(YAML_ROUTES).length > 0 && snapshot.filesMatching(".php").length > 0;
-    const parse = isUsed ? await yamlReader() : undefined;
+    const parse = snapshot.filesMatching(YAML_ROUTES).length > 0 ? await yamlReader() : undefined;
     const texts = await commentedTexts(snapshot);
     const read: RouteReader["read"] = (files, context) => {
+      // Other frameworks have a `config/routes.yaml` too.
+      if (files.length === 0) return;
       const { flow, tree, configFiles } = context;
       const entries = [
         ...[...configFiles].flatMap(([file, text]) =>
