@@ -39,6 +39,13 @@ const DATA_FILE =
   /\.(jsonc?|json5|jsonl|ya?ml|toml|ini|cfg|conf|xml|csv|tsv|pot?|properties|svg|html?|css|scss|less|lock|snap|ipynb|resx|plist|dat|log|in|mod|sum)$|^(\.[^.]+|(gnu)?makefile|dockerfile|gemfile|codeowners|justfile)$/i;
 /** Below a JVM source root, folders spell a package such as `com/example`, and say nothing of the role. */
 const PACKAGE_ROOT = /(^|\/)src\/[^/]+\/(java|kotlin|scala|groovy)\//;
+/** Below the folder of a framework's file routes, folders spell a URL, such as `/api/mail/test`. */
+const ROUTE_FOLDERS: [name: RegExp, top: RegExp][] = [
+  [/^route\.[jt]sx?$/, /(^|\/)app\//],
+  [/^\+(server|page\.server)\.[jt]s$/, /(^|\/)routes\//],
+  [/\.(get|post|put|patch|delete)\.[jt]s$/, /(^|\/)server\/(api|routes)\//],
+  [/^[^.]+\.[jt]s$/, /(^|\/)pages\/api\//],
+];
 
 const REMEMBERED_PATHS = 20_000;
 
@@ -56,6 +63,8 @@ export const roleOf = remembering(REMEMBERED_PATHS, (path): FileRole => {
   const slash = path.lastIndexOf("/");
   const name = path.slice(slash + 1);
   const byFolder = roleOfFolder(path.slice(0, slash + 1));
+  const top = byFolder !== "source" || name.includes("test") ? routesTop(path, name) : undefined;
+  if (top !== undefined) return roleOfFolder(top);
   if (byFolder === "test") return "test";
   if (DOCS_FILE.test(name) || (!name.includes(".") && isBareDocument(name))) return "docs";
   // Django names each of these files after its command.
@@ -64,6 +73,12 @@ export const roleOf = remembering(REMEMBERED_PATHS, (path): FileRole => {
   if (GENERATED_FILE.test(name)) return "vendored";
   return byFolder === "source" && DATA_FILE.test(name) ? "data" : byFolder;
 });
+
+/** For a file route, the folder that holds the top of the routes. */
+function routesTop(path: string, name: string): string | undefined {
+  const top = ROUTE_FOLDERS.map(([file, folder]) => (file.test(name) ? path.search(folder) : -1)).find((at) => at >= 0);
+  return top === undefined || path.includes("/__") ? undefined : path.slice(0, top + 1);
+}
 
 /** Whether a file is part of the product, and not of its tests, examples or vendored code. */
 export function isProduct(path: string): boolean {

@@ -22,10 +22,11 @@ export function exported(flow: Flow, file: IndexedFile | undefined, name: string
   const value = exportedValue(flow, file, name);
   if (!value) return undefined;
   const site = flow.siteAt(value);
+  const variable = site ?? flow.binder.named(value.file, value.expr)[0];
   const options = flow.madeBy(value)?.positional.at(-1);
   const found = handlersOf(flow, flow.entry(options, "handler") ?? value);
   // What a library makes, as in `export const { GET } = handlers`, is known only by its variable.
-  const handlers = found.length === 0 && site ? [declaredHandler(flow, site)] : found;
+  const handlers = found.length === 0 && variable ? [declaredHandler(flow, variable)] : found;
   const { namings } = flow.code(file).facts;
   const line =
     (site?.file === file ? flow.snapshot.declarationAt(site)?.line : undefined) ??
