@@ -76,7 +76,9 @@ export const roleOf = remembering(REMEMBERED_PATHS, (path): FileRole => {
 
 /** For a file route, the folder that holds the top of the routes. */
 function routesTop(path: string, name: string): string | undefined {
-  const top = ROUTE_FOLDERS.map(([file, folder]) => (file.test(name) ? path.search(folder) : -1)).find((at) => at >= 0);
+  const top = ROUTE_FOLDERS.map(([file, folder]) => (file.test(name) ? path.search(folder) : -1)).find(
+    (at) => at >= 0,
+  );
   return top === undefined || path.includes("/__") ? undefined : path.slice(0, top + 1);
 }
 

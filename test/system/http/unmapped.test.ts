@@ -95,3 +95,14 @@ test("the wiki's page and an impact inside the project say so, and one outside d
   const outside = await workspace.impact({ paths: ["cli/print.js"] });
   expect(outside.boundaries.map(({ reason }) => reason)).not.toContain("unmapped-routes");
 });
+
+test("a file route whose URL says test is the application's, and one in a test's folder is not", async () => {
+  const site = (top: string) => ({
+    [`${top}/next.config.js`]: "module.exports = {};",
+    [`${top}/app/api/mail/test/route.ts`]: "export function POST() {}",
+  });
+  const workspace = await inMemory({ ...site("web"), ...site("tests/site") });
+  const [repository] = (await workspace.wiki({ write: false })).overview.repositories;
+  expect(repository?.endpoints.map(({ path }) => path)).toEqual(["web/app/api/mail/test/route.ts"]);
+  expect(repository?.unmapped).toEqual([]);
+});

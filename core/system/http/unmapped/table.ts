@@ -138,7 +138,7 @@ export const WEB_FRAMEWORKS: Record<Ecosystem, { family: Family; frameworks: Web
   nuget: {
     family: "csharp",
     frameworks: [
-      unread("FastEndpoints", /^FastEndpoints$/),
+      { name: "FastEndpoints", packages: /^FastEndpoints$/ },
       unread("Nancy", /^Nancy$/),
       unread("ServiceStack", /^ServiceStack$/),
     ],
