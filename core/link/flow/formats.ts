@@ -58,7 +58,8 @@ export function piecesOf(
   if (FROM_RECEIVER.test(name)) return [[receiver]];
   // The builder that Spring gives to a function starts from the client's base.
   const start = flow.code(receiver.file).hasDeclaredType(receiver.expr) ? receiver : "";
-  if (name === "path" && first && familyOf(call.file.language) === "jvm") return [[start, first]];
+  if (/^(path|encodedPath)$/.test(name) && first && familyOf(call.file.language) === "jvm")
+    return [[start, first]];
   if (APPENDS_SEGMENTS.has(name)) return joined([start, ...positional]);
   const resolves = name === (call.file.language === "rust" ? "join" : "resolve");
   return resolves && /ur[il]|base|host|endpoint/i.test(holder) ? joined([receiver, first]) : undefined;
