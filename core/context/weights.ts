@@ -195,6 +195,8 @@ export const CHAIN = {
   name: 0.4,
   ahead: 0.5,
   prior: 0.3,
+  /** The share of its own relevance that a function passes to the handler of its request. */
+  request: 0.4,
   /** For each call further from where the chain began. */
   decay: 0.7,
   leastGain: 0.22,

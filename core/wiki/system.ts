@@ -5,7 +5,7 @@ import type {
   RepositoryOverview,
   StoreOverview,
 } from "../api/wiki.ts";
-import { isProduct } from "../base/file-role.ts";
+import { isProduct, roleOf } from "../base/file-role.ts";
 import { groupBy } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { qualifiedName } from "../extract/facts.ts";
@@ -94,15 +94,19 @@ export function requestsIn(
     map.endpoints.filter(({ inTest, file }) => !inTest && isProduct(file)),
     ({ key }) => key,
   );
-  return map.requests
-    .filter(({ file }) => snapshot.fileAt(file)?.repo === repo && isProduct(file))
-    .filter(({ url, matches }) => matches.length > 0 || /[\p{L}\d]/u.test(url))
-    .map(({ method, url, file, line, matches }) => {
-      const repos = matches
-        .flatMap(({ key }) => servers.get(key) ?? [])
-        .flatMap((endpoint) => snapshot.fileAt(endpoint.file)?.repo ?? []);
-      return { method, url, path: file, line, servedBy: [...new Set(repos)].sort() };
-    });
+  return (
+    map.requests
+      .filter(({ file }) => snapshot.fileAt(file)?.repo === repo)
+      // A generated client counts where it calls a route of the workspace.
+      .filter(({ file, matches }) => isProduct(file) || (roleOf(file) === "vendored" && matches.length > 0))
+      .filter(({ url, matches }) => matches.length > 0 || /[\p{L}\d]/u.test(url))
+      .map(({ method, url, file, line, matches }) => {
+        const repos = matches
+          .flatMap(({ key }) => servers.get(key) ?? [])
+          .flatMap((endpoint) => snapshot.fileAt(endpoint.file)?.repo ?? []);
+        return { method, url, path: file, line, servedBy: [...new Set(repos)].sort() };
+      })
+  );
 }
 
 export function packagesIn(packages: Packages, manifests: readonly WorkspaceManifest[]): PackageOverview[] {

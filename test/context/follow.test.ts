@@ -60,6 +60,25 @@ describe("how something works", () => {
     ]);
   });
 
+  test("passes through a generated client and an inline handler", async () => {
+    const workspace = await inMemory({
+      "web/refund.ts":
+        'import { post1 } from "./sdk.gen";\nexport function submitRefund() {\n  return post1();\n}\n',
+      "web/sdk.gen.ts": 'export function post1() {\n  return fetch("/api/refunds", { method: "POST" });\n}\n',
+      "api/ledger.ts": "export function book() {\n  return 1;\n}\n",
+      "api/app.ts": lines(
+        'import express from "express";',
+        'import { book } from "./ledger";',
+        'express().post("/api/refunds", () => {',
+        "  book();",
+        "});",
+      ),
+    });
+    expect(
+      partsOf(await workspace.context("which code runs when a refund is submitted")).slice(0, 2),
+    ).toEqual(["web/refund.ts step 1: submitRefund", "api/ledger.ts step 2: book"]);
+  });
+
   test("goes on at a function that the terms name, and says that no call leads there", async () => {
     const workspace = await inMemory({
       ...FILES,

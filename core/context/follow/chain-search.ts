@@ -14,7 +14,7 @@ import type { Evidence } from "../rank/evidence.ts";
 import { isCallable } from "../rank/passages.ts";
 import { isCodeShaped } from "../request/mentions.ts";
 import { CHAIN, PACKING } from "../weights.ts";
-import type { CallEdge } from "./requests.ts";
+import type { CallEdge, RequestEdge } from "./requests.ts";
 
 /** A function of the chain, and the call that leads to it. */
 export interface Step {
@@ -34,14 +34,14 @@ export class ChainSearch {
   readonly #passages = new Map<string, PassageCandidate[]>();
   readonly #calls = new Map<string, CallEdge[]>();
   readonly #requestsFrom: Map<string, CallEdge[]>;
-  readonly #requestsTo: Map<string, CallEdge[]>;
+  readonly #requestsTo: Map<string, RequestEdge[]>;
   readonly #bestValue: number;
   readonly #worthOfStem = new Map<string, number>();
 
   constructor(
     evidence: Evidence,
     binder: Binder,
-    requests: readonly CallEdge[],
+    requests: readonly RequestEdge[],
     passages: readonly PassageCandidate[],
   ) {
     this.#evidence = evidence;
@@ -116,6 +116,9 @@ export class ChainSearch {
           const ahead = Math.max(0, ...onward.map(({ to }) => this.#relevance(to)));
           const prior = option.caller ? this.#substance(option.site, option.caller.site) : 1 / callers.length;
           const gain = this.#relevance(option.site) + CHAIN.ahead * ahead + CHAIN.prior * prior;
+          // The work goes on at the other end of a request, so distance is counted from there.
+          if (option.caller && this.#crosses(option.caller.site, option.site))
+            return { ...option, depth: 0, gain: gain + CHAIN.request * this.#relevance(option.caller.site) };
           return { ...option, gain: gain * CHAIN.decay ** (option.depth - 1) };
         })
         .sort((a, b) => b.gain - a.gain);
@@ -150,10 +153,12 @@ export class ChainSearch {
     };
   }
 
-  /** From 0 to about 1: by its best passage, and by the request's words in its name. */
+  /** From 0 to about 1: by its best passage, and by the request's words in its name or its route. */
   #relevance(site: Site): number {
     const value = this.#passages.get(keyOf(site))?.[0]?.value ?? 0;
-    const stems = new Set(termsOf(this.#evidence.snapshot.declarationAt(site)?.name ?? "").map(stemOf));
+    const route = this.#requestsTo.get(keyOf(site))?.[0]?.path ?? "";
+    const name = this.#evidence.snapshot.declarationAt(site)?.name ?? "";
+    const stems = new Set(termsOf(`${name} ${route}`).map(stemOf));
     const named = [...stems].reduce((sum, stem) => sum + (this.#worthOfStem.get(stem) ?? 0), 0);
     return Math.sqrt(value / this.#bestValue) + CHAIN.name * Math.min(1, named);
   }
@@ -196,6 +201,11 @@ export class ChainSearch {
       );
       return [...requests, ...steps].slice(0, CHAIN.callees);
     });
+  }
+
+  #crosses(from: Site, to: Site): boolean {
+    const request = (edge: CallEdge) => "path" in edge && keyOf(edge.to) === keyOf(to);
+    return this.#requestsTo.has(keyOf(to)) && this.calleesOf(from).some(request);
   }
 
   #callersOf({ file, declaration }: Site): CallEdge[] {

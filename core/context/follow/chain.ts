@@ -13,7 +13,7 @@ export async function callChain(
 ): Promise<RequiredPassage[]> {
   if (evidence.request.kind !== "question" || !ASKS_HOW.test(evidence.request.title)) return [];
   const binder = await (await import("../../link/bind/index.ts")).binderOf(evidence.snapshot);
-  const requests = await (await import("./requests.ts")).requestsAsCalls(evidence.snapshot);
+  const requests = await (await import("./requests.ts")).requestsAsCalls(evidence.snapshot, binder);
   const search = new ChainSearch(evidence, binder, requests, passages);
   const steps = stepsOf(search);
   if (steps.length < 2) return [];

@@ -1,9 +1,13 @@
 // Treats an HTTP request as a call of the endpoint's handler, so that a chain can cross from client to server.
-import { isProduct } from "../../base/file-role.ts";
+import { roleOf } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
-import type { Site } from "../../link/bind/index.ts";
+import { TOP_LEVEL } from "../../extract/code.ts";
+import type { Binder, Site } from "../../link/bind/index.ts";
+import { nodesIn } from "../../nodes/nodes.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { endpointIndexOf } from "../../system/http/endpoint-index.ts";
+import type { Handler } from "../../system/http/index.ts";
+import { sendersOf } from "../../system/http/senders.ts";
 
 export interface CallEdge {
   from: Site;
@@ -11,23 +15,43 @@ export interface CallEdge {
   line: number;
 }
 
-/** From each function of the product that makes a request to the named handler that answers it. */
-export async function requestsAsCalls(snapshot: Snapshot): Promise<CallEdge[]> {
+/** `path` is the route's, which often says more than the name of its handler. */
+export type RequestEdge = CallEdge & { path: string };
+
+/** From each function of the product that makes a request to the code that answers it. */
+export async function requestsAsCalls(snapshot: Snapshot, binder: Binder): Promise<RequestEdge[]> {
   const endpointIndex = await endpointIndexOf(snapshot);
-  if (!endpointIndex.clientFiles.some(({ path }) => isProduct(path))) return [];
+  if (!endpointIndex.clientFiles.some(({ path }) => roleOf(path) !== "test")) return [];
   const { requests, endpoints } = endpointIndex.map;
   await endpointIndex.table();
   const byKey = groupBy(endpoints, ({ key }) => key);
-  const siteAt = (path: string, declaration = -1): Site[] => {
-    const file = snapshot.fileAt(path);
-    return file && declaration >= 0 ? [{ file, declaration }] : [];
-  };
-  return requests.flatMap(({ file, owner, line, matches: [match, ...others] }) => {
-    // A request that fits several endpoints is not followed, since the choice would be arbitrary.
-    const answering = match && others.length === 0 ? (byKey.get(match.key) ?? []) : [];
-    const handlers = answering.flatMap(({ handlers }) =>
-      handlers.flatMap((it) => siteAt(it.file, it.declaration)),
-    );
-    return siteAt(file, owner).flatMap((from) => handlers.map((to) => ({ from, to, line })));
+  return requests.flatMap((request) => {
+    const { matches } = request;
+    const answering = matches.flatMap(({ key }) => byKey.get(key) ?? []);
+    const handlers = new Map(answering.flatMap((it) => it.handlers).map((it) => [JSON.stringify(it), it]));
+    // A request that fits routes with different handlers is not followed, since the choice would be arbitrary.
+    const isClear = matches.length === 1 || handlers.size === 1;
+    // A route that is asked for by name is a link or a redirect, which the code does not wait for.
+    const senders = isClear && !request.routeName ? sendersOf(snapshot, binder, request) : [];
+    if (senders.length === 0) return [];
+    const targets = [...handlers.values()].flatMap((handler) => codeOf(snapshot, binder, handler));
+    const route = answering[0]?.path ?? "";
+    return senders.flatMap(({ from, line }) => targets.map((to) => ({ from, to, line, path: route })));
   });
+}
+
+/** A handler that is no declared function is no step either, so the request leads to what it calls. */
+function codeOf(
+  snapshot: Snapshot,
+  binder: Binder,
+  { file: path, declaration, start, end }: Handler,
+): Site[] {
+  const file = snapshot.fileAt(path);
+  if (!file) return [];
+  const kind = snapshot.declarations(file)[declaration ?? TOP_LEVEL]?.kind;
+  if (declaration !== undefined && (kind === "function" || kind === "method")) return [{ file, declaration }];
+  return binder
+    .outgoing(file, declaration ?? nodesIn(snapshot, file).declarationAt(start), { most: 1, onOmitted() {} })
+    .filter(({ relation, line }) => relation === "calls" && start <= line && line <= end)
+    .map(({ to }) => to);
 }
