@@ -77,6 +77,8 @@ export interface ImpactEndpoint {
   path: string;
   line: number;
   basis: ImpactBasis;
+  /** Where code other than tests requests it, if any does. */
+  requestedBy?: { path: string; line: number; basis: ImpactBasis }[];
 }
 
 export interface ImpactStep {

@@ -7,6 +7,7 @@ import type { Found } from "./changes/found.ts";
 import { linesIn } from "./edits/edit.ts";
 import { evidenceOf } from "./reach/evidence.ts";
 import type { Arrival } from "./reach/walk.ts";
+import { clientsOf } from "./requests.ts";
 
 export interface AffectedEndpoint {
   endpoint: ImpactEndpoint;
@@ -88,6 +89,10 @@ export function affectedEndpoints(
       endpoint: { key, path, line, basis: "proven" },
       path: { to: key, basis: "proven", evidence },
     });
+  }
+  for (const { endpoint } of affected) {
+    const requestedBy = clientsOf(analysis, endpoint.key);
+    if (requestedBy.length > 0) endpoint.requestedBy = requestedBy;
   }
   return affected.sort((a, b) => Number(a.path.basis !== "proven") - Number(b.path.basis !== "proven"));
 }

@@ -1,6 +1,11 @@
-import { groupBy } from "../base/groups.ts";
+import type { ImpactEndpoint } from "../api/index.ts";
+import { roleOf } from "../base/file-role.ts";
+import { groupBy, isFirst } from "../base/groups.ts";
+import { compareText } from "../base/paths.ts";
 import type { Endpoint, EndpointMap } from "../system/http/index.ts";
+import { sendersOf } from "../system/http/senders.ts";
 import { type Analysis, remembered, topOf } from "./analysis.ts";
+import { ALL_TESTS } from "./reach/test-sets.ts";
 import { attributeUse } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";
@@ -12,15 +17,33 @@ const requestsByKey = remembered((_, { requests }: EndpointMap) => {
   return groupBy(matched, ({ match }) => match.key);
 });
 
-/** The code that calls an endpoint through an HTTP client. */
-export function requestersOf(analysis: Analysis, map: EndpointMap, key: string): Use[] {
-  return (requestsByKey(analysis, map).get(key) ?? []).flatMap(({ file: path, line, owner, match }) => {
-    const file = analysis.snapshot.fileAt(path);
-    if (!file) return [];
-    const doubt = match.basis === "possible" ? "url-match" : undefined;
-    const user = { file, declaration: owner };
-    return attributeUse(analysis, { user, line, relation: "requests", doubt, chance: CHANCE.call });
-  });
+/**
+ * The code that calls an endpoint through an HTTP client. Where the product asks for a route by name, it builds a link or
+ * a redirect and runs no handler, so that counts only `withLinks`.
+ */
+export function requestersOf(analysis: Analysis, map: EndpointMap, key: string, withLinks = true): Use[] {
+  return (requestsByKey(analysis, map).get(key) ?? []).flatMap(
+    ({ file: path, line, owner, match, routeName }) => {
+      const file = analysis.snapshot.fileAt(path);
+      if (!file || (routeName && !withLinks && roleOf(path) !== "test")) return [];
+      const doubt = match.basis === "possible" ? "url-match" : undefined;
+      const user = { file, declaration: owner };
+      return attributeUse(analysis, { user, line, relation: "requests", doubt, chance: CHANCE.call });
+    },
+  );
+}
+
+/** The places outside tests that request an endpoint, the proven ones first. */
+export function clientsOf(analysis: Analysis, key: string): NonNullable<ImpactEndpoint["requestedBy"]> {
+  const places = (requestsByKey(analysis, analysis.routes()).get(key) ?? [])
+    .flatMap((request) =>
+      sendersOf(analysis.snapshot, analysis.binder, request).map(({ from, line }) => {
+        return { path: from.file.path, line, basis: request.match.basis };
+      }),
+    )
+    .sort((a, b) => compareText(b.basis, a.basis) || compareText(a.path, b.path) || a.line - b.line);
+  const seen = new Set<string>();
+  return places.filter(({ path, line }) => isFirst(seen, `${line} ${path}`));
 }
 
 /** Goes on from an affected route to its clients, which may be tests or another service. */
@@ -36,7 +59,7 @@ export async function pastEndpoint(
   const handles = { user: topOf(file), line: endpoint.line, relation: "handles", doubt, chance: 1 };
   const before = { ...arrival, use: handles, before: arrival, isProven: arrival.isProven && !doubt };
   const clients = [
-    ...requestersOf(analysis, map, endpoint.key),
+    ...requestersOf(analysis, map, endpoint.key, changesRoute(endpoint, arrival)),
     ...(await testsSpelling(analysis, map, endpoint)),
   ];
   return clients.map((use) => {
@@ -48,7 +71,17 @@ export async function pastEndpoint(
       isProven,
       isShape: false,
       isEager: false,
+      // A test needs to load none of the code that it requests.
+      tests: ALL_TESTS,
       chance: before.chance * use.chance,
     };
   });
+}
+
+/** Whether the registration or a mount is what was edited, so that the route's URL may be another. */
+function changesRoute({ file, line, end, mounts }: Endpoint, { use }: Arrival): boolean {
+  const places = [{ file, line, end }, ...mounts.map((mount) => ({ ...mount, end: mount.line }))];
+  const holdsUse = (it: (typeof places)[number]) =>
+    it.file === use.user.file.path && it.line <= use.line && use.line <= it.end;
+  return use.relation === "changed" && places.some(holdsUse);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { lines } from "../support/workspace.ts";
-import { labelled, named } from "./support.ts";
+import { labelled, named, toRun } from "./support.ts";
 
 const untraced = ({ untracedTests }) => untracedTests.map(({ path }) => path).sort();
 
@@ -100,4 +100,66 @@ test("a name alone still reaches a handler whose object the application makes", 
   const { paths, endpoints } = await named(files, "bills.py#Bills.total");
   expect(endpoints.map(({ key }) => key)).toEqual(["endpoint:GET /total"]);
   expect(paths[0].evidence.map(({ path }) => path)).toContain("report.py");
+});
+
+test("a test that makes the application reaches only the handlers that it requests", async () => {
+  const supertest = (statement) =>
+    lines(
+      'import request from "supertest";',
+      'import { app } from "../app.js";',
+      `test("it", () => ${statement});`,
+    );
+  const files = {
+    "bills.js": "export function list() {}\nexport function pay() {}\nexport function log() {}\n",
+    "app.js": lines(
+      'import express from "express";',
+      'import { list, log, pay } from "./bills.js";',
+      "export const app = express();",
+      "app.use(log);",
+      'app.get("/bills", list);',
+      'app.post("/bills", (req, res) => {',
+      "  pay();",
+      "});",
+    ),
+    "web/page.js": 'export const load = () => fetch("/bills");\n',
+    "test/list.test.js": supertest('request(app).get("/bills")'),
+    "test/pay.test.js": supertest('request(app).post("/bills")'),
+    "test/other.test.js": supertest("crawl(app)"),
+  };
+  const listing = await named(files, "bills.js#list");
+  expect(toRun(listing)).toEqual(["test/list.test.js", "test/other.test.js"]);
+  expect(listing.endpoints[0].requestedBy).toEqual([{ path: "web/page.js", line: 1, basis: "proven" }]);
+  expect(toRun(await named(files, "bills.js#pay"))).toEqual(["test/other.test.js", "test/pay.test.js"]);
+  expect(toRun(await named(files, "bills.js#log"))).toHaveLength(3);
+});
+
+test("in Django, neither a redirect by name, a test's own helper nor a computed import leads to other tests", async () => {
+  const testCase = (...body) => lines("from django.test import TestCase", "class It(TestCase):", ...body);
+  const files = {
+    "shop/__init__.py": "",
+    "shop/urls.py": lines(
+      "from django.urls import path",
+      "from shop import views",
+      'urlpatterns = [path("home/", views.home, name="home"),',
+      '    path("login/", views.login)]',
+    ),
+    "shop/views.py": lines(
+      "from django.shortcuts import redirect",
+      "def home(request): pass",
+      'def login(request): return redirect("home")',
+    ),
+    "plugins.py": "from importlib import import_module\ndef load(name):\n    return import_module(name)\n",
+    "tests/test_plugins.py": "from plugins import load\ndef test_it():\n    load(NAME)\n",
+    "tests/test_home.py": testCase(
+      '    def fetch(self): return self.client.get("/home/")',
+      "    def test_it(self): self.fetch()",
+    ),
+    "tests/test_login.py": testCase('    def test_it(self): self.client.post("/login/").fetch()'),
+    "tests/test_follows.py": testCase('    def test_it(self): self.client.post("/login/", follow=True)'),
+  };
+  const impact = await named(files, "shop/views.py#home");
+  expect([labelled(impact), untraced(impact)]).toEqual([
+    ["tests/test_home.py proven"],
+    ["tests/test_follows.py"],
+  ]);
 });

@@ -8,6 +8,8 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import type { EndpointMap } from "../../system/http/index.ts";
 import { type Analysis, filesMentioning, remembered, siteKey } from "../analysis.ts";
 import { linesIn } from "../edits/edit.ts";
+import { testsIn } from "../tests/recognise.ts";
+import { isSuite } from "../tests/set-up.ts";
 import { typeOf } from "./implicit.ts";
 import type { Use } from "./use.ts";
 
@@ -42,15 +44,23 @@ export function registersAction(analysis: Analysis, { user, line }: Use): boolea
 }
 
 /**
- * For a method that handles a route, the only files in which its bare name can mean it: those that name its class or
- * a subclass, and those of its bases. Undefined for other code, and where the application makes the object itself.
+ * Tells in which files the bare name of a method can mean it. For one of a controller, those are the files that name
+ * its class or a subclass, and those of its bases. A runner makes a test class likewise, so no other test holds one.
  */
-export function filesHoldingController(analysis: Analysis, method: Site): Set<IndexedFile> | undefined {
+export function mayNameIn(analysis: Analysis, method: Site): (file: IndexedFile) => boolean {
+  const isMethod = analysis.snapshot.declarationAt(method)?.kind === "method";
+  const isTest = (file: IndexedFile) => roleOf(file.path) === "test" && testsIn(analysis, file).isRunnable;
+  const inTest = isMethod && isTest(method.file);
+  const type = inTest || isAction(analysis, method) ? typeOf(analysis, method) : undefined;
+  const files = type && (!inTest || isSuite(analysis, type)) ? filesHolding(analysis, type) : undefined;
+  return (file) => !files || file === method.file || files.has(file) || (inTest && !isTest(file));
+}
+
+/** Undefined where the application makes an object of the type itself, which may then be anywhere. */
+function filesHolding(analysis: Analysis, type: Site): Set<IndexedFile> | undefined {
   const { binder, snapshot } = analysis;
-  const type = isAction(analysis, method) ? typeOf(analysis, method) : undefined;
-  if (!type) return undefined;
   const types = new Map([[siteKey(type), type]]);
-  const files = new Set([method.file]);
+  const files = new Set<IndexedFile>();
   for (const one of types.values()) {
     if (types.size > MAX_RELATIVES) return undefined;
     for (const { relation, from } of binder.incoming(one.file, one.declaration)) {

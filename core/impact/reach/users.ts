@@ -10,7 +10,7 @@ import { testsIn } from "../tests/recognise.ts";
 import { runnerUsers, usersOfBlock } from "../tests/runner-users.ts";
 import { isHook, testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
-import { filesHoldingController, isAction, registersAction } from "./actions.ts";
+import { isAction, mayNameIn, registersAction } from "./actions.ts";
 import { chanceOfGuess } from "./guesses.ts";
 import { implicitUsers, typeOf } from "./implicit.ts";
 import { isInjected } from "./injected.ts";
@@ -53,8 +53,8 @@ function findUsers(analysis: Analysis, site: Site): Use[] {
     });
     return [...runs, ...boundUsers(analysis, site)];
   }
-  const holding = filesHoldingController(analysis, site);
-  const mayMean = ({ doubt, user }: Use) => !holding || doubt !== "name-only" || holding.has(user.file);
+  const isNamedIn = mayNameIn(analysis, site);
+  const mayMean = ({ doubt, user }: Use) => doubt !== "name-only" || isNamedIn(user.file);
   const bound = boundUsers(analysis, site).filter(mayMean);
   const uses = [
     ...bound,

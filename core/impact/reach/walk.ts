@@ -3,6 +3,7 @@ import type { Site } from "../../link/bind/index.ts";
 import { type Analysis, filesMentioning, siteKey } from "../analysis.ts";
 import { usersByString } from "../named/code.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
+import { testsBarredBy } from "./served.ts";
 import { ALL_TESTS, type TestSet, testsThatLoad, testsThatMayLoad } from "./test-sets.ts";
 import type { Use } from "./use.ts";
 import { usersOf } from "./users.ts";
@@ -108,12 +109,13 @@ export function continueBy(analysis: Analysis, before: Arrival, use: Use): Arriv
 function onward(
   analysis: Analysis,
   before: Arrival,
-  { tests, isShape }: Pick<Arrival, "tests" | "isShape">,
+  { tests: possible, isShape }: Pick<Arrival, "tests" | "isShape">,
   use: Use,
 ): Arrival[] {
   if ((use.only === "eager" && !before.isEager) || (use.only === "shape" && !isShape)) return [];
   // That an object holds one affected handler says nothing of the others that are registered on it.
   if (use.registers && before.use.isHolder) return [];
+  const tests = possible & ~testsBarredBy(analysis, before.use.user, use);
   const next = {
     use,
     before,

@@ -1,8 +1,9 @@
 import { roleOf } from "../../base/file-role.ts";
-import { folderOf } from "../../base/folders.ts";
+import { folderOf, nameOf } from "../../base/folders.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, type Place, remembered } from "../analysis.ts";
+import { isRouteTable } from "../file-kinds.ts";
 import { stringsOn } from "../named/tokens.ts";
 
 const LOAD =
@@ -43,8 +44,12 @@ export async function mayLoad(
 /** No code of the product imports it, other than the other plugins of its folder. */
 function isPlugin(analysis: Analysis, target: IndexedFile, loader: IndexedFile): boolean {
   if (/(?:^|\/)(?:__main__|setup|manage)\.py$/.test(target.path)) return false;
+  // A table of routes is followed to its requests, and is no plugin beside its views.
+  const isRoutes = (path: string) => isRouteTable(path) || nameOf(path) === "urls.py";
+  if (isRoutes(target.path)) return false;
   const folder = folderOf(target.path);
-  const isPeer = ({ path }: IndexedFile) => folderOf(path) === folder && !isWithin(loader.path, folder);
+  const isPeer = ({ path }: IndexedFile) =>
+    folderOf(path) === folder && !isRoutes(path) && !isWithin(loader.path, folder);
   return importersOf(analysis, target).every(
     (importer) => roleOf(importer.path) === "test" || isPeer(importer),
   );

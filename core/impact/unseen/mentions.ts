@@ -14,7 +14,7 @@ import { isManifest } from "../changes/configuration.ts";
 import { isCode, templateAt } from "../file-kinds.ts";
 import { placesNaming } from "../named/code.ts";
 import { usesAt } from "../named/tokens.ts";
-import { filesHoldingController } from "../reach/actions.ts";
+import { mayNameIn } from "../reach/actions.ts";
 import { chanceOfGuess } from "../reach/guesses.ts";
 import { type Arrival, continueBy, startAt } from "../reach/walk.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -26,8 +26,8 @@ import { isForeignTo, mayHoldUse, mayUse, type Subject } from "./may-use.ts";
 type SoughtName = Subject & {
   change: ImpactChange;
   arrival?: Arrival;
-  /** The only files in which the name can mean it, if not all. */
-  onlyIn?: ReadonlySet<IndexedFile> | undefined;
+  /** Whether the name can mean it in a file. */
+  isNamedIn?: (file: IndexedFile) => boolean;
 };
 type Mention = Place & { sought: SoughtName; isInProse: boolean };
 
@@ -87,7 +87,7 @@ export class Mentions {
     const analysis = this.#analysis;
     const byName = groupBy(names, ({ name }) => name);
     const mayBeIn = (file: IndexedFile) => (sought: SoughtName) =>
-      sought.onlyIn?.has(file) !== false && mayHoldUse(analysis, sought, file);
+      sought.isNamedIn?.(file) !== false && mayHoldUse(analysis, sought, file);
     const soughtIn = (file: IndexedFile, name: string) => byName.get(name)?.filter(mayBeIn(file)) ?? [];
     const mentions = await unboundMentions(analysis.snapshot, byName.keys(), {
       wanted: (file, name) => byName.get(name)?.some(mayBeIn(file)) ?? false,
@@ -228,7 +228,7 @@ function soughtAt(analysis: Analysis, arrival: Arrival): SoughtName[] {
       state,
       change: arrival.change,
       arrival,
-      onlyIn: filesHoldingController(analysis, user),
+      isNamedIn: mayNameIn(analysis, user),
     },
   ];
 }

@@ -46,12 +46,11 @@ const BY_NAME: CallPatterns = {
   python: { words: "reverse url_for url_path_for", call: /\b(?:reverse|url_for|url_path_for)\(["'][^"']*/ },
 };
 
-/** Django's `assertRedirects` fetches the target too. */
 const REDIRECTS: CallPatterns = {
   javascript: { words: "redirects", call: /\.redirects\((?!0)/ },
   python: {
     words: "follow redirects",
-    call: /\b(?:follow|allow)(?:_redirects)?=True|follow\(\)|assertRedirects\(/,
+    call: /\b(?:follow|allow)(?:_redirects)?=True|follow\(\)/,
   },
   ruby: { words: "follow", call: /\bfollow_redirect!/ },
   php: { words: "follow following", call: /follow(?:ing)?Redirect/ },
@@ -123,7 +122,7 @@ const allOpen = remembered(async (analysis, map: EndpointMap): Promise<OpenReque
 });
 
 /** Whether it goes to the routes that it was matched to, and to no other. */
-function isSettled({ url, routeName, matches }: ClientRequest): boolean {
+export function isSettled({ url, routeName, matches }: ClientRequest): boolean {
   if (routeName) return matches.length > 0;
   // A hole at either end may stand for several segments, and a route that takes any path fits whatever was misread.
   if (url.startsWith(HOLE) || /[^/]\{\}$/.test(url)) return false;

@@ -7,7 +7,7 @@ import type {
   ImpactTest,
 } from "../../api/index.ts";
 import { groupBy } from "../../base/groups.ts";
-import { citation, formatCount, printableName } from "../../base/printable.ts";
+import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
 import type { View } from "../operation.ts";
 import {
   andOthers,
@@ -71,8 +71,11 @@ export function renderImpact(impact: Impact, view: View): string {
         return `${cite(paths[0] ?? "")}${andOthers(paths.length)}  ${view.paint("faint", why)}`;
       },
     ),
-    section(view, "Endpoints", endpoints, SHOWN.endpoints, ({ key, path, line, basis }) => {
-      return `${printableName(withoutKind(key))}  ${cite(path, line)}${basisNote(view, basis)}`;
+    section(view, "Endpoints", endpoints, SHOWN.endpoints, ({ key, path, line, basis, requestedBy = [] }) => {
+      const [first, ...others] = requestedBy;
+      const more = others.length > 0 ? ` and ${counted(others.length, "other")}` : "";
+      const clients = first ? `  requested by ${cite(first.path, first.line)}${more}` : "";
+      return `${printableName(withoutKind(key))}  ${cite(path, line)}${basisNote(view, basis)}${clients}`;
     }),
     ...explained.map(({ to, evidence }, place) => {
       const title = `Why ${to.startsWith("endpoint:") ? printableName(withoutKind(to)) : citation(view.from, to)}`;

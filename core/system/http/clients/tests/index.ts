@@ -91,7 +91,7 @@ function clientCallOf(flow: Flow, client: TestClient, call: Call): ClientCall | 
   const isShifted = sending.url === 0 && second !== undefined && methodsIn(flow, first).length > 0;
   const given = keyword("path") ?? keyword("url") ?? keyword("uri") ?? call.positional[sending.url];
   const url = isShifted ? second : (flow.entry(given, "url") ?? flow.entry(given, "path") ?? given);
-  if (!url || registers(flow, call)) return undefined;
+  if (!url || registers(flow, call) || keyword("fetch_redirect_response")) return undefined;
   const described = { client: client.name, bases: [], url };
   if (isShifted && first) return { ...described, method: first };
   if (typeof sending.method === "number")

@@ -63,6 +63,13 @@ export const TEST_CLIENTS: readonly TestClient[] = [
     after: PYTHON_CLIENT,
     mayBeAfter: /client\w*(\(\))?$|^(this\.)?(app|c|ac)(\(\))?$/i,
   },
+  // Django's assertion also fetches the page that it expects.
+  {
+    name: "test-client",
+    languages: ["python"],
+    calls: { assertRedirects: { url: 1, method: "GET" } },
+    after: /^(this)?$/,
+  },
   {
     name: "playwright",
     languages: JAVASCRIPT,
@@ -163,11 +170,5 @@ export const TEST_CLIENTS: readonly TestClient[] = [
     after: /client\w*(\(\))?$/i,
     addsSlash: true,
     followsRedirects: true,
-  },
-  {
-    name: "test-request",
-    languages: ["rust"],
-    calls: { uri: { url: 0, method: IN_CHAIN } },
-    after: /(^|\.)(TestRequest|Request)\./,
   },
 ];
