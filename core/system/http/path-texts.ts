@@ -106,7 +106,7 @@ function isDeploymentBase(flow: Flow, origin: Origin, setting: string | undefine
   const names = flow.isTyped(origin) ? [origin.file.path, field?.container ?? ""] : [];
   for (let link = flow.memberAt(call?.callee ?? origin); link; link = flow.memberAt(link.holder))
     names.push(flow.nameAt(link.holder));
-  return names.some((name) => /conf|cfg|setting|env/i.test(name));
+  return names.some((name) => /conf|cfg|setting|env|^(args|flags)$/i.test(name));
 }
 
 /** Generated Go servers put `options.BaseURL` before each path. It is empty unless someone sets it. */

@@ -63,6 +63,8 @@ export interface Route extends At, RouteTarget {
   router: Router;
   framework: string;
   path: string;
+  /** Its path goes straight after its prefix, with no slash put between them. */
+  isAppended?: boolean;
   /** Fills the `VERSION_SLOT` of its prefix. */
   version?: string;
   names?: readonly string[];
@@ -170,7 +172,9 @@ function chainsTo(router: Router, from: At, below: readonly Router[], budget = {
 function endpointOf(route: Route, method: string, chain: Chain): Endpoint {
   const { file, line, framework, handlers } = route;
   const prefix = chain.prefix.replace(VERSION_SLOT, () => route.version ?? "");
-  const marked = `${prefix}/${route.path.replace(/^\{\}(?=\w)/, `${HOLE}/`)}`;
+  const last = chain.mounts.findLast((mount) => mount.prefix !== "")?.prefix ?? "/";
+  const slash = route.isAppended && /^\w/.test(route.path) && !last.endsWith("/") ? "" : "/";
+  const marked = `${prefix}${slash}${route.path.replace(/^\{\}(?=\w)/, `${HOLE}/`)}`;
   const path = joinPath(withoutPatterns(unmarked(marked)));
   const inline = handlers.filter((it) => it.declaration === undefined && it.file === file.path);
   const middleware = [...chain.middleware, ...(route.middleware ?? [])];

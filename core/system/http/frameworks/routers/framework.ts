@@ -48,6 +48,8 @@ export interface RouterFramework {
   attaches?: string;
   /** A mount's second argument is the prefix. */
   prefixComesSecond?: boolean;
+  /** It puts no slash between a group's prefix and a route's path. */
+  appendsPaths?: boolean;
   /** A route takes any number of paths. */
   hasManyPaths?: boolean;
   /** A route may have a name before its path. */

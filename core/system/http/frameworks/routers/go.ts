@@ -26,6 +26,7 @@ export const GO_ROUTERS: readonly RouterFramework[] = [
     groups: "Group",
     chainable: "Use",
     handlerFirst: true,
+    appendsPaths: true,
   },
   {
     name: "chi",

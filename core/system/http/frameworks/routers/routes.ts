@@ -58,6 +58,7 @@ export function routesOf(flow: BoundFlow, registration: Call, resolved: Resolved
       line,
       path: (framework.plainPath?.(path) ?? path) + doubt,
       names: framework.naming?.ofRoute(flow, call, handler) ?? [],
+      isAppended: !!framework.appendsPaths,
       middleware,
     }));
   });
