@@ -53,7 +53,9 @@ export function callsByFunction(flow: Flow, file: IndexedFile): Map<string, Call
 
 /** Which of the functions with its name a call in the function `at` runs. */
 export function functionsCalled(flow: Flow, call: Call, at: Origin, namesakes: readonly Origin[]): Origin[] {
-  const named = namesakes.filter(({ file }) => file.repo === call.file.repo);
+  // A function that calls its own name wraps the library's, or an overload beside it.
+  const wraps = namesakes.some((it) => idOf(it) === idOf(at));
+  const named = namesakes.filter(({ file }) => (wraps ? file === call.file : file.repo === call.file.repo));
   if (named.length === 0) return [];
   const bound = new Set(flow.origins(call.callee).map(idOf));
   const meant = named.filter((it) => bound.has(idOf(it)) && idOf(it) !== idOf(at));
