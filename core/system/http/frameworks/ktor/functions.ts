@@ -65,7 +65,7 @@ export function functionsCalled(flow: Flow, call: Call, at: Origin, namesakes: r
   const hasBody = ({ file, expr }: Origin) =>
     flow.code(file).callsAnything(flow.code(file).declarationAt(expr) ?? TOP_LEVEL);
   // The binder knows neither which method stands behind an interface's, nor a private extension by its bare name.
-  const unbound = named.filter((it) => !bound.has(idOf(it)));
+  const unbound = named.filter((it) => !bound.has(idOf(it)) && idOf(it) !== idOf(at));
   const beside = unbound.filter((it) => it.file === call.file && !isMember(flow, it));
   const all = orElse(
     meant.filter(hasBody),
