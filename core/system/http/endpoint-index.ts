@@ -8,7 +8,7 @@ import { defineDeferred, jsonCodec } from "../../store/derived.ts";
 import { defineLookup } from "../../store/recording-snapshot.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Table } from "../../store/table-cache.ts";
-import { PACKAGES } from "../packages/manifests.ts";
+import { dependenciesOf, PACKAGES } from "../packages/manifests.ts";
 import { CLIENT_READERS } from "./clients/index.ts";
 import { matcher } from "./clients/match.ts";
 import { nameMatcher } from "./clients/match-names.ts";
@@ -61,12 +61,12 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
   const likely = await likelyFilesOf(snapshot);
   const { operations } = await DOCUMENTS.of(snapshot);
   const proxiesIn = await proxyReader(snapshot);
-  const { manifests } = await PACKAGES.of(snapshot);
+  const dependenciesIn = await dependenciesOf(snapshot);
   const readers = await Promise.all(READERS.map((it) => ("load" in it ? it.load(snapshot) : it)));
 
   return () => {
     const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
-    const reading = { flow, tree: new RouteTree(), configFiles, operations, manifests };
+    const reading = { flow, tree: new RouteTree(), configFiles, operations, dependenciesIn };
     for (const [at, reader] of readers.entries()) reader.read(likely(at), reading);
     const endpoints = reading.tree
       .endpoints()
@@ -89,6 +89,8 @@ export function endpointIndexOf(snapshot: Snapshot): Promise<EndpointIndex> {
 
 async function open(snapshot: Snapshot): Promise<EndpointIndex> {
   const documents = await DOCUMENTS.of(snapshot);
+  // Stored here, since the readers only peek at it.
+  await PACKAGES.of(snapshot);
   const likely = await likelyFilesOf(snapshot);
   const routes = await routesOf(snapshot);
   let map: EndpointMap | undefined;

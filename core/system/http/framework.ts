@@ -1,6 +1,5 @@
 import type { Language } from "../../base/languages.ts";
 import type { Flow } from "../../link/flow/flow.ts";
-import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { RouteTree } from "./route-tree.ts";
 import type { Operation } from "./types.ts";
@@ -38,7 +37,8 @@ export interface RouteContext {
   configFiles: ReadonlyMap<IndexedFile, string>;
   /** Those of the workspace's OpenAPI documents. */
   operations: readonly Operation[];
-  manifests: readonly WorkspaceManifest[];
+  /** The packages that the manifest at a path depends on. */
+  dependenciesIn(path: string): readonly string[];
 }
 
 /** Finds the routes of one framework, or of several that register routes in the same way. */

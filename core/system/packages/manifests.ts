@@ -1,6 +1,7 @@
 import { manifestFiles } from "../../manifests/files.ts";
 import type { WorkspaceManifest } from "../../manifests/manifest.ts";
 import { defineDerived, jsonCodec } from "../../store/derived.ts";
+import { defineLookup } from "../../store/recording-snapshot.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 export interface Manifests {
@@ -14,6 +15,12 @@ export const PACKAGES = defineDerived<Manifests>({
   codec: jsonCodec(),
   needsNoParsing: true,
   build,
+});
+
+/** The names that the manifest at a path depends on. Derived data that asks this outlasts changes to the others. */
+export const dependenciesOf = defineLookup("dependency-names", async (snapshot) => {
+  const byPath = new Map((await PACKAGES.peek(snapshot)).manifests.map((it) => [it.path, it.dependencies]));
+  return (path: string) => (byPath.get(path) ?? []).map(({ name }) => name);
 });
 
 async function build(snapshot: Snapshot): Promise<Manifests> {

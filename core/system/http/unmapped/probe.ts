@@ -7,7 +7,7 @@ import { ConfiguredPaths } from "../../../link/flow/configured-paths.ts";
 import { Flow } from "../../../link/flow/flow.ts";
 import { peekImportTable } from "../../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
-import { PACKAGES } from "../../packages/manifests.ts";
+import { dependenciesOf } from "../../packages/manifests.ts";
 import { DOCUMENTS } from "../documents.ts";
 import type { FileFilter } from "../framework.ts";
 import { configFilesOf, READERS } from "../frameworks/index.ts";
@@ -22,7 +22,7 @@ const GROWTH = 6;
 export async function routeProbe(snapshot: Snapshot): Promise<HasRoutes> {
   const imports = await peekImportTable(snapshot);
   const configFiles = await configFilesOf(snapshot);
-  const { manifests } = await PACKAGES.peek(snapshot);
+  const dependenciesIn = await dependenciesOf(snapshot);
   const { operations } = await DOCUMENTS.peek(snapshot);
   const flow = new Flow(
     snapshot,
@@ -60,7 +60,7 @@ export async function routeProbe(snapshot: Snapshot): Promise<HasRoutes> {
         const tree = new RouteTree();
         reader.read(
           files.slice(0, most).sort((a, b) => a.id - b.id),
-          { flow, tree, configFiles, manifests, operations },
+          { flow, tree, configFiles, dependenciesIn, operations },
         );
         if (tree.routes.length === 0) continue;
         const has = routesAmong(snapshot, tree.endpoints());

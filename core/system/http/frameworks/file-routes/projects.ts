@@ -1,4 +1,5 @@
 import { folderOf, foldersUpFrom, inFolder } from "../../../../base/folders.ts";
+import { isWithin } from "../../../../base/paths.ts";
 import { cached } from "../../../../base/remember.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
@@ -40,21 +41,18 @@ export function below(folder: string, path: string): string {
 
 /** Finds the project of a file. `configs` are the names of the configuration files, without extensions. */
 export function projectFinder(
-  { flow, manifests }: RouteContext,
+  { flow, dependenciesIn }: RouteContext,
   ...configs: string[]
 ): (file: IndexedFile) => Project | undefined {
-  const packages = new Map(
-    manifests.filter((it) => it.ecosystem === "npm").map((it) => [folderOf(it.path), it]),
-  );
+  const declaredIn = (folder: string) => dependenciesIn(inFolder(folder, "package.json"));
   const known = new Map<string, Project | null>();
   const projectAt = (folder: string, repo: string) =>
     cached(known, folder, () => {
       const [config] = configs.flatMap((name) => scriptAt(flow, folder, name) ?? []);
-      const around = foldersUpFrom(folder)
-        .flatMap((it) => packages.get(it) ?? [])
-        .filter((it) => it.repo === repo);
-      if (!config && !packages.get(folder)?.dependencies.length) return null;
-      const names = around.flatMap(({ dependencies }) => dependencies.map(({ name }) => name));
+      if (!config && declaredIn(folder).length === 0) return null;
+      const names = foldersUpFrom(folder)
+        .filter((it) => isWithin(it, repo || "."))
+        .flatMap(declaredIn);
       const shown = configs.flatMap((name) => (scriptAt(flow, folder, name) && CONFIGURED[name]) || []);
       return { folder, config, dependencies: new Set([...names, ...shown]) };
     });
