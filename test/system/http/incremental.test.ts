@@ -143,6 +143,8 @@ describe.each(fixturesIn("endpoints"))("$name", ({ text }) => {
 
   test("a new file that has nothing to do with them leaves the routes standing", async () => {
     const endings = new Set(paths.map((path) => /\.\w+$/.exec(path)?.[0] ?? ""));
+    // A project file does bear on routes: it decides which application a controller belongs to.
+    endings.delete(".csproj");
     const blank = (...names) =>
       Object.fromEntries(names.flatMap((name) => [...endings].map((ending) => [name + ending, "\n"])));
     // In a package of one or two files, the binder reads them all.
