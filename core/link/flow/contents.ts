@@ -6,8 +6,9 @@ import { type Expr, UNKNOWN } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import type { Origin } from "../bind/index.ts";
-import { assignmentsNamed } from "./assigned.ts";
-import type { Call, FileFlow, Parameter } from "./file-flow.ts";
+import { assignmentsNamed } from "./assignments.ts";
+import type { Call, FileFlow } from "./file-flow.ts";
+import type { Parameter } from "./file-values.ts";
 import type { Flow } from "./flow.ts";
 import { idOf } from "./local-flow.ts";
 

@@ -54,12 +54,3 @@ function* inferred(flow: Flow, value: Origin): Generator<Derivation> {
       yield { as: "result", of: held.origin };
   }
 }
-
-/** For `self.name`, the values that its class assigns to that member without declaring it. */
-export function assignedValues(flow: Flow, { holder, name }: { holder: Origin; name: string }): Origin[] {
-  const code = flow.code(holder.file);
-  const self = code.expressionAt(holder.expr);
-  const type = self.kind === "self" ? flow.siteAt({ file: holder.file, expr: self.of }) : undefined;
-  const assigned = (type && code.facts.definitions[type.declaration]?.assigned) ?? [];
-  return code.entriesAmong(assigned).flatMap((entry) => (entry.name === name ? entry.value : []));
-}

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import { SPREAD, TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
+import { TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
@@ -8,7 +8,9 @@ import { filesWithAny } from "../../store/term-lookups.ts";
 import { type AbstractValue, type Binder, binderOf, type Origin, type Site } from "../bind/index.ts";
 import { type ImportTable, importTableOf } from "../import-table.ts";
 import { ConfiguredPaths } from "./configured-paths.ts";
-import { type Call, type Parameter, RECEIVER } from "./file-flow.ts";
+import type { Call } from "./file-flow.ts";
+import type { Parameter } from "./file-values.ts";
+import { RECEIVER } from "./file-values.ts";
 import { LocalFlow } from "./local-flow.ts";
 
 /** The flow that layers share. */
@@ -108,12 +110,6 @@ export class Flow extends LocalFlow {
     const code = this.code(file);
     const expected = code.expressionAt(code.facts.callables[callable]?.expected ?? UNKNOWN);
     return expected.kind === "argument" ? code.callAt(expected.of) : undefined;
-  }
-
-  argumentFor({ file, callable, position }: Parameter, call: Call): Origin | undefined {
-    if (position === RECEIVER) return call.receiver;
-    const name = this.code(file).facts.callables[callable]?.parameters[position]?.name ?? SPREAD;
-    return this.code(call.file).entry(call.items, name) ?? call.positional[position];
   }
 
   override inferredTexts({ file, expr }: Origin): string[] {

@@ -68,7 +68,8 @@ function classes(reading: Reading, { classes: rule }: Mapper): Candidate[] {
   );
   return [...reading.options].flatMap(([index, options]) => {
     const has = (name: string) => options.has(name);
-    const hasBases = rule.base && reading.flow.basesOf({ file: reading.file, declaration: index }).length > 0;
+    const hasBases =
+      rule.base && reading.flow.writtenBasesOf({ file: reading.file, declaration: index }).length > 0;
     const { name: className = "", start = 0, end = 0 } = reading.declarations[index] ?? {};
     const isMarked = rule.markers?.some(has) || holdsMark({ start, end });
     const isMixin = rule.needsFields && [...options.keys()].every((name) => name.endsWith("()"));

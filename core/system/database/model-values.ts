@@ -1,5 +1,6 @@
 import type { Origin, Site } from "../../link/bind/index.ts";
-import { assignedValues, type Derivation, derivationsOf } from "../../link/flow/derivations.ts";
+import { assignedToSelf } from "../../link/flow/classes.ts";
+import { type Derivation, derivationsOf } from "../../link/flow/derivations.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import { calleeText } from "./mappers.ts";
 import type { Models } from "./models.ts";
@@ -60,14 +61,14 @@ export function modelValueOf(
   function ofDeclaration(site: Site): ModelValue | undefined {
     const model = models.atDeclaration(mapper, site);
     if (model) return { model, form: mapper.classes ? "class" : "query", basis: "proven" };
-    const inherited = mapper.repositories && firstOf(flow.basesOf(site), read);
+    const inherited = mapper.repositories && firstOf(flow.writtenBasesOf(site), read);
     return inherited?.form === "query" ? inherited : read(flow.valueOf(site));
   }
 
   function ofMember(value: Origin, member: { holder: Origin; name: string }): ModelValue | undefined {
     const model = mapper.member && models.asMember(mapper, member.name, value.file);
     if (model && mapper.member) return { model, form: "query", basis: mapper.member.basis };
-    const assigned = firstOf(assignedValues(flow, member), read);
+    const assigned = firstOf(assignedToSelf(flow, member), read);
     if (assigned) return assigned;
     const holder = read(member.holder);
     if (!holder) return derived(value);

@@ -1,5 +1,6 @@
 import { isType } from "../../extract/facts.ts";
 import type { Origin, Site } from "../../link/bind/index.ts";
+import { hierarchyOf } from "../../link/flow/classes.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import type { Flow } from "../../link/flow/flow.ts";
 import type { Handler } from "./types.ts";
@@ -57,14 +58,9 @@ export function methodOf(flow: Flow, type: Site, name: string): Site | undefined
     const declaration = flow.snapshot.declarationAt(member);
     return declaration?.name === name && !isType(declaration.kind);
   };
-  for (const owner of [type, ...basesOf(flow, type)]) {
+  for (const owner of hierarchyOf(flow, type)) {
     const found = flow.membersOf(owner).find(isIt);
     if (found) return found;
   }
   return undefined;
-}
-
-/** The workspace classes that a class inherits from, nearest first. */
-export function basesOf(flow: Flow, type: Site): Site[] {
-  return flow.binder.ancestors(type).flatMap((base) => (base.kind === "instance" ? base.site : []));
 }

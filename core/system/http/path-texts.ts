@@ -1,11 +1,11 @@
 import { roleOf } from "../../base/file-role.ts";
 import { TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
 import type { Origin } from "../../link/bind/index.ts";
+import { defaultsAt } from "../../link/flow/arguments.ts";
 import { BoundFlow } from "../../link/flow/bound/bound-flow.ts";
-import { defaultsAt } from "../../link/flow/bound/frames.ts";
-import { storedAt } from "../../link/flow/bound/members.ts";
 import { isPathName } from "../../link/flow/configured-paths.ts";
 import type { Flow } from "../../link/flow/flow.ts";
+import { storedAt } from "../../link/flow/stores.ts";
 import { HOLE, textOf, textsOf } from "../../link/flow/strings.ts";
 import { closestTo } from "../../store/closest.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";

@@ -2,23 +2,19 @@ import { cached } from "../../../base/remember.ts";
 import { UNKNOWN } from "../../../extract/code.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { Origin } from "../../bind/index.ts";
-import type { Call, FileFlow, Parameter } from "../file-flow.ts";
+import { argumentsFor, defaultsAt, restKind, spreadAt } from "../arguments.ts";
+import { classesOf, fieldValues } from "../classes.ts";
+import type { Call, FileFlow } from "../file-flow.ts";
+import type { FunctionId, Parameter } from "../file-values.ts";
 import { Flow } from "../flow.ts";
+import type { Invocation } from "../functions.ts";
+import { functionKey, isMethodOf, isSameFunction } from "../functions.ts";
+import { literalMember, partsAt } from "../literals.ts";
 import { idOf } from "../local-flow.ts";
 import { Recursion } from "../recursion.ts";
-import {
-  argumentsFor,
-  defaultsAt,
-  type Frame,
-  type FunctionId,
-  isMethodOf,
-  isSameFunction,
-  restKind,
-} from "./frames.ts";
-import { classesOf, fieldValues, literalMember, partsAt } from "./members.ts";
-import { cellOf, itemsAt, loopedAt, spreadAt, tableBehind } from "./tables.ts";
+import { cellOf, itemsAt, loopedAt, tableBehind } from "../tables.ts";
 
-const MAX_FRAMES = 6;
+const MAX_STACK = 6;
 const MAX_NESTING = { depth: 48, steps: 20_000 };
 const MAX_ROWS = 2000;
 
@@ -42,16 +38,17 @@ interface Shared {
 export class BoundFlow extends Flow {
   /** The flow that this one fixes one more thing of. */
   readonly outer: BoundFlow | undefined;
-  readonly frames: readonly Frame[];
+  /** The calls that are fixed, in the order in which they were. */
+  readonly stack: readonly Invocation[];
   readonly #rows: ReadonlyMap<string, Origin>;
   readonly #shared: Shared;
   readonly #trails = new Map<string, { origins: Origin[]; met: Map<string, Variable> }>();
   readonly #entered = new Map<string, BoundFlow>();
 
-  constructor(flow: Flow, frames: readonly Frame[] = [], rows: ReadonlyMap<string, Origin> = new Map()) {
+  constructor(flow: Flow, stack: readonly Invocation[] = [], rows: ReadonlyMap<string, Origin> = new Map()) {
     super(flow.snapshot, flow.binder, flow.importTable, flow.configured);
     this.outer = flow instanceof BoundFlow ? flow : undefined;
-    this.frames = frames;
+    this.stack = stack;
     this.#rows = rows;
     this.#shared = this.outer
       ? this.outer.#shared
@@ -64,15 +61,15 @@ export class BoundFlow extends Flow {
   }
 
   /** The flow inside a function as a call runs it. Undefined for a recursion, and past the bound. */
-  entering(frame: Frame): BoundFlow | undefined {
-    if (this.frames.length >= MAX_FRAMES || this.frames.some((it) => isSameFunction(it, frame)))
+  entering(invocation: Invocation): BoundFlow | undefined {
+    if (this.stack.length >= MAX_STACK || this.stack.some((it) => isSameFunction(it, invocation)))
       return undefined;
-    const key = `${idOf(frame.call)} ${frame.file.id}:${frame.callable}`;
-    return cached(this.#entered, key, () => new BoundFlow(this, [...this.frames, frame], this.#rows));
+    const key = `${idOf(invocation.call)} ${functionKey(invocation)}`;
+    return cached(this.#entered, key, () => new BoundFlow(this, [...this.stack, invocation], this.#rows));
   }
 
   atRow(table: string, row: Origin): BoundFlow {
-    return new BoundFlow(this, this.frames, new Map([...this.#rows, [table, row]]));
+    return new BoundFlow(this, this.stack, new Map([...this.#rows, [table, row]]));
   }
 
   /** What the workspace functions that a call runs return, each with the flow to read it in. */
@@ -164,8 +161,11 @@ export class BoundFlow extends Flow {
     for (const argument of call.positional) {
       const spread = spreadAt(this, argument);
       const parameter = spread && this.code(spread.file).parameterAt(spread.expr);
-      const frame = parameter && restKind(this, parameter) === "keywords" && this.#frameOf(parameter);
-      const [passed] = frame ? this.#shared.nesting.step(() => [this.option(frame.call, ...names)]) : [];
+      const invocation =
+        parameter && restKind(this, parameter) === "keywords" && this.#invocationOf(parameter);
+      const [passed] = invocation
+        ? this.#shared.nesting.step(() => [this.option(invocation.call, ...names)])
+        : [];
       if (passed) return passed;
     }
     return undefined;
@@ -221,15 +221,15 @@ export class BoundFlow extends Flow {
     return met;
   }
 
-  #frameOf({ file, callable }: FunctionId): Frame | undefined {
-    const frame = this.frames.find((it) => it.file === file && it.callable === callable);
-    if (!frame) this.#shared.met?.set(`${file.id}(${callable})`, { kind: "parameters", file, callable });
-    return frame;
+  #invocationOf({ file, callable }: FunctionId): Invocation | undefined {
+    const invocation = this.stack.find((it) => isSameFunction(it, { file, callable }));
+    if (!invocation) this.#shared.met?.set(`${file.id}(${callable})`, { kind: "parameters", file, callable });
+    return invocation;
   }
 
   #given(value: Origin, parameter: Parameter): Origin[] | undefined {
-    const frame = this.#frameOf(parameter);
-    const given = frame && argumentsFor(this, parameter, frame.call);
+    const invocation = this.#invocationOf(parameter);
+    const given = invocation && argumentsFor(this, parameter, invocation.call);
     if (!given || given.length > 0) return given;
     const defaults = defaultsAt(this, value);
     return defaults.length > 0 ? defaults : [{ file: value.file, expr: UNKNOWN }];
@@ -240,15 +240,15 @@ export class BoundFlow extends Flow {
     const member = this.memberAt(value);
     const holder = member?.holder ?? value;
     const parameter = this.code(holder.file).parameterAt(holder.expr);
-    const frame = parameter && this.frames.find((it) => isSameFunction(it, parameter));
-    const given = frame ? argumentsFor(this, parameter, frame.call) : [];
+    const invocation = parameter && this.stack.find((it) => isSameFunction(it, parameter));
+    const given = invocation ? argumentsFor(this, parameter, invocation.call) : [];
     return given.some((it) => (member ? this.entry(it, member.name) : it.expr !== UNKNOWN));
   }
 
   #receivers(self: Origin, type: Origin): Origin[] {
-    for (const frame of this.frames) {
-      const { call } = frame;
-      if (!isMethodOf(this, frame, type)) continue;
+    for (const invocation of this.stack) {
+      const { call } = invocation;
+      if (!isMethodOf(this, invocation, type)) continue;
       const makes = call.constructs || this.binder.evaluate(call.file, call.callee.expr)[0]?.kind === "type";
       const receiver = makes ? call : call.receiver;
       if (receiver && !this.unbound.origins(receiver).some((it) => idOf(it) === idOf(self)))
@@ -307,8 +307,8 @@ export class BoundFlow extends Flow {
 
   #itemsAt(list: Origin): Origin[] | undefined {
     const rest = this.#restAt(list);
-    const frame = rest && this.#frameOf(rest);
-    const items = frame ? argumentsFor(this, rest, frame.call) : itemsAt(this, list);
+    const invocation = rest && this.#invocationOf(rest);
+    const items = invocation ? argumentsFor(this, rest, invocation.call) : itemsAt(this, list);
     return items?.flatMap((item) => (spreadAt(this, item) ? this.items(item) : [item]));
   }
 }

@@ -1,7 +1,8 @@
 import { roleOf } from "../../../base/file-role.ts";
 import type { Call } from "../file-flow.ts";
+import type { FunctionId } from "../file-values.ts";
+import { functionAround, isMethodOf } from "../functions.ts";
 import type { BoundFlow, Variable } from "./bound-flow.ts";
-import { type FunctionId, functionAround, isMethodOf } from "./frames.ts";
 
 /**
  * Splits a flow by the first of the variables that can be fixed: into one flow for each row of a table, or for each
@@ -20,7 +21,7 @@ export function casesOf(flow: BoundFlow, call: Call, variables: readonly Variabl
 function split(flow: BoundFlow, call: Call, variable: Variable): BoundFlow[] {
   if (variable.kind === "row") return variable.rows.map((row) => flow.atRow(variable.table, row));
   if (variable.kind === "parameters") return byCaller(flow, call, variable);
-  const method = functionAround(flow, flow.frames.at(-1)?.call ?? call);
+  const method = functionAround(flow, flow.stack.at(-1)?.call ?? call);
   return method && isMethodOf(flow, method, variable.type) ? byCaller(flow, call, method) : [];
 }
 

@@ -6,8 +6,9 @@ import { TERMS } from "../../../extract/terms.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { filesWithAny } from "../../../store/term-lookups.ts";
 import type { Call } from "../file-flow.ts";
+import type { FunctionId } from "../file-values.ts";
 import type { Flow } from "../flow.ts";
-import { type Callee, calleeKey } from "./frames.ts";
+import { functionKey } from "../functions.ts";
 import type { Tracer } from "./tracer.ts";
 
 /** The calls of one name in a repository that are tried, at most. */
@@ -19,7 +20,7 @@ const known = new WeakMap<Tracer, Map<string, Map<string, Call[]>>>();
  * The calls of a function. In JavaScript these include the calls that the binder does not list: of a function that a
  * hook or factory returns, or of a method of a global.
  */
-export function callersOf(tracer: Tracer, callee: Callee): Call[] {
+export function callersOf(tracer: Tracer, callee: FunctionId): Call[] {
   const { flow } = tracer;
   const { file, callable } = callee;
   const bound = [...new Set([...flow.callers(file, callable), ...throughInterfaces(flow, callee)])];
@@ -27,14 +28,14 @@ export function callersOf(tracer: Tracer, callee: Callee): Call[] {
   const code = flow.code(file);
   const declaration = flow.snapshot.declarations(file)[code.declarationOf(callable) ?? TOP_LEVEL];
   const names = new Set(declaration ? [declaration.name] : []);
-  for (const name of namesIn(tracer, file).get(calleeKey(callee)) ?? []) names.add(name);
-  const local = declaration ? [] : (plainCalls(tracer, file).get(calleeKey(callee)) ?? []);
-  const named = [...names].flatMap((name) => namesakes(tracer, file, name).get(calleeKey(callee)) ?? []);
+  for (const name of namesIn(tracer, file).get(functionKey(callee)) ?? []) names.add(name);
+  const local = declaration ? [] : (plainCalls(tracer, file).get(functionKey(callee)) ?? []);
+  const named = [...names].flatMap((name) => namesakes(tracer, file, name).get(functionKey(callee)) ?? []);
   return [...new Set([...bound, ...local, ...named])];
 }
 
 /** The calls of an interface's method, if only tests have another implementation. */
-function throughInterfaces(flow: Flow, { file, callable }: Callee): Call[] {
+function throughInterfaces(flow: Flow, { file, callable }: FunctionId): Call[] {
   const declaration = flow.code(file).declarationOf(callable);
   const declared = declaration === undefined ? [] : flow.binder.overridden({ file, declaration });
   return declared.flatMap((site) => {
@@ -46,13 +47,17 @@ function throughInterfaces(flow: Flow, { file, callable }: Callee): Call[] {
   });
 }
 
-function byCallee(tracer: Tracer, key: string, find: (add: (callee: Callee, call: Call) => void) => void) {
+function byCallee(
+  tracer: Tracer,
+  key: string,
+  find: (add: (callee: FunctionId, call: Call) => void) => void,
+) {
   return cached(
     cached(known, tracer, () => new Map<string, Map<string, Call[]>>()),
     key,
     () => {
       const calls = new Map<string, Call[]>();
-      find((callee, call) => cached(calls, calleeKey(callee), () => []).push(call));
+      find((callee, call) => cached(calls, functionKey(callee), () => []).push(call));
       return calls;
     },
   );
@@ -95,7 +100,7 @@ function namesIn(tracer: Tracer, file: IndexedFile): Map<string, string[]> {
         for (const held of tracer.values(value)) {
           const callable = held.awaits ? undefined : flow.functionAt(held)?.index;
           if (callable !== undefined)
-            cached(found, calleeKey({ file: held.file, callable }), () => []).push(name);
+            cached(found, functionKey({ file: held.file, callable }), () => []).push(name);
         }
       }
       return found;

@@ -1,9 +1,7 @@
 import { UNKNOWN } from "../../../extract/code.ts";
 import type { Origin, Site } from "../../bind/index.ts";
-import type { Call, Parameter } from "../file-flow.ts";
-
-/** A function, by its index in the file's `callables`. */
-export type Callee = Omit<Parameter, "position">;
+import type { Parameter } from "../file-values.ts";
+import type { Invocation } from "../functions.ts";
 
 /** A value as it is during some calls. */
 export interface Traced extends Origin {
@@ -15,7 +13,7 @@ export interface Traced extends Origin {
 /** One call of a function, which gives its parameters and `this` their values. */
 export interface Frame {
   /** Absent for a field's initial value or an accessor, which have only a `this`. */
-  run?: { callee: Callee; call: Call } | undefined;
+  invocation?: Invocation | undefined;
   /** Where the call's arguments are read. */
   caller?: Frame | undefined;
   /** Where the function was made, and so what its outer variables hold. */
@@ -26,10 +24,6 @@ export interface Frame {
 const MAX_FRAMES = 32;
 
 export const within = ({ file, expr }: Origin, frame: Frame | undefined): Traced => ({ file, expr, frame });
-
-export const isSameCallee = (a: Callee, b: Callee) => a.file === b.file && a.callable === b.callable;
-
-export const calleeKey = ({ file, callable }: Callee) => `${file.id}:${callable}`;
 
 /** The nearest frame that passes a test: this one, those that it closes over, and then its callers. */
 export function findFrame(start: Frame | undefined, test: (frame: Frame) => boolean): Frame | undefined {

@@ -1,6 +1,7 @@
 import { SPREAD } from "../../../extract/code.ts";
 import type { Origin } from "../../bind/index.ts";
-import type { Entry } from "../file-flow.ts";
+import { assignedThrough } from "../assignments.ts";
+import type { Entry } from "../file-values.ts";
 import { classMember } from "./classes.ts";
 import { type Traced, unknownAt, within } from "./frames.ts";
 import type { Tracing } from "./tracing.ts";
@@ -9,13 +10,15 @@ const GLOBAL_OBJECTS = new Set(["window", "globalThis", "self", "global"]);
 
 /** The values of `holder.name`. `use` is that expression, where the source has it. */
 export function memberOf(tracer: Tracing, holder: Traced, name: string, use?: Traced): Traced[] {
-  const { flow, assignments } = tracer;
+  const { flow } = tracer;
   const holders = tracer.values(holder);
   const found = holders.flatMap((it) => tracer.descent.step(() => memberOfValue(tracer, it, name)));
   // What a caller passes wins over a correction that the wrapper makes in some cases.
   const isPassed = found.length > 0 && found.every(({ frame }) => frame !== holders[0]?.frame);
   const later = [holder, ...holders].flatMap((it) =>
-    isPassed ? [] : assignments.toMember(it, name).flatMap((value) => tracer.values(within(value, it.frame))),
+    isPassed
+      ? []
+      : assignedThrough(flow, it, name).flatMap((value) => tracer.values(within(value, it.frame))),
   );
   const values = [...found, ...later];
   const isKnown = (it: Traced) => it.expr !== unknownAt(it).expr;
@@ -29,7 +32,7 @@ export function memberOf(tracer: Tracing, holder: Traced, name: string, use?: Tr
   if (values.some(isKnown)) return values;
 
   const isGlobal = name.startsWith("$") || GLOBAL_OBJECTS.has(flow.nameAt(holder));
-  const globals = isGlobal ? assignments.globals(use.file, name) : [];
+  const globals = isGlobal ? tracer.globals.named(use.file, name) : [];
   if (globals.length > 0) return globals.flatMap((it) => tracer.values(it));
   if (values.length === 0) return [];
   // The member itself stands for an unknown value, since the binder may still know its type.

@@ -54,6 +54,6 @@ export function returned(tracer: Tracing, values: readonly Traced[]): Traced[] {
 
 /** A recursive call adds nothing to what its function returns. */
 function isWithin(start: Frame | undefined, call: Call): boolean {
-  for (let frame = start; frame; frame = frame.caller) if (frame.run?.call === call) return true;
+  for (let frame = start; frame; frame = frame.caller) if (frame.invocation?.call === call) return true;
   return false;
 }

@@ -1,21 +1,15 @@
 import { roleOf } from "../../../base/file-role.ts";
 import { cached } from "../../../base/remember.ts";
-import { type Expr, SPREAD, TOP_LEVEL, UNKNOWN } from "../../../extract/code.ts";
+import { type Expr, TOP_LEVEL, UNKNOWN } from "../../../extract/code.ts";
 import type { Origin, Site } from "../../bind/index.ts";
-import type { Call, Parameter } from "../file-flow.ts";
+import { argumentFor, spreadFor } from "../arguments.ts";
+import type { Call } from "../file-flow.ts";
+import type { FunctionId, Parameter } from "../file-values.ts";
 import type { Flow } from "../flow.ts";
+import { isConstructor, isSameFunction, typeAround } from "../functions.ts";
 import { Recursion } from "../recursion.ts";
-import { Assignments } from "./assignments.ts";
-import { isConstructor, typeAround } from "./classes.ts";
-import {
-  type Callee,
-  type Frame,
-  findFrame,
-  isSameCallee,
-  type Traced,
-  unknownAt,
-  within,
-} from "./frames.ts";
+import { type Frame, findFrame, type Traced, unknownAt, within } from "./frames.ts";
+import { Globals } from "./globals.ts";
 import { memberOf } from "./members.ts";
 import { resultsOf } from "./results.ts";
 import type { Tracing } from "./tracing.ts";
@@ -35,12 +29,12 @@ export const tracerOf = (flow: Flow) => cached(tracers, flow, () => new Tracer(f
  */
 export class Tracer implements Tracing {
   readonly flow: Flow;
-  readonly assignments: Assignments;
+  readonly globals: Globals;
   readonly descent = new Recursion(MAX_DESCENT.depth, MAX_DESCENT.steps);
 
   constructor(flow: Flow) {
     this.flow = flow;
-    this.assignments = new Assignments(flow);
+    this.globals = new Globals(flow);
   }
 
   /** The ends of the trail. There is none for what is not there, such as an argument that a call leaves out. */
@@ -71,15 +65,15 @@ export class Tracer implements Tracing {
   }
 
   /** The frame in which `call` runs `callee`. */
-  enter(callee: Callee, call: Call, caller: Frame | undefined, made?: Traced): Frame {
+  enter(callee: FunctionId, call: Call, caller: Frame | undefined, made?: Traced): Frame {
     let closure: { frame: Frame | undefined } | undefined = made && { frame: made.frame };
     const type = typeAround(this.flow, callee);
     const { receiver } = call;
     return {
-      run: { callee, call },
+      invocation: { file: callee.file, callable: callee.callable, call },
       caller,
       closure: () => {
-        closure ??= { frame: this.functionsAt(call, caller).find((it) => isSameCallee(it, callee))?.frame };
+        closure ??= { frame: this.functionsAt(call, caller).find((it) => isSameFunction(it, callee))?.frame };
         return closure.frame;
       },
       self: type && receiver && { type, values: () => this.values(within(this.#selfFor(receiver), caller)) },
@@ -87,7 +81,7 @@ export class Tracer implements Tracing {
   }
 
   /** The workspace's functions that a call may run. */
-  functionsAt(call: Call, frame?: Frame): (Traced & Callee)[] {
+  functionsAt(call: Call, frame?: Frame): (Traced & FunctionId)[] {
     return this.values(within(call.callee, frame)).flatMap((value) => {
       const callable = value.awaits ? undefined : this.flow.functionAt(value)?.index;
       return callable === undefined ? [] : { ...value, callable };
@@ -126,7 +120,7 @@ export class Tracer implements Tracing {
         return resultsOf(this, value);
       case "free": {
         const found = this.elsewhere(value);
-        const globals = found[0] === value ? this.assignments.globals(file, expression.name) : [];
+        const globals = found[0] === value ? this.globals.named(file, expression.name) : [];
         return globals.length > 0 ? globals.flatMap((it) => this.values(it)) : found;
       }
       case "element": {
@@ -191,8 +185,11 @@ export class Tracer implements Tracing {
   }
 
   #argument(parameter: Parameter, value: Traced): Traced[] {
-    const frame = findFrame(value.frame, ({ run }) => !!run && isSameCallee(run.callee, parameter));
-    if (frame?.run) return this.#given(parameter, frame.run.call, frame.caller, value);
+    const frame = findFrame(
+      value.frame,
+      ({ invocation }) => !!invocation && isSameFunction(invocation, parameter),
+    );
+    if (frame?.invocation) return this.#given(parameter, frame.invocation.call, frame.caller, value);
     if (isConstructor(this.flow, parameter)) {
       const calls = this.flow
         .callers(parameter.file, parameter.callable)
@@ -205,16 +202,14 @@ export class Tracer implements Tracing {
   }
 
   #given(parameter: Parameter, call: Call, caller: Frame | undefined, value: Traced): Traced[] {
-    const code = this.flow.code(call.file);
-    const spreadAt = call.positional.findIndex(({ expr }) => code.expressionAt(expr).kind === "entry");
-    const spread = spreadAt <= parameter.position ? code.entry(call.items, SPREAD) : undefined;
-    if (spread && spreadAt >= 0) {
+    const spread = spreadFor(this.flow, parameter, call);
+    if (spread) {
       // `(...args) => send(...args)` passes each argument on.
-      const rest = code.parameterAt(spread.expr);
-      const passed = rest && { ...rest, position: rest.position + parameter.position - spreadAt };
-      return passed ? this.#argument(passed, within(spread, caller)) : [unknownAt(value)];
+      const rest = this.flow.code(call.file).parameterAt(spread.list.expr);
+      const passed = rest && { ...rest, position: rest.position + spread.position };
+      return passed ? this.#argument(passed, within(spread.list, caller)) : [unknownAt(value)];
     }
-    const argument = this.flow.argumentFor(parameter, call);
+    const argument = argumentFor(this.flow, parameter, call);
     // A component's properties are not recorded as the arguments that they are.
     if (!argument) return call.items.length === 0 && /^[A-Z]/.test(call.name) ? [unknownAt(value)] : [];
     return this.values(within(argument, caller));

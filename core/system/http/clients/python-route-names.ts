@@ -1,5 +1,6 @@
 import { roleOf } from "../../../base/file-role.ts";
 import type { Origin } from "../../../link/bind/index.ts";
+import { argumentFor } from "../../../link/flow/arguments.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { idOf } from "../../../link/flow/local-flow.ts";
@@ -85,7 +86,7 @@ function urlsAt(flow: Flow, value: Origin | undefined, depth = 0): NamedUrl[] {
       .flatMap((result) => urlsAt(flow, result, depth + 1))
       .map((inner) => {
         const parameter = parameterOf(flow, nameArgument(flow, inner.call));
-        const given = parameter && flow.argumentFor(parameter, call);
+        const given = parameter && argumentFor(flow, parameter, call);
         return given ? { call, names: namesIn(flow, given, call) } : inner;
       });
   });
@@ -117,7 +118,7 @@ function outermost(flow: Flow, call: Call): NamedUrl[] {
   const callers = parameter ? flow.callers(parameter.file, parameter.callable) : [];
   const given = callers.map((caller) => ({
     call: caller,
-    names: namesIn(flow, parameter && flow.argumentFor(parameter, caller), caller),
+    names: namesIn(flow, parameter && argumentFor(flow, parameter, caller), caller),
   }));
   return name ? [{ call, names: namesIn(flow, name, call) }, ...given] : [];
 }

@@ -1,10 +1,12 @@
 import { TOP_LEVEL } from "../../../extract/code.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
+import type { FunctionId } from "../../../link/flow/file-values.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
+import type { Invocation } from "../../../link/flow/functions.ts";
+import { isSameFunction, typeAround } from "../../../link/flow/functions.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import { callersOf } from "../../../link/flow/trace/callers.ts";
-import { typeAround } from "../../../link/flow/trace/classes.ts";
-import { type Callee, type Frame, isSameCallee, type Traced } from "../../../link/flow/trace/frames.ts";
+import type { Frame, Traced } from "../../../link/flow/trace/frames.ts";
 import { tracerOf } from "../../../link/flow/trace/tracer.ts";
 import type { ClientRequest } from "../types.ts";
 import { type ClientCall, readCall } from "./client-call.ts";
@@ -20,21 +22,15 @@ const PATH_PART = /path|ur[li]|endpoint|resource|route|action|suffix/i;
 
 export type Request = Omit<ClientRequest, "matches">;
 
-/** A call of a wrapper. */
-interface Step {
-  callee: Callee;
-  call: Call;
-}
-
 /** A request whose URL or method is a parameter belongs to the callers that fill it in. `calls` holds the client's own call. */
 export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[]): Request[] {
   const tracer = tracerOf(flow);
   const start = calls.at(-1);
   let budget = MAX_CALLERS;
 
-  const from = (call: Call, steps: Step[]): Request[] => {
+  const from = (call: Call, steps: Invocation[]): Request[] => {
     const frame = steps.reduceRight<Frame | undefined>(
-      (caller, step) => tracer.enter(step.callee, step.call, caller),
+      (caller, step) => tracer.enter(step, step.call, caller),
       undefined,
     );
     const { urls, methods, isUncertain, urlAwaits, methodAwaits } = readCall(tracer, clientCall, frame);
@@ -61,10 +57,10 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
       ...methodAwaits,
     ];
     for (const callee of wrappersAround(flow, call, awaited)) {
-      if (steps.some((step) => isSameCallee(step.callee, callee))) continue;
+      if (steps.some((step) => isSameFunction(step, callee))) continue;
       const callers = callersOf(tracer, callee).slice(0, budget);
       budget -= callers.length;
-      const filled = callers.flatMap((caller) => from(caller, [...steps, { callee, call: caller }]));
+      const filled = callers.flatMap((caller) => from(caller, [...steps, { ...callee, call: caller }]));
       // A caller that only passes an id adds nothing to what the wrapper says itself.
       if (filled.some((it) => !own.some((other) => isSame(it, other)))) return filled;
     }
@@ -86,7 +82,7 @@ function holdsPath(flow: Flow, awaited: NonNullable<Traced["awaits"]>): boolean 
  * The functions around a call whose callers can give what is awaited, innermost first. That may be one which a
  * factory returns, since its caller knows which call of the factory made it.
  */
-function wrappersAround(flow: Flow, call: Call, awaited: NonNullable<Traced["awaits"]>[]): Callee[] {
+function wrappersAround(flow: Flow, call: Call, awaited: NonNullable<Traced["awaits"]>[]): FunctionId[] {
   const { file } = call;
   const wanted = awaited.flatMap((it) =>
     it === "receiver" ? methodAround(flow, call) : it.file === file ? it.callable : [],

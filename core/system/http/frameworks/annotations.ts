@@ -1,12 +1,13 @@
 import type { Language } from "../../../base/languages.ts";
 import { isType } from "../../../extract/facts.ts";
 import type { Site } from "../../../link/bind/index.ts";
+import { basesOf } from "../../../link/flow/classes.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { RouteContext, RouteReader } from "../framework.ts";
-import { basesOf, declaredHandler } from "../handlers.ts";
+import { declaredHandler } from "../handlers.ts";
 import { ANY, METHODS, methodsIn, namesOf, orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
 import { joinPath } from "../paths.ts";

@@ -2,10 +2,10 @@ import { roleOf } from "../../../base/file-role.ts";
 import { isFirst } from "../../../base/groups.ts";
 import { TERMS } from "../../../extract/terms.ts";
 import type { Site } from "../../../link/bind/index.ts";
+import { basesOf, hierarchyOf } from "../../../link/flow/classes.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { filesWithAny } from "../../../store/term-lookups.ts";
-import { basesOf } from "../handlers.ts";
 import type { Route, RouteTree } from "../route-tree.ts";
 
 /** A method, and then each that it overrides or implements, nearest first. */
@@ -52,7 +52,7 @@ export function withSubtypes(flow: Flow, types: readonly Site[]): Site[] {
 
 /** The names of all that a type inherits from, in the workspace or outside it. */
 export function baseNames(flow: Flow, type: Site): string[] {
-  return [type, ...basesOf(flow, type)].flatMap((it) => flow.basesOf(it).map((base) => flow.nameAt(base)));
+  return hierarchyOf(flow, type).flatMap((it) => flow.writtenBasesOf(it).map((base) => flow.nameAt(base)));
 }
 
 export function parametersOf(flow: Flow, method: Site): { name: string; type: string }[] {

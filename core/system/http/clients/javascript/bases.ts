@@ -1,7 +1,6 @@
 import { roleOf } from "../../../../base/file-role.ts";
 import { cached } from "../../../../base/remember.ts";
 import { TERMS } from "../../../../extract/terms.ts";
-import type { Origin } from "../../../../link/bind/index.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
 import { type Traced, within } from "../../../../link/flow/trace/frames.ts";
 import { TextReader } from "../../../../link/flow/trace/texts.ts";
@@ -70,14 +69,11 @@ export class Bases {
         const target = flow.memberAt({ file, expr });
         const client = target?.name === "baseURL" ? flow.memberAt(target.holder)?.holder : undefined;
         const isModule = client && namesOf(flow, client).some((it) => /^axios:$|[:.]axios$/.test(it));
-        return isModule ? this.texts(this.#assigned({ file, expr })) : [];
+        return isModule
+          ? this.texts(flow.writtenTo({ file, expr }).flatMap((it) => this.#tracer.values(it)))
+          : [];
       }),
     );
-  }
-
-  #assigned({ file, expr }: Origin): Traced[] {
-    const written = this.#tracer.flow.code(file).facts.written.get(expr) ?? [];
-    return written.flatMap((value) => this.#tracer.values({ file, expr: value }));
   }
 
   /** An Angular interceptor's `request.clone({ url: base + request.url })`. */

@@ -17,7 +17,7 @@ export const RTK_CALLS = ["createApi", "injectEndpoints"];
 export function rtkRequests(tracer: Tracer, bases: Bases, call: Call): Request[] {
   const { flow } = tracer;
   if (!RTK_CALLS.includes(call.name)) return [];
-  const baseUrls = orElse(basesOf(tracer, bases, call, 0), [HOLE]);
+  const baseUrls = orElse(baseUrlsOf(tracer, bases, call, 0), [HOLE]);
   const endpoints = returned(tracer, tracer.member(call.positional[0], "endpoints"));
   return endpoints
     .flatMap((it) => flow.objectAt(it) ?? [])
@@ -36,12 +36,12 @@ export function rtkRequests(tracer: Tracer, bases: Bases, call: Call): Request[]
     });
 }
 
-function basesOf(tracer: Tracer, bases: Bases, api: Traced, depth: number): string[] {
+function baseUrlsOf(tracer: Tracer, bases: Bases, api: Traced, depth: number): string[] {
   const { flow } = tracer;
   const call = flow.callAt(api);
   if (!call || depth > MAX_EXTENSIONS) return [];
   if (call.name !== "createApi")
-    return tracer.values(call.receiver).flatMap((it) => basesOf(tracer, bases, it, depth + 1));
+    return tracer.values(call.receiver).flatMap((it) => baseUrlsOf(tracer, bases, it, depth + 1));
   return tracer.member(call.positional[0], "baseQuery").flatMap((query) => {
     const [options] = flow.callAt(query)?.positional ?? [];
     return bases.texts(tracer.member(options && within(options, query.frame), "baseUrl"));

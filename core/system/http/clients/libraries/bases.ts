@@ -1,6 +1,6 @@
 import { roleOf } from "../../../../base/file-role.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
-import { assignedToField, assignedToMember } from "../../../../link/flow/assigned.ts";
+import { assignedToField, assignedToMember } from "../../../../link/flow/assignments.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
@@ -12,7 +12,7 @@ import { registeredBases } from "./registered.ts";
 const ORIGIN = /^(?:[\w+]+:\/\/[^/]*|\{\})/;
 
 /** The base URLs that the client of a call was given. */
-export function basesOf(flow: Flow, { base = "" }: ClientLibrary, call: Call): string[] {
+export function baseUrlsOf(flow: Flow, { base = "" }: ClientLibrary, call: Call): string[] {
   const own = givenTo(flow, call.receiver, words(base));
   const given = own.length > 0 || call.file.language !== "csharp" ? own : registeredBases(flow, call);
   return [...new Set(given.map((value) => textOf(flow, value) ?? HOLE))];

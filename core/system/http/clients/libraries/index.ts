@@ -1,6 +1,6 @@
 import { cached } from "../../../../base/remember.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
-import { assignedToMember } from "../../../../link/flow/assigned.ts";
+import { assignedToMember } from "../../../../link/flow/assignments.ts";
 import { derivationsOf } from "../../../../link/flow/derivations.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
@@ -9,7 +9,7 @@ import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { METHODS, namesOf, orElse, words } from "../../names.ts";
 import type { ClientReader } from "../reader.ts";
 import { type Request, throughWrappers } from "../wrappers.ts";
-import { basesOf, underBases } from "./bases.ts";
+import { baseUrlsOf, underBases } from "./bases.ts";
 import { type ClientLibrary, IN_CHAIN } from "./library.ts";
 
 const MAX_CHAIN = 32;
@@ -86,7 +86,7 @@ function requestsOf(flow: Flow, library: ClientLibrary, call: Call, sender: Call
   // A function that builds a URL gives an empty one with its error.
   const sent = requests.filter((it) => it.url !== "" || requests.length === 1);
   if (library.needsHost) return underBases(sent, [], library);
-  return library.base ? underBases(sent, basesOf(flow, library, sender), library) : sent;
+  return library.base ? underBases(sent, baseUrlsOf(flow, library, sender), library) : sent;
 }
 
 /** A builder sends GET unless it is told otherwise. */

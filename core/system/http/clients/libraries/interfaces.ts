@@ -2,6 +2,7 @@
 
 import { type Language, languagesOfFamily } from "../../../../base/languages.ts";
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import { basesOf } from "../../../../link/flow/classes.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
@@ -89,9 +90,7 @@ function readInterface(flow: Flow, client: DeclaredClient, type: Site): Request[
   if (client.marker && !marker) return [];
   const byAnnotation = verbs(client.verb);
   // A client often inherits its methods from the interface that the server implements.
-  const inherited = marker
-    ? flow.binder.ancestors(type).flatMap((it) => (it.kind === "instance" ? it.site : []))
-    : [];
+  const inherited = marker ? basesOf(flow, type) : [];
   const prefixOn = (site: Site) => pathIn(flow, annotationOn(flow, site, client.path ?? client.general));
 
   const requests = [type, ...inherited].flatMap((site) =>

@@ -5,7 +5,7 @@ import { cached } from "../../../../base/remember.ts";
 import { isType } from "../../../../extract/facts.ts";
 import { TERMS } from "../../../../extract/terms.ts";
 import type { Origin, Site } from "../../../../link/bind/index.ts";
-import { assignmentsNamed } from "../../../../link/flow/assigned.ts";
+import { assignmentsNamed } from "../../../../link/flow/assignments.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { chainOf } from "../../../../link/flow/references.ts";

@@ -1,11 +1,11 @@
 import { cached } from "../../../../base/remember.ts";
 import { UNKNOWN } from "../../../../extract/code.ts";
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import { assignedIn, basesOf, hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import { closestTo } from "../../../../store/closest.ts";
-import { basesOf } from "../../handlers.ts";
 import { METHODS, methodsIn } from "../../names.ts";
 import { annotationsOn } from "../annotations.ts";
 import { baseNames, nameOf, typesNamed } from "../classes.ts";
@@ -83,7 +83,7 @@ export class RouteAttributes {
     const members: Texts = new Map();
     const items = call.items.map((expr) => ({ file: call.file, expr }));
     const passed = this.#construct(type, this.#arguments(items, members), members, 0);
-    const property = [type, ...basesOf(flow, type)]
+    const property = hierarchyOf(flow, type)
       .flatMap((owner) => flow.membersOf(owner))
       .find((member) => nameOf(flow, member) === "Template");
     return (
@@ -102,10 +102,7 @@ export class RouteAttributes {
       .map((site) => ({ site, parameters: flow.functionAt(flow.valueOf(site))?.parameters ?? [] }))
       .filter(({ parameters }) => parameters.length >= count)
       .sort((a, b) => a.parameters.length - b.parameters.length);
-    const { file, declaration } = chosen?.site ?? type;
-    const steps = flow
-      .code(file)
-      .entriesAmong(flow.code(file).facts.definitions[declaration]?.assigned ?? []);
+    const steps = assignedIn(flow, chosen?.site ?? type);
     const texts: Texts = new Map();
     for (const [at, { name }] of chosen?.parameters.entries() ?? []) {
       const argument = given.find((it) => it.name === name) ?? (given[at]?.name ? undefined : given[at]);

@@ -1,7 +1,7 @@
 import type { Site } from "../../../../link/bind/index.ts";
+import { basesOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
-import { basesOf } from "../../handlers.ts";
 import { ANY, METHODS, orElse } from "../../names.ts";
 import {
   baseNames,

@@ -1,5 +1,5 @@
 import type { Site } from "../../../../link/bind/index.ts";
-import { assignmentsNamed } from "../../../../link/flow/assigned.ts";
+import { assignmentsNamed } from "../../../../link/flow/assignments.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf, textsOf } from "../../../../link/flow/strings.ts";

@@ -1,9 +1,10 @@
 import type { Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteReader } from "../../framework.ts";
-import { basesOf, declaredHandler } from "../../handlers.ts";
+import { declaredHandler } from "../../handlers.ts";
 import { joinPath } from "../../paths.ts";
 import type { Route } from "../../route-tree.ts";
 import { addRoutes, methodsOf, nameOf, typesIn, typesNamed } from "../classes.ts";
@@ -68,7 +69,7 @@ function modelOf(flow: Flow, page: IndexedFile, text: string): Site | undefined 
 }
 
 function handlersOf(flow: Flow, model: Site | undefined): { site: Site; method: string; name: string }[] {
-  const hierarchy = model ? [model, ...basesOf(flow, model)].flatMap((type) => partsOf(flow, type)) : [];
+  const hierarchy = model ? hierarchyOf(flow, model).flatMap((type) => partsOf(flow, type)) : [];
   return methodsOf(flow, hierarchy).flatMap(([site]) => {
     const [, verb, name = ""] = HANDLER.exec(nameOf(flow, site).replace(/Async$/, "")) ?? [];
     const isHandler =

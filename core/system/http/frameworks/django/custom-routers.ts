@@ -1,7 +1,8 @@
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { textOf } from "../../../../link/flow/strings.ts";
-import { basesOf, methodOf, typesOf } from "../../handlers.ts";
+import { methodOf, typesOf } from "../../handlers.ts";
 import { orElse } from "../../names.ts";
 import { fromRegExp } from "../../paths.ts";
 import { mappingOf, type RouterAction, STANDARD_ACTIONS } from "./views.ts";
@@ -10,7 +11,7 @@ import { mappingOf, type RouterAction, STANDARD_ACTIONS } from "./views.ts";
 export function actionsOf(flow: Flow, router: Origin | undefined): RouterAction[] {
   const [type] = router ? typesOf(flow, router) : [];
   if (!type) return STANDARD_ACTIONS;
-  const added = [type, ...basesOf(flow, type)].flatMap((owner) => addedIn(flow, owner));
+  const added = hierarchyOf(flow, type).flatMap((owner) => addedIn(flow, owner));
   return [...listedIn(flow, type), ...added];
 }
 

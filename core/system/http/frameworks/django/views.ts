@@ -1,9 +1,10 @@
 import { UNKNOWN } from "../../../../extract/code.ts";
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { textOf, textsOf } from "../../../../link/flow/strings.ts";
-import { basesOf, declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
 import { ANY, METHODS, methodsIn, namesOf, orElse } from "../../names.ts";
 import { fromRegExp } from "../../paths.ts";
 import type { RouteTarget } from "../../route-tree.ts";
@@ -174,7 +175,7 @@ export function viewSetRoutes(
       return [route(path, suffix, [method], own ?? type)];
     });
   // An action may come from a mixin, unless a nearer class has a method of its name.
-  const members = [type, ...basesOf(flow, type)].flatMap((owner) => flow.membersOf(owner));
+  const members = hierarchyOf(flow, type).flatMap((owner) => flow.membersOf(owner));
   const nearest = new Map(
     members.toReversed().map((site) => [flow.snapshot.declarationAt(site)?.name, site]),
   );

@@ -1,7 +1,8 @@
 import type { Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext } from "../../framework.ts";
-import { basesOf, declaredHandler } from "../../handlers.ts";
+import { declaredHandler } from "../../handlers.ts";
 import { ASSUMED, joinPath } from "../../paths.ts";
 import type { Route, Router } from "../../route-tree.ts";
 import { isConcrete, methodsOf, nearest, siteId, typesIn, withSubtypes } from "../classes.ts";
@@ -34,14 +35,15 @@ export function controllerRoutes(
 ): Route[] {
   const { flow } = context;
   const has = (site: Site, names: string[]) => annotationsNamed(flow, site, names).length > 0;
-  const isDelegate = (type: Site) => flow.basesOf(type).some((base) => flow.nameAt(base).endsWith(DELEGATE));
+  const isDelegate = (type: Site) =>
+    flow.writtenBasesOf(type).some((base) => flow.nameAt(base).endsWith(DELEGATE));
   const isMapped = (type: Site) =>
     isDelegate(type) ||
     has(type, [...style.controllers, ...style.prefixes]) ||
     flow.membersOf(type).some((it) => has(it, style.mappings));
   const types = withSubtypes(flow, typesIn(flow, files).filter(isMapped)).map((type) => ({
     type,
-    hierarchy: [type, ...basesOf(flow, type)],
+    hierarchy: hierarchyOf(flow, type),
   }));
   const inherited = new Set(types.flatMap(({ hierarchy }) => hierarchy.slice(1).map(siteId)));
 

@@ -24,7 +24,7 @@ export interface Implemented extends Pick<Route, "file" | "line" | "methods" | "
  */
 export function implementedBy({ flow, operations }: RouteContext, type: Site): Implemented[] {
   const isGenerated = flow
-    .basesOf(type)
+    .writtenBasesOf(type)
     .some((base) => GENERATED.test(flow.nameAt(base)) && typesOf(flow, base).length === 0);
   if (!isGenerated) return [];
   const byId = cached(known, operations, () =>

@@ -1,6 +1,7 @@
 import type { Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { RouteContext } from "../../framework.ts";
-import { basesOf, declaredHandler, handlersOf } from "../../handlers.ts";
+import { declaredHandler, handlersOf } from "../../handlers.ts";
 import { ANY, METHODS } from "../../names.ts";
 import { joinPath } from "../../paths.ts";
 import type { Route, Router } from "../../route-tree.ts";
@@ -28,7 +29,7 @@ export function controllerAt(context: RouteContext, type: Site): Controller[] {
   const { flow } = context;
   const [decorator] = decoratorsNamed(flow, type, ["Controller"]);
   if (!decorator) return [];
-  const hierarchy = [type, ...basesOf(flow, type)];
+  const hierarchy = hierarchyOf(flow, type);
   const guardsOn = (site: Site) =>
     annotationsOn(flow, site)
       .filter(({ name }) => GUARDS.includes(name))

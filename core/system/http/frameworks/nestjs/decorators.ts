@@ -1,4 +1,5 @@
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import { argumentFor } from "../../../../link/flow/arguments.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textsOf } from "../../../../link/flow/strings.ts";
@@ -36,7 +37,7 @@ export function pathsIn(flow: Flow, { call, wrappers }: Decorator): string[] {
     if (!wrapper) return orElse(pathsOf(flow, path), [HOLE]);
     const fill = (origin: Origin) => {
       const parameter = flow.code(origin.file).parameterAt(origin.expr);
-      const given = parameter && flow.argumentFor(parameter, wrapper);
+      const given = parameter && argumentFor(flow, parameter, wrapper);
       return given && read(given, outer);
     };
     const isLeftOut = (it: Origin) =>

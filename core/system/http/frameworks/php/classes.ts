@@ -1,12 +1,13 @@
 import { isType } from "../../../../extract/facts.ts";
 import { TERMS } from "../../../../extract/terms.ts";
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { textOf } from "../../../../link/flow/strings.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { filesWithAny } from "../../../../store/term-lookups.ts";
-import { basesOf, declaredHandler, methodOf, typesOf } from "../../handlers.ts";
+import { declaredHandler, methodOf, typesOf } from "../../handlers.ts";
 import { namesOf } from "../../names.ts";
 import type { Handler } from "../../types.ts";
 
@@ -51,8 +52,8 @@ export function classesOf(flow: Flow, value: Origin | undefined, namespace = "")
 export function actionOf(flow: Flow, type: Site, action: string): Handler[] {
   const method = methodOf(flow, type, action) ?? methodOf(flow, type, "__call");
   if (method) return [declaredHandler(flow, method)];
-  const mayInherit = [type, ...basesOf(flow, type)]
-    .flatMap((it) => flow.basesOf(it))
+  const mayInherit = hierarchyOf(flow, type)
+    .flatMap((it) => flow.writtenBasesOf(it))
     .some((base) => namesOf(flow, base).some((name) => !WITHOUT_ACTIONS.test(name)));
   return mayInherit ? [declaredHandler(flow, type)] : [];
 }

@@ -1,12 +1,13 @@
 import { cached } from "../../../../base/remember.ts";
 import { isType } from "../../../../extract/facts.ts";
 import type { Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import { declaresTerm } from "../../../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../../../store/snapshot.ts";
 import { filesWithAny } from "../../../../store/term-lookups.ts";
-import { basesOf, declaredHandler, methodOf, typesOf } from "../../handlers.ts";
+import { declaredHandler, methodOf, typesOf } from "../../handlers.ts";
 import type { Handler } from "../../types.ts";
 
 const plain = (text: string) => text.toLowerCase().replaceAll("_", "");
@@ -31,7 +32,7 @@ export class Controllers {
     if (method) return [declaredHandler(flow, method)];
     const [type] = types;
     if (!type) return [];
-    const hierarchy = [type, ...basesOf(flow, type)];
+    const hierarchy = hierarchyOf(flow, type);
     const templates = flow.snapshot.memo(templateNames);
     const folders = [
       controller,
@@ -67,7 +68,7 @@ export class Controllers {
   #mayHaveUnseenActions(type: Site): boolean {
     const flow = this.#flow;
     const isGems = flow
-      .basesOf(type)
+      .writtenBasesOf(type)
       .filter((base) => typesOf(flow, base).length === 0)
       .some(
         (base) => flow.nameAt(base) !== "ApplicationController" && flow.nameAt(base).endsWith("Controller"),

@@ -1,7 +1,7 @@
 import { BUILTIN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
+import { spreadAt } from "../../../../link/flow/arguments.ts";
 import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
-import { spreadAt } from "../../../../link/flow/bound/tables.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";

@@ -1,7 +1,7 @@
 import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
-import { functionAround } from "../../../../link/flow/bound/frames.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
+import { functionAround } from "../../../../link/flow/functions.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { words } from "../../names.ts";
 import { outerCall } from "./route-handlers.ts";

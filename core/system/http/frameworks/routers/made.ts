@@ -1,9 +1,9 @@
 import { cached } from "../../../../base/remember.ts";
 import type { Site } from "../../../../link/bind/index.ts";
 import type { BoundFlow, Variable } from "../../../../link/flow/bound/bound-flow.ts";
-import { isInside } from "../../../../link/flow/bound/frames.ts";
-import { isSameSite, lineageOf } from "../../../../link/flow/bound/members.ts";
+import { hierarchyOf, isSameSite } from "../../../../link/flow/classes.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
+import { isInside } from "../../../../link/flow/functions.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
 import { handlersOf, methodOf, typesOf } from "../../handlers.ts";
@@ -65,8 +65,8 @@ export class RouterMaker {
     const factories = namesOf(flow, call.callee).filter((name) => framework.factories.test(name));
     if (factories.length > 0) router.needsMount = factories.some((name) => framework.needsMount?.test(name));
     let maker = call;
-    for (let steps = flow.frames.length; steps > 0; steps--) {
-      const frame = flow.frames.find((it) => isInside(flow, maker, it));
+    for (let steps = flow.stack.length; steps > 0; steps--) {
+      const frame = flow.stack.find((it) => isInside(flow, maker, it));
       if (!frame) break;
       router.prefix ||= ownPrefix(flow, call, framework);
       maker = frame.call;
@@ -78,7 +78,7 @@ export class RouterMaker {
     });
     router.namespace = framework.naming?.ofRouter(flow, call) ?? "";
     // A subclass of a router adds routes to `this`.
-    for (const type of typesOf(flow, call.callee).flatMap((it) => lineageOf(flow, it)))
+    for (const type of typesOf(flow, call.callee).flatMap((it) => hierarchyOf(flow, it)))
       this.mount(this.ofClass(type), copyMount(router, call));
     return { router, framework, root: router, needs: fixable(needs), maker };
   }
@@ -94,12 +94,12 @@ export class RouterMaker {
     if (!maker || resolved.root !== resolved.router) return resolved;
     const { file, owner } = maker;
     const base = { file, declaration: flow.snapshot.declarations(file)[owner]?.parent ?? owner };
-    const lineage = lineageOf(flow, type);
-    const below = lineage.slice(
+    const hierarchy = hierarchyOf(flow, type);
+    const below = hierarchy.slice(
       0,
       Math.max(
         0,
-        lineage.findIndex((it) => isSameSite(it, base)),
+        hierarchy.findIndex((it) => isSameSite(it, base)),
       ),
     );
     const router = below.reduceRight((model, subclass) => {
@@ -136,7 +136,7 @@ export class RouterMaker {
     };
     const isNew = this.mount(router, { parent: outer.router, prefix, file: call.file, line: call.line });
     const isOpen = !lists(framework.wholePaths, call.name) && group.needs.length === 0;
-    if (isNew && prefix && isOpen && flow.frames.length === 0) this.groups.push(group);
+    if (isNew && prefix && isOpen && flow.stack.length === 0) this.groups.push(group);
     return group;
   }
 

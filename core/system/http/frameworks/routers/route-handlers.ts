@@ -1,9 +1,9 @@
 import { BUILTIN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
-import { isInside, isSameFunction } from "../../../../link/flow/bound/frames.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
+import { isInside, isSameFunction } from "../../../../link/flow/functions.ts";
 import { declaredHandler, handlersOf } from "../../handlers.ts";
 import type { Handler } from "../../types.ts";
 import type { RouterFramework } from "./framework.ts";
@@ -19,7 +19,7 @@ export function outerCall(flow: Flow, call: Call): Call | undefined {
 
 /** What a decorator stands on, be it the registration itself or a helper that does it. */
 export function decoratedBy(flow: BoundFlow, call: Call): { call: Call; handler: Handler } | undefined {
-  const decorator = [call, ...flow.frames.map((frame) => frame.call)].find(({ file, expr, owner }) =>
+  const decorator = [call, ...flow.stack.map((frame) => frame.call)].find(({ file, expr, owner }) =>
     flow.code(file).facts.definitions[owner]?.decorators.includes(expr),
   );
   return (
@@ -36,13 +36,13 @@ export function chosenHandlers(flow: BoundFlow, call: Call, pick: (flow: BoundFl
   const handlers = handlersOf(flow, passedOn(flow, pick(flow)));
   let chooser = flow;
   while (chooser.outer && read(chooser.outer) === JSON.stringify(handlers)) chooser = chooser.outer;
-  return { handlers, call: chooser.frames.at(-1)?.call ?? call };
+  return { handlers, call: chooser.stack.at(-1)?.call ?? call };
 }
 
 /** For a helper's closure that only wraps a function which the helper was given, that function. */
 function passedOn(flow: BoundFlow, start: Origin | undefined): Origin | undefined {
   let value = start;
-  for (let steps = 0; flow.frames.length > 0 && steps < MAX_CLOSURES; steps++) {
+  for (let steps = 0; flow.stack.length > 0 && steps < MAX_CLOSURES; steps++) {
     const [origin] = flow.origins(value);
     const body = flow.functionAt(origin);
     if (!origin || !body || body.end - body.start > MAX_CLOSURE_LINES) break;
@@ -51,7 +51,7 @@ function passedOn(flow: BoundFlow, start: Origin | undefined): Origin | undefine
     const isGiven = ({ callee }: Call) =>
       flow.unbound.origins(callee).some(({ file, expr }) => {
         const parameter = flow.code(file).parameterAt(expr);
-        return parameter && flow.frames.some((frame) => isSameFunction(frame, parameter));
+        return parameter && flow.stack.some((frame) => isSameFunction(frame, parameter));
       });
     const inner = lines
       .flatMap((line) => code.callsOn(line))
@@ -64,7 +64,7 @@ function passedOn(flow: BoundFlow, start: Origin | undefined): Origin | undefine
 
 /** Whether a helper that adds several routes is given a flag, which may turn this one off. */
 export function mayBeSwitchedOff(flow: BoundFlow, call: Call, { verbs }: RouterFramework): boolean {
-  const frame = flow.frames.find((it) => isInside(flow, call, it));
+  const frame = flow.stack.find((it) => isInside(flow, call, it));
   if (!frame) return false;
   const code = flow.code(frame.file);
   const isFlag = ({ type }: { type: number }) => code.nameAt(type) === "bool";

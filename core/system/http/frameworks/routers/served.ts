@@ -6,7 +6,7 @@ import { groupBy } from "../../../../base/groups.ts";
 import { UNKNOWN, WHOLE_MODULE } from "../../../../extract/code.ts";
 import { TERMS } from "../../../../extract/terms.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
-import { assignmentsNamed } from "../../../../link/flow/assigned.ts";
+import { assignmentsNamed } from "../../../../link/flow/assignments.ts";
 import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";

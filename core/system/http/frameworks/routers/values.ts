@@ -1,12 +1,15 @@
 import { cached } from "../../../../base/remember.ts";
 import { BUILTIN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
+import { argumentFor } from "../../../../link/flow/arguments.ts";
 import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
 import { casesOf } from "../../../../link/flow/bound/cases.ts";
-import { classesOf, storedAt, storedInEmbedded } from "../../../../link/flow/bound/members.ts";
-import type { Call, Parameter } from "../../../../link/flow/file-flow.ts";
+import { classesOf } from "../../../../link/flow/classes.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Parameter } from "../../../../link/flow/file-values.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import { Recursion } from "../../../../link/flow/recursion.ts";
+import { storedAt, storedInEmbedded } from "../../../../link/flow/stores.ts";
 import { namesOf } from "../../names.ts";
 import { ASSUMED } from "../../paths.ts";
 import type { Router, RouteTree } from "../../route-tree.ts";
@@ -220,7 +223,7 @@ export class RouterResolver {
     if (!framework && hasForeignType()) return [];
     const router = this.#tree.router(id);
     const link = (call: Call, prefix = "") => {
-      const parents = this.#settled(flow.argumentFor(parameter, call), call, flow);
+      const parents = this.#settled(argumentFor(flow, parameter, call), call, flow);
       for (const parent of parents) {
         framework ??= parent.framework;
         this.maker.mount(router, { parent: parent.router, prefix, file: call.file, line: call.line });

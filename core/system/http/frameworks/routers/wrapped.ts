@@ -1,8 +1,10 @@
 import type { Origin } from "../../../../link/bind/index.ts";
+import { argumentFor } from "../../../../link/flow/arguments.ts";
 import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
-import { isInside } from "../../../../link/flow/bound/frames.ts";
-import { classesOf, storedAt, storedInEmbedded } from "../../../../link/flow/bound/members.ts";
+import { classesOf } from "../../../../link/flow/classes.ts";
+import { isInside } from "../../../../link/flow/functions.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
+import { storedAt, storedInEmbedded } from "../../../../link/flow/stores.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
 import { namesOf } from "../../names.ts";
 import { prefixOf } from "../../path-texts.ts";
@@ -64,7 +66,7 @@ function inside(outer: Wrapper): Wrapper[] {
   if (language !== "go") return [];
   const parameter = flow.code(value.file).parameterAt(value.expr);
   if (parameter)
-    return here(flow.callSites(parameter).flatMap((it) => flow.argumentFor(parameter, it) ?? []));
+    return here(flow.callSites(parameter).flatMap((it) => argumentFor(flow, parameter, it) ?? []));
   const embedded = classesOf(flow, value).flatMap((type) => storedInEmbedded(flow, type, /^Handler$/));
   return here([...storedAt(flow, value), ...embedded, ...delegatesOf(flow, value)]);
 }

@@ -1,9 +1,10 @@
 /** Rack applications, which Rails, Grape, Sinatra and `config.ru` may each mount. */
 
 import type { Origin, Site } from "../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { basesOf, typesOf } from "../../handlers.ts";
+import { typesOf } from "../../handlers.ts";
 import type { Router, RouteTree } from "../../route-tree.ts";
 import type { Statement } from "./statement.ts";
 
@@ -50,11 +51,11 @@ export function constantName(flow: Flow, value: Origin): string {
 /** The classes of some files that inherit from one of a gem, such as `Grape::API`, directly or not. */
 export function subclassesIn(flow: Flow, files: readonly IndexedFile[], base: RegExp): Site[] {
   const inherits = (type: Site) =>
-    flow.basesOf(type).some((it) => base.test(constantName(flow, flow.declaredTypeAt(it) ?? it)));
+    flow.writtenBasesOf(type).some((it) => base.test(constantName(flow, flow.declaredTypeAt(it) ?? it)));
   return files.flatMap((file) =>
     flow.snapshot.declarations(file).flatMap(({ kind }, declaration) => {
       const type = { file, declaration };
-      return kind === "class" && [type, ...basesOf(flow, type)].some(inherits) ? type : [];
+      return kind === "class" && hierarchyOf(flow, type).some(inherits) ? type : [];
     }),
   );
 }

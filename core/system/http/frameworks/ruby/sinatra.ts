@@ -2,10 +2,11 @@ import { groupBy } from "../../../../base/groups.ts";
 import { TOP_LEVEL } from "../../../../extract/code.ts";
 import { TERMS } from "../../../../extract/terms.ts";
 import type { Site } from "../../../../link/bind/index.ts";
+import { basesOf } from "../../../../link/flow/classes.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import { filesWithAny } from "../../../../store/term-lookups.ts";
 import type { RouteContext, RouteReader } from "../../framework.ts";
-import { basesOf, handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { handlersOf, methodOf, typesOf } from "../../handlers.ts";
 import { METHODS, methodsIn } from "../../names.ts";
 import { joinPath } from "../../paths.ts";
 import type { Router } from "../../route-tree.ts";
@@ -44,13 +45,13 @@ export const sinatra: RouteReader = {
       return `${container} ${name}`;
     };
     const defined = groupBy(
-      applications.filter((it) => flow.basesOf(it).length > 0),
+      applications.filter((it) => flow.writtenBasesOf(it).length > 0),
       nameOf,
     );
     for (const type of applications) {
       // A class is often opened again in other files, to add routes.
       const [first = type] = closestTo(type.file, defined.get(nameOf(type)) ?? []);
-      const router = routerOfClass(tree, flow.basesOf(type).length > 0 ? type : first);
+      const router = routerOfClass(tree, flow.writtenBasesOf(type).length > 0 ? type : first);
       router.needsMount = true;
       walk.declaration(type, { router, prefix: "" });
       // A subclass serves the routes of its base as well.

@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
-import type { Call, Entry } from "../../../../link/flow/file-flow.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
+import type { Entry } from "../../../../link/flow/file-values.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import { HOLE, textsOf } from "../../../../link/flow/strings.ts";

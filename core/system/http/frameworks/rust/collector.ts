@@ -1,4 +1,5 @@
 import type { Origin } from "../../../../link/bind/index.ts";
+import { argumentFor } from "../../../../link/flow/arguments.ts";
 import { type Contents, type Held, heldIn, keyOfHeld } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
@@ -102,7 +103,7 @@ export class Collector {
     this.framework ??= types.map(frameworkOfCrate).find(Boolean);
     if (this.#isSurvey || types.some((it) => it.endsWith("ServiceConfig"))) return;
     for (const caller of flow.callSites(parameter))
-      this.#add(flow.argumentFor(parameter, caller), caller, place);
+      this.#add(argumentFor(flow, parameter, caller), caller, place);
   }
 
   #call(call: Call, at: Held, outer: Place): void {

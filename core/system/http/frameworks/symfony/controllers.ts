@@ -1,10 +1,11 @@
 import { cached } from "../../../../base/remember.ts";
 import type { Site } from "../../../../link/bind/index.ts";
+import { basesOf, hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { closestFile } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext } from "../../framework.ts";
-import { basesOf, declaredHandler, methodOf } from "../../handlers.ts";
+import { declaredHandler, methodOf } from "../../handlers.ts";
 import { ANY, orElse } from "../../names.ts";
 import type { Mount, Route, RouteTree } from "../../route-tree.ts";
 import { barePlaceholders } from "../php/placeholders.ts";
@@ -81,7 +82,9 @@ export function addControllers(
 
 /** A class's methods, with those that it inherits and does not declare anew. */
 function actionsOf(flow: Flow, type: Site): Site[] {
-  const members = [type, ...basesOf(flow, type)].flatMap((owner) => flow.membersOf(owner)).reverse();
+  const members = hierarchyOf(flow, type)
+    .flatMap((owner) => flow.membersOf(owner))
+    .reverse();
   const methods = members.filter((it) => flow.snapshot.declarationAt(it)?.kind === "method");
   return [...new Map(methods.map((it) => [flow.snapshot.declarationAt(it)?.name, it])).values()];
 }

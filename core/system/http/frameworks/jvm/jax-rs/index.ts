@@ -1,10 +1,11 @@
 import { isFirst } from "../../../../../base/groups.ts";
 import { cached } from "../../../../../base/remember.ts";
 import type { Site } from "../../../../../link/bind/index.ts";
+import { basesOf } from "../../../../../link/flow/classes.ts";
 import { HOLE } from "../../../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../../../store/snapshot.ts";
 import type { LoadingRouteReader, RouteContext } from "../../../framework.ts";
-import { basesOf, declaredHandler } from "../../../handlers.ts";
+import { declaredHandler } from "../../../handlers.ts";
 import { METHODS } from "../../../names.ts";
 import { ASSUMED, joinPath } from "../../../paths.ts";
 import type { Route, Router } from "../../../route-tree.ts";

@@ -1,9 +1,10 @@
 import { TOP_LEVEL } from "../../../../../extract/code.ts";
 import type { Origin, Site } from "../../../../../link/bind/index.ts";
+import { hierarchyOf } from "../../../../../link/flow/classes.ts";
 import type { Call } from "../../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../../link/flow/flow.ts";
 import { textOf } from "../../../../../link/flow/strings.ts";
-import { basesOf, typesOf } from "../../../handlers.ts";
+import { typesOf } from "../../../handlers.ts";
 import { METHODS, orElse } from "../../../names.ts";
 import { isConcrete, isInTest, methodsOf, nearest, siteId, withSubtypes } from "../../classes.ts";
 import { type Annotation, annotationsNamed, pathsIn, withoutRegexes } from "../annotations.ts";
@@ -42,7 +43,7 @@ function pathOn(flow: Flow, site: Site): string[] {
 
 /** A method that has any of the annotations itself inherits none. */
 export function resourceMethods(flow: Flow, type: Site): ResourceMethod[] {
-  const hierarchy = [type, ...basesOf(flow, type)];
+  const hierarchy = hierarchyOf(flow, type);
   const classes = hierarchy.filter((it) => flow.snapshot.declarationAt(it)?.kind === "class");
   return methodsOf(flow, hierarchy).flatMap((method): ResourceMethod[] => {
     const marked = method.find((it) => marksOn(flow, it).length > 0);

@@ -1,9 +1,8 @@
 // The lists that loops go through.
 
-import { SPREAD } from "../../../extract/code.ts";
-import type { Origin } from "../../bind/index.ts";
-import type { Flow } from "../flow.ts";
-import { partsAt } from "./members.ts";
+import type { Origin } from "../bind/index.ts";
+import type { Flow } from "./flow.ts";
+import { partsAt } from "./literals.ts";
 
 const LOOPS = /^(forEach|map|flatMap)$/;
 /** Calls that give the items of their receiver, or else of their argument. */
@@ -26,11 +25,6 @@ export function cellOf(flow: Flow, variable: Origin, row: Origin): Origin[] {
   const isKey = flow.code(variable.file).expressionAt(variable.expr).kind === "key";
   const pair = row.file.language === "go" ? flow.listAt(row) : undefined;
   return pair ? pair.slice(isKey ? 0 : 1, isKey ? 1 : 2) : isKey ? [] : [row];
-}
-
-/** The value after `...` or `*`. */
-export function spreadAt(flow: Flow, { file, expr }: Origin): Origin | undefined {
-  return flow.code(file).entry([expr], SPREAD);
 }
 
 /** The items that are written in a list, a Go slice, or a comprehension, which has one that stands for all. */
