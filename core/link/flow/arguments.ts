@@ -3,8 +3,7 @@
 import { SPREAD } from "../../extract/code.ts";
 import type { Origin } from "../bind/index.ts";
 import type { Call } from "./file-flow.ts";
-import type { Parameter } from "./file-values.ts";
-import { RECEIVER } from "./file-values.ts";
+import { type Parameter, RECEIVER } from "./file-values.ts";
 import type { Flow } from "./flow.ts";
 
 /** The argument that a call gives for a parameter: before the dot, by keyword, or by position. */

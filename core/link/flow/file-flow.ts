@@ -29,6 +29,7 @@ export class FileFlow extends FileValues {
   #callsByOwner: Map<number, Call[]> | undefined;
   #references: Map<Expr, Reference> | undefined;
   #callsByParameter: Map<string | undefined, Call[]> | undefined;
+  #usesByParameter: Map<string, { call: Call }[]> | undefined;
   #callsByName: Map<string, Call[]> | undefined;
   #callsOfResults: Map<Expr, Call> | undefined;
   #callablesByLine: Map<number, { callable: number }[]> | undefined;
@@ -78,6 +79,20 @@ export class FileFlow extends FileValues {
       return parameter && `${parameter.callable} ${parameter.position}`;
     });
     return this.#callsByParameter.get(`${callable} ${position}`) ?? [];
+  }
+
+  /** The calls that are made on a parameter, or that pass it on. */
+  usesOfParameter(callable: number, position: number): Call[] {
+    this.#usesByParameter ??= groupBy(
+      this.calls.flatMap((call) =>
+        [call.receiver, ...call.positional].flatMap((value) => {
+          const parameter = value && this.parameterAt(value.expr);
+          return parameter ? { call, parameter } : [];
+        }),
+      ),
+      ({ parameter }) => `${parameter.callable} ${parameter.position}`,
+    );
+    return (this.#usesByParameter.get(`${callable} ${position}`) ?? []).map(({ call }) => call);
   }
 
   callsNamed(name: string): Call[] {

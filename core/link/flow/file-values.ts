@@ -1,6 +1,12 @@
 import { groupBy } from "../../base/groups.ts";
-import type { CodeFacts, Expr, Expression } from "../../extract/code.ts";
-import { BUILTIN, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
+import {
+  BUILTIN,
+  type CodeFacts,
+  type Expr,
+  type Expression,
+  TOP_LEVEL,
+  UNKNOWN,
+} from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Origin } from "../bind/index.ts";
 

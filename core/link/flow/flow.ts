@@ -9,8 +9,7 @@ import { type AbstractValue, type Binder, binderOf, type Origin, type Site } fro
 import { type ImportTable, importTableOf } from "../import-table.ts";
 import { ConfiguredPaths } from "./configured-paths.ts";
 import type { Call } from "./file-flow.ts";
-import type { Parameter } from "./file-values.ts";
-import { RECEIVER } from "./file-values.ts";
+import { type Parameter, RECEIVER } from "./file-values.ts";
 import { LocalFlow } from "./local-flow.ts";
 
 /** The flow that layers share. */

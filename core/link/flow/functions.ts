@@ -2,11 +2,15 @@
 
 import { TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
+import { TERMS } from "../../extract/terms.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import type { Origin, Site } from "../bind/index.ts";
 import type { Call } from "./file-flow.ts";
 import type { FunctionId } from "./file-values.ts";
 import type { Flow } from "./flow.ts";
 
+/** A method name that more types have says nothing about which one runs. */
+const MAX_IMPLEMENTATIONS = 64;
 const CONSTRUCTORS = new Set(["constructor", "__init__", "__construct", "initialize"]);
 
 /** A function as one call runs it. */
@@ -56,4 +60,28 @@ export const isConstructorName = (name: string) => CONSTRUCTORS.has(name);
 export function isConstructor(flow: Flow, { file, callable }: FunctionId): boolean {
   const declaration = flow.code(file).declarationOf(callable);
   return isConstructorName(flow.snapshot.declarations(file)[declaration ?? -1]?.name ?? "");
+}
+
+/** For a trait's method, the functions that implement it. */
+export function implementationsOf(flow: Flow, method: Site): Origin[] {
+  const holder = flow.snapshot.declarations(method.file)[
+    flow.snapshot.declarationAt(method)?.parent ?? TOP_LEVEL
+  ];
+  const others = holder?.kind === "trait" ? flow.binder.overrides(method) : [];
+  return others.slice(0, MAX_IMPLEMENTATIONS).map((it) => flow.valueOf(it));
+}
+
+/** The methods of the repository that have a call's name. An extension trait's are found in no other way. */
+export function namesakeMethods(flow: Flow, call: Call): Origin[] {
+  const { snapshot } = flow;
+  const methods = filesWithAny(snapshot, "structure", [TERMS.method(call.name)])
+    .filter(({ repo, language }) => repo === call.file.repo && language === call.file.language)
+    .flatMap((file) =>
+      snapshot
+        .declarations(file)
+        .flatMap(({ name, kind }, declaration) =>
+          name === call.name && kind === "method" ? flow.valueOf({ file, declaration }) : [],
+        ),
+    );
+  return methods.length > MAX_IMPLEMENTATIONS ? [] : methods;
 }

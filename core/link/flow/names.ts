@@ -1,8 +1,7 @@
 // What the names of one file stand for. Only its facts are needed, so this also works on the old side of a diff.
 
 import { addTo } from "../../base/groups.ts";
-import type { CodeFacts, Expr, Reference } from "../../extract/code.ts";
-import { usedBy } from "../../extract/code.ts";
+import { type CodeFacts, type Expr, type Reference, usedBy } from "../../extract/code.ts";
 
 const MAX_LINKS = 32;
 

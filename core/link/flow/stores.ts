@@ -1,11 +1,11 @@
-// What the code around a Go or Rust struct puts into its fields, whichever instance that is.
+// What the code puts into a struct's field, whichever instance that is.
 
 import { roleOf } from "../../base/file-role.ts";
 import { folderOf } from "../../base/folders.ts";
 import { TERMS } from "../../extract/terms.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import type { Origin, Site } from "../bind/index.ts";
-import { allAssignmentsNamed } from "./assignments.ts";
+import { allAssignmentsNamed, assignmentsNamed } from "./assignments.ts";
 import { assignedIn, classesOf, isSameSite } from "./classes.ts";
 import type { Flow } from "./flow.ts";
 
@@ -45,4 +45,23 @@ export function storedInEmbedded(flow: Flow, type: Site, wanted: RegExp): Origin
   return assignedIn(flow, type).flatMap(({ name }) =>
     wanted.test(name) ? stores(flow, type, name, isOfType) : [],
   );
+}
+
+/** For `holder.name`, what its own file and that of the holder's type put into the field. */
+export function storedInField(flow: Flow, use: Origin): Origin[] {
+  const name = flow.memberAt(use)?.name;
+  if (name === undefined) return [];
+  return flow.binder
+    .named(use.file, use.expr)
+    .filter((site) => flow.snapshot.declarationAt(site)?.kind === "field")
+    .flatMap((field) => {
+      const type = flow.snapshot.declarationAt(field)?.parent;
+      const isOfType = (holder: Origin) =>
+        flow.binder
+          .evaluate(holder.file, holder.expr)
+          .some((it) => "site" in it && it.site?.file === field.file && it.site.declaration === type);
+      return [...new Set([field.file, use.file])]
+        .flatMap((file) => assignmentsNamed(flow, file, name))
+        .flatMap(({ holder, value }) => (holder && isOfType(holder) ? value : []));
+    });
 }

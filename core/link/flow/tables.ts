@@ -1,6 +1,7 @@
 // The lists that loops go through.
 
 import type { Origin } from "../bind/index.ts";
+import type { Call } from "./file-flow.ts";
 import type { Flow } from "./flow.ts";
 import { partsAt } from "./literals.ts";
 
@@ -42,4 +43,20 @@ export function tableBehind(flow: Flow, value: Origin): Origin | undefined {
   const call = flow.callAt(value);
   if (!call || !KEEPS_ITEMS.test(call.name)) return undefined;
   return !call.receiver || flow.nameAt(call.receiver) === "Object" ? call.positional[0] : call.receiver;
+}
+
+/** A call's arguments, once for each row if a loop takes them from a list of tuples. */
+export function argumentRows(flow: Flow, { file, positional }: Call): Origin[][] {
+  const code = flow.code(file);
+  const cells = positional.map(({ expr }) => code.expressionAt(expr));
+  const tuple = cells.find((it) => it.kind === "item");
+  const table = tuple?.kind === "item" ? loopedAt(flow, { file, expr: tuple.of }) : undefined;
+  const rows = flow.items(table).map((row) => flow.listAt(row));
+  if (!table || !rows.every(Boolean)) return [positional];
+  return rows.map((row) =>
+    positional.map((argument, column) => {
+      const cell = cells[column];
+      return (cell?.kind === "item" && row?.[cell.position]) || argument;
+    }),
+  );
 }

@@ -1,10 +1,16 @@
 import { cached } from "../../base/remember.ts";
-import type { Callable, CodeFacts, Expression, Modifier } from "../../extract/code.ts";
-import { MODIFIERS, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
+import {
+  type Callable,
+  type CodeFacts,
+  type Expression,
+  MODIFIERS,
+  type Modifier,
+  TOP_LEVEL,
+  UNKNOWN,
+} from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Origin, Site } from "../bind/index.ts";
-import type { Call } from "./file-flow.ts";
-import { FileFlow } from "./file-flow.ts";
+import { type Call, FileFlow } from "./file-flow.ts";
 import type { Entry } from "./file-values.ts";
 
 const CALLED: ReadonlySet<Expression["kind"]> = new Set(["call", "new", "instance"]);

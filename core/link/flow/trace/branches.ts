@@ -1,6 +1,6 @@
 import { idOf } from "../local-flow.ts";
 import { HOLE } from "../strings.ts";
-import type { Traced } from "./frames.ts";
+import type { FrameValue } from "./frames.ts";
 import type { Tracing } from "./tracing.ts";
 
 /**
@@ -8,7 +8,7 @@ import type { Tracing } from "./tracing.ts";
  * `if (id) url += id`. So a call takes no text that holds an argument which it leaves out, and it takes the longer
  * text that holds one which it gives.
  */
-export function takenBranches(tracer: Tracing, values: readonly Traced[]): readonly Traced[] {
+export function takenBranches(tracer: Tracing, values: readonly FrameValue[]): readonly FrameValue[] {
   if (values.length < 2) return values;
   const texts = values.map((value) => ({ value, ...holesOf(tracer, value) }));
   const live = texts.filter(({ lacksArgument }) => !lacksArgument);
@@ -24,10 +24,10 @@ export function takenBranches(tracer: Tracing, values: readonly Traced[]): reado
   return live.length > 0 ? live.filter((it) => !isExtended(it)).map(({ value }) => value) : values;
 }
 
-function holesOf(tracer: Tracing, value: Traced) {
+function holesOf(tracer: Tracing, value: FrameValue) {
   const { flow } = tracer;
   const code = flow.code(value.file);
-  const text = value.awaits ? undefined : flow.literalAt(value);
+  const text = value.dependsOn ? undefined : flow.literalAt(value);
   const isInPath = (at: number) => at < (text?.split("?")[0]?.split(HOLE).length ?? 0) - 1;
   const holes = (value.frame ? (code.facts.holes.get(value.expr) ?? []) : [])
     .filter((_, at) => isInPath(at))
@@ -35,7 +35,7 @@ function holesOf(tracer: Tracing, value: Traced) {
       const values = tracer.values({ ...value, expr });
       const isArgument =
         code.parameterAt(expr) !== undefined &&
-        !values.some((it) => it.awaits && it.expr === expr && it.file === value.file);
+        !values.some((it) => it.dependsOn && it.expr === expr && it.file === value.file);
       return { values, isArgument, isLeftOut: isArgument && values.every((it) => tracer.isNull(it)) };
     });
   return {

@@ -98,7 +98,7 @@ function namesIn(tracer: Tracer, file: IndexedFile): Map<string, string[]> {
       const found = new Map<string, string[]>();
       for (const { name, value } of [...flow.code(file).entries, ...constants]) {
         for (const held of tracer.values(value)) {
-          const callable = held.awaits ? undefined : flow.functionAt(held)?.index;
+          const callable = held.dependsOn ? undefined : flow.functionAt(held)?.index;
           if (callable !== undefined)
             cached(found, functionKey({ file: held.file, callable }), () => []).push(name);
         }

@@ -3,11 +3,11 @@ import { fieldIn, hierarchyOf } from "../classes.ts";
 import type { Call } from "../file-flow.ts";
 import type { Flow } from "../flow.ts";
 import { isConstructorName } from "../functions.ts";
-import { type Frame, type Traced, unknownAt, within } from "./frames.ts";
+import { type Frame, type FrameValue, unknownAt, within } from "./frames.ts";
 import type { Tracing } from "./tracing.ts";
 
 /** A member of a class or of its instance: what the nearest class declares, or assigns in its methods. */
-export function classMember(tracer: Tracing, holder: Traced, type: Site, name: string): Traced[] {
+export function classMember(tracer: Tracing, holder: FrameValue, type: Site, name: string): FrameValue[] {
   const { flow } = tracer;
   let call = flow.callAt(holder);
   let caller = holder.frame;
@@ -28,10 +28,10 @@ export function classMember(tracer: Tracing, holder: Traced, type: Site, name: s
     const given =
       merged.length > 0 ? merged : [...assigned, ...declared.filter((it) => !code.isOnlyType(it.expr))];
     if (given.length > 0) {
-      const values = tracer.settled(given.flatMap((it) => tracer.values(within(it, frame))));
+      const values = tracer.withoutPlaceholders(given.flatMap((it) => tracer.values(within(it, frame))));
       // No caller of a method gives the constructor's arguments, but each has its own object.
-      const awaits = flow.isSelf(holder) ? "receiver" : undefined;
-      return values.map((it) => (it.awaits ? unknownAt(it, awaits) : it));
+      const dependsOn = flow.isSelf(holder) ? "receiver" : undefined;
+      return values.map((it) => (it.dependsOn ? unknownAt(it, dependsOn) : it));
     }
     if (creator) [call, caller] = [inCreator.find((it) => it.receiver && flow.isSuper(it.receiver)), frame];
   }

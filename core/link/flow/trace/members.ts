@@ -3,13 +3,13 @@ import type { Origin } from "../../bind/index.ts";
 import { assignedThrough } from "../assignments.ts";
 import type { Entry } from "../file-values.ts";
 import { classMember } from "./classes.ts";
-import { type Traced, unknownAt, within } from "./frames.ts";
+import { type FrameValue, unknownAt, within } from "./frames.ts";
 import type { Tracing } from "./tracing.ts";
 
 const GLOBAL_OBJECTS = new Set(["window", "globalThis", "self", "global"]);
 
 /** The values of `holder.name`. `use` is that expression, where the source has it. */
-export function memberOf(tracer: Tracing, holder: Traced, name: string, use?: Traced): Traced[] {
+export function memberOf(tracer: Tracing, holder: FrameValue, name: string, use?: FrameValue): FrameValue[] {
   const { flow } = tracer;
   const holders = tracer.values(holder);
   const found = holders.flatMap((it) => tracer.descent.step(() => memberOfValue(tracer, it, name)));
@@ -21,14 +21,14 @@ export function memberOf(tracer: Tracing, holder: Traced, name: string, use?: Tr
       : assignedThrough(flow, it, name).flatMap((value) => tracer.values(within(value, it.frame))),
   );
   const values = [...found, ...later];
-  const isKnown = (it: Traced) => it.expr !== unknownAt(it).expr;
+  const isKnown = (it: FrameValue) => it.expr !== unknownAt(it).expr;
   if (!use) return values;
   if (
     flow.isSelf(holder) &&
     holders.some((it) => flow.isSelf(it) && it.expr === holder.expr) &&
     varies(tracer, use)
   )
-    return [{ ...use, awaits: "receiver" }];
+    return [{ ...use, dependsOn: "receiver" }];
   if (values.some(isKnown)) return values;
 
   const isGlobal = name.startsWith("$") || GLOBAL_OBJECTS.has(flow.nameAt(holder));
@@ -37,20 +37,20 @@ export function memberOf(tracer: Tracing, holder: Traced, name: string, use?: Tr
   if (values.length === 0) return [];
   // The member itself stands for an unknown value, since the binder may still know its type.
   const mayBeInSubclass = holders.some((it) => flow.isSelf(it));
-  const given = values.find((it) => it.awaits)?.awaits;
-  const awaits = given ?? (mayBeInSubclass ? "receiver" : undefined);
-  const named = tracer.elsewhere(use).filter((it) => tracer.isWritten(it) || flow.callAt(it));
+  const given = values.find((it) => it.dependsOn)?.dependsOn;
+  const dependsOn = given ?? (mayBeInSubclass ? "receiver" : undefined);
+  const named = tracer.resolve(use).filter((it) => tracer.isWritten(it) || flow.callAt(it));
   const isCode = named.length > 0 && named.every((it) => flow.functionAt(it));
-  return named.length > 0 && (isCode || !given) ? tracer.settled(named) : [{ ...use, awaits }];
+  return named.length > 0 && (isCode || !given) ? tracer.withoutPlaceholders(named) : [{ ...use, dependsOn }];
 }
 
 function varies({ flow }: Tracing, use: Origin): boolean {
   return !flow.origins(use).some((it) => flow.functionAt(it)) && flow.variesBySubclass(use);
 }
 
-function memberOfValue(tracer: Tracing, holder: Traced, name: string): Traced[] {
+function memberOfValue(tracer: Tracing, holder: FrameValue, name: string): FrameValue[] {
   const { flow } = tracer;
-  if (holder.awaits) return [unknownAt(holder, holder.awaits)];
+  if (holder.dependsOn) return [unknownAt(holder, holder.dependsOn)];
   if (flow.literalAt(holder) !== undefined) return name === "value" ? [holder] : [unknownAt(holder)];
   const entries = flow.objectAt(holder);
   if (entries) {
@@ -82,13 +82,18 @@ function memberOfValue(tracer: Tracing, holder: Traced, name: string): Traced[] 
 }
 
 /** The last entry of a name wins. What is spread in after it may hold one too. */
-function lastEntry(tracer: Tracing, { frame }: Traced, entries: readonly Entry[], name: string): Traced[] {
-  const unsure: Traced[] = [];
+function lastEntry(
+  tracer: Tracing,
+  { frame }: FrameValue,
+  entries: readonly Entry[],
+  name: string,
+): FrameValue[] {
+  const unsure: FrameValue[] = [];
   for (const entry of entries.toReversed()) {
     const value = within(entry.value, frame);
     if (entry.name === name) {
-      const values = tracer.settled(tracer.values(value));
-      return values.length > 0 ? [...values, ...unsure.filter(({ awaits }) => awaits)] : unsure;
+      const values = tracer.withoutPlaceholders(tracer.values(value));
+      return values.length > 0 ? [...values, ...unsure.filter(({ dependsOn }) => dependsOn)] : unsure;
     }
     if (entry.name !== SPREAD) continue;
     const spread = tracer.member(value, name);

@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../../extract/code.ts";
 import type { Call } from "../file-flow.ts";
 import { joinsPaths } from "../formats.ts";
-import { type Frame, type Traced, unknownAt, within } from "./frames.ts";
+import { type Frame, type FrameValue, unknownAt, within } from "./frames.ts";
 import type { Tracing } from "./tracing.ts";
 
 /** Functions of libraries that give back their first argument, or a function that passes its arguments on to it. */
@@ -14,11 +14,11 @@ const PASS_ON = new Set(
 const COMPUTE = new Set(["useMemo", "computed", "createMemo"]);
 
 /** What a call gives. One that cannot be followed stands for itself. */
-export function resultsOf(tracer: Tracing, value: Traced): Traced[] {
+export function resultsOf(tracer: Tracing, value: FrameValue): FrameValue[] {
   const { flow } = tracer;
   const { frame } = value;
   const call = flow.callAt(value);
-  if (!call || joinsPaths(call)) return [value];
+  if (!call || joinsPaths(call) || tracer.isOpaque(call)) return [value];
   const functions = tracer.functionsAt(call, frame);
   const [first] = call.positional.map((it) => within(it, frame));
   if (functions.length === 0 && first) {
@@ -40,14 +40,14 @@ export function resultsOf(tracer: Tracing, value: Traced): Traced[] {
     const expr = flow.functionAt(it)?.returns ?? UNKNOWN;
     return tracer.values({ file: it.file, expr, frame: tracer.enter(it, call, frame, it) });
   });
-  const says = (it: Traced) => it.awaits || !flow.code(it.file).isOnlyType(it.expr);
+  const says = (it: FrameValue) => it.dependsOn || !flow.code(it.file).isOnlyType(it.expr);
   return results.some(says) ? results : [value];
 }
 
 /** Replaces each function with what it returns, whatever it is given. */
-export function returned(tracer: Tracing, values: readonly Traced[]): Traced[] {
+export function returned(tracer: Tracing, values: readonly FrameValue[]): FrameValue[] {
   return values.flatMap((value) => {
-    const expr = value.awaits ? undefined : tracer.flow.functionAt(value)?.returns;
+    const expr = value.dependsOn ? undefined : tracer.flow.functionAt(value)?.returns;
     return expr === undefined ? value : tracer.values({ ...value, expr });
   });
 }

@@ -2,7 +2,7 @@ import type { Origin } from "../../bind/index.ts";
 import type { Call } from "../file-flow.ts";
 import { filled, HOLE, textsAt } from "../strings.ts";
 import { takenBranches } from "./branches.ts";
-import { type Traced, within } from "./frames.ts";
+import { type FrameValue, type Input, within } from "./frames.ts";
 import { returned } from "./results.ts";
 import type { Tracer } from "./tracer.ts";
 
@@ -14,9 +14,9 @@ const JOINS_PATHS = /^(joinURL|urlJoin|urlcat|joinPaths?)$/;
 /** Those that add a query to their first argument, or a slash. */
 const KEEPS_PATH = /^(withQuery|with(out)?(Trailing|Leading)Slash)$/;
 
-/** Reads URLs and methods through calls, with `HOLE` for what is unknown. It notes what the holes wait for. */
+/** Reads URLs and methods through calls, with `HOLE` for what is unknown. It notes the inputs that would fill the holes. */
 export class TextReader {
-  readonly awaited: NonNullable<Traced["awaits"]>[] = [];
+  readonly inputs: Input[] = [];
   readonly #tracer: Tracer;
 
   constructor(tracer: Tracer) {
@@ -24,13 +24,13 @@ export class TextReader {
   }
 
   /** Where some alternatives can be read, one that never can is left out: it is a setting that replaces them. */
-  texts(values: readonly Traced[]): string[] {
+  texts(values: readonly FrameValue[]): string[] {
     const all = this.#all(values);
-    const isOpen = values.some(({ awaits }) => awaits);
+    const isOpen = values.some(({ dependsOn }) => dependsOn);
     return all.length > 1 && !isOpen ? all.filter((it) => it !== HOLE) : all;
   }
 
-  #all(values: readonly Traced[]): string[] {
+  #all(values: readonly FrameValue[]): string[] {
     const texts = takenBranches(this.#tracer, values).flatMap((value) => {
       const read = this.#tracer.descent.step(() => this.#read(value));
       // Alternatives that differ only in their query are one.
@@ -39,10 +39,10 @@ export class TextReader {
     return [...new Set(texts)].slice(0, MAX_ALTERNATIVES);
   }
 
-  #read(value: Traced): string[] {
+  #read(value: FrameValue): string[] {
     const { flow } = this.#tracer;
-    if (value.awaits) {
-      this.awaited.push(value.awaits);
+    if (value.dependsOn) {
+      this.inputs.push(value.dependsOn);
       return [];
     }
     const valuesOf = (part: Origin | undefined) => this.#tracer.values(part && within(part, value.frame));
@@ -69,7 +69,7 @@ export class TextReader {
 
   #computed(
     { name, receiver, positional }: Call,
-    valuesOf: (part: Origin | undefined) => Traced[],
+    valuesOf: (part: Origin | undefined) => FrameValue[],
     inner: (part: Origin | undefined) => string[],
   ): string[] | undefined {
     const [first, second] = positional;
@@ -99,7 +99,7 @@ export class TextReader {
     }
     if (name !== "join") return undefined;
     const [list] = valuesOf(receiver);
-    const items = list && !list.awaits ? this.#tracer.flow.listAt(list) : undefined;
+    const items = list && !list.dependsOn ? this.#tracer.flow.listAt(list) : undefined;
     const parts = items?.map((item) => this.#all(this.#tracer.values(within(item, list?.frame))));
     if (parts?.length) return joined(parts, inner(first)[0] ?? ",");
     return positional.length > 1 ? joined(positional.map(inner), "/") : undefined;

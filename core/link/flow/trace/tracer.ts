@@ -1,71 +1,83 @@
-import { roleOf } from "../../../base/file-role.ts";
 import { cached } from "../../../base/remember.ts";
 import { type Expr, TOP_LEVEL, UNKNOWN } from "../../../extract/code.ts";
-import type { Origin, Site } from "../../bind/index.ts";
-import { argumentFor, spreadFor } from "../arguments.ts";
+import type { Site } from "../../bind/index.ts";
 import type { Call } from "../file-flow.ts";
-import type { FunctionId, Parameter } from "../file-values.ts";
+import type { FunctionId } from "../file-values.ts";
 import type { Flow } from "../flow.ts";
-import { isConstructor, isSameFunction, typeAround } from "../functions.ts";
+import { isSameFunction, typeAround } from "../functions.ts";
 import { Recursion } from "../recursion.ts";
-import { type Frame, findFrame, type Traced, unknownAt, within } from "./frames.ts";
+import { contentsOf } from "./contents.ts";
+import { type Frame, type FrameValue, invocationsAround, keyOf, unknownAt, within } from "./frames.ts";
 import { Globals } from "./globals.ts";
+import { argumentValues, selfFor, selfValues } from "./inputs.ts";
 import { memberOf } from "./members.ts";
 import { resultsOf } from "./results.ts";
 import type { Tracing } from "./tracing.ts";
 
 const MAX_DESCENT = { depth: 64, steps: 3000 };
 const MAX_VALUES = 16;
-/** A class that is made in more places than this has no settings of its own. */
-const MAX_CONSTRUCTIONS = 3;
+const MAX_CALL_DEPTH = 24;
 
 const tracers = new WeakMap<Flow, Tracer>();
 
 export const tracerOf = (flow: Flow) => cached(tracers, flow, () => new Tracer(flow));
 
 /**
- * Follows a value into the functions that return it and out to the arguments that fill it, keeping each call
- * apart. `Flow.origins` is cheaper, and stops at calls and parameters.
+ * Call-sensitive flow that starts at a value. It follows the value into the functions that return it and out to the
+ * arguments that fill it, and gives each result with its call frame, so that two calls of one wrapper stay apart.
+ *
+ * Use it when each result is read further by itself, as a request's URL or a Rust router is. `Flow.origins` is
+ * cheaper, and stops at calls and parameters. To run a reader that takes a `Flow` once for each call, use `BoundFlow`.
  */
 export class Tracer implements Tracing {
   readonly flow: Flow;
   readonly globals: Globals;
   readonly descent = new Recursion(MAX_DESCENT.depth, MAX_DESCENT.steps);
+  readonly isOpaque: (call: Call) => boolean;
+  readonly #entered = new Map<string, Frame>();
 
-  constructor(flow: Flow) {
+  /** A call that `isOpaque` stands for itself, even if the workspace has its function. */
+  constructor(flow: Flow, isOpaque: (call: Call) => boolean = () => false) {
     this.flow = flow;
+    this.isOpaque = isOpaque;
     this.globals = new Globals(flow);
   }
 
   /** The ends of the trail. There is none for what is not there, such as an argument that a call leaves out. */
-  values(value: Traced | undefined): Traced[] {
+  values(value: FrameValue | undefined): FrameValue[] {
     if (!value) return [];
-    if (value.awaits) return [value];
+    if (value.dependsOn) return [value];
     // Past a bound a value is unknown, which is not the same as absent.
     const [found = [unknownAt(value)]] = this.descent.step(() => [this.#read(value)]);
     return found.slice(0, MAX_VALUES);
   }
 
+  /** All that is built into a value, where `values` gives only what it may be. */
+  contents(value: FrameValue | undefined): FrameValue[] {
+    return value ? contentsOf(this, value) : [];
+  }
+
   /** The values of `holder.name`. */
-  member(holder: Traced | undefined, name: string): Traced[] {
+  member(holder: FrameValue | undefined, name: string): FrameValue[] {
     return holder ? memberOf(this, holder, name) : [];
   }
 
   /** Whether a value is a string, object, list or function that is written out. */
-  isWritten({ file, expr, awaits }: Traced): boolean {
+  isWritten({ file, expr, dependsOn }: FrameValue): boolean {
     const { kind } = this.flow.code(file).expressionAt(expr);
-    return !awaits && (kind === "string" || kind === "object" || kind === "list" || kind === "function");
+    return !dependsOn && (kind === "string" || kind === "object" || kind === "list" || kind === "function");
   }
 
   /** Null is recorded as the unknown value, but only what the source has is read during a call. */
-  isNull(value: Traced): boolean {
+  isNull(value: FrameValue): boolean {
     return (
-      (value.expr === UNKNOWN && "frame" in value && !value.awaits) || this.flow.nameAt(value) === "undefined"
+      (value.expr === UNKNOWN && "frame" in value && !value.dependsOn) ||
+      this.flow.nameAt(value) === "undefined"
     );
   }
 
   /** The frame in which `call` runs `callee`. */
-  enter(callee: FunctionId, call: Call, caller: Frame | undefined, made?: Traced): Frame {
+  enter(callee: FunctionId, call: Call, caller: Frame | undefined, made?: FrameValue): Frame {
     let closure: { frame: Frame | undefined } | undefined = made && { frame: made.frame };
     const type = typeAround(this.flow, callee);
     const { receiver } = call;
@@ -76,27 +88,46 @@ export class Tracer implements Tracing {
         closure ??= { frame: this.functionsAt(call, caller).find((it) => isSameFunction(it, callee))?.frame };
         return closure.frame;
       },
-      self: type && receiver && { type, values: () => this.values(within(this.#selfFor(receiver), caller)) },
+      self: type &&
+        receiver && { type, values: () => this.values(within(selfFor(this.flow, receiver), caller)) },
     };
   }
 
+  /**
+   * The same for a walk that must know where it has been: a call gives the same frame each time. There is none for a
+   * recursive call, or past the bound.
+   */
+  enterOnce(callee: FrameValue, call: Call, caller: Frame | undefined): Frame | undefined {
+    const callable = this.flow.functionAt(callee)?.index;
+    if (callable === undefined) return undefined;
+    const id = { file: callee.file, callable };
+    let depth = 0;
+    for (let frame = caller; frame; frame = frame.caller) depth++;
+    if (depth >= MAX_CALL_DEPTH || invocationsAround(caller).some((it) => isSameFunction(it, id)))
+      return undefined;
+    return cached(this.#entered, `${keyOf(within(call, caller))} ${keyOf(callee)}`, () => ({
+      ...this.enter(id, call, caller, callee),
+      id: this.#entered.size,
+    }));
+  }
+
   /** The workspace's functions that a call may run. */
-  functionsAt(call: Call, frame?: Frame): (Traced & FunctionId)[] {
+  functionsAt(call: Call, frame?: Frame): (FrameValue & FunctionId)[] {
     return this.values(within(call.callee, frame)).flatMap((value) => {
-      const callable = value.awaits ? undefined : this.flow.functionAt(value)?.index;
+      const callable = value.dependsOn ? undefined : this.flow.functionAt(value)?.index;
       return callable === undefined ? [] : { ...value, callable };
     });
   }
 
-  #read(value: Traced): Traced[] {
+  #read(value: FrameValue): FrameValue[] {
     const { file, expr, frame } = value;
     const code = this.flow.code(file);
     const here = (other: Expr) => this.values({ file, expr: other, frame });
     const parameter = code.parameterAt(expr);
     const written = code.facts.written.get(expr);
     if (parameter) {
-      const given = this.#argument(parameter, value);
-      return given.length > 0 && !given.some(({ awaits }) => awaits)
+      const given = argumentValues(this, parameter, value);
+      return given.length > 0 && !given.some(({ dependsOn }) => dependsOn)
         ? given
         : [...given, ...(written ?? []).flatMap(here)];
     }
@@ -110,33 +141,33 @@ export class Tracer implements Tracing {
       case "declaration":
         return this.#declared(value, { file, declaration: expression.index });
       case "bound":
-        return expression.index === TOP_LEVEL ? here(expression.of) : this.elsewhere(value);
+        return expression.index === TOP_LEVEL ? here(expression.of) : this.resolve(value);
       case "self":
-        return this.#self(value, expression.of);
+        return selfValues(this.flow, value, expression.of);
       case "member":
-        if (this.flow.importAt({ file, expr: expression.of }) !== undefined) return this.elsewhere(value);
+        if (this.flow.importAt({ file, expr: expression.of }) !== undefined) return this.resolve(value);
         return memberOf(this, { file, expr: expression.of, frame }, expression.name, value);
       case "call":
         return resultsOf(this, value);
       case "free": {
-        const found = this.elsewhere(value);
+        const found = this.resolve(value);
         const globals = found[0] === value ? this.globals.named(file, expression.name) : [];
         return globals.length > 0 ? globals.flatMap((it) => this.values(it)) : found;
       }
       case "element": {
         // The key is not known, so only a table of paths or functions says anything.
-        const found = this.elsewhere(value);
+        const found = this.resolve(value);
         return found.every((it) => this.flow.literalAt(it)?.includes("/") ?? true)
           ? found
           : [unknownAt(value)];
       }
       default:
-        return this.elsewhere(value);
+        return this.resolve(value);
     }
   }
 
   /** What the binder says that a name, member or element is. */
-  elsewhere(value: Traced): Traced[] {
+  resolve(value: FrameValue): FrameValue[] {
     const origins = this.flow.origins(value);
     const isEnd =
       origins.length === 0 || origins.some((it) => it.file === value.file && it.expr === value.expr);
@@ -144,19 +175,21 @@ export class Tracer implements Tracing {
   }
 
   /** An empty text in a variable or field only stands until the real one is there. */
-  settled(values: Traced[]): Traced[] {
+  withoutPlaceholders(values: FrameValue[]): FrameValue[] {
     return values.map((it) => (this.flow.literalAt(it) === "" ? unknownAt(it) : it));
   }
 
-  #declared(value: Traced, site: Site): Traced[] {
+  #declared(value: FrameValue, site: Site): FrameValue[] {
     const declared = this.flow.valueOf(site);
     if (declared.expr === UNKNOWN) return [value];
     const values = this.values(within(declared, value.frame));
-    return this.flow.snapshot.declarationAt(site)?.kind === "variable" ? this.settled(values) : values;
+    return this.flow.snapshot.declarationAt(site)?.kind === "variable"
+      ? this.withoutPlaceholders(values)
+      : values;
   }
 
   /** In `given ?? "GET"` and in a parameter's default, a value that is given takes the place of the other. */
-  #either({ file, frame }: Traced, items: readonly Expr[]): Traced[] {
+  #either({ file, frame }: FrameValue, items: readonly Expr[]): FrameValue[] {
     const code = this.flow.code(file);
     const [first = UNKNOWN, ...others] = items;
     const values = this.values({ file, expr: first, frame });
@@ -164,54 +197,10 @@ export class Tracer implements Tracing {
     const held = name.kind === "bound" ? name.of : first;
     const isGiven = code.parameterAt(held) !== undefined || code.expressionAt(held).kind === "member";
     const isDefault = (expr: Expr) => this.isWritten({ file, expr }) && !code.facts.holes.has(expr);
-    const isTaken = code.parameterAt(held) ? (it: Traced) => !it.awaits : (it: Traced) => this.isWritten(it);
+    const isTaken = code.parameterAt(held)
+      ? (it: FrameValue) => !it.dependsOn
+      : (it: FrameValue) => this.isWritten(it);
     if (isGiven && values.length > 0 && values.every(isTaken) && others.every(isDefault)) return values;
     return [...values, ...others.flatMap((expr) => this.values({ file, expr, frame }))];
-  }
-
-  /** `super.save()` runs on `this`, whose expression follows that of its class. */
-  #selfFor(receiver: Origin): Origin {
-    const written = this.flow.code(receiver.file).expressionAt(receiver.expr);
-    const self = written.kind === "super" ? { file: receiver.file, expr: written.of + 1 } : receiver;
-    return this.flow.isSelf(self) ? self : receiver;
-  }
-
-  #self(value: Traced, of: Expr): Traced[] {
-    const type = this.flow.siteAt({ file: value.file, expr: of });
-    const isOwn = ({ self }: Frame) =>
-      self?.type.file === type?.file && self?.type.declaration === type?.declaration;
-    const given = type && findFrame(value.frame, isOwn)?.self?.values();
-    return given?.length ? given : [value];
-  }
-
-  #argument(parameter: Parameter, value: Traced): Traced[] {
-    const frame = findFrame(
-      value.frame,
-      ({ invocation }) => !!invocation && isSameFunction(invocation, parameter),
-    );
-    if (frame?.invocation) return this.#given(parameter, frame.invocation.call, frame.caller, value);
-    if (isConstructor(this.flow, parameter)) {
-      const calls = this.flow
-        .callers(parameter.file, parameter.callable)
-        .filter(({ file }) => roleOf(file.path) !== "test");
-      const isBase = calls.some(({ receiver }) => receiver && this.flow.isSuper(receiver));
-      if (calls.length > 0 && calls.length <= MAX_CONSTRUCTIONS && !isBase)
-        return calls.flatMap((call) => this.#given(parameter, call, undefined, value));
-    }
-    return [{ ...value, awaits: parameter }];
-  }
-
-  #given(parameter: Parameter, call: Call, caller: Frame | undefined, value: Traced): Traced[] {
-    const spread = spreadFor(this.flow, parameter, call);
-    if (spread) {
-      // `(...args) => send(...args)` passes each argument on.
-      const rest = this.flow.code(call.file).parameterAt(spread.list.expr);
-      const passed = rest && { ...rest, position: rest.position + spread.position };
-      return passed ? this.#argument(passed, within(spread.list, caller)) : [unknownAt(value)];
-    }
-    const argument = argumentFor(this.flow, parameter, call);
-    // A component's properties are not recorded as the arguments that they are.
-    if (!argument) return call.items.length === 0 && /^[A-Z]/.test(call.name) ? [unknownAt(value)] : [];
-    return this.values(within(argument, caller));
   }
 }

@@ -1,6 +1,6 @@
 import type { Origin } from "../../../link/bind/index.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
-import { type Frame, type Traced, within } from "../../../link/flow/trace/frames.ts";
+import { type Frame, type FrameValue, type Input, within } from "../../../link/flow/trace/frames.ts";
 import { returned } from "../../../link/flow/trace/results.ts";
 import { TextReader } from "../../../link/flow/trace/texts.ts";
 import type { Tracer } from "../../../link/flow/trace/tracer.ts";
@@ -25,15 +25,13 @@ export interface ClientCall {
   isUncertain?: boolean;
 }
 
-type Awaited = NonNullable<Traced["awaits"]>[];
-
 interface Reading {
   /** `path` is the URL before the client's base is put in front. */
   urls: { url: string; path: string; isGuess?: boolean }[];
   methods: string[];
   isUncertain: boolean;
-  urlAwaits: Awaited;
-  methodAwaits: Awaited;
+  urlInputs: Input[];
+  methodInputs: Input[];
 }
 
 /** What a call sends during the calls of `frame`, and what more a caller could say. */
@@ -53,22 +51,22 @@ export function readCall(tracer: Tracer, clientCall: ClientCall, frame: Frame | 
     const rest = url.replace(/^(\{\}\/){2,}/, "");
     return rest !== url && namesResource(rest) ? { url: `${HOLE}/${rest}`, path: rest, isGuess: true } : [];
   });
-  const { methods, awaits, isAssumed } = methodsOf(tracer, clientCall, frame);
+  const { methods, dependsOn, isAssumed } = methodsOf(tracer, clientCall, frame);
   // Which method goes with which URL depends on a condition.
   const isUncertain = !!clientCall.isUncertain || isAssumed || (methods.length > 1 && paths.length > 1);
   return {
     urls: [...urls, ...doubled],
     methods,
     isUncertain,
-    urlAwaits: reader.awaited,
-    methodAwaits: awaits,
+    urlInputs: reader.inputs,
+    methodInputs: dependsOn,
   };
 }
 
-function urlValues(tracer: Tracer, given: Traced, key: string): Traced[] {
+function urlValues(tracer: Tracer, given: FrameValue, key: string): FrameValue[] {
   const { flow } = tracer;
   return returned(tracer, tracer.values(given)).flatMap((value) => {
-    if (value.awaits) return value;
+    if (value.dependsOn) return value;
     const [first] = flow.listAt(value) ?? [];
     if (first) return tracer.values(within(first, value.frame));
     return flow.objectAt(value) || flow.callAt(value)?.name === "assign" ? tracer.member(value, key) : value;
@@ -79,7 +77,7 @@ function methodsOf(tracer: Tracer, { method, options, url, keys }: ClientCall, f
   const { flow } = tracer;
   const holders = returned(tracer, tracer.values(options && within(options, frame)));
   // In `fetch(request)` and `axios(config)` one value is the URL or the options, so a text is no unknown option.
-  const isOptions = (it: Traced) =>
+  const isOptions = (it: FrameValue) =>
     options !== url || flow.objectAt(it) || /^(assign|Request)$/.test(flow.callAt(it)?.name ?? "");
   const inOptions = (keys?.method ?? ["method"]).flatMap((key) =>
     holders
@@ -87,9 +85,9 @@ function methodsOf(tracer: Tracer, { method, options, url, keys }: ClientCall, f
       .flatMap((holder) => tracer.member(holder, key)),
   );
   const reader = new TextReader(tracer);
-  const spelt = (values: Traced[]) => {
+  const spelt = (values: FrameValue[]) => {
     const texts = reader.texts(values).map((text) => text.toUpperCase());
-    const named = values.flatMap((it) => (it.awaits ? [] : methodsIn(flow, it)));
+    const named = values.flatMap((it) => (it.dependsOn ? [] : methodsIn(flow, it)));
     return [
       ...new Set(
         orElse(
@@ -102,16 +100,16 @@ function methodsOf(tracer: Tracer, { method, options, url, keys }: ClientCall, f
   const given = spelt(inOptions);
   if (given.length > 0) {
     // A default that a caller may replace, as in `{ method }` with `method = "GET"`, but not `...options` after it.
-    const awaits = inOptions.flatMap((it) =>
-      it.awaits && /method|verb/i.test(flow.variableNameAt(it)) ? it.awaits : [],
+    const dependsOn = inOptions.flatMap((it) =>
+      it.dependsOn && /method|verb/i.test(flow.variableNameAt(it)) ? it.dependsOn : [],
     );
-    return { methods: given, awaits, isAssumed: false };
+    return { methods: given, dependsOn, isAssumed: false };
   }
   if (typeof method !== "string") {
     const methods = orElse(spelt(tracer.values(within(method, frame))), methodsIn(flow, method));
-    return { methods: orElse(methods, [ANY]), awaits: reader.awaited, isAssumed: false };
+    return { methods: orElse(methods, [ANY]), dependsOn: reader.inputs, isAssumed: false };
   }
   const isSaid = inOptions.some((it) => /method|verb/i.test(flow.variableNameAt(it)));
-  const isAssumed = inOptions.some((it) => !it.awaits);
-  return { methods: [isSaid ? ANY : method], awaits: reader.awaited, isAssumed };
+  const isAssumed = inOptions.some((it) => !it.dependsOn);
+  return { methods: [isSaid ? ANY : method], dependsOn: reader.inputs, isAssumed };
 }

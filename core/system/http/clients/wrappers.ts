@@ -2,11 +2,10 @@ import { TOP_LEVEL } from "../../../extract/code.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { FunctionId } from "../../../link/flow/file-values.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import type { Invocation } from "../../../link/flow/functions.ts";
-import { isSameFunction, typeAround } from "../../../link/flow/functions.ts";
+import { type Invocation, isSameFunction, typeAround } from "../../../link/flow/functions.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
 import { callersOf } from "../../../link/flow/trace/callers.ts";
-import type { Frame, Traced } from "../../../link/flow/trace/frames.ts";
+import type { Frame, Input } from "../../../link/flow/trace/frames.ts";
 import { tracerOf } from "../../../link/flow/trace/tracer.ts";
 import type { ClientRequest } from "../types.ts";
 import { type ClientCall, readCall } from "./client-call.ts";
@@ -33,7 +32,7 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
       (caller, step) => tracer.enter(step, step.call, caller),
       undefined,
     );
-    const { urls, methods, isUncertain, urlAwaits, methodAwaits } = readCall(tracer, clientCall, frame);
+    const { urls, methods, isUncertain, urlInputs, methodInputs } = readCall(tracer, clientCall, frame);
     const own = urls.flatMap(({ url, path, isGuess }) =>
       methods.map((method): Request => {
         const request = {
@@ -52,11 +51,11 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
 
     const isWhole = urls.every(({ path }) => namesResource(path));
     const hasInnerHole = urls.some(({ path }) => path.lastIndexOf(HOLE) > 0);
-    const awaited = [
-      ...urlAwaits.filter((it) => !isWhole || (hasInnerHole && holdsPath(flow, it))),
-      ...methodAwaits,
+    const inputs = [
+      ...urlInputs.filter((it) => !isWhole || (hasInnerHole && holdsPath(flow, it))),
+      ...methodInputs,
     ];
-    for (const callee of wrappersAround(flow, call, awaited)) {
+    for (const callee of wrappersAround(flow, call, inputs)) {
       if (steps.some((step) => isSameFunction(step, callee))) continue;
       const callers = callersOf(tracer, callee).slice(0, budget);
       budget -= callers.length;
@@ -72,19 +71,19 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
 const isSame = (a: Request, b: Request) =>
   a.method === b.method && withoutQueryHole(a.url) === withoutQueryHole(b.url);
 
-function holdsPath(flow: Flow, awaited: NonNullable<Traced["awaits"]>): boolean {
-  if (awaited === "receiver") return false;
-  const { file, callable, position } = awaited;
+function holdsPath(flow: Flow, input: Input): boolean {
+  if (input === "receiver") return false;
+  const { file, callable, position } = input;
   return PATH_PART.test(flow.code(file).facts.callables[callable]?.parameters[position]?.name ?? "");
 }
 
 /**
- * The functions around a call whose callers can give what is awaited, innermost first. That may be one which a
+ * The functions around a call whose callers can give these inputs, innermost first. That may be one which a
  * factory returns, since its caller knows which call of the factory made it.
  */
-function wrappersAround(flow: Flow, call: Call, awaited: NonNullable<Traced["awaits"]>[]): FunctionId[] {
+function wrappersAround(flow: Flow, call: Call, inputs: Input[]): FunctionId[] {
   const { file } = call;
-  const wanted = awaited.flatMap((it) =>
+  const wanted = inputs.flatMap((it) =>
     it === "receiver" ? methodAround(flow, call) : it.file === file ? it.callable : [],
   );
   const around = wanted.length > 0 ? flow.code(file).callablesAround(call) : [];

@@ -2,7 +2,7 @@ import { roleOf } from "../../../../base/file-role.ts";
 import { cached } from "../../../../base/remember.ts";
 import { TERMS } from "../../../../extract/terms.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
-import { type Traced, within } from "../../../../link/flow/trace/frames.ts";
+import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
 import { TextReader } from "../../../../link/flow/trace/texts.ts";
 import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
@@ -22,7 +22,7 @@ export class Bases {
     this.#tracer = tracer;
   }
 
-  of(library: Library, client: Traced, options: Traced | undefined): string[] {
+  of(library: Library, client: FrameValue, options: FrameValue | undefined): string[] {
     if (library.hasFetcher) return [HOLE];
     if (library.name === "angular") return this.#intercepted(client.file);
     const { bases: keys } = library;
@@ -33,21 +33,21 @@ export class Bases {
     return made.length > 0 || library.name !== "axios" ? made : this.#axiosDefaults(client.file);
   }
 
-  texts(values: Traced[]): string[] {
+  texts(values: FrameValue[]): string[] {
     return likeliest(new TextReader(this.#tracer).texts(values));
   }
 
-  #option(options: Traced | undefined, keys: readonly string[]): string[] {
+  #option(options: FrameValue | undefined, keys: readonly string[]): string[] {
     return this.texts(keys.flatMap((key) => this.#tracer.member(options, key)));
   }
 
-  #made(client: Traced, keys: readonly string[], depth: number): string[] {
+  #made(client: FrameValue, keys: readonly string[], depth: number): string[] {
     const { flow } = this.#tracer;
     const bases = this.#tracer.values(client).flatMap((value) => {
       const call = flow.callAt(value);
       // An instance that is known only by its type may have any base.
       if (!call)
-        return value.awaits || flow.isTyped(value) || flow.isSelf(flow.memberAt(value)?.holder ?? value)
+        return value.dependsOn || flow.isTyped(value) || flow.isSelf(flow.memberAt(value)?.holder ?? value)
           ? [HOLE]
           : [];
       const [options] = call.positional.map((it) => within(it, value.frame));

@@ -35,7 +35,7 @@ export function generatedCall(tracer: Tracer, call: Call): ClientCall | undefine
     name === "request" && receiver && flow.isSelf(flow.memberAt(receiver)?.holder ?? receiver);
   if (name !== "__request" && !isOwnMethod) return undefined;
   const has = (key: string) =>
-    tracer.member(options, key).some((it) => !it.awaits && (flow.literalAt(it) || flow.callAt(it)));
+    tracer.member(options, key).some((it) => !it.dependsOn && (flow.literalAt(it) || flow.callAt(it)));
   const key = name === "__request" || flow.nameAt(receiver ?? call) === "httpRequest" ? "url" : "path";
   return has("method") && has(key) ? { ...common, method: "GET", options, keys: { url: key } } : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
-import { type Traced, within } from "../../../../link/flow/trace/frames.ts";
+import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
 import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import { METHODS, namesOf, orElse } from "../../names.ts";
 import { underBase } from "../urls.ts";
@@ -14,7 +14,7 @@ export const HONO_CALLS = METHODS.map((method) => `$${method.toLowerCase()}`);
 /** Hono's client spells the path as members: `client.bills[":id"].$get()`. */
 export function honoRequests(tracer: Tracer, bases: Bases, call: Call): Request[] {
   const { flow } = tracer;
-  const urlsOf = (value: Traced, depth: number): string[] =>
+  const urlsOf = (value: FrameValue, depth: number): string[] =>
     tracer.values(value).flatMap((it) => {
       const made = flow.callAt(it);
       if (made && namesOf(flow, made.callee).includes("hono/client:hc")) {

@@ -2,7 +2,7 @@ import { roleOf } from "../../../../base/file-role.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
-import { type Traced, within } from "../../../../link/flow/trace/frames.ts";
+import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
 import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import { ANY, METHODS, namesOf, orElse } from "../../names.ts";
 import type { ClientCall } from "../client-call.ts";
@@ -82,7 +82,7 @@ function libraryOf(tracer: Tracer, subject: Origin): Library | undefined {
 }
 
 /** Whether the workspace has the code of a value. Its callers are then found from the client that it calls. */
-function isOwn(tracer: Tracer, value: Traced): boolean {
+function isOwn(tracer: Tracer, value: FrameValue): boolean {
   const { binder, snapshot } = tracer.flow;
   const isClass = binder
     .evaluate(value.file, value.expr)

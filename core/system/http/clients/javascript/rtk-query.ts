@@ -1,7 +1,7 @@
 import { TERMS } from "../../../../extract/terms.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
-import { type Traced, within } from "../../../../link/flow/trace/frames.ts";
+import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
 import { returned } from "../../../../link/flow/trace/results.ts";
 import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import { filesWithAny } from "../../../../store/term-lookups.ts";
@@ -36,7 +36,7 @@ export function rtkRequests(tracer: Tracer, bases: Bases, call: Call): Request[]
     });
 }
 
-function baseUrlsOf(tracer: Tracer, bases: Bases, api: Traced, depth: number): string[] {
+function baseUrlsOf(tracer: Tracer, bases: Bases, api: FrameValue, depth: number): string[] {
   const { flow } = tracer;
   const call = flow.callAt(api);
   if (!call || depth > MAX_EXTENSIONS) return [];

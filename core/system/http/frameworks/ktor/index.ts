@@ -4,17 +4,19 @@ import { roleOf } from "../../../../base/file-role.ts";
 import { groupBy } from "../../../../base/groups.ts";
 import { cached } from "../../../../base/remember.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
-import { Contents, type Held, heldIn } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
+import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
+import { passedFor } from "../../../../link/flow/trace/inputs.ts";
+import { type Tracer, tracerOf } from "../../../../link/flow/trace/tracer.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext, RouteReader } from "../../framework.ts";
 import { handlersOf } from "../../handlers.ts";
 import { ANY, methodsIn, orElse, words } from "../../names.ts";
 import { ASSUMED, fromRegExp } from "../../paths.ts";
 import { Router } from "../../route-tree.ts";
-import { heldPaths, heldPrefixes } from "../held-paths.ts";
+import { tracedPaths, tracedPrefixes } from "../traced-paths.ts";
 import { callsByFunction, functionsCalled, ROUTE_TYPE, routeFunctions, VERBS } from "./functions.ts";
 import { resourcePath } from "./resources.ts";
 
@@ -51,7 +53,7 @@ class KtorReader {
   readonly #files: readonly IndexedFile[];
   readonly #flow: Flow;
   readonly #context: RouteContext;
-  readonly #contents: Contents;
+  readonly #tracer: Tracer;
   readonly #bodies = new Map<IndexedFile, Map<string, Call[]>>();
   /** The functions that extend `Route` or are given one. */
   readonly #functions: Map<string, Origin[]>;
@@ -61,7 +63,7 @@ class KtorReader {
     this.#files = files;
     this.#context = context;
     this.#flow = context.flow;
-    this.#contents = new Contents(context.flow);
+    this.#tracer = tracerOf(context.flow);
     const sites = files.flatMap((file) => routeFunctions(context.flow, file));
     const byName = groupBy(sites, (site) => context.flow.snapshot.declarationAt(site)?.name ?? "");
     this.#functions = new Map(
@@ -84,28 +86,28 @@ class KtorReader {
       if (!this.#entered.has(idOf(body))) this.#body(body, topScope(body, true));
   }
 
-  #block(block: Held | undefined, scope: Scope): void {
-    for (const body of this.#contents.of(block)) this.#body(body, scope);
+  #block(block: FrameValue | undefined, scope: Scope): void {
+    for (const body of this.#tracer.contents(block)) this.#body(body, scope);
   }
 
   /** What a test builds from an application's functions does not change the application's paths. */
-  #body(body: Held, scope: Scope): void {
+  #body(body: FrameValue, scope: Scope): void {
     const { top } = scope;
     if (!this.#flow.functionAt(body) || (top.inTest && !isTest(body)) || top.steps++ > MAX_STEPS) return;
     this.#entered.add(idOf(body));
     for (const call of this.#callsIn(body)) this.#call(call, body, scope);
   }
 
-  #call(call: Call, at: Held, scope: Scope): void {
+  #call(call: Call, at: FrameValue, scope: Scope): void {
     const flow = this.#flow;
     const { name, receiver } = call;
     const last = flow.code(call.file).entry(call.items, "build") ?? call.positional.at(-1);
-    const block = last && heldIn(last, at);
+    const block = last && within(last, at.frame);
     const isPassed = (value: Origin) => flow.code(value.file).parameterAt(value.expr) !== undefined;
     const own = functionsCalled(flow, call, at, this.#functions.get(name) ?? []);
     for (const callee of own) {
-      const run = this.#contents.enter(callee, call, at);
-      if (run) this.#body({ ...callee, run }, scope);
+      const frame = this.#tracer.enterOnce(callee, call, at.frame);
+      if (frame) this.#body({ ...callee, frame }, scope);
     }
     if (own.length > 0) {
       // A helper may keep its block, or run it in a way that is not seen.
@@ -114,8 +116,11 @@ class KtorReader {
       return;
     }
     // A helper runs the block that it was given as `build()`, or as `child.build()`.
-    const parameter = flow.functionAt(at.run?.callee)?.parameters.find((it) => it.name === name);
-    if (isPassed(call.callee)) this.#block(heldIn(call.callee, at), scope);
+    const helper = at.frame?.invocation;
+    const parameter =
+      helper &&
+      flow.code(helper.file).facts.callables[helper.callable]?.parameters.find((it) => it.name === name);
+    if (isPassed(call.callee)) this.#block(within(call.callee, at.frame), scope);
     else if (parameter && receiver) this.#block({ ...at, expr: parameter.type }, scope);
     if (!block || NOT_ROUTES.has(name)) return;
     const isOnRoute =
@@ -130,7 +135,7 @@ class KtorReader {
       const methods = call.positional.flatMap((it) => (flow.memberAt(it) ? methodsIn(flow, it) : []));
       const router = below(
         scope.router,
-        name === "method" ? [""] : this.#paths(call, at, heldPrefixes),
+        name === "method" ? [""] : this.#paths(call, at, tracedPrefixes),
         call,
       );
       this.#block(block, { ...scope, router, methods: orElse(methods, scope.methods) });
@@ -140,15 +145,15 @@ class KtorReader {
   }
 
   /** A route that a project's helper adds stands where the helper is given the handler. */
-  #route(call: Call, block: Held, methods: string[], { router }: Scope): void {
-    const contents = this.#contents;
-    const isCode = (value: Held) => contents.of(value).some((it) => this.#flow.functionAt(it));
+  #route(call: Call, block: FrameValue, methods: string[], { router }: Scope): void {
+    const tracer = this.#tracer;
+    const isCode = (value: FrameValue) => tracer.contents(value).some((it) => this.#flow.functionAt(it));
     let [place, handler] = [call, block];
     for (let steps = 0; steps < MAX_WRAPPERS; steps++) {
-      const passed = contents.passedFor(handler);
+      const passed = passedFor(this.#flow, handler);
       const wrapped = this.#flow.callAt(handler)?.positional.at(-1) ?? this.#blockRunBy(handler);
       if (passed) [place, handler] = [passed.call, passed.argument];
-      else if (wrapped && isCode(heldIn(wrapped, handler))) handler = heldIn(wrapped, handler);
+      else if (wrapped && isCode(within(wrapped, handler.frame))) handler = within(wrapped, handler.frame);
       else break;
     }
     if (!isCode(handler)) return;
@@ -161,13 +166,13 @@ class KtorReader {
       methods,
       handlers: handlersOf(this.#flow, handler),
     };
-    for (const path of this.#paths(call, block, heldPaths))
+    for (const path of this.#paths(call, block, tracedPaths))
       this.#context.tree.routes.push({ ...route, path });
   }
 
   /** The parameter that a helper's own handler hands over to. */
-  #blockRunBy(handler: Held): Origin | undefined {
-    const isPassed = ({ callee }: Call) => this.#contents.passedFor(heldIn(callee, handler));
+  #blockRunBy(handler: FrameValue): Origin | undefined {
+    const isPassed = ({ callee }: Call) => passedFor(this.#flow, within(callee, handler.frame));
     return this.#callsIn(handler).find(isPassed)?.callee;
   }
 
@@ -177,18 +182,18 @@ class KtorReader {
     );
   }
 
-  #paths(call: Call, at: Held, read: typeof heldPaths): string[] {
+  #paths(call: Call, at: FrameValue, read: typeof tracedPaths): string[] {
     const flow = this.#flow;
     const given = flow.code(call.file).entry(call.items, "path") ?? call.positional.slice(0, -1)[0];
     const resource = resourcePath(flow, call, at);
     if (resource !== undefined) return [resource];
     const made = flow.madeBy(given);
-    if (made?.name === "Regex") return heldPaths(this.#contents, made.positional[0]).map(fromRegExp);
+    if (made?.name === "Regex") return tracedPaths(this.#tracer, made.positional[0]).map(fromRegExp);
     // Libraries that document routes take a block, or a function that gives one, before the handler.
-    const isPath = given && !this.#contents.of(heldIn(given, at)).some((it) => flow.functionAt(it));
+    const isPath = given && !this.#tracer.contents(within(given, at.frame)).some((it) => flow.functionAt(it));
     if (!isPath) return [""];
     // In Ktor a bare star is one segment.
-    return read(this.#contents, heldIn(given, at)).map((it) =>
+    return read(this.#tracer, within(given, at.frame)).map((it) =>
       it.replace(/(?<=^|\/)\*(?=\/|$)/g, "{segment}"),
     );
   }

@@ -1,8 +1,8 @@
 import type { Origin, Site } from "../../../../link/bind/index.ts";
-import type { Held } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
+import { type FrameValue, invocationsAround } from "../../../../link/flow/trace/frames.ts";
 import { typesOf } from "../../handlers.ts";
 import { pathOf } from "../../path-texts.ts";
 
@@ -11,7 +11,7 @@ const MAX_PARENTS = 16;
 const TAKES_BODY = new Set(["post", "put", "patch"]);
 
 /** The path of the `@Resource` class in `get<Bills.One> { }`, below those of its parents. */
-export function resourcePath(flow: Flow, call: Call, at: Held): string | undefined {
+export function resourcePath(flow: Flow, call: Call, at: FrameValue): string | undefined {
   const annotation = (site: Site) =>
     flow
       .decoratorsOf(site)
@@ -20,8 +20,8 @@ export function resourcePath(flow: Flow, call: Call, at: Held): string | undefin
   const resourceIn = (value: Origin) => typesOf(flow, value).find(annotation);
   let [given] = flow.typeArgumentsOf(call);
   // A type parameter has no name here, and the caller of its function says which type it is.
-  for (let { run } = at; given && run && flow.nameAt(given) === ""; run = run.outer)
-    [given] = flow.typeArgumentsOf(run.call);
+  for (const outer of invocationsAround(at.frame))
+    if (given && flow.nameAt(given) === "") [given] = flow.typeArgumentsOf(outer.call);
   let type: Site | undefined = given && resourceIn(given);
   if (!type) {
     const isBody = TAKES_BODY.has(call.name) && given && flow.nameAt(given) !== "";

@@ -1,6 +1,7 @@
 import { cached } from "../../../../base/remember.ts";
 import type { Site } from "../../../../link/bind/index.ts";
-import type { BoundFlow, Variable } from "../../../../link/flow/bound/bound-flow.ts";
+import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
+import type { Variable } from "../../../../link/flow/bound/watched-flow.ts";
 import { hierarchyOf, isSameSite } from "../../../../link/flow/classes.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { isInside } from "../../../../link/flow/functions.ts";

@@ -1,5 +1,6 @@
 import type { Origin } from "../../../../link/bind/index.ts";
-import type { BoundFlow, Variable } from "../../../../link/flow/bound/bound-flow.ts";
+import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
+import type { Variable } from "../../../../link/flow/bound/watched-flow.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
 import { handlersOf } from "../../handlers.ts";

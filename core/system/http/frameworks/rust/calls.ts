@@ -1,11 +1,12 @@
 /** The calls that build routers in axum (with aide and utoipa), actix-web and Rocket. */
 
 import type { Origin } from "../../../../link/bind/index.ts";
-import { type Contents, type Held, heldIn } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
+import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
+import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import { namesOf, words } from "../../names.ts";
-import { heldPrefixes } from "../held-paths.ts";
+import { tracedPrefixes } from "../traced-paths.ts";
 
 /** By name and number of arguments, which tells `router.route(path, to)` from a project's own `route()`. */
 const BUILDERS = {
@@ -77,16 +78,16 @@ export function isLibraryCall(flow: Flow, call: Call): boolean {
 }
 
 /** Whether a method is added to a framework's router by a trait of the project. */
-export function extendsRouter({ flow }: Contents, { file, expr }: Origin): boolean {
+export function extendsRouter({ flow }: Tracer, { file, expr }: Origin): boolean {
   const declaration = flow.code(file).declarationAt(expr);
   const extension = declaration === undefined ? undefined : flow.binder.extensionOf({ file, declaration });
   return /(Router|Scope|App|Rocket)$/.test(extension?.name ?? "");
 }
 
 /** Whether a value is middleware, whose `layer(router)` wraps its argument. */
-export function isLayer(contents: Contents, value: Held | undefined): boolean {
-  const { flow } = contents;
-  return contents.of(value).some((it) => {
+export function isLayer(tracer: Tracer, value: FrameValue | undefined): boolean {
+  const { flow } = tracer;
+  return tracer.contents(value).some((it) => {
     const call = flow.callAt(it);
     const maker = flow.nameAt(call?.receiver ?? it);
     return maker.endsWith("Layer") || /^(from_fn|map_request)/.test(call?.name ?? "");
@@ -95,13 +96,13 @@ export function isLayer(contents: Contents, value: Held | undefined): boolean {
 
 /** okapi's `mount_endpoints_and_merged_docs! { rocket, "/v1", settings, "/bills" => bills::routes() }`. */
 export function mergedMounts(
-  contents: Contents,
+  tracer: Tracer,
   call: Call,
-  at: Held,
-): { prefixes: string[]; routes: Held }[] {
-  const { flow } = contents;
-  const [, base, ...tokens] = (flow.listAt(call.positional[0]) ?? []).map((it) => heldIn(it, at));
-  const bases = heldPrefixes(contents, base);
+  at: FrameValue,
+): { prefixes: string[]; routes: FrameValue }[] {
+  const { flow } = tracer;
+  const [, base, ...tokens] = (flow.listAt(call.positional[0]) ?? []).map((it) => within(it, at.frame));
+  const bases = tracedPrefixes(tracer, base);
   let prefix: string | undefined;
   return tokens.flatMap((routes) => {
     const text = flow.literalAt(routes);

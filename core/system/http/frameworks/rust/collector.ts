@@ -1,14 +1,18 @@
 import type { Origin } from "../../../../link/bind/index.ts";
 import { argumentFor } from "../../../../link/flow/arguments.ts";
-import { type Contents, type Held, heldIn, keyOfHeld } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
+import { namesakeMethods } from "../../../../link/flow/functions.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
+import { argumentRows } from "../../../../link/flow/tables.ts";
+import { returnedBy } from "../../../../link/flow/trace/contents.ts";
+import { type FrameValue, keyOf, within } from "../../../../link/flow/trace/frames.ts";
+import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import { handlersOf } from "../../handlers.ts";
 import { ANY, namesOf } from "../../names.ts";
 import { type Route, Router, type RouteTarget } from "../../route-tree.ts";
 import type { Handler } from "../../types.ts";
-import { heldPaths, heldPrefixes } from "../held-paths.ts";
+import { tracedPaths, tracedPrefixes } from "../traced-paths.ts";
 import {
   baseOf,
   builderOf,
@@ -43,58 +47,58 @@ export class Collector {
   readonly reached = new Set<string>();
   /** Known once a chain has led to one of its routers. Until then `route` may be a method of anything. */
   framework: Framework | undefined;
-  readonly #contents: Contents;
+  readonly #tracer: Tracer;
   readonly #isSurvey: boolean;
   readonly #seen = new Map<Router, Set<string>>();
-  readonly #pending: { value: Held; place: Place }[] = [];
+  readonly #pending: { value: FrameValue; place: Place }[] = [];
 
   /** A survey only fills `reached`, and so looks at each value once. */
-  constructor(contents: Contents, isSurvey = false) {
-    this.#contents = contents;
+  constructor(tracer: Tracer, isSurvey = false) {
+    this.#tracer = tracer;
     this.#isSurvey = isSurvey;
     this.root.needsMount = true;
   }
 
-  collect(starts: readonly Held[]): this {
+  collect(starts: readonly FrameValue[]): this {
     for (const value of starts) this.#queue(value, { router: this.root, middleware: [] });
     for (const { value, place } of this.#pending) this.#visit(value, place);
     return this;
   }
 
-  #queue(value: Held, place: Place): void {
+  #queue(value: FrameValue, place: Place): void {
     const level = this.#isSurvey ? this.root : place.router;
     const seen = this.#seen.get(level) ?? new Set();
     this.#seen.set(level, seen);
-    if (seen.has(keyOfHeld(value)) || this.#pending.length >= MAX_STEPS) return;
-    seen.add(keyOfHeld(value));
+    if (seen.has(keyOf(value)) || this.#pending.length >= MAX_STEPS) return;
+    seen.add(keyOf(value));
     this.#pending.push({ value, place });
   }
 
-  #add(value: Origin | undefined, at: Held, place: Place): void {
-    for (const end of this.#contents.of(value && heldIn(value, at))) {
+  #add(value: Origin | undefined, at: FrameValue, place: Place): void {
+    for (const end of this.#tracer.contents(value && within(value, at.frame))) {
       this.reached.add(idOf(end));
       this.#queue(end, place);
     }
   }
 
-  #visit(value: Held, place: Place): void {
-    const { flow } = this.#contents;
+  #visit(value: FrameValue, place: Place): void {
+    const { flow } = this.#tracer;
     const call = flow.callAt(value);
     if (call) this.#call(call, value, place);
     else if (flow.functionAt(value)) this.#function(value, place);
     else this.#parameter(value, place);
   }
 
-  #function(value: Held, place: Place): void {
-    for (const { isDescription, ...route } of attributeRoutes(this.#contents, value)) {
+  #function(value: FrameValue, place: Place): void {
+    for (const { isDescription, ...route } of attributeRoutes(this.#tracer, value)) {
       if (!isDescription) this.framework ??= place.isService ? "actix-web" : "rocket";
       this.routes.push({ ...route, file: value.file, router: place.router, middleware: place.middleware });
     }
   }
 
   /** A parameter that no call on the way has filled. */
-  #parameter(value: Held, place: Place): void {
-    const { flow } = this.#contents;
+  #parameter(value: FrameValue, place: Place): void {
+    const { flow } = this.#tracer;
     const parameter = flow.code(value.file).parameterAt(value.expr);
     if (!parameter) return;
     const names = namesOf(flow, value);
@@ -106,29 +110,29 @@ export class Collector {
       this.#add(argumentFor(flow, parameter, caller), caller, place);
   }
 
-  #call(call: Call, at: Held, outer: Place): void {
-    const { flow } = this.#contents;
+  #call(call: Call, at: FrameValue, outer: Place): void {
+    const { flow } = this.#tracer;
     const [first, second] = call.positional;
     const builder = builderOf(flow, call);
     const isLink = outer.isService && (builder || flow.callAt(call.receiver));
     let place: Place = isLink ? { router: unmounted(), middleware: [], parent: outer.router } : outer;
-    const held = (value: Origin | undefined) => value && heldIn(value, at);
+    const here = (value: Origin | undefined) => value && within(value, at.frame);
     switch (builder) {
       case "route":
-        for (const [path, to] of this.#contents.argumentRows(call, at))
-          this.#route(call, place, heldPaths(this.#contents, path), targetsOf(this.#contents, to));
+        for (const [path, to] of argumentRows(flow, call))
+          this.#route(call, place, tracedPaths(this.#tracer, here(path)), targetsOf(this.#tracer, here(to)));
         break;
       case "routeService":
-        this.#route(call, place, heldPaths(this.#contents, held(first)), [
+        this.#route(call, place, tracedPaths(this.#tracer, here(first)), [
           { methods: [ANY], handlers: handlersOf(flow, second) },
         ]);
         break;
       case "nest":
-        for (const [path, child] of this.#contents.argumentRows(call, at))
-          this.#nest(call, heldPrefixes(this.#contents, path), child, place);
+        for (const [path, child] of argumentRows(flow, call))
+          this.#nest(call, tracedPrefixes(this.#tracer, here(path)), here(child), place);
         break;
       case "mergedMounts":
-        for (const { prefixes, routes } of mergedMounts(this.#contents, call, at))
+        for (const { prefixes, routes } of mergedMounts(this.#tracer, call, at))
           this.#nest(call, prefixes, routes, place);
         break;
       case "merge":
@@ -138,19 +142,19 @@ export class Collector {
         this.#add(first, at, { router: place.router, middleware: place.middleware, isService: true });
         break;
       case "configure":
-        for (const link of configuredCalls(this.#contents, held(first))) this.#add(link, link, place);
+        for (const link of configuredCalls(this.#tracer, here(first))) this.#add(link, link, place);
         break;
       case "resourceRoute":
-        this.#route(call, place, [""], targetsOf(this.#contents, held(first)));
+        this.#route(call, place, [""], targetsOf(this.#tracer, here(first)));
         break;
       case "resourceTo":
-        this.#route(call, place, [""], [targetOfTo(this.#contents, call, at)]);
+        this.#route(call, place, [""], [targetOfTo(this.#tracer, call, at)]);
         break;
       case "layer": {
         const made = flow.madeBy(first);
         const own = made?.name.startsWith("from_fn") ? handlersOf(flow, made.positional.at(-1)) : [];
         // `layer.layer(router)` wraps its argument.
-        if (isLayer(this.#contents, held(call.receiver))) this.#add(first, at, place);
+        if (isLayer(this.#tracer, here(call.receiver))) this.#add(first, at, place);
         place = { ...place, middleware: [...place.middleware, ...own].slice(0, MAX_MIDDLEWARE) };
         break;
       }
@@ -165,42 +169,37 @@ export class Collector {
   }
 
   /** True if the chain ends here. */
-  #other(call: Call, at: Held, place: Place): boolean {
-    const contents = this.#contents;
-    const { flow } = contents;
+  #other(call: Call, at: FrameValue, place: Place): boolean {
+    const tracer = this.#tracer;
+    const { flow } = tracer;
     const [first] = call.positional;
     const base = baseOf(flow, call);
     if (base) this.framework ??= base === "router" ? "axum" : "actix-web";
     if (base === "application") place.router.needsMount = false;
     const { router, parent } = place;
     if (base === "scope") {
-      const prefixes = heldPrefixes(contents, first && heldIn(first, at));
+      const prefixes = tracedPrefixes(tracer, first && within(first, at.frame));
       if (!parent && router === this.root) router.prefix = prefixes[0] ?? "";
       for (const prefix of prefixes)
         if (parent) router.mounts.push({ parent, prefix, file: call.file, line: call.line });
     }
     if (base) return true;
-    if (parent && first && verbOf(call.name))
-      this.#route(call, place, [""], targetsOf(contents, at).slice(-1));
+    if (parent && first && verbOf(call.name)) this.#route(call, place, [""], targetsOf(tracer, at).slice(-1));
     const isMacro = isMacroCall(flow, call);
     // A library's function, such as `NormalizePath::new(router)`, serves what it is given.
     const isFunction = !call.receiver || /^[A-Z]/.test(flow.nameAt(call.receiver));
     if (isMacro || isFunction || call.name === "chain")
       for (const it of call.positional) this.#add(it, at, place);
-    const methods = isMacro || isFunction ? [] : contents.namesakes(call);
-    for (const result of contents.resultsOf(
-      methods.filter((it) => extendsRouter(contents, it)),
-      call,
-      at,
-    ))
-      this.#add(result, result, place);
+    const methods = isMacro || isFunction ? [] : namesakeMethods(flow, call);
+    const extensions = methods.filter((it) => extendsRouter(tracer, it));
+    for (const result of returnedBy(tracer, extensions, call, at.frame)) this.#add(result, result, place);
     return false;
   }
 
-  #nest(call: Call, prefixes: string[], child: Held | undefined, place: Place): void {
+  #nest(call: Call, prefixes: string[], child: FrameValue | undefined, place: Place): void {
     // In `if base.is_empty() { app } else { Router::new().nest(base, app) }` the base is a deployment's option.
-    const isBeside = (value: Held) => this.#seen.get(place.router)?.has(keyOfHeld(value));
-    if (prefixes.every((it) => it.includes(HOLE)) && this.#contents.of(child).some(isBeside)) return;
+    const isBeside = (value: FrameValue) => this.#seen.get(place.router)?.has(keyOf(value));
+    if (prefixes.every((it) => it.includes(HOLE)) && this.#tracer.contents(child).some(isBeside)) return;
     const router = new Router();
     // Rocket has no nesting: `mount` is a method of the application.
     if (call.name.startsWith("mount")) place.router.needsMount = false;

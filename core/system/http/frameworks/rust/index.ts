@@ -6,10 +6,10 @@
 import { roleOf } from "../../../../base/file-role.ts";
 import { groupBy } from "../../../../base/groups.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
-import { Contents } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
+import { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext, RouteReader } from "../../framework.ts";
 import { METHODS, words } from "../../names.ts";
@@ -36,24 +36,23 @@ export const rust: RouteReader = {
   ],
 
   read(files, context) {
-    const contents = new Contents(context.flow, (call) => isLibraryCall(context.flow, call));
+    const tracer = new Tracer(context.flow, (call) => isLibraryCall(context.flow, call));
     // What a test builds from an application's routers does not change the application's paths.
     const reached = new Set<string>();
     const groups = groupBy(files, (file) => roleOf(file.path) === "test");
-    for (const isTest of [false, true])
-      readFiles(groups.get(isTest) ?? [], isTest, contents, reached, context);
+    for (const isTest of [false, true]) readFiles(groups.get(isTest) ?? [], isTest, tracer, reached, context);
   },
 };
 
 function readFiles(
   files: readonly IndexedFile[],
   isTest: boolean,
-  contents: Contents,
+  tracer: Tracer,
   reached: Set<string>,
   { flow, tree }: RouteContext,
 ): void {
   const collect = (start: Origin, framework?: Framework) => {
-    const found = new Collector(contents).collect([start]);
+    const found = new Collector(tracer).collect([start]);
     const name = found.framework ?? framework;
     if (!name) return;
     const call = flow.callAt(start);
@@ -70,7 +69,7 @@ function readFiles(
   const isServing = (call: Call) => builderOf(flow, call) === "serve";
   for (const call of calls.filter(isServing)) collect(call);
   const rest = calls.filter((call) => !isServing(call) && !reached.has(idOf(call)));
-  const inner = new Collector(contents, true).collect(rest).reached;
+  const inner = new Collector(tracer, true).collect(rest).reached;
   for (const call of rest) if (!inner.has(idOf(call))) collect(call);
 
   const router = new Router();
@@ -82,7 +81,7 @@ function readFiles(
     for (const declaration of flow.snapshot.declarations(file).keys()) {
       const handler = flow.valueOf({ file, declaration });
       if (reached.has(idOf(handler))) continue;
-      for (const { isDescription, ...route } of attributeRoutes(contents, handler)) {
+      for (const { isDescription, ...route } of attributeRoutes(tracer, handler)) {
         if (!isDescription && !isInUnitTest(flow, file, declaration))
           tree.routes.push({ ...route, file, router, framework });
       }

@@ -2,10 +2,11 @@
 
 import { UNKNOWN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
-import { type Contents, type Held, heldIn } from "../../../../link/flow/contents.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
+import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
+import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import { declaredHandler, handlersOf } from "../../handlers.ts";
 import { ANY, METHODS, orElse } from "../../names.ts";
 import type { RouteTarget } from "../../route-tree.ts";
@@ -19,23 +20,23 @@ export function verbOf(name: string): string | undefined {
 }
 
 /** The calls of a chain from its last, with those of the chains that it merges. */
-function linksOf(contents: Contents, value: Held | undefined): { call: Call; at: Held }[] {
-  const pending = contents.of(value);
-  const links: { call: Call; at: Held }[] = [];
+function linksOf(tracer: Tracer, value: FrameValue | undefined): { call: Call; at: FrameValue }[] {
+  const pending = tracer.contents(value);
+  const links: { call: Call; at: FrameValue }[] = [];
   for (const at of pending) {
-    const call = contents.flow.callAt(at);
+    const call = tracer.flow.callAt(at);
     if (!call || links.length >= MAX_LINKS) continue;
     links.push({ call, at });
     const inner = [call.receiver, ...(/^(merge|or|union|guard|Any)$/.test(call.name) ? call.positional : [])];
-    pending.push(...inner.flatMap((it) => contents.of(it && heldIn(it, at))));
+    pending.push(...inner.flatMap((it) => tracer.contents(it && within(it, at.frame))));
   }
   return links;
 }
 
-function handlersIn(contents: Contents, value: Origin | undefined, at: Held) {
-  const { flow } = contents;
+function handlersIn(tracer: Tracer, value: Origin | undefined, at: FrameValue) {
+  const { flow } = tracer;
   const isPassed = value && flow.code(value.file).parameterAt(value.expr);
-  const values = isPassed ? contents.of(heldIn(value, at)) : [value];
+  const values = isPassed ? tracer.contents(within(value, at.frame)) : [value];
   // In `list.layer(timeout)` the handler is the receiver.
   const bare = (it: Origin | undefined) =>
     flow.callAt(it)?.name === "layer" ? flow.callAt(it)?.receiver : it;
@@ -43,45 +44,44 @@ function handlersIn(contents: Contents, value: Origin | undefined, at: Held) {
 }
 
 /** The methods of `MethodFilter::GET.or(MethodFilter::HEAD)`, `Method::PUT` or `guard::Post()`. */
-function methodsNamed(contents: Contents, value: Origin | undefined, at: Held): string[] {
-  const { flow } = contents;
-  const held = value && heldIn(value, at);
-  const calls = linksOf(contents, held).map(({ call }) => call);
+function methodsNamed(tracer: Tracer, value: Origin | undefined, at: FrameValue): string[] {
+  const { flow } = tracer;
+  const given = value && within(value, at.frame);
+  const calls = linksOf(tracer, given).map(({ call }) => call);
   const names = [
-    ...contents.of(held),
+    ...tracer.contents(given),
     ...calls.flatMap((it) => [it.callee, it.receiver ?? it, ...it.positional]),
   ];
   return [...new Set(names.map((it) => flow.nameAt(it).toUpperCase()))].filter((it) => METHODS.includes(it));
 }
 
 /** The methods that the guards of a chain let through. */
-export function guardedMethods(contents: Contents, value: Held | undefined): string[] {
-  return linksOf(contents, value).flatMap(({ call, at }) => {
-    if (call.name === "guard" || call.name === "method")
-      return methodsNamed(contents, call.positional[0], at);
+export function guardedMethods(tracer: Tracer, value: FrameValue | undefined): string[] {
+  return linksOf(tracer, value).flatMap(({ call, at }) => {
+    if (call.name === "guard" || call.name === "method") return methodsNamed(tracer, call.positional[0], at);
     return call.positional.length === 0 && /^[a-z]/.test(call.name) ? (verbOf(call.name) ?? []) : [];
   });
 }
 
 /** The targets of the value that `route` is given. */
-export function targetsOf(contents: Contents, value: Held | undefined): RouteTarget[] {
-  return linksOf(contents, value)
+export function targetsOf(tracer: Tracer, value: FrameValue | undefined): RouteTarget[] {
+  return linksOf(tracer, value)
     .toReversed()
     .flatMap(({ call, at }) => {
       const [first, second] = call.positional;
       const verb = first && verbOf(call.name);
-      if (verb) return { methods: [verb], handlers: handlersIn(contents, first, at) };
+      if (verb) return { methods: [verb], handlers: handlersIn(tracer, first, at) };
       if (/^on(_service)?$/.test(call.name)) {
-        const methods = orElse(methodsNamed(contents, first, at), [ANY]);
-        return { methods, handlers: handlersIn(contents, second, at) };
+        const methods = orElse(methodsNamed(tracer, first, at), [ANY]);
+        return { methods, handlers: handlersIn(tracer, second, at) };
       }
-      return call.name === "to" ? targetOfTo(contents, call, at) : [];
+      return call.name === "to" ? targetOfTo(tracer, call, at) : [];
     });
 }
 
-export function targetOfTo(contents: Contents, call: Call, at: Held): RouteTarget {
-  const methods = guardedMethods(contents, call.receiver && heldIn(call.receiver, at));
-  return { methods: orElse(methods, [ANY]), handlers: handlersIn(contents, call.positional[0], at) };
+export function targetOfTo(tracer: Tracer, call: Call, at: FrameValue): RouteTarget {
+  const methods = guardedMethods(tracer, call.receiver && within(call.receiver, at.frame));
+  return { methods: orElse(methods, [ANY]), handlers: handlersIn(tracer, call.positional[0], at) };
 }
 
 export interface AttributeRoute extends RouteTarget {
@@ -92,8 +92,8 @@ export interface AttributeRoute extends RouteTarget {
 }
 
 /** The routes in a function's attributes: `#[get("/a")]`, `#[route("/a", method = "GET")]`, `#[utoipa::path]`. */
-export function attributeRoutes(contents: Contents, handler: Origin): AttributeRoute[] {
-  const { flow } = contents;
+export function attributeRoutes(tracer: Tracer, handler: Origin): AttributeRoute[] {
+  const { flow } = tracer;
   const { file } = handler;
   const declaration = flow.functionAt(handler) && flow.code(file).declarationAt(handler.expr);
   if (declaration === undefined) return [];
