@@ -1,57 +1,41 @@
 import { cached } from "../../../base/remember.ts";
 import { UNKNOWN } from "../../../extract/code.ts";
-import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { Origin } from "../../bind/index.ts";
 import { argumentsFor, defaultsAt, restKind, spreadAt } from "../arguments.ts";
 import { classesOf, fieldValues } from "../classes.ts";
-import type { Call, FileFlow } from "../file-flow.ts";
+import type { Call } from "../file-flow.ts";
 import type { FunctionId, Parameter } from "../file-values.ts";
-import { Flow } from "../flow.ts";
-import { type Invocation, functionKey, isMethodOf, isSameFunction } from "../functions.ts";
+import type { Flow } from "../flow.ts";
+import { functionKey, type Invocation, isMethodOf, isSameFunction } from "../functions.ts";
 import { literalMember, partsAt } from "../literals.ts";
 import { idOf } from "../local-flow.ts";
-import { Recursion } from "../recursion.ts";
 import { cellOf, itemsAt, loopedAt, tableBehind } from "../tables.ts";
+import { WatchedFlow } from "./watched-flow.ts";
 
 const MAX_STACK = 6;
-const MAX_NESTING = { depth: 48, steps: 20_000 };
 const MAX_ROWS = 2000;
 
-/** Something that a value depends on, and that is not fixed yet. */
-export type Variable =
-  | ({ kind: "parameters" } & FunctionId)
-  | { kind: "row"; table: string; rows: Origin[] }
-  | { kind: "self"; type: Origin };
-
-interface Shared {
-  flow: Flow;
-  nesting: Recursion;
-  /** What the running `watch` has met. */
-  met: Map<string, Variable> | undefined;
-}
-
 /**
- * Value flow in which some functions are run by one particular call, and some loops are at one particular row.
- * So the path, method and handler that a helper is given, or that a table lists, stay together.
+ * Call-sensitive flow for readers that take a `Flow`. Some functions are fixed to one call, and some loops to one row,
+ * and every question is answered for that case. So the path, method and handler that a helper is given, or that a
+ * table lists, stay together.
+ *
+ * Use it to read one call again for each of its cases, as with `router.get(path, handler)` in a helper: `watch` says
+ * what a reading depends on, and `casesOf` gives the flows. To follow one value through many calls, use the `Tracer`.
  */
-export class BoundFlow extends Flow {
+export class BoundFlow extends WatchedFlow {
   /** The flow that this one fixes one more thing of. */
   readonly outer: BoundFlow | undefined;
   /** The calls that are fixed, in the order in which they were. */
   readonly stack: readonly Invocation[];
   readonly #rows: ReadonlyMap<string, Origin>;
-  readonly #shared: Shared;
-  readonly #trails = new Map<string, { origins: Origin[]; met: Map<string, Variable> }>();
   readonly #entered = new Map<string, BoundFlow>();
 
   constructor(flow: Flow, stack: readonly Invocation[] = [], rows: ReadonlyMap<string, Origin> = new Map()) {
-    super(flow.snapshot, flow.binder, flow.importTable, flow.configured);
+    super(flow);
     this.outer = flow instanceof BoundFlow ? flow : undefined;
     this.stack = stack;
     this.#rows = rows;
-    this.#shared = this.outer
-      ? this.outer.#shared
-      : { flow, nesting: new Recursion(MAX_NESTING.depth, MAX_NESTING.steps), met: undefined };
   }
 
   /** The flow in which nothing is fixed. */
@@ -81,11 +65,6 @@ export class BoundFlow extends Flow {
     });
   }
 
-  /** The variables that a reading depends on. */
-  watch(read: () => unknown): Variable[] {
-    return [...this.#watch(read).values()];
-  }
-
   /** The rows of a table, if it is written out. */
   rowsOf(table: Origin): Origin[] {
     const rowsAt = (origin: Origin): Origin[] => {
@@ -96,7 +75,7 @@ export class BoundFlow extends Flow {
       const rows = this.#itemsAt(origin) ?? partsAt(this, origin);
       return rows ?? (this.objectAt(origin) ?? []).map(({ value }) => value);
     };
-    return this.#shared.nesting.step(() => this.#lists(table).flatMap(rowsAt)).slice(0, MAX_ROWS);
+    return this.nesting.step(() => this.#lists(table).flatMap(rowsAt)).slice(0, MAX_ROWS);
   }
 
   /** One step of a trail. Undefined where it ends. */
@@ -104,45 +83,13 @@ export class BoundFlow extends Flow {
     return this.stepBack(value);
   }
 
-  override code(file: IndexedFile): FileFlow {
-    return this.#shared.flow.code(file);
-  }
-
-  override callers(file: IndexedFile, callable: number): Call[] {
-    return this.#shared.flow.callers(file, callable);
-  }
-
   override inferredTexts(value: Origin): string[] {
     return this.variesBySubclass(value) ? [] : super.inferredTexts(value);
   }
 
-  override variesBySubclass(value: Origin): boolean {
-    return this.#shared.flow.variesBySubclass(value);
-  }
-
-  override membersOf(...type: Parameters<Flow["membersOf"]>) {
-    return this.#shared.flow.membersOf(...type);
-  }
-
-  override origins(start: Origin | undefined): Origin[] {
-    if (!start) return [];
-    let trail = this.#trails.get(idOf(start));
-    if (!trail) {
-      // A value that leads to itself finds nothing there.
-      const found = { origins: [] as Origin[], met: new Map<string, Variable>() };
-      this.#trails.set(idOf(start), found);
-      found.met = this.#watch(() => {
-        found.origins = this.#shared.nesting.step(() => this.originsUntil(start, () => false));
-      });
-      trail = found;
-    }
-    for (const [key, variable] of trail.met) this.#shared.met?.set(key, variable);
-    return trail.origins;
-  }
-
   override items(value: Origin | undefined): Origin[] {
     if (!value) return [];
-    return this.#shared.nesting.step(() => {
+    return this.nesting.step(() => {
       const lists = this.#lists(value).map((origin) => this.#itemsAt(origin));
       return lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : [value];
     });
@@ -162,9 +109,7 @@ export class BoundFlow extends Flow {
       const parameter = spread && this.code(spread.file).parameterAt(spread.expr);
       const invocation =
         parameter && restKind(this, parameter) === "keywords" && this.#invocationOf(parameter);
-      const [passed] = invocation
-        ? this.#shared.nesting.step(() => [this.option(invocation.call, ...names)])
-        : [];
+      const [passed] = invocation ? this.nesting.step(() => [this.option(invocation.call, ...names)]) : [];
       if (passed) return passed;
     }
     return undefined;
@@ -209,20 +154,9 @@ export class BoundFlow extends Flow {
     return found.length > 0 ? found : super.stepBack(value);
   }
 
-  #watch(read: () => unknown): Map<string, Variable> {
-    const [outer, met] = [this.#shared.met, new Map<string, Variable>()];
-    this.#shared.met = met;
-    try {
-      read();
-    } finally {
-      this.#shared.met = outer;
-    }
-    return met;
-  }
-
   #invocationOf({ file, callable }: FunctionId): Invocation | undefined {
     const invocation = this.stack.find((it) => isSameFunction(it, { file, callable }));
-    if (!invocation) this.#shared.met?.set(`${file.id}(${callable})`, { kind: "parameters", file, callable });
+    if (!invocation) this.dependOn(`${file.id}(${callable})`, { kind: "parameters", file, callable });
     return invocation;
   }
 
@@ -253,7 +187,7 @@ export class BoundFlow extends Flow {
       if (receiver && !this.unbound.origins(receiver).some((it) => idOf(it) === idOf(self)))
         return [receiver];
     }
-    this.#shared.met?.set(idOf(self), { kind: "self", type });
+    this.dependOn(idOf(self), { kind: "self", type });
     return [];
   }
 
@@ -266,7 +200,7 @@ export class BoundFlow extends Flow {
     if (literal.length > 0) return literal;
     const call = this.callAt(origin);
     const made = (call ? this.returnedBy(call) : []).flatMap(({ flow, value }) =>
-      this.#shared.nesting.step(() => {
+      this.nesting.step(() => {
         return flow.#members(value, name).flatMap((it) => flow.origins(it));
       }),
     );
@@ -285,13 +219,13 @@ export class BoundFlow extends Flow {
     if (row) return cellOf(this, variable, row);
     const rows = this.rowsOf(looped);
     if (rows.length === 0) return undefined;
-    this.#shared.met?.set(table, { kind: "row", table, rows });
+    this.dependOn(table, { kind: "row", table, rows });
     return rows.flatMap((it) => cellOf(this, variable, it));
   }
 
   /** The origins of a list. A rest parameter is one itself. */
   #lists(value: Origin): Origin[] {
-    return this.#shared.nesting.step(() => this.originsUntil(value, (it) => this.#restAt(it) !== undefined));
+    return this.nesting.step(() => this.originsUntil(value, (it) => this.#restAt(it) !== undefined));
   }
 
   #restAt({ file, expr }: Origin): Parameter | undefined {

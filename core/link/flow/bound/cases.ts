@@ -2,7 +2,8 @@ import { roleOf } from "../../../base/file-role.ts";
 import type { Call } from "../file-flow.ts";
 import type { FunctionId } from "../file-values.ts";
 import { functionAround, isMethodOf } from "../functions.ts";
-import type { BoundFlow, Variable } from "./bound-flow.ts";
+import type { BoundFlow } from "./bound-flow.ts";
+import type { Variable } from "./watched-flow.ts";
 
 /**
  * Splits a flow by the first of the variables that can be fixed: into one flow for each row of a table, or for each
