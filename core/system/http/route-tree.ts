@@ -65,6 +65,8 @@ export interface Route extends At, RouteTarget {
   path: string;
   /** Its path goes straight after its prefix, with no slash put between them. */
   isAppended?: boolean;
+  /** Its path may start with its prefix, which is then not repeated. */
+  mayHavePrefix?: boolean;
   /** Fills the `VERSION_SLOT` of its prefix. */
   version?: string;
   names?: readonly string[];
@@ -174,7 +176,8 @@ function endpointOf(route: Route, method: string, chain: Chain): Endpoint {
   const prefix = chain.prefix.replace(VERSION_SLOT, () => route.version ?? "");
   const last = chain.mounts.findLast((mount) => mount.prefix !== "")?.prefix ?? "/";
   const slash = route.isAppended && /^\w/.test(route.path) && !last.endsWith("/") ? "" : "/";
-  const marked = `${prefix}${slash}${route.path.replace(/^\{\}(?=\w)/, `${HOLE}/`)}`;
+  const hasPrefix = route.mayHavePrefix && route.path.startsWith(`${unmarked(prefix)}/`);
+  const marked = `${hasPrefix ? "" : prefix}${slash}${route.path.replace(/^\{\}(?=\w)/, `${HOLE}/`)}`;
   const path = joinPath(withoutPatterns(unmarked(marked)));
   const inline = handlers.filter((it) => it.declaration === undefined && it.file === file.path);
   const middleware = [...chain.middleware, ...(route.middleware ?? [])];

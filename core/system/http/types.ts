@@ -71,6 +71,8 @@ export interface Component {
 
 /** A call through an HTTP client. */
 export interface ClientRequest extends Place {
+  /** It is sent by JavaScript that no browser can run. */
+  inServer?: boolean;
   /** `ANY` where it could not be read. */
   method: string;
   /** With the client's base URL, and `{}` for each part that could not be read. */

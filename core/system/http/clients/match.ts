@@ -13,7 +13,9 @@ import { type Address, addressOf, Services } from "./services.ts";
 
 export type { Target };
 
-type Sent = Pick<ClientRequest, "url" | "method" | "file">;
+const NODE_SERVER = /^(nestjs|express|fastify|koa)$/;
+
+type Sent = Pick<ClientRequest, "url" | "method" | "file" | "inServer">;
 
 /** The targets that a request reaches by one way. */
 interface Outcome {
@@ -131,8 +133,8 @@ class Matcher {
     return fits.filter(({ target, isCaught, literals }) => {
       if (target.inTest && (target.file !== file || roleOf(file) !== "test")) return false;
       // A public host may be where the workspace is deployed, but a server does not call itself by that name.
-      if (kind === "outside" && (isCaught || literals === 0 || this.#callsItself(request, target)))
-        return false;
+      const isOwn = () => this.#callsItself(request, target) || this.#isInNodeServer(request, target);
+      if (kind === "outside" && (isCaught || literals === 0 || isOwn())) return false;
       return target.method === method || target.method === ANY || method === ANY;
     });
   }
@@ -143,7 +145,8 @@ class Matcher {
 
   /** Whether a host that names no project of the workspace may be taken for the one that has a route. */
   #isLikelyHost(request: Sent, { kind, segments }: Address, { target, literals }: Fit<Target>): boolean {
-    if (!this.#isServerCode(request.file)) return true;
+    if (!this.#isServerCode(request.file))
+      return kind !== "unknown" || !this.#isInNodeServer(request, target);
     // Most of what a server calls is somebody else's, and many services have a `/users` or a `/health`.
     if (this.#callsItself(request, target)) return false;
     // A project in the route's own language may be a part of the same server.
@@ -154,6 +157,13 @@ class Matcher {
   /** JavaScript may run in a browser, and a test does call its own project. */
   #isServerCode(file: string): boolean {
     return (this.#familyOf(file) ?? "javascript") !== "javascript" && roleOf(file) !== "test";
+  }
+
+  /** Whether a server's JavaScript is in the project of a route, or in one around it. */
+  #isInNodeServer({ file, inServer }: Sent, target: Target): boolean {
+    if (!inServer || !NODE_SERVER.test(target.framework ?? "")) return false;
+    const project = this.#services.projectOf(file);
+    return project === "." || target.file.startsWith(`${project}/`);
   }
 
   #familyOf(file: string): Family | undefined {

@@ -1,4 +1,6 @@
+import { roleOf } from "../../../../base/file-role.ts";
 import { JAVASCRIPT } from "../../../../base/languages.ts";
+import type { Flow } from "../../../../link/flow/flow.ts";
 import { tracerOf } from "../../../../link/flow/trace/tracer.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { FileFilter } from "../../framework.ts";
@@ -11,6 +13,10 @@ import { HONO_CALLS, honoRequests } from "./hono.ts";
 import { browserCall, libraryCall, METHOD_NAMES } from "./libraries.ts";
 import { RTK_CALLS, rtkRequests } from "./rtk-query.ts";
 import { LIBRARIES, MODULES } from "./table.ts";
+
+const SERVER_MODULE = /^(@nestjs\/|node:|(express|fastify|koa|fs|https?|net|stream|crypto)$)/;
+/** A script or a command does call its own project's server. */
+const TOOL_FOLDER = /(^|\/)(scripts?|bin|cli|tools|examples?)\//;
 
 const languages = JAVASCRIPT;
 const methods = [...METHOD_NAMES];
@@ -51,5 +57,13 @@ function read(files: readonly IndexedFile[], { flow, endpoints }: ClientContext)
   const taken = new Set(described.map(placeOf));
   const known = [...described, ...followed.filter((it) => !taken.has(placeOf(it)))];
   for (const place of [...followed, ...endpoints]) taken.add(`${place.file}:${place.line}`);
-  return [...known, ...guessed.filter((it) => !taken.has(placeOf(it)))];
+  return [...known, ...guessed.filter((it) => !taken.has(placeOf(it)))].map((it) =>
+    isServerModule(flow, it.file) ? { ...it, inServer: true } : it,
+  );
+}
+
+function isServerModule(flow: Flow, path: string): boolean {
+  const file = flow.snapshot.fileAt(path);
+  if (!file || roleOf(path) === "test" || TOOL_FOLDER.test(path)) return false;
+  return flow.binder.module(file).imports.some(({ specifier }) => SERVER_MODULE.test(specifier));
 }

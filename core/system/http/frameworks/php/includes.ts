@@ -1,10 +1,11 @@
 import { dirname, join } from "../../../../base/paths.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
+import { HOLE } from "../../../../link/flow/strings.ts";
 import { closestFile } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 
-/** Those of `files` that a value names: a `require` of a literal path, or a string that ends in `.php`. */
+/** Those of `files` that a value names: a `require` of a literal path, or a string or format that ends in `.php`. */
 export function filesNamedAt(flow: Flow, value: Origin, files: readonly IndexedFile[]): IndexedFile[] {
   const from = value.file;
   if (flow.importAt(value) !== undefined) {
@@ -15,7 +16,7 @@ export function filesNamedAt(flow: Flow, value: Origin, files: readonly IndexedF
       .flatMap((it) => (it.kind === "module" ? it.files : []));
     return files.filter((file) => modules.includes(file));
   }
-  const text = flow.literalAt(value);
+  const text = flow.literalAt(value)?.replace(/%(\d\$)?[sd]/g, HOLE);
   if (!text?.endsWith(".php")) return [];
   const others = files.filter((file) => file.repo === from.repo && file !== from);
   const relative = join(dirname(from.path), text.replace(/^(\{\})?\/?/, ""));

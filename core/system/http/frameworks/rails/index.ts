@@ -11,6 +11,7 @@ import { ASSUMED } from "../../paths.ts";
 import { constantName } from "../ruby/rack.ts";
 import { NO_BINDINGS, Statement } from "../ruby/statement.ts";
 import { isolatedEngines } from "./engines.ts";
+import { linesOutsideProduction } from "./environments.ts";
 import { engineRouterId, Mapper } from "./mapper.ts";
 import { type RouteSet, type Scope, topScope } from "./scope.ts";
 
@@ -25,6 +26,7 @@ export const rails: RouteReader = {
 
   read(files, context) {
     const { flow } = context;
+    const before = context.tree.routes.length;
     const mapper = new Mapper(files, context);
     const sets = new Map<string, RouteSet>();
     const parts: IndexedFile[] = [];
@@ -44,6 +46,14 @@ export const rails: RouteReader = {
       mapper.walk.declaration({ file, declaration: TOP_LEVEL }, { ...scope, path });
     }
     mapper.finish();
+    const conditional = new Map<IndexedFile, Set<number>>();
+    for (const route of context.tree.routes.slice(before)) {
+      const { file, line } = route;
+      const lines = cached(conditional, file, () =>
+        linesOutsideProduction(context.configFiles.get(file) ?? ""),
+      );
+      if (lines.has(line)) route.path += ASSUMED;
+    }
   },
 };
 

@@ -11,6 +11,7 @@ import { inferMounts } from "./inferred-mounts.ts";
 import { fixable, type ResolvedRouter } from "./made.ts";
 import { doubtUnserved } from "./served.ts";
 import { mountStripped } from "./stripped.ts";
+import { mountSubApplications } from "./sub-applications.ts";
 import { callsOf, ROUTER_FRAMEWORKS } from "./table.ts";
 import { EVIDENCE, RouterResolver } from "./values.ts";
 import { variablesOf } from "./variables.ts";
@@ -63,6 +64,7 @@ export const routers: RouteReader = {
       settle(it, context, [{ framework: it.outer.framework, router, root: router }]);
     }
     mountStripped(flow, context);
+    mountSubApplications(flow, context);
     doubtUnserved(flow, resolver, context.unresolved);
     inferMounts(tree, context.unresolved, resolver.maker.groups);
   },

@@ -145,7 +145,11 @@ function chainedPaths(flow: Flow, call: Call): string[] {
 }
 
 function methodsOf(flow: Flow, call: Call, style: string | undefined): string[] {
-  if (style === "first") return methodsIn(flow, call.positional[0]);
+  if (style === "first") {
+    // WebDAV has methods of its own, such as `LOCK`.
+    const others = listedTexts(flow, call.positional[0]).filter((it) => /^[A-Z]+$/.test(it));
+    return orElse(methodsIn(flow, call.positional[0]), others);
+  }
   if (style === "second") return methodsIn(flow, call.positional[1]);
   if (style === "option") return methodsIn(flow, flow.option(call, "methods", "method"));
   const limit = laterLinks(flow, call).find(({ name }) => name === "Methods");

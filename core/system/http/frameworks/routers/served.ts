@@ -67,7 +67,7 @@ function staysInModule(flow: BoundFlow, maker: Call | undefined): boolean {
 }
 
 /** The router and its copies, of those that are mounted nowhere. */
-function topsOf(start: Router): Router[] {
+export function topsOf(start: Router): Router[] {
   const family = new Set([start]);
   const tops: Router[] = [];
   for (const router of family) {

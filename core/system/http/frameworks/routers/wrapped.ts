@@ -15,7 +15,7 @@ import type { RouterResolver } from "./values.ts";
 const MAX_VALUES = 200;
 /** In JavaScript a function that is given a router mostly adds to it. These serve it. */
 const SERVES_ARGUMENT = /^(koa-mount|koa-compose|vhost):/;
-const AS_HANDLER = /^(fetch|ServeHTTP|callback)$/;
+const AS_HANDLER = /^(fetch|ServeHTTP|callback|wsgi_app)$/;
 
 /** A router behind a handler, and the start of the path that is taken off on the way to it. */
 export interface WrappedRouter extends ResolvedRouter {

@@ -10,6 +10,7 @@ import { type FrameValue, keyOf, within } from "../../../../link/flow/trace/fram
 import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
 import { handlersOf } from "../../handlers.ts";
 import { ANY, namesOf } from "../../names.ts";
+import { ASSUMED } from "../../paths.ts";
 import { type Route, Router, type RouteTarget } from "../../route-tree.ts";
 import type { Handler } from "../../types.ts";
 import { tracedPaths, tracedPrefixes } from "../traced-paths.ts";
@@ -25,6 +26,7 @@ import {
 } from "./calls.ts";
 import { configuredCalls } from "./service-config.ts";
 import { attributeRoutes, targetOfTo, targetsOf, verbOf } from "./targets.ts";
+import type { VariantTables } from "./variant-tables.ts";
 
 const MAX_STEPS = 100_000;
 const MAX_MIDDLEWARE = 20;
@@ -48,12 +50,14 @@ export class Collector {
   /** Known once a chain has led to one of its routers. Until then `route` may be a method of anything. */
   framework: Framework | undefined;
   readonly #tracer: Tracer;
+  readonly #tables: VariantTables;
   readonly #isSurvey: boolean;
   readonly #seen = new Map<Router, Set<string>>();
   readonly #pending: { value: FrameValue; place: Place }[] = [];
 
   /** A survey only fills `reached`, and so looks at each value once. */
-  constructor(tracer: Tracer, isSurvey = false) {
+  constructor(tracer: Tracer, tables: VariantTables, isSurvey = false) {
+    this.#tables = tables;
     this.#tracer = tracer;
     this.#isSurvey = isSurvey;
     this.root.needsMount = true;
@@ -119,8 +123,13 @@ export class Collector {
     const here = (value: Origin | undefined) => value && within(value, at.frame);
     switch (builder) {
       case "route":
-        for (const [path, to] of argumentRows(flow, call))
-          this.#route(call, place, tracedPaths(this.#tracer, here(path)), targetsOf(this.#tracer, here(to)));
+        for (const [path, to] of argumentRows(flow, call)) {
+          const [paths, targets] = [tracedPaths(this.#tracer, here(path)), targetsOf(this.#tracer, here(to))];
+          const listed = paths.every((it) => it === HOLE) && this.#tables.pathAt(path);
+          // What the method does to the row's path is not known.
+          if (listed) this.#route(call, place, [listed + ASSUMED], targets, true);
+          else this.#route(call, place, paths, targets);
+        }
         break;
       case "routeService":
         this.#route(call, place, tracedPaths(this.#tracer, here(first)), [
@@ -208,9 +217,16 @@ export class Collector {
     if (child) this.#add(child, child, { router, middleware: place.middleware });
   }
 
-  #route({ file, line }: Call, { router, middleware }: Place, paths: string[], targets: RouteTarget[]): void {
+  #route(
+    { file, line }: Call,
+    { router, middleware }: Place,
+    paths: string[],
+    targets: RouteTarget[],
+    mayHavePrefix = false,
+  ): void {
     for (const path of paths)
-      for (const target of targets) this.routes.push({ ...target, router, middleware, file, line, path });
+      for (const target of targets)
+        this.routes.push({ ...target, router, middleware, file, line, path, mayHavePrefix });
   }
 }
 

@@ -17,6 +17,7 @@ import { Router } from "../../route-tree.ts";
 import { BUILDER_NAMES, builderOf, type Framework, frameworkOfCrate, isLibraryCall } from "./calls.ts";
 import { Collector } from "./collector.ts";
 import { attributeRoutes } from "./targets.ts";
+import { TABLE_FILES, VariantTables } from "./variant-tables.ts";
 
 const COMMON_NAMES = words("to layer wrap merge");
 
@@ -35,6 +36,8 @@ export const rust: RouteReader = {
     },
   ],
 
+  configPaths: TABLE_FILES,
+
   read(files, context) {
     const tracer = new Tracer(context.flow, (call) => isLibraryCall(context.flow, call));
     // What a test builds from an application's routers does not change the application's paths.
@@ -49,10 +52,12 @@ function readFiles(
   isTest: boolean,
   tracer: Tracer,
   reached: Set<string>,
-  { flow, tree }: RouteContext,
+  context: RouteContext,
 ): void {
+  const { flow, tree } = context;
+  const tables = new VariantTables(context);
   const collect = (start: Origin, framework?: Framework) => {
-    const found = new Collector(tracer).collect([start]);
+    const found = new Collector(tracer, tables).collect([start]);
     const name = found.framework ?? framework;
     if (!name) return;
     const call = flow.callAt(start);
@@ -69,7 +74,7 @@ function readFiles(
   const isServing = (call: Call) => builderOf(flow, call) === "serve";
   for (const call of calls.filter(isServing)) collect(call);
   const rest = calls.filter((call) => !isServing(call) && !reached.has(idOf(call)));
-  const inner = new Collector(tracer, true).collect(rest).reached;
+  const inner = new Collector(tracer, tables, true).collect(rest).reached;
   for (const call of rest) if (!inner.has(idOf(call))) collect(call);
 
   const router = new Router();

@@ -12,6 +12,8 @@ import { type Annotation, annotationsNamed, pathsIn, withoutRegexes } from "../a
 const MARKS = [...METHODS, "HttpMethod", "Path"];
 /** Calls like `context.getResource(Lines.class)`. */
 const LOOKUPS = ["getResource", "initResource", "select", "getInstance"];
+/** If a locator's type allows more classes, most are wrong. They are then listed once, below an unknown path. */
+const MAX_CHOICES = 3;
 
 export interface SubResource {
   type: Site;
@@ -82,6 +84,9 @@ function returnedBy(flow: Flow, method: Site): SubResource[] {
       (it) => isConcrete(flow, it) && (isInTest(method) || !isInTest(it)),
     );
     if (classes.length === 1) return classes.map((it) => ({ type: it, isOneOfSeveral: false }));
-    return [type, ...classes].map((it) => ({ type: it, isOneOfSeveral: siteId(it) !== siteId(type) }));
+    return [type, ...(classes.length > MAX_CHOICES ? [] : classes)].map((it) => ({
+      type: it,
+      isOneOfSeveral: siteId(it) !== siteId(type),
+    }));
   });
 }
