@@ -100,7 +100,9 @@ export function requestsIn(
       // A generated client counts where it calls a route of the workspace.
       .filter(({ file, matches }) => isProduct(file) || (roleOf(file) === "vendored" && matches.length > 0))
       .filter(({ url, matches }) => matches.length > 0 || /[\p{L}\d]/u.test(url))
-      .map(({ method, url, file, line, matches }) => {
+      .map(({ method, url: sent, file, line, matches }) => {
+        // A request by a route's name has no URL of its own, and an unknown host tells the reader nothing.
+        const url = sent.replace(/^\{\}(?=\/)/, "") || (servers.get(matches[0]?.key ?? "")?.[0]?.path ?? "");
         const repos = matches
           .flatMap(({ key }) => servers.get(key) ?? [])
           .flatMap((endpoint) => snapshot.fileAt(endpoint.file)?.repo ?? []);

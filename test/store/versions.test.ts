@@ -26,7 +26,7 @@ test.each([
   ["a language's rules", "core/extract/languages/go.ts", withStatement, ["index", "derived"]],
   ["a grammar", "package-lock.json", raising("tree-sitter-wasms"), ["index", "derived"]],
   ["masking", "core/discover/secrets.ts", withStatement, ["index", "derived", "history"]],
-  ["a framework's reader", "core/system/http/frameworks/rails.ts", withStatement, ["derived"]],
+  ["a framework's reader", "core/system/http/frameworks/rails/index.ts", withStatement, ["derived"]],
   ["the stemmer", "package-lock.json", raising("stemmer"), ["history"]],
   ["how vectors are rounded", "core/context/vectors/vector.ts", withStatement, ["vectors"]],
 ])("a change to %s gives new versions to just what it bears on", async (_, path, change, expected) => {

@@ -46,6 +46,8 @@ export function pathsOf(flow: Flow, value: Origin | undefined, depth = 0): strin
       const texts = computed(flow, origin, depth);
       return texts ?? (isDeploymentBase(flow, origin, name) ? [ASSUMED] : undefined);
     });
+    // The trail of such a setting may end far from its name, as at a constructor's parameter.
+    if (withSettings.length === 0 && isDeploymentBase(flow, item, settingName(flow, item))) return [ASSUMED];
     return withoutOptionalBases(withSettings);
   });
 }
@@ -106,7 +108,7 @@ function isDeploymentBase(flow: Flow, origin: Origin, setting: string | undefine
   const names = flow.isTyped(origin) ? [origin.file.path, field?.container ?? ""] : [];
   for (let link = flow.memberAt(call?.callee ?? origin); link; link = flow.memberAt(link.holder))
     names.push(flow.nameAt(link.holder));
-  return names.some((name) => /conf|cfg|setting|env|^(args|flags)$/i.test(name));
+  return names.some((name) => /conf|cfg|setting|env|^(args|flags|global|globalThis)$/i.test(name));
 }
 
 /** Generated Go servers put `options.BaseURL` before each path. It is empty unless someone sets it. */
