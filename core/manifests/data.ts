@@ -23,6 +23,11 @@ export function textAt(value: unknown, ...keys: string[]): string | undefined {
   return typeof found === "string" ? found : undefined;
 }
 
+/** A text, a number or a flag as it is written. A table or a list gives nothing. */
+export function scalarText(value: unknown): string {
+  return typeof value === "object" || value === undefined ? "" : String(value);
+}
+
 /** A list's items. A single value counts as a list of one. */
 export function listAt(value: unknown, ...keys: string[]): unknown[] {
   const found = valueAt(value, ...keys);

@@ -65,8 +65,10 @@ function slowPump(pattern: RegExp, longest: number) {
   const costs = costsOf(pattern, pumps, Math.min(FIRST_LENGTH, longest));
   const ranked = pumps.map((pump, at) => ({ pump, cost: costs[at] })).sort((a, b) => b.cost - a.cost);
   // Each is tried twice, since a collection of garbage may fall into one try.
-  const isSlow = ({ pump }) =>
-    costsOf(pattern, [pump, pump], longest).every((cost) => cost > MOST_MICROSECONDS_PER_CHARACTER);
+  const isSlowAt = (pump, length: number) =>
+    costsOf(pattern, [pump, pump], length).every((cost) => cost > MOST_MICROSECONDS_PER_CHARACTER);
+  // One that is slow at the small length might never finish at the greatest.
+  const isSlow = ({ pump }) => isSlowAt(pump, Math.min(FIRST_LENGTH, longest)) || isSlowAt(pump, longest);
   return ranked.slice(0, 4).find(isSlow)?.pump;
 }
 

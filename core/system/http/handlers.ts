@@ -1,3 +1,5 @@
+import { groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Origin, Site } from "../../link/bind/index.ts";
 import { hierarchyOf } from "../../link/flow/classes.ts";
@@ -6,6 +8,7 @@ import type { Flow } from "../../link/flow/flow.ts";
 import type { Handler } from "./types.ts";
 
 const MAX_WRAPPERS = 4;
+const membersByName = new WeakMap<Site[], Map<string | undefined, Site[]>>();
 
 export function declaredHandler(flow: Flow, { file, declaration }: Site): Handler {
   const { start = 1, end = start } = flow.snapshot.declarations(file)[declaration] ?? {};
@@ -54,12 +57,13 @@ export function typesOf(flow: Flow, { file, expr }: Origin): Site[] {
 
 /** A method that a class declares, or inherits from one of the workspace. */
 export function methodOf(flow: Flow, type: Site, name: string): Site | undefined {
-  const isIt = (member: Site) => {
-    const declaration = flow.snapshot.declarationAt(member);
-    return declaration?.name === name && !isType(declaration.kind);
-  };
+  const isIt = (member: Site) => !isType(flow.snapshot.declarationAt(member)?.kind ?? "class");
   for (const owner of hierarchyOf(flow, type)) {
-    const found = flow.membersOf(owner).find(isIt);
+    const members = flow.membersOf(owner);
+    const byName = cached(membersByName, members, () =>
+      groupBy(members, (it) => flow.snapshot.declarationAt(it)?.name),
+    );
+    const found = byName.get(name)?.find(isIt);
     if (found) return found;
   }
   return undefined;

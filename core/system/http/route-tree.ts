@@ -95,8 +95,16 @@ export class RouteTree {
 
   endpoints(): Endpoint[] {
     const distinct = new Map<string, Endpoint>();
+    const known = new Map<Router, Map<string, Chain[]>>();
     for (const route of this.routes) {
-      for (const chain of chainsTo(route.router, route, [])) {
+      const { router, file } = route;
+      // The routes of a router differ only in how much of its middleware stands above them.
+      const chains = cached(
+        cached(known, router, () => new Map<string, Chain[]>()),
+        `${file.id} ${middlewareOf(router, route, []).length}`,
+        () => chainsTo(router, route, []),
+      );
+      for (const chain of chains) {
         for (const method of route.methods) {
           const endpoint = endpointOf(route, method, chain);
           const identity = JSON.stringify([endpoint.key, endpoint.file, endpoint.line]);
@@ -152,10 +160,12 @@ function chainsTo(router: Router, from: At, below: readonly Router[], budget = {
   const isGuessed = router.isGuessed || router.needsMount || isCut;
   if (mounts.length === 0)
     return [{ prefix: router.prefix, namespace: router.namespace, mounts: [], middleware: own, isGuessed }];
-  return mounts
-    .flatMap((mount) => {
-      const place: Place = { file: mount.file.path, line: mount.line };
-      return chainsTo(mount.parent, mount, path, budget).map((outer) => ({
+  const chains: Chain[] = [];
+  for (const mount of mounts) {
+    if (chains.length >= MAX_CHAINS) break;
+    const place: Place = { file: mount.file.path, line: mount.line };
+    for (const outer of chainsTo(mount.parent, mount, path, budget))
+      chains.push({
         prefix: joinPath(outer.prefix, mount.prefix, mount.replaces ? "" : router.prefix),
         namespace: outer.namespace + (mount.namespace ?? router.namespace),
         mounts: mount.isCopy
@@ -166,9 +176,9 @@ function chainsTo(router: Router, from: At, below: readonly Router[], budget = {
             ],
         middleware: [...outer.middleware, ...(mount.middleware ?? []), ...own],
         isGuessed: outer.isGuessed,
-      }));
-    })
-    .slice(0, MAX_CHAINS);
+      });
+  }
+  return chains.slice(0, MAX_CHAINS);
 }
 
 function endpointOf(route: Route, method: string, chain: Chain): Endpoint {

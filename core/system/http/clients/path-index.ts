@@ -5,11 +5,11 @@ import { ANY_REST, segmentsOf, shapeOf } from "../paths.ts";
 /** Frameworks that ignore the case of a path unless they are told otherwise. */
 const IGNORES_CASE = /^(aspnet|razor|express|koa|nestjs|fiber)/;
 /** `:id?`, `{id?}`, `{id=1}` and `[[id]]`. */
-const OPTIONAL = /^:\w+\?$|^\{[^{}]*(\?|=[^{}]*)\}$|^\[\[\w+\]\]$/;
+const OPTIONAL = /^:\w+\?$|^\{[^{}=]*(\?|=[^{}]*)\}$|^\[\[\w+\]\]$/;
 const WHOLE_NUMBER = /^<int:|^\{\w+:(int|long|\\d\+|\[0-9\]\+)[:?}]/;
 const MAX_OPTIONAL = 4;
 const MAX_SEGMENTS = 32;
-/** The nodes that one search may visit. Only a URL that is mostly holes comes near it. */
+/** The nodes and paths that one search may visit. Only a URL that is mostly holes, or says little, comes near it. */
 const MAX_VISITS = 2000;
 
 export interface Served {
@@ -57,9 +57,9 @@ export class PathIndex<T extends Served> {
     }
   }
 
-  /** With `guesses`, a segment with a hole may also stand for a literal one. */
+  /** With `guesses`, a segment with a hole may also stand for a literal one. A search that is cut short finds nothing. */
   fitting(url: readonly string[], guesses = false): Fit<T>[] {
-    const fits: Fit<T>[] = [];
+    const ends: { entries: Entry<T>[]; taken: string[] }[] = [];
     let visits = 0;
     // `taken` has the URL's segment for each of the path's, and an empty one for a catch-all.
     const visit = (node: TrieNode<T> | undefined, at: number, taken: string[]): void => {
@@ -68,7 +68,8 @@ export class PathIndex<T extends Served> {
       const rest = node.children.get(ANY_REST);
       for (let end = at; rest && end <= url.length; end++) visit(rest, end, [...taken, ""]);
       if (segment === undefined) {
-        for (const entry of node.entries) fits.push(...fitOf(entry, taken));
+        visits += node.entries.length;
+        ends.push({ entries: node.entries, taken });
         return;
       }
       const literals = segment.includes(HOLE)
@@ -76,12 +77,16 @@ export class PathIndex<T extends Served> {
           ? node.children.keys()
           : []
         : [segment.toLowerCase()];
-      for (const part of literals)
-        if (part !== HOLE && part !== ANY_REST) visit(node.children.get(part), at + 1, [...taken, segment]);
-      visit(node.children.get(HOLE), at + 1, [...taken, segment]);
+      const longer = [...taken, segment];
+      for (const part of literals) {
+        if (visits > MAX_VISITS) return;
+        if (part !== HOLE && part !== ANY_REST) visit(node.children.get(part), at + 1, longer);
+      }
+      visit(node.children.get(HOLE), at + 1, longer);
     };
     if (url.length <= MAX_SEGMENTS) visit(this.#root, 0, []);
-    return fits;
+    if (visits > MAX_VISITS) return [];
+    return ends.flatMap(({ entries, taken }) => entries.flatMap((entry) => fitOf(entry, taken)));
   }
 }
 
@@ -89,12 +94,12 @@ export class PathIndex<T extends Served> {
 function spellingsOf(path: string): string[][] {
   // Rails has `(/:page)`, and Express `{/:page}`.
   const plain = path.replace(/\(\.:format\)$/, "").replace(/\/?[({]\/(:\w+)[)}]/g, "/$1?");
-  let spellings: string[][] = [[]];
+  const spellings: string[][] = [[]];
   // A star that more follows is one segment.
   for (const segment of segmentsOf(plain.replace(/\/\*(?=\/.)/g, "/:any"))) {
-    const longer = spellings.map((start) => [...start, segment]);
     const isOptional = OPTIONAL.test(segment) && spellings.length < 2 ** MAX_OPTIONAL;
-    spellings = isOptional ? [...spellings, ...longer] : longer;
+    if (isOptional) spellings.push(...spellings.map((start) => [...start, segment]));
+    else for (const spelling of spellings) spelling.push(segment);
   }
   return spellings;
 }

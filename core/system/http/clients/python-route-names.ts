@@ -130,11 +130,7 @@ function namesIn(flow: Flow, value: Origin | undefined, call: Call): string[] {
 /** In Flask, `.index` is a route of the blueprint that serves the request. */
 function blueprintOf(flow: Flow, { file, owner }: Call): string {
   const decorators = flow.decoratorsOf({ file, declaration: owner }).flatMap((it) => flow.callAt(it) ?? []);
-  const blueprints = (calls: readonly Call[]) =>
-    calls
-      .flatMap(({ receiver }) => flow.madeBy(receiver) ?? [])
-      .filter(({ name }) => /Blueprint$/.test(name));
-  const [made = blueprints(flow.code(file).calls.filter(({ name }) => name === "route"))[0]] =
-    blueprints(decorators);
-  return textOf(flow, made?.positional[0]) ?? "";
+  const isOnBlueprint = ({ receiver }: Call) => flow.madeBy(receiver)?.name.endsWith("Blueprint");
+  const route = decorators.find(isOnBlueprint) ?? flow.code(file).callsNamed("route").find(isOnBlueprint);
+  return textOf(flow, flow.madeBy(route?.receiver)?.positional[0]) ?? "";
 }

@@ -26,6 +26,7 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
   const tracer = tracerOf(flow);
   const start = calls.at(-1);
   let budget = MAX_CALLERS;
+  let unread = 0;
 
   const from = (call: Call, steps: Invocation[]): Request[] => {
     const frame = steps.reduceRight<Frame | undefined>(
@@ -47,23 +48,25 @@ export function throughWrappers(flow: Flow, clientCall: ClientCall, calls: Call[
         return isUncertain || isGuess || lacksPath ? { ...request, isUncertain: true } : request;
       }),
     );
-    if (steps.length >= MAX_WRAPPERS) return own;
-
     const isWhole = urls.every(({ path }) => namesResource(path));
     const hasInnerHole = urls.some(({ path }) => path.lastIndexOf(HOLE) > 0);
     const inputs = [
       ...urlInputs.filter((it) => !isWhole || (hasInnerHole && holdsPath(flow, it))),
       ...methodInputs,
     ];
+    const unreadBefore = unread;
     for (const callee of wrappersAround(flow, call, inputs)) {
       if (steps.some((step) => isSameFunction(step, callee))) continue;
-      const callers = callersOf(tracer, callee).slice(0, budget);
+      const all = callersOf(tracer, callee);
+      const callers = steps.length < MAX_WRAPPERS ? all.slice(0, budget) : [];
+      unread += all.length - callers.length;
       budget -= callers.length;
       const filled = callers.flatMap((caller) => from(caller, [...steps, { ...callee, call: caller }]));
       // A caller that only passes an id adds nothing to what the wrapper says itself.
       if (filled.some((it) => !own.some((other) => isSame(it, other)))) return filled;
     }
-    return own;
+    // A caller that was not read may give another method or path.
+    return unread > unreadBefore ? own.map((it) => ({ ...it, isUncertain: true })) : own;
   };
   return start ? from(start, []) : [];
 }

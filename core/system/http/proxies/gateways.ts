@@ -1,7 +1,15 @@
 // Gateways that are set up in YAML, JSON or properties. Each is known by the keys of its routes, wherever they stand.
 
 import { HOLE } from "../../../link/flow/strings.ts";
-import { isTable, listAt, type Table, tableAt, textAt, valueAt } from "../../../manifests/data.ts";
+import {
+  isTable,
+  listAt,
+  scalarText,
+  type Table,
+  tableAt,
+  textAt,
+  valueAt,
+} from "../../../manifests/data.ts";
 import { joinPath } from "../paths.ts";
 import { exchange, exchangedBy, pathOf, type Rewrite, underPrefix } from "./rule.ts";
 import { springRoute, springStep } from "./spring.ts";
@@ -47,7 +55,7 @@ function springCloud(table: Table): Rewrite[] {
   );
   // The locator makes a route for each service that is registered.
   const locator = tableAt(table, "discovery", "locator");
-  if (String(locator.enabled) !== "true") return routes;
+  if (scalarText(locator.enabled) !== "true") return routes;
   const [path] = stepsAt(locator, "predicates").flatMap(({ values }) => values);
   const prefix = joinPath(/^'([\w/-]*)'/.exec(path ?? "")?.[1] ?? "", "{service}");
   return [...routes, { ...underPrefix(prefix, "", "lb://{service}"), needsHost: true }];
@@ -59,7 +67,7 @@ function zuul(table: Table): Rewrite[] {
     const path = typeof route === "string" ? route : textAt(route, "path");
     if (!path?.endsWith("/**")) return [];
     const own = path.slice(0, -3);
-    const keeps = String(valueAt(route, "stripPrefix") ?? valueAt(route, "strip-prefix")) === "false";
+    const keeps = scalarText(valueAt(route, "stripPrefix") ?? valueAt(route, "strip-prefix")) === "false";
     const service = textAt(route, "serviceId") ?? textAt(route, "service-id") ?? name;
     return underPrefix(joinPath(prefix, own), keeps ? own : "", textAt(route, "url") ?? `lb://${service}`);
   });
@@ -130,7 +138,7 @@ function devServer(table: Table): Rewrite[] {
     const target = context.startsWith("/") && textAt(options, "target");
     if (!target) return [];
     const rewrites = Object.entries(tableAt(options, "pathRewrite"));
-    const exchanges = rewrites.map(([pattern, replacement]) => exchangedBy(pattern, String(replacement)));
+    const exchanges = rewrites.map(([pattern, replacement]) => exchangedBy(pattern, scalarText(replacement)));
     return contextRewrites(context, exchanges, target).map((it) => ({ ...it, isLocal: true }));
   });
 }

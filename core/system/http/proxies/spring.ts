@@ -1,7 +1,7 @@
 import type { Flow } from "../../../link/flow/flow.ts";
 import { chainOf } from "../../../link/flow/references.ts";
 import { HOLE, textOf } from "../../../link/flow/strings.ts";
-import { tableAt, textAt } from "../../../manifests/data.ts";
+import { scalarText, tableAt, textAt } from "../../../manifests/data.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { joinPath } from "../paths.ts";
 import { exchange, exchangedBy, type Rewrite } from "./rule.ts";
@@ -17,7 +17,7 @@ export function springStep(written: unknown): Step {
   if (typeof written !== "string")
     return {
       name: textAt(written, "name") ?? "",
-      values: Object.values(tableAt(written, "args")).map(String),
+      values: Object.values(tableAt(written, "args")).map(scalarText),
     };
   const [name = "", ...rest] = written.split("=");
   const values = rest.join("=").split(",");
@@ -40,7 +40,9 @@ function filtered(path: string, { name, values: [first = "", second = ""] }: Ste
     case "stripprefix": {
       const segments = path.split("/").filter(Boolean);
       const count = Number(first || 1);
-      return count < segments.length || !path.includes("*") ? joinPath(...segments.slice(count)) : undefined;
+      return count < segments.length || !path.includes("*")
+        ? joinPath(segments.slice(count).join("/"))
+        : undefined;
     }
     case "prefixpath":
       return joinPath(first, path);
@@ -59,14 +61,14 @@ function filtered(path: string, { name, values: [first = "", second = ""] }: Ste
 export function springBuilders(flow: Flow, file: IndexedFile, text: string): Rewrite[] {
   const code = flow.code(file);
   const lines = text.split("\n");
-  const stepsIn = (end: number): Step[] =>
+  const stepsIn = (end: number, isInFilters = false): Step[] =>
     chainOf(code, end)
       .flatMap((link) => flow.callAt(link) ?? [])
       .reverse()
       .flatMap(({ name, positional, line }) => {
-        const filters = name === "filters" ? flow.functionAt(positional[0]) : undefined;
+        const filters = name === "filters" && !isInFilters ? flow.functionAt(positional[0]) : undefined;
         if (filters)
-          return flow.origins({ file, expr: filters.returns }).flatMap(({ expr }) => stepsIn(expr));
+          return flow.origins({ file, expr: filters.returns }).flatMap(({ expr }) => stepsIn(expr, true));
         const count = name === "stripPrefix" && /stripPrefix\((\d+)\)/.exec(lines[line - 1] ?? "")?.[1];
         return { name, values: count ? [count] : positional.map((it) => textOf(flow, it) ?? HOLE) };
       });

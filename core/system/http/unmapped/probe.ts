@@ -43,6 +43,8 @@ export async function routeProbe(snapshot: Snapshot): Promise<HasRoutes> {
     const readers = all.filter(({ filters }) =>
       filters.some((it) => it.languages.map(familyOf).includes(family)),
     );
+    // Other projects' settings can change a path, but not whether there is one.
+    const own = new Map([...configFiles].filter(([{ path }]) => isWithin(path, folder)));
     const rank = ({ path }: IndexedFile) => (roleOf(path) === "test" ? 2 : Number(!LIKELIEST.test(path)));
     const lists = readers.map((reader) =>
       filesFor(reader.filters)
@@ -60,7 +62,7 @@ export async function routeProbe(snapshot: Snapshot): Promise<HasRoutes> {
         const tree = new RouteTree();
         reader.read(
           files.slice(0, most).sort((a, b) => a.id - b.id),
-          { flow, tree, configFiles, dependenciesIn, operations },
+          { flow, tree, configFiles: own, dependenciesIn, operations },
         );
         if (tree.routes.length === 0) continue;
         const has = routesAmong(snapshot, tree.endpoints());

@@ -56,11 +56,6 @@ function hookCalls({ flow }: Tracer, definition: Call, endpoint: string): Call[]
     return api ? api.file === definition.file : call.file.repo === definition.file.repo;
   };
   return filesWithAny(flow.snapshot, "structure", hooks.map(TERMS.mention))
-    .flatMap((file) => flow.code(file).calls)
-    .filter(
-      (call) =>
-        hooks.includes(call.name) &&
-        !flow.origins(call.callee).some((it) => flow.functionAt(it)) &&
-        isOwn(call),
-    );
+    .flatMap((file) => hooks.flatMap((hook) => flow.code(file).callsNamed(hook)))
+    .filter((call) => !flow.origins(call.callee).some((it) => flow.functionAt(it)) && isOwn(call));
 }

@@ -6,7 +6,7 @@ import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { METHODS, namesOf, orElse, words } from "../../names.ts";
+import { ANY, METHODS, namesOf, orElse, words } from "../../names.ts";
 import type { ClientReader } from "../reader.ts";
 import { type Request, throughWrappers } from "../wrappers.ts";
 import { baseUrlsOf, underBases } from "./bases.ts";
@@ -94,7 +94,7 @@ export function methodInChain(flow: Flow, call: Call): string | Origin {
   const code = flow.code(call.file);
   const chain = new Set([call]);
   for (const link of chain) {
-    if (chain.size > MAX_CHAIN) break;
+    if (chain.size > MAX_CHAIN) return ANY;
     if (link.name === "method" && link.positional[0]) return link.positional[0];
     if (METHODS.includes(link.name.toUpperCase())) return link.name.toUpperCase();
     const earlier = flow.madeBy(link.receiver);

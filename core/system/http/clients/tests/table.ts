@@ -33,7 +33,7 @@ export const TEST_CLIENTS: readonly TestClient[] = [
     name: "symfony",
     languages: ["php"],
     calls: alike("request jsonRequest xmlHttpRequest", METHOD_FIRST),
-    after: /(client|browser)\w*(\(\))?$|(^|\.)(Kernel|HttpKernel)Browser$/i,
+    after: /(client|browser)\w{0,40}(\(\))?$|(^|\.)(Kernel|HttpKernel)Browser$/i,
   },
   {
     name: "rack-test",
@@ -61,7 +61,7 @@ export const TEST_CLIENTS: readonly TestClient[] = [
     languages: ["python"],
     calls: PYTHON_CALLS,
     after: PYTHON_CLIENT,
-    mayBeAfter: /client\w*(\(\))?$|^(this\.)?(app|c|ac)(\(\))?$/i,
+    mayBeAfter: /client\w{0,40}(\(\))?$|^(this\.)?(app|c|ac)(\(\))?$/i,
   },
   // Django's assertion also fetches the page that it expects.
   {
@@ -125,7 +125,7 @@ export const TEST_CLIENTS: readonly TestClient[] = [
     name: "RestAssured",
     languages: JVM,
     calls: { ...verbs(), request: METHOD_FIRST },
-    after: /^$|^RestAssured$|(^|\.)(given|when|with)\(\)(\.(?!then|extract|jsonPath)\w+\(\))*$/,
+    after: /^$|^RestAssured$|(^|\.)(given|when|with)\(\)(\.(?!then|extract|jsonPath)\w+\(\)){0,24}$/,
     signs: "RestAssured restassured given When",
     bases: "basePath setBasePath TestHTTPEndpoint",
     followsRedirects: true,
@@ -167,7 +167,7 @@ export const TEST_CLIENTS: readonly TestClient[] = [
       ...verbs((method) => `${method}FromJsonAsync`),
       ...alike("GetStringAsync GetStreamAsync GetByteArrayAsync", GET),
     },
-    after: /client\w*(\(\))?$/i,
+    after: /client\w{0,40}(\(\))?$/i,
     addsSlash: true,
     followsRedirects: true,
   },

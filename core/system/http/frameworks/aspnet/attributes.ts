@@ -93,7 +93,8 @@ export class RouteAttributes {
 
   /** Returns the arguments that reach the first base outside the workspace. */
   #construct(type: Site | undefined, given: Argument[], members: Texts, depth: number): Argument[] {
-    if (!type || depth > MAX_CONSTRUCTORS) return given;
+    if (!type) return given;
+    if (depth > MAX_CONSTRUCTORS) return [{ text: HOLE }];
     const flow = this.#flow;
     const count = given.filter(({ name = "" }) => !/^[A-Z]/.test(name)).length;
     const [chosen] = flow

@@ -39,7 +39,8 @@ export const fastEndpoints: RouteReader = {
         continue;
       const calls = flow
         .code(configure.file)
-        .calls.filter(({ owner, receiver }) => owner === configure.declaration && !receiver);
+        .callsIn(configure.declaration)
+        .filter(({ receiver }) => !receiver);
       const named = (...names: string[]) => calls.filter(({ name }) => names.includes(name));
       const [start] = closestTo(type.file, starts);
       const [global] = start ? assignmentsNamed(flow, start.file, "RoutePrefix") : [];

@@ -1,8 +1,11 @@
 import { groupBy } from "../../../../base/groups.ts";
+import { cached } from "../../../../base/remember.ts";
 import type { Site } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import type { IndexedFile, Snapshot } from "../../../../store/snapshot.ts";
 import { nameOf, typesNamed } from "../classes.ts";
+
+const known = new WeakMap<Flow, Map<string, Map<string, Site[]>>>();
 
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
 
@@ -32,5 +35,7 @@ export function partsOf(flow: Flow, type: Site): Site[] {
       flow.binder.module(part.file).namespaces.at(-1),
       flow.snapshot.declarationAt(part)?.container,
     ].join();
-  return typesNamed(flow, nameOf(flow, type)).filter((part) => scope(part) === scope(type));
+  const name = nameOf(flow, type);
+  const byName = cached(known, flow, () => new Map<string, Map<string, Site[]>>());
+  return cached(byName, name, () => groupBy(typesNamed(flow, name), scope)).get(scope(type)) ?? [];
 }

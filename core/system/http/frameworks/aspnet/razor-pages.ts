@@ -11,7 +11,7 @@ import { addRoutes, methodsOf, nameOf, typesIn, typesNamed } from "../classes.ts
 import { attributesNamed } from "./attributes.ts";
 import { partsOf } from "./projects.ts";
 
-const PAGE = /(?:^|\/)(?:Areas\/([^/]+)\/)?Pages\/(.+)\.cshtml$/;
+const PAGE = /(?:^|\/)(?:Areas\/([^/]+)\/)?Pages\/(.{1,400})\.cshtml$/;
 const DIRECTIVE = /^[ \t]{0,8}@page\b(?:[ \t]+"([^"\n]*)")?/m;
 const MODEL = /^[ \t]{0,8}@model[ \t]+([\w.]+)/m;
 const HANDLER = /^On(Get|Post|Put|Patch|Delete|Head|Options)([A-Z]\w*)?$/;

@@ -2,7 +2,7 @@ import type { Origin } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
-import { textOf } from "../../../../link/flow/strings.ts";
+import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import type { RouteContext } from "../../framework.ts";
 import { methodOf, typesOf } from "../../handlers.ts";
@@ -14,7 +14,7 @@ import { actionsOf } from "./custom-routers.ts";
 import { viewSetRoutes } from "./views.ts";
 
 const MAX_NESTING = 8;
-const REST_ROUTER = /(Simple|Default)Router$|^(rest_framework|dynamic_rest)\w*[\w.]*:[\w.]*Router$/;
+const REST_ROUTER = /(Simple|Default)Router$|^(rest_framework|dynamic_rest)[\w.]*:[\w.]*Router$/;
 /** Its routes are read with those of other router objects. */
 const NINJA = /^ninja\w*:Ninja\w*API$/;
 
@@ -80,8 +80,8 @@ function basenameOf(flow: Flow, call: Call, view: Origin): string | undefined {
 
 /** `NestedSimpleRouter(parent, "bills", lookup="bill")` serves below one object of its parent. */
 function nestedPrefix(flow: Flow, made: Call | undefined, depth = 0): string {
-  if (!made || depth > MAX_NESTING || !namesOf(flow, made.callee).some((name) => name.includes("Nested")))
-    return "";
+  if (!made || !namesOf(flow, made.callee).some((name) => name.includes("Nested"))) return "";
+  if (depth > MAX_NESTING) return HOLE;
   const parent = flow.madeBy(made.positional[0] ?? flow.option(made, "parent_router"));
   const prefix = textOf(flow, made.positional[1] ?? flow.option(made, "parent_prefix")) ?? "";
   const lookup = textOf(flow, flow.option(made, "lookup")) ?? `nested_${depth + 1}`;

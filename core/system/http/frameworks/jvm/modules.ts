@@ -17,6 +17,8 @@ const ENTRY = /^( *)["']?([\w.%-]+)["']? ?[=:](.*)$/;
 const PLACEHOLDER = /\\?\$\{([\w.-]+)(?::([^${}]*))?\}/g;
 const MAX_LINE = 300;
 const MAX_NESTING = 4;
+/** For one path. Settings that each name several others multiply. */
+const MAX_PLACEHOLDERS = 32;
 
 /** A part of the path that something outside the controllers sets. */
 export interface Prefix {
@@ -104,14 +106,15 @@ export class Modules {
   }
 
   /** `${api.prefix:/api}` is a setting with a default. */
-  filled(file: IndexedFile, path: string, depth = 0): string {
+  filled(file: IndexedFile, path: string, depth = 0, budget = { placeholders: MAX_PLACEHOLDERS }): string {
     return path.replace(PLACEHOLDER, (_, name: string, fallback?: string) => {
+      if (budget.placeholders-- <= 0) return HOLE + ASSUMED;
       const servers = this.serversOf(file);
       const own = this.#settings.get(plain(name))?.filter((it) => servers.includes(moduleOf(it.file))) ?? [];
       const setting =
         own.find(({ isOptional }) => !isOptional) ?? (fallback === undefined ? own[0] : undefined);
       const value = setting?.prefix ?? fallback ?? this.#context.flow.configured.valueOf(file, name) ?? HOLE;
-      return (depth < MAX_NESTING ? this.filled(file, value, depth + 1) : HOLE) + ASSUMED;
+      return (depth < MAX_NESTING ? this.filled(file, value, depth + 1, budget) : HOLE) + ASSUMED;
     });
   }
 

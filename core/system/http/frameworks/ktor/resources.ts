@@ -35,5 +35,5 @@ export function resourcePath(flow: Flow, call: Call, at: FrameValue): string | u
       .filter((it) => flow.snapshot.declarationAt(it)?.kind === "field");
     type = fields.map((it) => resourceIn(flow.valueOf(it))).find(Boolean);
   }
-  return path;
+  return type ? `${HOLE}/${path}` : path;
 }

@@ -17,7 +17,6 @@ import { typesIn } from "../classes.ts";
 import { controllerAt, routerOf, VERBS } from "./controllers.ts";
 import { isExcluded, versionsOf } from "./options.ts";
 
-const MAX_NESTING = 8;
 const SET_UP = ["setGlobalPrefix", "enableVersioning"];
 
 export const nestjs: RouteReader = {
@@ -62,7 +61,7 @@ export const nestjs: RouteReader = {
     for (const call of calls.filter((it) => isOn(it, "RouterModule"))) {
       const router = tree.router(idOf(call));
       underApplication(router, call);
-      mountModules(call.positional[0], router, call, context, 0);
+      mountModules(router, call, context);
     }
   },
 };
@@ -73,16 +72,11 @@ function globalPrefix(flow: Flow, { positional: [given] }: Call): string {
 }
 
 /** `RouterModule.register([{ path, module, children }])`. */
-function mountModules(
-  list: Origin | undefined,
-  parent: Router,
-  call: Call,
-  context: RouteContext,
-  depth: number,
-): void {
+function mountModules(top: Router, call: Call, context: RouteContext): void {
   const { flow, tree } = context;
   const { file, line } = call;
-  for (const item of depth < MAX_NESTING ? flow.items(list) : []) {
+  const pending = flow.items(call.positional[0]).map((item) => ({ item, parent: top }));
+  for (const { item, parent } of pending) {
     const router = tree.router(`${idOf(item)} module`);
     if (router.mounts.length > 0) continue;
     const path = flow.entry(item, "path");
@@ -93,6 +87,7 @@ function mountModules(
     for (const type of listed.flatMap((controller) => typesOf(flow, controller))) {
       routerOf(context, type).mounts.push({ parent: router, prefix: "", file, line });
     }
-    mountModules(flow.entry(item, "children"), router, call, context, depth + 1);
+    for (const child of flow.items(flow.entry(item, "children")))
+      pending.push({ item: child, parent: router });
   }
 }

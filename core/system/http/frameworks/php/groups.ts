@@ -6,7 +6,7 @@ import type { RouteContext } from "../../framework.ts";
 import type { Router } from "../../route-tree.ts";
 import { filesNamedAt } from "./includes.ts";
 
-export const ROUTE_FILES = /(^|\/)routes(\/.+|[-_.]\w+)?\.php$/i;
+export const ROUTE_FILES = /(^|\/)routes(\/.{1,200}|[-_.]\w+)?\.php$/i;
 
 export interface GroupRules {
   framework: string;

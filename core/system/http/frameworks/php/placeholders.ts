@@ -8,7 +8,7 @@ export function barePlaceholders(path: string): string {
     if (character === "{" && depth++ === 0) start = at;
     if (depth === 0) bare += character;
     else if (character === "}" && --depth === 0) {
-      const [, name = "", rule = ""] = /^\{[ !]?([\w.-]*)(.*)\}$/s.exec(path.slice(start, at + 1)) ?? [];
+      const [, name = "", rule = ""] = /^[ !]?([\w.-]*)(.*)/s.exec(path.slice(start + 1, at)) ?? [];
       bare += `{${name}${/^[:<]\.[*+]>?$/.test(rule) ? ":.*" : ""}}`;
     }
   }

@@ -48,7 +48,7 @@ export const slim: RouteReader = {
 function isRouter(flow: Flow, receiver: Origin | undefined): boolean {
   if (!receiver) return false;
   if (receiver.expr === UNKNOWN || flow.isSelf(receiver)) return true;
-  if (namesOf(flow, receiver).some((name) => /Slim\b.*:(App|Bridge|RouteCollectorProxy)/.test(name)))
+  if (namesOf(flow, receiver).some((name) => /Slim\b.{0,100}:(App|Bridge|RouteCollectorProxy)/.test(name)))
     return true;
   return /(app|slim|group|router|routes)$/i.test(flow.nameAt(receiver)) || isUntypedParameter(flow, receiver);
 }

@@ -76,7 +76,10 @@ export class Controllers {
     const makes = /^(define_method|alias_method|inherit_resources|actions)$/;
     return (
       isGems ||
-      flow.code(type.file).calls.some(({ name, owner }) => owner === type.declaration && makes.test(name))
+      flow
+        .code(type.file)
+        .callsIn(type.declaration)
+        .some(({ name }) => makes.test(name))
     );
   }
 }

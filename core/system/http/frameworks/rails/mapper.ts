@@ -162,7 +162,9 @@ export class Mapper {
     return (name) => text.includes(`"${name}"`) && !text.includes(` :${name},`);
   }
 
-  #add({ call: { file, line } }: Statement, { set }: Scope, targets: Target[]): void {
+  #add(statement: Statement, { set }: Scope, targets: Target[]): void {
+    const { file, line } = statement.call;
+    this.walk.count(statement, targets.length);
     for (const { methods, path, name, controller, action } of targets) {
       const handlers = controller ? this.#controllers.handlers(file, controller, action) : [];
       const paths = formsOf(path);

@@ -50,7 +50,7 @@ export function inferMounts(
       (place) => router.needsMount || (place.framework.nests && place.prefix !== "" && place.file !== file),
     );
     const isNamed = ({ name }: { name: string }) => {
-      const word = /[a-z]{3,}$/i.exec(unmarked(name).slice(-40))?.[0].replace(/s$/, "");
+      const word = /[a-z]{3,40}$/i.exec(unmarked(name))?.[0].replace(/s$/, "");
       return !!word && file.path.toLowerCase().includes(word.toLowerCase());
     };
     const [only] =

@@ -71,6 +71,6 @@ export function mayBeSwitchedOff(flow: BoundFlow, call: Call, { verbs }: RouterF
   const hasFlag =
     code.facts.callables[frame.callable]?.parameters.some(isFlag) ||
     frame.call.positional.some(({ expr }) => expr === BUILTIN);
-  const routes = hasFlag ? Object.keys(verbs).flatMap((name) => code.callsNamed(name)) : [];
-  return routes.filter((it) => isInside(flow, it, frame)).length > 1;
+  const isBeside = (it: Call) => it.expr !== call.expr && isInside(flow, it, frame);
+  return hasFlag && Object.keys(verbs).some((name) => code.callsNamed(name).some(isBeside));
 }

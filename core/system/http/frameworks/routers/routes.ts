@@ -95,7 +95,7 @@ function argumentsOf(flow: Flow, call: Call, framework: RouterFramework) {
 
 /** `/users{/:id}` as `/users` and `/users/:id`. */
 function withOptionalParts(path: string): string[] {
-  const parts = path.split(/\{([^{}]*[/:*][^{}]*)\}/);
+  const parts = path.split(/\{([^{}/:*]*[/:*][^{}]*)\}/);
   if (parts.length > 2 * MAX_OPTIONAL_PARTS + 1) return [path];
   return parts.reduce(
     (starts, part, at) => starts.flatMap((start) => (at % 2 === 1 ? [start, start + part] : start + part)),

@@ -1,3 +1,4 @@
+import { isFirst } from "../../../../base/groups.ts";
 import { cached } from "../../../../base/remember.ts";
 import { UNKNOWN } from "../../../../extract/code.ts";
 import type { Origin, Site } from "../../../../link/bind/index.ts";
@@ -8,8 +9,8 @@ import { callsByBlock } from "../blocks.ts";
 import { type Bindings, isProc, NO_BINDINGS, parameterId, Statement } from "./statement.ts";
 
 const MAX_DEPTH = 32;
-/** Concerns, methods and files may use each other in a circle. */
-const MAX_STEPS = 100_000;
+/** Loops, concerns and methods multiply each other, so the calls, arguments and routes that are read again are counted. */
+const MAX_REPEATS = 30_000;
 const LOOP = /^(each|each_pair|each_key|each_with_index|map)$/;
 
 /** Reads one call of a DSL. False if the DSL has no such method. */
@@ -21,7 +22,9 @@ export class DslWalk<Scope> {
   readonly #read: StatementReader<Scope>;
   readonly #blocks = new Map<IndexedFile, Map<Call | number, Call[]>>();
   readonly #open = new Set<Call[]>();
-  #steps = MAX_STEPS;
+  readonly #seen = new Set<Call[]>();
+  readonly #counted = new Set<Call>();
+  #repeats = MAX_REPEATS;
 
   constructor(flow: Flow, read: StatementReader<Scope>) {
     this.#flow = flow;
@@ -41,17 +44,25 @@ export class DslWalk<Scope> {
       this.#run(this.#callsIn(holder.file, holder), scope, { ...bindings, ...changes });
   }
 
+  /** Counts the routes that a call makes, if it has made some before. One `resources` makes many. */
+  count({ call }: Statement, routes: number): void {
+    if (!isFirst(this.#counted, call)) this.#repeats -= routes;
+  }
+
   #callsIn(file: IndexedFile, holder: Call | number): Call[] {
-    return cached(this.#blocks, file, () => callsByBlock(this.#flow, file)).get(holder) ?? [];
+    const blocks = cached(this.#blocks, file, () => callsByBlock(this.#flow, file));
+    return cached(blocks, holder, () => []);
   }
 
   #run(calls: Call[], scope: Scope, bindings: Bindings): void {
     if (this.#open.has(calls) || this.#open.size >= MAX_DEPTH) return;
-    this.#open.add(calls);
-    for (const call of calls) {
-      if (this.#steps-- < 0) break;
-      this.#statement(new Statement(this.#flow, call, bindings), scope);
+    if (this.#seen.has(calls)) {
+      if (this.#repeats <= 0) return;
+      this.#repeats -= calls.reduce((sum, { items }) => sum + 1 + items.length, 0);
     }
+    this.#seen.add(calls);
+    this.#open.add(calls);
+    for (const call of calls) this.#statement(new Statement(this.#flow, call, bindings), scope);
     this.#open.delete(calls);
   }
 
@@ -62,7 +73,9 @@ export class DslWalk<Scope> {
       const proc = new Statement(this.#flow, made, bindings);
       this.block(proc, scope, this.#passing(statement, proc.block));
     } else if (call.receiver && LOOP.test(call.name)) {
-      for (const row of this.#rows(statement))
+      const rows = this.#rows(statement);
+      if (this.#seen.has(this.#callsIn(call.file, call))) this.#repeats -= rows.length;
+      for (const row of rows)
         this.block(statement, scope, { parameters: bound(bindings, statement.block, row) });
     } else if (call.name === "with_options") {
       this.block(statement, scope, { defaults: [statement, ...bindings.defaults] });

@@ -1,3 +1,4 @@
+import { isFirst } from "../../../../base/groups.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import { argumentFor } from "../../../../link/flow/arguments.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
@@ -28,7 +29,8 @@ import { configuredCalls } from "./service-config.ts";
 import { attributeRoutes, targetOfTo, targetsOf, verbOf } from "./targets.ts";
 import type { VariantTables } from "./variant-tables.ts";
 
-const MAX_STEPS = 100_000;
+/** Functions that each nest the next one twice multiply, so the values that are read again are counted. */
+const MAX_REPEATS = 30_000;
 const MAX_MIDDLEWARE = 20;
 
 /** Where the routes of a value go. */
@@ -41,6 +43,16 @@ interface Place {
   parent?: Router | undefined;
 }
 
+/** What some collectors have read between them. */
+export class Budget {
+  readonly #read = new Set<string>();
+  #repeats = 0;
+
+  allows(value: Origin): boolean {
+    return isFirst(this.#read, idOf(value)) || this.#repeats++ < MAX_REPEATS;
+  }
+}
+
 /** Goes down from a value to every route that is built into it. */
 export class Collector {
   readonly root = new Router();
@@ -51,13 +63,15 @@ export class Collector {
   framework: Framework | undefined;
   readonly #tracer: Tracer;
   readonly #tables: VariantTables;
+  readonly #budget: Budget;
   readonly #isSurvey: boolean;
   readonly #seen = new Map<Router, Set<string>>();
   readonly #pending: { value: FrameValue; place: Place }[] = [];
 
   /** A survey only fills `reached`, and so looks at each value once. */
-  constructor(tracer: Tracer, tables: VariantTables, isSurvey = false) {
+  constructor(tracer: Tracer, tables: VariantTables, budget: Budget, isSurvey = false) {
     this.#tables = tables;
+    this.#budget = budget;
     this.#tracer = tracer;
     this.#isSurvey = isSurvey;
     this.root.needsMount = true;
@@ -73,7 +87,7 @@ export class Collector {
     const level = this.#isSurvey ? this.root : place.router;
     const seen = this.#seen.get(level) ?? new Set();
     this.#seen.set(level, seen);
-    if (seen.has(keyOf(value)) || this.#pending.length >= MAX_STEPS) return;
+    if (seen.has(keyOf(value)) || !this.#budget.allows(value)) return;
     seen.add(keyOf(value));
     this.#pending.push({ value, place });
   }

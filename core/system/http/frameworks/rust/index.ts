@@ -15,7 +15,7 @@ import type { RouteContext, RouteReader } from "../../framework.ts";
 import { METHODS, words } from "../../names.ts";
 import { Router } from "../../route-tree.ts";
 import { BUILDER_NAMES, builderOf, type Framework, frameworkOfCrate, isLibraryCall } from "./calls.ts";
-import { Collector } from "./collector.ts";
+import { Budget, Collector } from "./collector.ts";
 import { attributeRoutes } from "./targets.ts";
 import { TABLE_FILES, VariantTables } from "./variant-tables.ts";
 
@@ -56,8 +56,9 @@ function readFiles(
 ): void {
   const { flow, tree } = context;
   const tables = new VariantTables(context);
+  const budget = new Budget();
   const collect = (start: Origin, framework?: Framework) => {
-    const found = new Collector(tracer, tables).collect([start]);
+    const found = new Collector(tracer, tables, budget).collect([start]);
     const name = found.framework ?? framework;
     if (!name) return;
     const call = flow.callAt(start);
@@ -74,7 +75,7 @@ function readFiles(
   const isServing = (call: Call) => builderOf(flow, call) === "serve";
   for (const call of calls.filter(isServing)) collect(call);
   const rest = calls.filter((call) => !isServing(call) && !reached.has(idOf(call)));
-  const inner = new Collector(tracer, tables, true).collect(rest).reached;
+  const inner = new Collector(tracer, tables, new Budget(), true).collect(rest).reached;
   for (const call of rest) if (!inner.has(idOf(call))) collect(call);
 
   const router = new Router();

@@ -15,7 +15,7 @@ const ANNOTATIONS = [
   "FOS\\RestBundle\\Controller\\Annotations",
 ];
 const ATTRIBUTES = ["Symfony\\Component\\Routing\\Attribute", "ApiPlatform\\Metadata"];
-const YAML_ROUTES = /(^|\/)config\/(.*\/)?rout(es|ing)([/_.-][^\n]*)?\.ya?ml$/;
+const YAML_ROUTES = /(^|\/)config\/([^/]+\/){0,4}rout(es|ing)([/_.-].{0,100})?\.ya?ml$/;
 /** What the kernel loads by itself. */
 const ROOTS = /(^|\/)(config\/routes(\/[^/]+)?\.\w+|app\/config\/routing\.yml|Kernel\.php)$/;
 
