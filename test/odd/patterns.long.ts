@@ -15,9 +15,9 @@ const MOST_MICROSECONDS_PER_CHARACTER = 8;
 const BOUNDS: [file: RegExp, characters: number][] = [
   [/^core\/context\/trace\/|^made:.*\(\?<(?:path|line)>/, 500], // a line of a trace is cut
   [/^core\/context\/request\/(?:lines|intent)/, 2000], // so is a line of a request
-  [/^core\/graph\/endpoints\/(?:settings|frameworks\/strays)/, 200], // a line of settings, the end of a prefix
+  [/^core\/link\/flow\/configured-paths/, 200], // a line of settings
   [/^core\/impact\/changes\/side/, 400], // the start of a line
-  [/^core\/printable/, 20], // digits
+  [/^core\/base\/printable/, 20], // digits
 ];
 
 const SOURCES = ["core", "runtimes", "web"].flatMap((folder) =>

@@ -148,7 +148,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
     name: "resty",
     languages: ["go"],
     signs: "resty",
-    from: /go-resty\/resty[^:]*:.*\b(R|NewRequest|Request)(\.\(\)\.(Set|Enable|Force|Expect)\w+)*$/,
+    from: /go-resty\/resty[^:]{0,40}:.{0,400}\b(R|NewRequest|Request)(\.\(\)\.(Set|Enable|Force|Expect)\w+)*$/,
     calls: { ...verbs((method) => method), Execute: METHOD_FIRST },
     base: "SetBaseURL SetHostURL",
   },

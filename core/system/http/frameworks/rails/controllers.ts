@@ -36,7 +36,7 @@ export class Controllers {
     const templates = flow.snapshot.memo(templateNames);
     const folders = [
       controller,
-      ...hierarchy.map(({ file }) => /controllers\/(.+)_controller\.rb$/.exec(file.path)?.[1]),
+      ...hierarchy.map(({ file }) => /controllers\/(.{1,200})_controller\.rb$/.exec(file.path)?.[1]),
     ];
     const isServed =
       folders.some((folder) => templates.has(`${type.file.repo} ${folder}/${action}`)) ||

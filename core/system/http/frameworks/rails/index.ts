@@ -16,7 +16,7 @@ import { engineRouterId, Mapper } from "./mapper.ts";
 import { type RouteSet, type Scope, topScope } from "./scope.ts";
 
 const APPLICATION = /(^|\/)config\/application\.rb$/;
-const ROUTE_FILES = /(^|\/)(routes|engine|plugin)\.rb$|(^|\/)config\/routes\/.*\.rb$/;
+const ROUTE_FILES = /(^|\/)(routes|engine|plugin)\.rb$|(^|\/)config\/routes\/.{0,200}\.rb$/;
 const API_ONLY = /^[ \t]{0,16}config\.api_only ?= ?true/m;
 
 export const rails: RouteReader = {
