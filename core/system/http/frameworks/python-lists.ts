@@ -49,7 +49,7 @@ export class PythonLists {
    * `patterns = [path("v1/", include(patterns))]` the earlier ones are reached through the new one alone.
    */
   #held(use: Origin | undefined): Origin[] {
-    const origins = this.#flow.origins(use);
+    const origins = use ? this.#flow.originsUntil(use, (it) => this.#isRouterUrls(it)) : [];
     if (!use || origins.length < 2) return origins;
     const above = orElse(
       origins.filter(({ file, expr }) => file !== use.file || expr < use.expr),
@@ -59,6 +59,12 @@ export class PythonLists {
     const isReplaced = (it: Origin) =>
       it.file === wrapper?.file && it.expr < wrapper.expr && this.#nameOf(it) === this.#nameOf(wrapper);
     return above.filter((it) => !isReplaced(it));
+  }
+
+  /** `router.urls` stands for the router's routes, also where a subclass overrides the property. */
+  #isRouterUrls(value: Origin): boolean {
+    const member = this.#flow.memberAt(value);
+    return member?.name === "urls" && this.#flow.madeBy(member.holder) !== undefined;
   }
 
   #nameOf({ file, expr }: Origin): string | undefined {
