@@ -75,8 +75,8 @@ export interface Receipt {
   skipped: { path: string; reason: string }[];
   /** Searchable, but its structure is missing or incomplete. */
   partial: { path: string; reason: string }[];
-  /** The web projects whose endpoints are missing. */
-  unmapped: UnmappedProject[];
+  /** The web projects whose endpoints are missing. Only `status` looks for them, since that means reading routes. */
+  unmapped?: UnmappedProject[];
   limits: Record<string, number>;
   reuse: Reuse;
 }

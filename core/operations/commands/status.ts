@@ -19,7 +19,9 @@ export const status = defineOperation({
     if (!snapshot) return receiptWithoutIndex(invocation, fault);
     try {
       for (const warning of snapshot.catalog.warnings) invocation.warn(warning);
-      return await receiptOf(connection, snapshot, idleReuse(connection, snapshot));
+      const { reported, unmappedProjects } = await import("../../system/http/unmapped/index.ts");
+      const receipt = await receiptOf(connection, snapshot, idleReuse(connection, snapshot));
+      return { ...receipt, unmapped: (await unmappedProjects(snapshot)).map(reported) };
     } finally {
       snapshot.release();
     }

@@ -17,7 +17,7 @@ export function renderReceipt(receipt: Receipt, view: View, run?: string): strin
     ["this run", run],
     ["skipped", listReasons(receipt.skipped)],
     ["partial", listReasons(receipt.partial)],
-    ...listUnmapped(receipt.unmapped, view).map((line): [string, string] => ["unmapped", line]),
+    ...listUnmapped(receipt.unmapped ?? [], view).map((line): [string, string] => ["unmapped", line]),
     [
       "to do",
       isPartial
@@ -55,7 +55,7 @@ function listReasons(entries: readonly { reason: string }[]): string {
   return counts.map(([reason, count]) => `${formatCount(count)} ${reason}`).join(", ");
 }
 
-function listUnmapped(projects: Receipt["unmapped"], view: View): string[] {
+function listUnmapped(projects: NonNullable<Receipt["unmapped"]>, view: View): string[] {
   const lines = projects
     .slice(0, MOST_UNMAPPED)
     .map((it) => `${view.paint("citation", citation(view.from, it.path, it.line))} ${whyUnmapped(it)}`);

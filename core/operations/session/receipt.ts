@@ -23,7 +23,6 @@ export async function receiptOf(connection: Connection, snapshot: Snapshot, reus
     const reason = malformed.get(file.path) ?? snapshot.problem(file);
     return reason ? [{ path: file.path, reason }] : [];
   });
-  const { reported, unmappedProjects } = await import("../../system/http/unmapped/index.ts");
   const parsed = files.filter(
     (file) => isParsed(file.language) && snapshot.problem(file) !== "parser-failed",
   );
@@ -40,7 +39,6 @@ export async function receiptOf(connection: Connection, snapshot: Snapshot, reus
     repos: await freshnessOf(catalog.repos, git),
     skipped,
     partial,
-    unmapped: (await unmappedProjects(snapshot)).map(reported),
     limits: catalog.limits,
     reuse,
   };

@@ -22,11 +22,8 @@ import type { ProxyRule } from "./proxies/rule.ts";
 import { RouteTree } from "./route-tree.ts";
 import type { Endpoint, EndpointMap } from "./types.ts";
 
-interface Routes {
-  endpoints: Endpoint[];
-  requests: Request[];
-  proxies: ProxyRule[];
-}
+/** The part of the map that is stored. The rest is the documents' own. */
+type Routes = Pick<EndpointMap, "endpoints" | "operations" | "requests">;
 
 /** The endpoint map, worked out when it is first asked for, and what can be told without it. */
 export interface EndpointIndex {
@@ -75,11 +72,13 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
       reader.read(likely(READERS.length + at), { flow, endpoints }),
     );
     const distinct = new Map(requests.map((it) => [JSON.stringify(it), it]));
-    return {
+    return join(
+      snapshot,
       endpoints,
-      requests: withoutRivals([...distinct.values()], endpoints),
-      proxies: proxiesIn(flow),
-    };
+      operations,
+      withoutRivals([...distinct.values()], endpoints),
+      proxiesIn(flow),
+    );
   };
 }
 
@@ -105,18 +104,18 @@ async function open(snapshot: Snapshot): Promise<EndpointIndex> {
       return CLIENT_READERS.flatMap((_, at) => likely(READERS.length + at));
     },
     get map() {
-      map ??= join(snapshot, routes.get(), documents);
+      map ??= { ...documents, ...routes.get() };
       return map;
     },
     cites(path) {
-      cited ??= filesCited(routes.get(), documents);
+      cited ??= filesCited(routes.get());
       return cited.has(path);
     },
     table: routes.table,
   };
 }
 
-function filesCited({ endpoints, requests }: Routes, { operations }: Documents): Set<string> {
+function filesCited({ endpoints, operations, requests }: Routes): Set<string> {
   const served = endpoints.flatMap((it) => [it, ...it.handlers, ...it.middleware]);
   return new Set([...served, ...operations, ...requests].map(({ file }) => file));
 }
@@ -124,10 +123,12 @@ function filesCited({ endpoints, requests }: Routes, { operations }: Documents):
 /** Matches the documents' operations and the clients' requests to the endpoints. */
 function join(
   snapshot: Snapshot,
-  { endpoints, requests, proxies }: Routes,
-  documents: Documents,
-): EndpointMap {
-  const operations = joinOperations(snapshot, documents.operations, endpoints);
+  endpoints: Endpoint[],
+  described: Documents["operations"],
+  requests: Request[],
+  proxies: ProxyRule[],
+): Routes {
+  const operations = joinOperations(snapshot, described, endpoints);
   const alone = operations.filter((it) => it.endpoints.length === 0).map((it) => ({ ...it, inTest: false }));
   const match = requests.length > 0 ? matcher([...endpoints, ...alone], snapshot, proxies) : () => [];
   const matchName = nameMatcher(endpoints, (path) => snapshot.fileAt(path)?.repo);
@@ -139,6 +140,5 @@ function join(
       matches: it.isUncertain ? matches.map(({ key }) => ({ key, basis: "possible" as const })) : matches,
     };
   });
-  const { components, malformed } = documents;
-  return { endpoints, operations, components, requests: matched, malformed };
+  return { endpoints, operations, requests: matched };
 }

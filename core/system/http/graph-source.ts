@@ -18,7 +18,7 @@ async function open(snapshot: Snapshot) {
   const prefilter = new Prefilter(snapshot, index, await flowOf(snapshot));
   let links: EndpointLinks | undefined;
   return {
-    /** The first test reads no routes. The second reads them, but matches no request and opens no handler's file. */
+    /** The first test reads no routes. The second reads them, but opens no handler's file. */
     hasEdges: (path: string | undefined) => prefilter.isNear(path) && index.cites(path ?? ""),
     links: () => (links ??= new EndpointLinks(snapshot, index.map, (path) => prefilter.isNear(path))),
   };

@@ -4,11 +4,11 @@ import { inMemory, lines } from "../../support/workspace.ts";
 const npm = (fields: object) => JSON.stringify(fields, null, 1);
 const EXPRESS = lines('import express from "express";', "const app = express();");
 
-/** What `index`, `status` and the wiki report, which must agree although only the wiki reads every route. */
+/** What `status` and the wiki report, which must agree although only the wiki reads every route. */
 async function unmappedIn(files: Record<string, string>): Promise<string[]> {
   const workspace = await inMemory(files);
-  const { unmapped } = await workspace.index();
-  expect((await workspace.status()).unmapped).toEqual(unmapped);
+  await workspace.index();
+  const { unmapped } = await workspace.status();
   const { overview } = await workspace.wiki({ write: false });
   expect(overview.repositories.flatMap((repository) => repository.unmapped)).toEqual(unmapped);
   return unmapped.map(({ folder, framework, reason }) => `${folder} ${framework} ${reason}`).sort();
