@@ -86,7 +86,7 @@ function markIfGroup(flow: Flow, { receiver }: Call, router: Router): void {
 
 function addRoute(call: Call, groups: Groups, { flow, tree }: RouteContext): void {
   const { name, file, line, positional } = call;
-  const verb = VERBS.get(name);
+  const verb = VERBS.get(name.toLowerCase());
   if ((!verb && name !== "map") || !isRouter(flow, call.receiver)) return;
   const [path, target] = positional.slice(verb ? 0 : 1);
   const paths = pathsOf(flow, path).filter((it) => /^($|[/[])/.test(it));
