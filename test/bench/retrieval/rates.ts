@@ -1,4 +1,4 @@
-import { sum } from "../../../core/context/rank/evidence.ts";
+import { sum } from "../../../core/base/groups.ts";
 import { WEIGHTS } from "../../../core/context/weights.ts";
 
 /** The values of `leastRate` that are tried, from the largest pack to the smallest. */
