@@ -37,7 +37,7 @@ const IMAGE = /\.(?:png|jpe?g|gif|webp|svg|pdf)$/i;
 
 /** The routes of Rails or Laravel. What they use is followed to the requests, and not to whatever loads them. */
 export function isRouteTable(path: string): boolean {
-  return /(?:^|\/)(?:routes\/[^/]+\.php|config\/routes(?:\/.+)?\.rb)$/.test(path);
+  return /(?:^|\/)(?:routes\/[^/]+\.php|config\/routes(?:\/.{1,255})?\.rb)$/.test(path);
 }
 
 export function lockfileAt(path: string): { family: Family | undefined } | undefined {

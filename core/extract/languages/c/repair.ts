@@ -8,7 +8,7 @@ import { flattenConditionals } from "../conditionals.ts";
 function blankMacros(text: string): string {
   const macro = "[A-Z][A-Z0-9]*_[A-Z0-9_]{1,60}";
   const leading = `(?<=^[ \\t]{0,40}(?:(?:static|inline|extern|explicit|friend|class|struct|template <[^\\n]{0,200}>) ){0,3})`;
-  const standsAlone = `${leading}(?:${macro} ?){1,4}(?=\\r?$|(?<= )(?:[A-Za-z_][\\w:]{0,80}[ <(]|[~]))`;
+  const standsAlone = `${leading}(?:${macro}\\b ?){1,4}(?=\\r?$|(?<= )(?:[A-Za-z_][\\w:]{0,80}[ <(]|[~]))`;
   const trails = `(?<=\\) (?:const )?)${macro}(?= ?[{;]| ->)`;
   return text.replace(new RegExp(`(?=[A-Z])(?:${standsAlone}|${trails})`, "gm"), blank);
 }

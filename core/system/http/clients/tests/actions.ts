@@ -5,7 +5,7 @@ import { ANY } from "../../names.ts";
 import { joinPath, shapeOf } from "../../paths.ts";
 import type { Endpoint } from "../../types.ts";
 
-const CONTROLLER_TEST = /(?:^|\/)(?:controllers|functional)\/(.+_controller)_(?:spec|test)\.rb$/;
+const CONTROLLER_TEST = /(?:^|\/)(?:controllers|functional)\/(.{1,255}_controller)_(?:spec|test)\.rb$/;
 
 /** Finds the paths that `get :show` means in a Rails controller test, whose file is named after the controller's. */
 export function actionFinder(
