@@ -26,9 +26,11 @@ function startsSomething(file: string, seen = new Set<string>()): boolean {
 const all = readdirSync(TESTS, { recursive: true, encoding: "utf8" })
   .filter((name) => name.endsWith(".test.ts") && !name.startsWith(`fixtures${sep}`))
   .map((name) => join(TESTS, name));
-const quick = all.filter((file) => !startsSomething(file));
+/** It works in memory, but would take a third of the time alone. */
+const STRESS_TEST = join(TESTS, "link", "cycles.test.ts");
+const quick = all.filter((file) => file !== STRESS_TEST && !startsSomething(file));
 console.error(
-  `A subset: the ${quick.length} of ${all.length} test files that work in memory. \`npm test\` runs them all.`,
+  `A subset: ${quick.length} of ${all.length} test files, all of which work in memory. \`npm test\` runs them all.`,
 );
 
 export default defineConfig({
