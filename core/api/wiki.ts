@@ -48,6 +48,16 @@ export interface EndpointOverview extends Cited {
   handlers: (Cited & { name: string })[];
 }
 
+/** An RPC or a topic, as one repository takes part in it. It is cited where it is first offered or requested there. */
+export interface ChannelOverview extends Cited {
+  key: string;
+  kind: "rpc" | "topic";
+  name: string;
+  /** The repository's code that requests it or publishes to it. */
+  senders: Actor[];
+  handlers: Actor[];
+}
+
 export interface PackageOverview extends Cited {
   key: string;
   ecosystem: string;
@@ -82,6 +92,8 @@ export interface RepositoryOverview {
   unmapped: UnmappedProject[];
   /** Its calls through HTTP clients, and the repositories that serve each. */
   requests: (Cited & { method: string; url: string; servedBy: string[] })[];
+  /** RPCs and topics. */
+  channels: ChannelOverview[];
   /** Tables and collections. */
   tables: StoreOverview[];
   packages: PackageOverview[];

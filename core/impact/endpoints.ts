@@ -1,7 +1,8 @@
 import type { ImpactEndpoint, ImpactPath, ImpactStep } from "../api/index.ts";
 import { addTo } from "../base/groups.ts";
 import { cached } from "../base/remember.ts";
-import type { Endpoint, EndpointMap, Handler } from "../system/http/index.ts";
+import type { Endpoint, EndpointMap } from "../system/http/index.ts";
+import type { Handler } from "../system/reading/places.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Found } from "./changes/found.ts";
 import { linesIn } from "./edits/edit.ts";

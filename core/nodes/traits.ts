@@ -23,6 +23,8 @@ export const KIND_TRAITS: Record<NodeKind, KindTraits> = {
   collection: { spelling: verbatim },
   // A route is spelt by its path up to the first parameter.
   endpoint: { runs: true, spelling: (name) => /^\S+ (\/[\w./-]*\w)/.exec(name)?.[1] },
+  rpc: { runs: true, spelling: (name) => /(\w+)(?:@|$)/.exec(name)?.[1] },
+  topic: { runs: true, spelling: (name) => name.replace(/(?<=.)@.*/, "") },
   package: {},
   env: { spelling: verbatim },
 };
@@ -39,7 +41,9 @@ interface RelationTraits {
 /** In the order in which edges are shown: what runs comes before what is only named. */
 export const RELATION_TRAITS: Record<Relation, RelationTraits> = {
   calls: { followsLine: true },
-  requests: { isEffect: true },
+  requests: { isEffect: true, followsLine: true },
+  publishes: { isEffect: true, followsLine: true },
+  renders: { followsLine: true },
   handles: {},
   reads: { isEffect: true, followsLine: true },
   writes: { isEffect: true, followsLine: true },
@@ -48,6 +52,7 @@ export const RELATION_TRAITS: Record<Relation, RelationTraits> = {
   references: { followsLine: true },
   imports: { isStructural: true },
   reexports: { isStructural: true },
+  sets: {},
   depends: {},
   defines: { isStructural: true },
 };

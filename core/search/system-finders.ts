@@ -6,6 +6,7 @@ import type { TableKind } from "../system/database/types.ts";
 import { variablesOf } from "../system/environment/index.ts";
 import { shapeOf } from "../system/http/paths.ts";
 import { type Package, packagesOf } from "../system/packages/index.ts";
+import type { ChannelKind } from "../system/wiring/types.ts";
 
 export interface Finding {
   name: string;
@@ -77,10 +78,29 @@ async function variableFindings(snapshot: Snapshot, wanted?: (name: string) => b
   });
 }
 
+/** `mayBeName` keeps ordinary queries from having the workspace's frameworks read. */
+function channelFinder(kind: ChannelKind, mayBeName: RegExp): Finder {
+  const all = async (snapshot: Snapshot) => {
+    const { domain } = await (kind === "rpc"
+      ? import("../system/rpc/index.ts").then(({ RPC }) => ({ domain: RPC }))
+      : import("../system/messages/index.ts").then(({ MESSAGES }) => ({ domain: MESSAGES })));
+    return (await domain.of(snapshot)).channels.map(({ name, offers, requests }) => {
+      return { name, places: [...offers, ...requests].map(({ file, line }) => ({ path: file, line })) };
+    });
+  };
+  return {
+    all,
+    named: async (snapshot, typed) =>
+      mayBeName.test(typed) ? (await all(snapshot)).filter(({ name }) => name === typed) : [],
+  };
+}
+
 export const FINDERS: Record<SystemKind, Finder> = {
   table: tableFinder("table"),
   collection: tableFinder("collection"),
   endpoint,
+  rpc: channelFinder("rpc", /^\w+\.[\w.]+$/),
+  topic: channelFinder("topic", /^\w+[-.:][\w.:-]+$/),
   package: packages,
   env: {
     all: variableFindings,

@@ -8,8 +8,11 @@ import { databaseOf } from "../system/database/index.ts";
 import { variablesOf } from "../system/environment/index.ts";
 import { endpointsOf } from "../system/http/index.ts";
 import { reported, unmappedProjects } from "../system/http/unmapped/index.ts";
+import { MESSAGES } from "../system/messages/index.ts";
 import { packagesOf } from "../system/packages/index.ts";
+import { RPC } from "../system/rpc/index.ts";
 import { centralFiles } from "./central.ts";
+import { channelsIn } from "./channels.ts";
 import { foldersOf, languagesOf } from "./code.ts";
 import { entryPointsOf } from "./entry-points.ts";
 import { linksBetween } from "./links.ts";
@@ -28,6 +31,7 @@ export async function overviewOf(
   const packages = await packagesOf(snapshot);
   const routes = await endpointsOf(snapshot);
   const unmapped = await unmappedProjects(snapshot, routes.endpoints);
+  const channels = [...(await RPC.of(snapshot)).channels, ...(await MESSAGES.of(snapshot)).channels];
   const variables = variablesOf(snapshot);
   const pageNames = new Set([WORKSPACE_PAGE]);
   const repositories: RepositoryOverview[] = [];
@@ -55,6 +59,7 @@ export async function overviewOf(
       endpoints: endpointsIn(snapshot, routes, path),
       unmapped: unmapped.filter(({ repo }) => repo === path).map(reported),
       requests: requestsIn(snapshot, routes, path),
+      channels: channelsIn(snapshot, channels, path),
       tables: await tablesOf(snapshot, database, files),
       packages: packagesIn(packages, manifests),
       environment: environmentIn(variables, path),

@@ -1,5 +1,5 @@
 import type { SystemKind } from "../api/graph.ts";
-import type { Actor, Mentioned, RepositoryOverview, StoreOverview } from "../api/wiki.ts";
+import type { Actor, ChannelOverview, Mentioned, RepositoryOverview, StoreOverview } from "../api/wiki.ts";
 import { groupBy } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { counted, formatCount } from "../base/printable.ts";
@@ -20,6 +20,8 @@ interface Part {
 /** The sections for each kind of node, in the order of the page. */
 const PARTS: Record<SystemKind, Part> = {
   endpoint: { render: (it, at) => [endpoints(it, at), requests(it, at)], offered: (it) => it.endpoints },
+  rpc: channelPart("RPCs", "rpc", "Requested by"),
+  topic: channelPart("Topics, jobs and events", "topic", "Published by"),
   table: storePart("Tables", "table"),
   collection: storePart("Collections", "collection"),
   package: { render: packages },
@@ -64,7 +66,7 @@ function factsOf(repository: RepositoryOverview): string[] {
   const { head, stale, dirty, files, languages } = repository;
   const found = Object.entries(PARTS).flatMap(([kind, { offered }]) => {
     const count = offered?.(repository).length ?? 0;
-    return count > 0 ? counted(count, kind) : [];
+    return count > 0 ? counted(count, kind === "rpc" ? "RPC" : kind) : [];
   });
   const used = languages.map(({ language, files }) => `${language} (${formatCount(files)})`);
   return [
@@ -72,7 +74,7 @@ function factsOf(repository: RepositoryOverview): string[] {
     stale ? "**STALE**: the repository has moved to another commit since it was indexed." : "",
     dirty ? "**dirty**: it has uncommitted changes." : "",
     used.length > 0 ? `Languages: ${some(used, 8).join(", ")}.` : "",
-    found.length > 0 ? `It has ${found.join(" and ")}.` : "",
+    found.length > 0 ? `It has ${new Intl.ListFormat("en-GB").format(found)}.` : "",
   ].filter(Boolean);
 }
 
@@ -85,6 +87,24 @@ function mentionsOf({ mentions, mentionCount }: Mentioned, at: Location): string
 function storePart(title: string, kind: StoreOverview["kind"]): Part {
   const offered = ({ tables }: RepositoryOverview) => tables.filter((store) => store.kind === kind);
   return { offered, render: (repository, at) => stores(title, offered(repository), at) };
+}
+
+function channelPart(title: string, kind: ChannelOverview["kind"], verb: string): Part {
+  const offered = ({ channels }: RepositoryOverview) => channels.filter((channel) => channel.kind === kind);
+  const render = (repository: RepositoryOverview, at: Location) => {
+    const all = offered(repository);
+    const items = all.slice(0, MOST_ROWS).map((channel) => {
+      const parties = actors("Handled by", channel.handlers, at) + actors(verb, channel.senders, at);
+      return `**${code(channel.name)}**, ${cite(at, channel)}${parties}`;
+    });
+    return section(title, bullets(items), leftOut(all.length, kind));
+  };
+  return { offered, render };
+}
+
+function actors(verb: string, list: readonly Actor[], at: Location): string {
+  const shown = list.map((actor) => `${code(actor.name)} ${cite(at, actor)}${basisNote(actor)}`.trim());
+  return list.length > 0 ? `\n  - ${verb} ${some(shown, MOST_ACTORS).join(", ")}` : "";
 }
 
 function leftOut(count: number, kind: string): string {
@@ -131,16 +151,12 @@ function requests({ requests, path }: RepositoryOverview, at: Location): string 
 }
 
 function stores(title: string, stores: readonly StoreOverview[], at: Location): string {
-  const actors = (verb: string, list: readonly Actor[]) => {
-    const shown = list.map((actor) => `${code(actor.name)} ${cite(at, actor)}${basisNote(actor)}`.trim());
-    return list.length > 0 ? `\n  - ${verb} ${some(shown, MOST_ACTORS).join(", ")}` : "";
-  };
   const items = stores.slice(0, MOST_ROWS).map((store) => {
     const place = store.defined
       ? `defined at ${cite(at, store)}`
       : `not defined here, named at ${cite(at, store)}`;
     const mentions = store.mentionCount > 0 ? `\n  - Also mentioned at ${mentionsOf(store, at)}` : "";
-    return `**${code(store.name)}**, ${place}${actors("Read by", store.readers)}${actors("Written by", store.writers)}${mentions}`;
+    return `**${code(store.name)}**, ${place}${actors("Read by", store.readers, at)}${actors("Written by", store.writers, at)}${mentions}`;
   });
   return section(title, bullets(items), leftOut(stores.length, stores[0]?.kind ?? ""));
 }

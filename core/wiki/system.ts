@@ -15,8 +15,9 @@ import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { byCitation, type Database, identityOf } from "../system/database/database.ts";
 import type { TableReference } from "../system/database/types.ts";
 import type { Variable } from "../system/environment/index.ts";
-import type { EndpointMap, Handler } from "../system/http/index.ts";
+import type { EndpointMap } from "../system/http/index.ts";
 import type { Packages } from "../system/packages/index.ts";
+import type { Handler } from "../system/reading/places.ts";
 import { withMentions } from "./mentions.ts";
 
 function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {

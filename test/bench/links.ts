@@ -6,63 +6,94 @@ import { openWorkspace } from "../../runtimes/node/index.ts";
 import { cloneOf, fail, percent, rowsIn } from "./clones.ts";
 
 type Place = { path: string; line: number };
+type Target = Place | { key: string };
 
 interface LabelledLink {
   repo: string;
   commit: string;
-  kind: string;
+  kind: "http" | "rpc" | "message" | "template" | "table" | "env";
   how: string;
   from: Place;
-  to: Place;
-  also?: Place[];
+  to: Target;
+  also?: Target[];
 }
 
-const USAGE = "Usage: npm run bench -- links ROWS_FILE CLONES_FOLDER [--only PATTERN]";
-const TEMPLATE = /\.(html|erb|blade\.php|twig|razor|cshtml)$/;
+const USAGE = "Usage: npm run bench -- links ROWS_FILE CLONES_FOLDER [--only PATTERN] [--kind PATTERN]";
 const NEAR_LINES = 2;
 const MAX_CALLS = 2;
-/** A line that reaches more handlers than this tells the reader nothing. */
+/** A line that reaches more targets than this tells the reader nothing. */
 const MAX_TARGETS = 8;
+const PASSED = { http: "endpoint:", rpc: "rpc:", message: "topic:" };
 
-/** The handlers that a line reaches through a few proven calls and a request, and whether each is proven. */
-function reached({ path, line }: Place, edges: GraphEdge[], leaving: Map<string, GraphEdge[]>) {
-  const onward = ({ to }: GraphEdge) => leaving.get(to) ?? [];
-  const handlers = new Map<string, boolean>();
-  let step = edges.filter((edge) => edge.path === path && Math.abs(edge.line - line) <= NEAR_LINES);
-  for (let calls = 0; calls <= MAX_CALLS; calls++) {
-    for (const request of step.filter(({ relation }) => relation === "requests")) {
-      for (const { to, basis } of onward(request).filter(({ relation }) => relation === "handles"))
-        handlers.set(to, handlers.get(to) || (basis === "proven" && request.basis === "proven"));
+/** The keys that a line leads to by the rule for its kind of link, and whether each is proven. */
+function reached({ kind, from, to }: LabelledLink, edges: GraphEdge[], leaving: Map<string, GraphEdge[]>) {
+  const onward = (edge: GraphEdge) => leaving.get(edge.to) ?? [];
+  const targets = new Map<string, boolean>();
+  const reach = (...path: GraphEdge[]) => {
+    const key = path.at(-1)?.to ?? "";
+    targets.set(key, targets.get(key) || path.every(({ basis }) => basis === "proven"));
+  };
+  let step = edges.filter(
+    ({ path, line, relation }) =>
+      path === from.path && Math.abs(line - from.line) <= NEAR_LINES && relation !== "defines",
+  );
+  if (kind === "template") {
+    const wanted = "line" in to && to.line === 1 ? /^file:/ : /^(function|type|variable):/;
+    for (const edge of step) if (wanted.test(edge.to) && edge.relation !== "imports") reach(edge);
+  } else if (kind === "table" || kind === "env") {
+    const isTarget = (edge: GraphEdge) => (kind === "env" ? /^env:/ : /^(table|collection):/).test(edge.to);
+    for (const edge of step) {
+      if (isTarget(edge)) reach(edge);
+      else if (/^(function|variable):/.test(edge.to))
+        for (const next of onward(edge).filter(isTarget)) reach(edge, next);
     }
-    step = step.filter(({ relation, basis }) => relation === "calls" && basis === "proven").flatMap(onward);
+  } else {
+    for (let calls = 0; calls <= MAX_CALLS; calls++) {
+      for (const sent of step.filter((edge) => edge.to.startsWith(PASSED[kind])))
+        for (const edge of onward(sent)) if (edge.relation === "handles") reach(sent, edge);
+      step = step.filter(({ relation, basis }) => relation === "calls" && basis === "proven").flatMap(onward);
+    }
   }
-  return handlers;
+  return targets;
 }
 
-const isAt = (node: GraphNode | undefined, { path, line }: Place) =>
-  node?.path === path && Math.abs((node.line ?? 0) - line) <= NEAR_LINES;
+function isAt(node: GraphNode | undefined, target: Target): boolean {
+  if ("key" in target) return node?.key.toLowerCase() === target.key.toLowerCase();
+  return node?.path === target.path && Math.abs((node.line ?? 0) - target.line) <= NEAR_LINES;
+}
 
-const { positionals, values } = parseArgs({ allowPositionals: true, options: { only: { type: "string" } } });
+const options = { only: { type: "string" }, kind: { type: "string" } } as const;
+const { positionals, values } = parseArgs({ allowPositionals: true, options });
 const [rows, clones] = positionals;
 if (!rows || !clones) fail(USAGE);
 const links = rowsIn<LabelledLink>(rows).filter(
-  ({ repo, kind, from }) =>
-    kind === "http" && !TEMPLATE.test(from.path) && new RegExp(values.only ?? "", "i").test(repo),
+  ({ repo, kind }) =>
+    new RegExp(values.only ?? "", "i").test(repo) && new RegExp(values.kind ?? "").test(kind),
 );
-const total = { found: 0, missed: 0, wrong: 0 };
+const verdicts: { kind: string; verdict: string }[] = [];
 for (const [repo, labelled] of groupBy(links, (link) => link.repo)) {
   const workspace = await openWorkspace({ root: cloneOf(labelled[0], clones) });
   const graph = await workspace.graph({ export: true });
   await workspace.close();
   const nodes = new Map(graph.nodes.map((node) => [node.key, node]));
   const leaving = groupBy(graph.edges, (edge) => edge.from);
-  for (const { how, from, to, also = [] } of labelled) {
-    const handlers = reached(from, graph.edges, leaving);
-    const isRight = [...handlers.keys()].some((key) => [to, ...also].some((it) => isAt(nodes.get(key), it)));
-    const isWrong = !isRight && [...handlers.values()].includes(true);
-    const verdict = isRight && handlers.size <= MAX_TARGETS ? "found" : isWrong ? "wrong" : "missed";
-    total[verdict]++;
-    console.log(`${verdict.padEnd(6)} ${repo} ${from.path}:${from.line} (${how}), reaches ${handlers.size}`);
+  for (const link of labelled) {
+    const { kind, how, from, to, also = [] } = link;
+    const targets = reached(link, graph.edges, leaving);
+    const isRight = [...targets.keys()].some((key) => [to, ...also].some((it) => isAt(nodes.get(key), it)));
+    const isWrong = !isRight && [...targets.values()].includes(true);
+    const verdict = isRight && targets.size <= MAX_TARGETS ? "found" : isWrong ? "wrong" : "missed";
+    verdicts.push({ kind, verdict });
+    const reaches =
+      verdict === "found" ? targets.size : [...targets.keys()].slice(0, MAX_TARGETS + 1).join(" ");
+    console.log(
+      `${verdict.padEnd(6)} ${kind} ${repo} ${from.path}:${from.line} (${how}), reaches ${reaches || 0}`,
+    );
   }
 }
-console.log(`Found ${percent(total.found, links.length)}; ${total.wrong} proven to something else`);
+for (const [kind, group] of [...groupBy(verdicts, (it) => it.kind), ["all", verdicts] as const]) {
+  const count = (wanted: string) => group.filter(({ verdict }) => verdict === wanted).length;
+  console.log(
+    `${kind}: found ${percent(count("found"), group.length)}; ${count("wrong")} proven to something else`,
+  );
+}

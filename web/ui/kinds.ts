@@ -27,6 +27,8 @@ export const KIND_STYLES: Record<ShownKind, KindStyle> = {
   variable: { colour: "number" },
   field: { colour: "number" },
   endpoint: { colour: "string" },
+  rpc: { colour: "string", label: "RPC" },
+  topic: { colour: "string", label: "topic, job or event" },
   table: { colour: "string" },
   collection: { colour: "string" },
   repo: { colour: "faint" },

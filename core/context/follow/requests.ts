@@ -6,8 +6,8 @@ import type { Binder, Site } from "../../link/bind/index.ts";
 import { nodesIn } from "../../nodes/nodes.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { endpointIndexOf } from "../../system/http/endpoint-index.ts";
-import type { Handler } from "../../system/http/index.ts";
 import { sendersOf } from "../../system/http/senders.ts";
+import type { Handler } from "../../system/reading/places.ts";
 
 export interface CallEdge {
   from: Site;

@@ -1,7 +1,6 @@
 import type { ParsedLanguage } from "../../base/languages.ts";
 import type { LanguageRules } from "../walk/language.ts";
 import { c, cpp } from "./c/index.ts";
-import { component } from "./component.ts";
 import { csharp } from "./csharp/index.ts";
 import { go } from "./go.ts";
 import { markdown, restructuredText } from "./headings.ts";
@@ -15,6 +14,7 @@ import { rust } from "./rust/index.ts";
 import { graphql, prisma } from "./schema.ts";
 import { sql } from "./sql.ts";
 import { swift } from "./swift/index.ts";
+import { component } from "./templates/component.ts";
 
 export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   c,

@@ -86,12 +86,14 @@ async function tablesOf(snapshot: Snapshot): Promise<Table[]> {
   const { DOCUMENTS } = await import("../../system/http/documents.ts");
   const { endpointIndexOf } = await import("../../system/http/endpoint-index.ts");
   const { PACKAGES } = await import("../../system/packages/manifests.ts");
+  const { DOMAINS } = await import("../../system/domains.ts");
   const { historyOfPresentFiles } = await import("../../history/exported.ts");
   return [
     await IMPORTS.table(snapshot),
     await DOCUMENTS.table(snapshot),
     await (await endpointIndexOf(snapshot)).table(),
     await PACKAGES.table(snapshot),
+    ...(await Promise.all(DOMAINS.map((domain) => domain.tables(snapshot)))).flat(),
     ...(await historyOfPresentFiles(snapshot)),
   ];
 }

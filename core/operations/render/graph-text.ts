@@ -28,6 +28,9 @@ const PASSIVE: Record<Relation, string> = {
   writes: "written by",
   handles: "handler of",
   requests: "requested by",
+  publishes: "published by",
+  renders: "rendered by",
+  sets: "set by",
   depends: "dependency of",
   defines: "defined by",
 };

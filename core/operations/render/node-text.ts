@@ -13,6 +13,8 @@ const SHOWN_BY: Record<NodeKind, "name" | "key"> = {
   table: "key",
   collection: "key",
   endpoint: "key",
+  rpc: "key",
+  topic: "key",
   package: "key",
   env: "key",
 };

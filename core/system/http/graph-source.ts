@@ -26,7 +26,7 @@ async function open(snapshot: Snapshot) {
 
 /** Endpoints and their inline handlers, with what defines, handles and requests each. */
 export const endpoints: GraphSource = {
-  relations: ["defines", "handles", "requests", ...RELATIONS.filter((it) => RELATION_TRAITS[it].followsLine)],
+  relations: ["defines", "handles", ...RELATIONS.filter((it) => RELATION_TRAITS[it].followsLine)],
 
   async nodes(snapshot) {
     const { links } = await snapshot.memo(open);
@@ -66,8 +66,8 @@ export const endpoints: GraphSource = {
         );
       },
       inlineHandlers: {
-        withKey: (key) => links().inlineHandlers.get(key),
-        at: (path, line) => links().inlineAt(path, line),
+        withKey: (key) => links().inlineHandlers.withKey(key),
+        at: (path, line) => links().inlineHandlers.at(path, line),
       },
     };
   },

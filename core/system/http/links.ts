@@ -1,25 +1,26 @@
 import type { GraphNode } from "../../api/graph.ts";
 import { addTo } from "../../base/groups.ts";
-import { lastCovering } from "../../base/ranges.ts";
-import { cached } from "../../base/remember.ts";
-import { callerAt, fileNode, nodeAt, nodesIn } from "../../nodes/nodes.ts";
-import type { InlineHandler, Link } from "../../nodes/source.ts";
+import { callerAt, fileNode } from "../../nodes/nodes.ts";
+import type { Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import type { EndpointMap, Handler, Place } from "./types.ts";
+import {
+  definitionOfInline,
+  handlerNode,
+  InlineHandlerTable,
+  isInlineKey,
+} from "../reading/handler-nodes.ts";
+import type { Handler, Place } from "../reading/places.ts";
+import type { EndpointMap } from "./types.ts";
 
-const INLINE = "#(inline:";
-
-export const isOwnKey = (key: string) => key.startsWith("endpoint:") || key.includes(INLINE);
+export const isOwnKey = (key: string) => key.startsWith("endpoint:") || isInlineKey(key);
 
 /** The endpoint map as nodes and edges. */
 export class EndpointLinks {
   readonly nodes = new Map<string, GraphNode>();
   readonly from = new Map<string, Link[]>();
   readonly to = new Map<string, Link[]>();
-  /** By the key of their node. Handlers in tests are left out. */
-  readonly inlineHandlers = new Map<string, InlineHandler>();
-  readonly #inlineByFile = new Map<string, InlineHandler[]>();
-  readonly #inlineFinders = new Map<string, (line: number) => InlineHandler | undefined>();
+  /** Handlers in tests are left out. */
+  readonly inlineHandlers = new InlineHandlerTable();
   readonly #snapshot: Snapshot;
   readonly #fileAt: (path: string) => IndexedFile | undefined;
 
@@ -57,22 +58,11 @@ export class EndpointLinks {
       for (const { key, basis } of matches) {
         const to = this.nodes.get(key);
         if (!file || !to) continue;
-        const from = this.inlineAt(path, line)?.node ?? callerAt(snapshot, { file, declaration: owner });
+        const from =
+          this.inlineHandlers.at(path, line)?.node ?? callerAt(snapshot, { file, declaration: owner });
         this.#add({ from, to, relation: "requests", path, line, basis });
       }
     }
-  }
-
-  /** The innermost inline handler that covers a line. */
-  inlineAt(path: string, line: number): InlineHandler | undefined {
-    const find = cached(this.#inlineFinders, path, () => {
-      const handlers = (this.#inlineByFile.get(path) ?? [])
-        .toReversed()
-        .sort((a, b) => a.start - b.start || b.end - a.end);
-      const covering = lastCovering(handlers);
-      return (at: number) => handlers[covering(at)];
-    });
-    return find(line);
   }
 
   #define(key: string, { file: path, line }: Place, basis: Link["basis"]): GraphNode {
@@ -86,20 +76,12 @@ export class EndpointLinks {
   #handlerNode(handler: Handler, inTest: boolean): GraphNode | undefined {
     const file = this.#fileAt(handler.file);
     if (!file) return undefined;
-    const { declaration, start } = handler;
-    const key = `function:${file.path}${INLINE}${start})`;
-    const inline: GraphNode = this.nodes.get(key) ?? { key, kind: "function", path: file.path, line: start };
-    const node = declaration === undefined ? inline : nodeAt(this.#snapshot, { file, declaration });
-    if (node === inline && !this.nodes.has(key)) {
-      this.nodes.set(key, node);
-      const from = nodesIn(this.#snapshot, file).atLine(start);
-      this.#add({ from, to: node, relation: "defines", path: file.path, line: start, basis: "proven" });
+    const node = handlerNode(this.#snapshot, file, handler);
+    if (isInlineKey(node.key) && !this.nodes.has(node.key)) {
+      this.nodes.set(node.key, node);
+      this.#add(definitionOfInline(this.#snapshot, file, node));
     }
-    if (!inTest && (node === inline || node.kind === "variable") && !this.inlineHandlers.has(node.key)) {
-      const entry = { ...handler, node };
-      this.inlineHandlers.set(node.key, entry);
-      addTo(this.#inlineByFile, file.path, entry);
-    }
+    if (!inTest) this.inlineHandlers.add(node, handler);
     return node;
   }
 

@@ -2,8 +2,9 @@ import { roleOf } from "../../base/file-role.ts";
 import { cached } from "../../base/remember.ts";
 import { HOLE } from "../../link/flow/strings.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import type { Handler, Place } from "../reading/places.ts";
 import { ASSUMED, joinPath, keyOf, unmarked, VERSION_SLOT, withoutPatterns } from "./paths.ts";
-import type { Endpoint, Handler, Place } from "./types.ts";
+import type { Endpoint } from "./types.ts";
 
 const MAX_DEPTH = 40;
 const MAX_CHAINS = 32;

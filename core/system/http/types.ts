@@ -1,20 +1,4 @@
-/** Plain data that names files by path, so that it can be stored. Lines are 1-based and ranges inclusive. */
-
-export type Basis = "proven" | "possible";
-
-export interface Place {
-  file: string;
-  line: number;
-}
-
-/** Code that runs for an endpoint. */
-export interface Handler {
-  file: string;
-  /** Its index in `Snapshot.declarations(file)`. An inline function has none. */
-  declaration?: number;
-  start: number;
-  end: number;
-}
+import type { Basis, Handler, Place } from "../reading/places.ts";
 
 /** One registration of a route. Several may share a key, as when two services have the same route. */
 export interface Endpoint extends Place {

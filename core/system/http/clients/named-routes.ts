@@ -1,7 +1,7 @@
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import type { FileFilter } from "../framework.ts";
+import type { FileFilter } from "../../reading/likely-files.ts";
 import { ANY } from "../names.ts";
 import type { ClientReader } from "./reader.ts";
 

@@ -1,6 +1,6 @@
 import type { Flow } from "../../../link/flow/flow.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
-import type { FileFilter } from "../framework.ts";
+import type { FileFilter } from "../../reading/likely-files.ts";
 import type { Endpoint } from "../types.ts";
 import type { Request } from "./wrappers.ts";
 

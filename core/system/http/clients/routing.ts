@@ -1,6 +1,7 @@
 import { HOLE } from "../../../link/flow/strings.ts";
+import type { Basis } from "../../reading/places.ts";
 import { ANY_REST, segmentsOf, shapeOf } from "../paths.ts";
-import type { Basis, Endpoint } from "../types.ts";
+import type { Endpoint } from "../types.ts";
 import { type Fit, PathIndex, type Served } from "./path-index.ts";
 import type { Address } from "./services.ts";
 

@@ -9,7 +9,7 @@ import { filled, HOLE } from "../../../link/flow/strings.ts";
 import { calleesOf } from "../../../link/flow/trace/contents.ts";
 import { type FrameValue, within } from "../../../link/flow/trace/frames.ts";
 import type { Tracer } from "../../../link/flow/trace/tracer.ts";
-import { typesOf } from "../handlers.ts";
+import { typesOf } from "../../reading/handlers.ts";
 import { orElse } from "../names.ts";
 import { pathsOf } from "../path-texts.ts";
 import { ASSUMED } from "../paths.ts";

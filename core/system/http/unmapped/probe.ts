@@ -8,10 +8,10 @@ import { Flow } from "../../../link/flow/flow.ts";
 import { peekImportTable } from "../../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
 import { dependenciesOf } from "../../packages/manifests.ts";
+import type { FileFilter } from "../../reading/likely-files.ts";
+import { likelyFiles } from "../../reading/likely-files.ts";
 import { DOCUMENTS } from "../documents.ts";
-import type { FileFilter } from "../framework.ts";
 import { configFilesOf, READERS } from "../frameworks/index.ts";
-import { likelyFiles } from "../likely-files.ts";
 import { RouteTree } from "../route-tree.ts";
 import { type HasRoutes, routesAmong } from "./served.ts";
 

@@ -3,7 +3,7 @@ import { JAVASCRIPT } from "../../../../base/languages.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { tracerOf } from "../../../../link/flow/trace/tracer.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import type { FileFilter } from "../../framework.ts";
+import type { FileFilter } from "../../../reading/likely-files.ts";
 import { words } from "../../names.ts";
 import type { ClientContext, ClientReader } from "../reader.ts";
 import { type Request, throughWrappers } from "../wrappers.ts";

@@ -2,7 +2,7 @@ import type { Origin, Site } from "../../../../link/bind/index.ts";
 import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { textOf } from "../../../../link/flow/strings.ts";
-import { methodOf, typesOf } from "../../handlers.ts";
+import { methodOf, typesOf } from "../../../reading/handlers.ts";
 import { orElse } from "../../names.ts";
 import { fromRegExp } from "../../paths.ts";
 import { mappingOf, type RouterAction, STANDARD_ACTIONS } from "./views.ts";

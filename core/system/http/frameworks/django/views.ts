@@ -4,7 +4,7 @@ import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { textOf, textsOf } from "../../../../link/flow/strings.ts";
-import { declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { declaredHandler, handlersOf, methodOf, typesOf } from "../../../reading/handlers.ts";
 import { ANY, METHODS, methodsIn, namesOf, orElse } from "../../names.ts";
 import { fromRegExp } from "../../paths.ts";
 import type { RouteTarget } from "../../route-tree.ts";

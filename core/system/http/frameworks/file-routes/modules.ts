@@ -2,9 +2,9 @@ import { WHOLE_MODULE } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { declaredHandler, handlersOf } from "../../handlers.ts";
+import { declaredHandler, handlersOf } from "../../../reading/handlers.ts";
+import type { Handler } from "../../../reading/places.ts";
 import { METHODS } from "../../names.ts";
-import type { Handler } from "../../types.ts";
 
 const MAX_FORWARDS = 16;
 

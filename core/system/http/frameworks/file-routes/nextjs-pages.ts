@@ -2,10 +2,10 @@ import { OTHER_METHODS } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { handlersOf } from "../../handlers.ts";
+import { handlersOf } from "../../../reading/handlers.ts";
+import type { Handler } from "../../../reading/places.ts";
 import { ANY, METHODS, orElse } from "../../names.ts";
 import type { RouteTarget } from "../../route-tree.ts";
-import type { Handler } from "../../types.ts";
 import { comparedMethods, exported } from "./modules.ts";
 
 /** The methods that a file under `pages/api` answers, and the code for each. */

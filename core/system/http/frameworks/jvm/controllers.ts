@@ -1,8 +1,8 @@
 import type { Site } from "../../../../link/bind/index.ts";
 import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
+import { declaredHandler } from "../../../reading/handlers.ts";
 import type { RouteContext } from "../../framework.ts";
-import { declaredHandler } from "../../handlers.ts";
 import { ASSUMED, joinPath } from "../../paths.ts";
 import type { Route, Router } from "../../route-tree.ts";
 import { isConcrete, methodsOf, nearest, siteId, typesIn, withSubtypes } from "../classes.ts";

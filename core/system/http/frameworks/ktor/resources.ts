@@ -3,7 +3,7 @@ import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
 import { type FrameValue, invocationsAround } from "../../../../link/flow/trace/frames.ts";
-import { typesOf } from "../../handlers.ts";
+import { typesOf } from "../../../reading/handlers.ts";
 import { pathOf } from "../../path-texts.ts";
 
 const MAX_PARENTS = 16;

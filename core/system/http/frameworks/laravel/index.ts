@@ -1,11 +1,11 @@
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
+import { handlersOf } from "../../../reading/handlers.ts";
+import type { Handler } from "../../../reading/places.ts";
 import type { RouteReader } from "../../framework.ts";
-import { handlersOf } from "../../handlers.ts";
 import { ANY, METHODS, methodsIn } from "../../names.ts";
 import type { RouteTarget } from "../../route-tree.ts";
-import type { Handler } from "../../types.ts";
 import { annotated } from "../annotations.ts";
 import { actionOf, classesOf } from "../php/classes.ts";
 import { ROUTE_FILES } from "../php/groups.ts";

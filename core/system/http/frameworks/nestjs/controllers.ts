@@ -1,7 +1,7 @@
 import type { Site } from "../../../../link/bind/index.ts";
 import { hierarchyOf } from "../../../../link/flow/classes.ts";
+import { declaredHandler, handlersOf } from "../../../reading/handlers.ts";
 import type { RouteContext } from "../../framework.ts";
-import { declaredHandler, handlersOf } from "../../handlers.ts";
 import { ANY, METHODS } from "../../names.ts";
 import { joinPath } from "../../paths.ts";
 import type { Route, Router } from "../../route-tree.ts";

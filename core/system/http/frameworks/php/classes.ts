@@ -7,9 +7,9 @@ import { textOf } from "../../../../link/flow/strings.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { filesWithAny } from "../../../../store/term-lookups.ts";
-import { declaredHandler, methodOf, typesOf } from "../../handlers.ts";
+import { declaredHandler, methodOf, typesOf } from "../../../reading/handlers.ts";
+import type { Handler } from "../../../reading/places.ts";
 import { namesOf } from "../../names.ts";
-import type { Handler } from "../../types.ts";
 
 /** Bases and traits of frameworks that bring no actions. */
 const WITHOUT_ACTIONS =

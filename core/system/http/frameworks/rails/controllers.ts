@@ -7,8 +7,8 @@ import { closestTo } from "../../../../store/closest.ts";
 import { declaresTerm } from "../../../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../../../store/snapshot.ts";
 import { filesWithAny } from "../../../../store/term-lookups.ts";
-import { declaredHandler, methodOf, typesOf } from "../../handlers.ts";
-import type { Handler } from "../../types.ts";
+import { declaredHandler, methodOf, typesOf } from "../../../reading/handlers.ts";
+import type { Handler } from "../../../reading/places.ts";
 
 const plain = (text: string) => text.toLowerCase().replaceAll("_", "");
 

@@ -5,7 +5,7 @@ import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
-import { handlersOf } from "../../handlers.ts";
+import { handlersOf } from "../../../reading/handlers.ts";
 import { namesOf, words } from "../../names.ts";
 import { pathsOf, prefixOf } from "../../path-texts.ts";
 import { ASSUMED, joinPath } from "../../paths.ts";

@@ -4,7 +4,7 @@ import { BUILTIN } from "../../../../extract/code.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { closestTo } from "../../../../store/closest.ts";
-import { handlersOf } from "../../handlers.ts";
+import { handlersOf } from "../../../reading/handlers.ts";
 import { ASSUMED, unmarked } from "../../paths.ts";
 import type { Mount, Route, Router, RouteTree } from "../../route-tree.ts";
 import type { RouterFramework } from "./framework.ts";

@@ -7,7 +7,7 @@ import type { Call } from "../../../../link/flow/file-flow.ts";
 import { isInside } from "../../../../link/flow/functions.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
-import { handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { handlersOf, methodOf, typesOf } from "../../../reading/handlers.ts";
 import { methodsIn, namesOf, words } from "../../names.ts";
 import { prefixOf } from "../../path-texts.ts";
 import type { Mount, Router, RouteTree } from "../../route-tree.ts";

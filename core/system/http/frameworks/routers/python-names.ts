@@ -2,7 +2,7 @@ import type { Origin } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { textOf } from "../../../../link/flow/strings.ts";
-import { handlersOf } from "../../handlers.ts";
+import { handlersOf } from "../../../reading/handlers.ts";
 import { namesOf } from "../../names.ts";
 
 /** Reads the name in the call that adds a route, and the namespace in the calls that make and mount a router. */

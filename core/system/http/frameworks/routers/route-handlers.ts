@@ -4,8 +4,8 @@ import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { isInside, isSameFunction } from "../../../../link/flow/functions.ts";
-import { declaredHandler, handlersOf } from "../../handlers.ts";
-import type { Handler } from "../../types.ts";
+import { declaredHandler, handlersOf } from "../../../reading/handlers.ts";
+import type { Handler } from "../../../reading/places.ts";
 import type { RouterFramework } from "./framework.ts";
 
 const MAX_CLOSURES = 4;

@@ -3,7 +3,7 @@ import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { listedTexts } from "../../../../link/flow/strings.ts";
-import { declaredHandler, handlersOf, methodOf, typesOf } from "../../handlers.ts";
+import { declaredHandler, handlersOf, methodOf, typesOf } from "../../../reading/handlers.ts";
 import { ANY, METHODS, methodsIn, orElse } from "../../names.ts";
 import { pathsOf } from "../../path-texts.ts";
 import { ASSUMED } from "../../paths.ts";

@@ -3,7 +3,7 @@ import type { BoundFlow } from "../../../../link/flow/bound/bound-flow.ts";
 import type { Variable } from "../../../../link/flow/bound/watched-flow.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { HOLE } from "../../../../link/flow/strings.ts";
-import { handlersOf } from "../../handlers.ts";
+import { handlersOf } from "../../../reading/handlers.ts";
 import { words } from "../../names.ts";
 import { pathsOf } from "../../path-texts.ts";
 import { childrenGiven } from "./calls.ts";

@@ -1,7 +1,7 @@
 import type { Site } from "../../../../link/bind/index.ts";
 import { basesOf } from "../../../../link/flow/classes.ts";
+import { handlersOf, methodOf } from "../../../reading/handlers.ts";
 import type { RouteContext, RouteReader } from "../../framework.ts";
-import { handlersOf, methodOf } from "../../handlers.ts";
 import { ANY, METHODS, methodsIn, orElse } from "../../names.ts";
 import { joinPath } from "../../paths.ts";
 import type { Router } from "../../route-tree.ts";

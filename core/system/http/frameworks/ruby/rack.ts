@@ -4,7 +4,7 @@ import type { Origin, Site } from "../../../../link/bind/index.ts";
 import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { typesOf } from "../../handlers.ts";
+import { typesOf } from "../../../reading/handlers.ts";
 import type { Router, RouteTree } from "../../route-tree.ts";
 import type { Statement } from "./statement.ts";
 

@@ -1,8 +1,8 @@
 import { TOP_LEVEL } from "../../../../extract/code.ts";
 import type { Origin, Site } from "../../../../link/bind/index.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
+import { typesOf } from "../../../reading/handlers.ts";
 import type { RouteReader } from "../../framework.ts";
-import { typesOf } from "../../handlers.ts";
 import { joinPath } from "../../paths.ts";
 import { constantName, routerOfClass } from "./rack.ts";
 import { DslWalk } from "./walk.ts";

@@ -9,11 +9,11 @@ import { argumentRows } from "../../../../link/flow/tables.ts";
 import { returnedBy } from "../../../../link/flow/trace/contents.ts";
 import { type FrameValue, keyOf, within } from "../../../../link/flow/trace/frames.ts";
 import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
-import { handlersOf } from "../../handlers.ts";
+import { handlersOf } from "../../../reading/handlers.ts";
+import type { Handler } from "../../../reading/places.ts";
 import { ANY, namesOf } from "../../names.ts";
 import { ASSUMED } from "../../paths.ts";
 import { type Route, Router, type RouteTarget } from "../../route-tree.ts";
-import type { Handler } from "../../types.ts";
 import { tracedPaths, tracedPrefixes } from "../traced-paths.ts";
 import {
   baseOf,

@@ -7,7 +7,7 @@ import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import { type FrameValue, within } from "../../../../link/flow/trace/frames.ts";
 import type { Tracer } from "../../../../link/flow/trace/tracer.ts";
-import { declaredHandler, handlersOf } from "../../handlers.ts";
+import { declaredHandler, handlersOf } from "../../../reading/handlers.ts";
 import { ANY, METHODS, orElse } from "../../names.ts";
 import type { RouteTarget } from "../../route-tree.ts";
 

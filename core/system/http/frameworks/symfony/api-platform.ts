@@ -3,7 +3,7 @@ import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import { plural, snakeCase } from "../../../naming.ts";
-import { declaredHandler } from "../../handlers.ts";
+import { declaredHandler } from "../../../reading/handlers.ts";
 import { methodsIn, namesOf } from "../../names.ts";
 import { joinPath } from "../../paths.ts";
 import type { Route } from "../../route-tree.ts";

@@ -4,10 +4,10 @@ import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, listedTexts, textOf } from "../../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
+import type { Handler } from "../../../reading/places.ts";
 import { METHODS, methodsIn } from "../../names.ts";
 import { pathOf } from "../../path-texts.ts";
 import { ASSUMED } from "../../paths.ts";
-import type { Handler } from "../../types.ts";
 import { actionOf, classesOf, classNamed } from "../php/classes.ts";
 
 interface At {

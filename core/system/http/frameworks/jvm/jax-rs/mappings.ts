@@ -3,7 +3,7 @@ import type { Call } from "../../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../../../store/snapshot.ts";
-import { typesOf } from "../../../handlers.ts";
+import { typesOf } from "../../../../reading/handlers.ts";
 import { orElse } from "../../../names.ts";
 import { pathOf } from "../../../path-texts.ts";
 import { ASSUMED } from "../../../paths.ts";

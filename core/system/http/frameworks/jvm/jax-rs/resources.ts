@@ -4,7 +4,7 @@ import { hierarchyOf } from "../../../../../link/flow/classes.ts";
 import type { Call } from "../../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../../link/flow/flow.ts";
 import { textOf } from "../../../../../link/flow/strings.ts";
-import { typesOf } from "../../../handlers.ts";
+import { typesOf } from "../../../../reading/handlers.ts";
 import { METHODS, orElse } from "../../../names.ts";
 import { isConcrete, isInTest, methodsOf, nearest, siteId, withSubtypes } from "../../classes.ts";
 import { type Annotation, annotationsNamed, pathsIn, withoutRegexes } from "../annotations.ts";

@@ -3,7 +3,7 @@ import type { Call } from "../../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../../link/flow/flow.ts";
 import { HOLE } from "../../../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../../../store/snapshot.ts";
-import { handlersOf } from "../../../handlers.ts";
+import { handlersOf } from "../../../../reading/handlers.ts";
 import { METHODS } from "../../../names.ts";
 import { pathOf } from "../../../path-texts.ts";
 import { ASSUMED, joinPath } from "../../../paths.ts";

@@ -1,6 +1,6 @@
-import type { ParsedLanguage } from "../../base/languages.ts";
-import type { EmbeddingRules } from "../walk/language.ts";
-import { templateUses } from "./template.ts";
+import type { ParsedLanguage } from "../../../base/languages.ts";
+import type { EmbeddingRules } from "../../walk/language.ts";
+import { templateUses } from "./component-markup.ts";
 
 /** Quotes are followed, because an attribute such as `generic="T extends A<B>"` may hold a `>`. */
 function endOfTag(text: string, from: number): number {

@@ -1,8 +1,33 @@
 import { roleOf } from "../../base/file-role.ts";
+import type { Language } from "../../base/languages.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { ImportTable } from "../../link/import-table.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import type { FileFilter } from "./framework.ts";
+
+/** Selects the files that a reader is given. It is answered from the index, without reading any file. */
+export interface FileFilter {
+  languages: readonly Language[];
+  /** The filter selects nothing unless this one selects a file, which shows that the framework is in use. */
+  needs?: FileFilter;
+  /** Names that such a file mentions or exports. */
+  signs?: readonly string[];
+  /** Names that count as a sign only where they are exported. */
+  exports?: readonly string[];
+  /** Modules whose import counts as a sign. */
+  imports?: readonly string[];
+  /** Endings of names that count as signs. */
+  signEndings?: readonly string[];
+  /** Words in its text that count like an import of a file with a sign. They find parameters, which the index of names lacks. */
+  words?: readonly string[];
+  /** If given, the file must mention one of these, and may be linked by imports to a file with a sign in place of having one. */
+  calls?: readonly string[];
+  /** A file whose path matches is selected without a sign. */
+  path?: RegExp;
+  /** Also selects the files that name an interface or abstract class of a selected file, as they may inherit its routes. */
+  subtypes?: boolean;
+  /** Only test code is selected. */
+  inTests?: true;
+}
 
 const languagesIn = ({ files }: Snapshot) => new Set(files.map(({ language }) => language));
 

@@ -1,4 +1,5 @@
-import { blank } from "../walk/rules.ts";
+import { blank } from "../../walk/rules.ts";
+import { LiftedCode } from "./lifted.ts";
 
 /** Comments and styles, each to its end or to the end of the text. */
 const INERT = /<!--[\s\S]*?(?:-->|$)|<style[\s>][\s\S]*?(?:<\/style>|$)/g;
@@ -22,26 +23,15 @@ function statementOf([, name, follower]: RegExpExecArray): string {
 
 /** One JavaScript statement for each name that Vue or Svelte markup uses, on its line and if possible in its column. */
 export function templateUses(markup: string): string {
-  let result = "";
-  let read = 0;
-  /** How far the statements on this line have run past the markup that they stand for. */
-  let ahead = 0;
-  const write = (at: number, statement: string) => {
-    const gap = blank(markup.slice(read, at));
-    const absorbed = Math.min(ahead, gap.search(/\n|$/));
-    result += gap.slice(absorbed) + statement;
-    ahead = (gap.includes("\n") ? 0 : ahead - absorbed) + statement.length;
-    read = at;
-  };
+  const lifted = new LiftedCode(markup);
   // The script before it may lack its last semicolon.
-  if (markup.startsWith("</")) write(0, ";");
+  if (markup.startsWith("</")) lifted.write(0, ";");
   for (const { 0: code, index } of markup.replace(INERT, blank).matchAll(CODE)) {
     const start = code.endsWith('"') ? code.indexOf('"') + 1 : 0;
     for (const token of code.slice(start, start > 0 ? -1 : undefined).matchAll(TOKEN)) {
       const statement = statementOf(token);
-      if (statement) write(index + start + token.index, statement);
+      if (statement) lifted.write(index + start + token.index, statement);
     }
   }
-  write(markup.length, "");
-  return result;
+  return lifted.finish();
 }

@@ -1,11 +1,13 @@
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
+import { TOP_LEVEL } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Origin, Site } from "../../link/bind/index.ts";
 import { hierarchyOf } from "../../link/flow/classes.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import type { Flow } from "../../link/flow/flow.ts";
-import type { Handler } from "./types.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
+import type { Handler } from "./places.ts";
 
 const MAX_WRAPPERS = 4;
 const membersByName = new WeakMap<Site[], Map<string | undefined, Site[]>>();
@@ -13,6 +15,11 @@ const membersByName = new WeakMap<Site[], Map<string | undefined, Site[]>>();
 export function declaredHandler(flow: Flow, { file, declaration }: Site): Handler {
   const { start = 1, end = start } = flow.snapshot.declarations(file)[declaration] ?? {};
   return { file: file.path, declaration, start, end };
+}
+
+/** A template or script, which is run whole. */
+export function fileHandler({ path }: IndexedFile): Handler {
+  return { file: path, declaration: TOP_LEVEL, start: 1, end: 1 };
 }
 
 /** The code that a value runs: a function, a class, what a wrapper was given, or else the factory that made it. */
