@@ -35,6 +35,7 @@ const PARSED = {
   sql: { family: "sql", files: "sql ddl psql pgsql" },
   prisma: { family: "prisma", files: "prisma" },
   graphql: { family: "graphql", files: "graphql graphqls gql" },
+  protobuf: { family: "protobuf", files: "proto" },
   markdown: { family: "markdown", isProse: true, files: "md markdown mdx mdc" },
   restructuredtext: { family: "restructuredtext", isProse: true, files: "rst" },
 } as const satisfies Record<string, Traits>;
@@ -67,7 +68,6 @@ const UNSUPPORTED = {
   assembly: "asm s",
   solidity: "sol",
   terraform: "tf hcl",
-  protobuf: "proto",
   astro: "astro",
   coffeescript: "coffee",
   nix: "nix",

@@ -158,6 +158,7 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
   sql: NO_CODE,
   prisma: NO_CODE,
   graphql: NO_CODE,
+  protobuf: NO_CODE,
   markdown: NO_CODE,
   restructuredtext: NO_CODE,
 };

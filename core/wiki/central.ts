@@ -30,6 +30,7 @@ const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everyth
   sql: "nothing",
   prisma: "nothing",
   graphql: "nothing",
+  protobuf: "nothing",
   markdown: "nothing",
   restructuredtext: "nothing",
 };

@@ -8,6 +8,7 @@ import { java } from "./java/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
 import { kotlin } from "./kotlin/index.ts";
 import { php } from "./php/index.ts";
+import { protobuf } from "./protobuf.ts";
 import { python } from "./python/index.ts";
 import { ruby } from "./ruby/index.ts";
 import { rust } from "./rust/index.ts";
@@ -28,6 +29,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   markdown,
   php,
   prisma,
+  protobuf,
   python,
   restructuredtext: restructuredText,
   ruby,

@@ -37,6 +37,7 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   sql: {},
   prisma: {},
   graphql: {},
+  protobuf: {},
   markdown: {},
   restructuredtext: {},
 };

@@ -28,6 +28,7 @@ const MANIFESTS: Record<ParsedFamily, RegExp | undefined> = {
   sql: undefined,
   prisma: undefined,
   graphql: undefined,
+  protobuf: undefined,
   markdown: undefined,
   restructuredtext: undefined,
 };

@@ -107,6 +107,7 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   sql: noCode,
   prisma: noCode,
   graphql: noCode,
+  protobuf: noCode,
   markdown: noCode,
   restructuredtext: noCode,
 };

@@ -53,6 +53,7 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
   sql: undefined,
   prisma: undefined,
   graphql: undefined,
+  protobuf: undefined,
   markdown: undefined,
   restructuredtext: undefined,
 };
