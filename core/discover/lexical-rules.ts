@@ -171,6 +171,12 @@ const ELIXIR = [HASH, long(/"""/, /"""/, HASH_BRACE), short(/"/, /"/, HASH_BRACE
 const SCRIPT = [HASH_AFTER_SPACE, TRIPLE_DOUBLE, DOUBLE, SINGLE_AFTER_NO_WORD];
 const LISP = [comment(/;.*/), long(/"(?<!\\")/, /"/)];
 
+const TEMPLATE: Syntax = {
+  rules: [MARKUP_COMMENT, comment(/<%#/, /%>/), comment(/\{#(?=\s)/, /#\}/), comment(/\{\{!/, /\}\}/)],
+  bareValues: true,
+  afterSpace: "key",
+};
+
 /** Every parsed language has a row, since masking must not change how its code parses. */
 export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, Syntax>> = {
   javascript: { rules: JAVASCRIPT },
@@ -216,11 +222,9 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
   graphql: { rules: [HASH, TRIPLE_DOUBLE, DOUBLE] },
   markdown: { rules: [MARKUP_COMMENT], bareValues: true, afterSpace: "key" },
   xml: { rules: [MARKUP_COMMENT], bareValues: true },
-  template: {
-    rules: [MARKUP_COMMENT, comment(/<%#/, /%>/), comment(/\{#(?=\s)/, /#\}/), comment(/\{\{!/, /\}\}/)],
-    bareValues: true,
-    afterSpace: "key",
-  },
+  template: TEMPLATE,
+  erb: TEMPLATE,
+  ejs: TEMPLATE,
   shell: {
     rules: [
       HASH_AFTER_SPACE,

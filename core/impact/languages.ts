@@ -91,12 +91,30 @@ const c: LanguageRules = {
   unparsedCallers: ["objc", "cython", "assembly", "zig", "fortran"],
 };
 
+const ruby: LanguageRules = {
+  hasCode: true,
+  hasGlobalNames: true,
+  importsPaths: true,
+  isDuckTyped: true,
+  findsClassesByName: true,
+  classNameWords: ["class_name", "constantize", "const_get"],
+  callsByName: ["send"],
+  hasBareCalls: true,
+  hasSymbols: true,
+  listingWords: ["dir"],
+  hasHashComments: true,
+  sharesTestsByInheritance: true,
+  loadedAtStart: /^(?:config\/(?!routes)|db\/(?:schema|seeds))/,
+  applicationMarks: ["config/application.rb"],
+};
+
 const RULES: Record<ParsedLanguage, LanguageRules> = {
   javascript,
   typescript: javascript,
   tsx: javascript,
   vue: javascript,
   svelte: javascript,
+  ejs: { hasCode: true, isDuckTyped: true, ignoresTestNames: true },
   python: {
     hasCode: true,
     runsOnlyIfImported: true,
@@ -110,22 +128,8 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
     loadedAtStart: /(?:^|\/)(?:\w{0,40}settings\w{0,40}(?:\/\w+)?|apps|sitecustomize)\.py$/,
     discoveredAt: /(?:^|\/)(?:(?:admin|models|signals|tasks)\.py$|(?:templatetags|management)\/)/,
   },
-  ruby: {
-    hasCode: true,
-    hasGlobalNames: true,
-    importsPaths: true,
-    isDuckTyped: true,
-    findsClassesByName: true,
-    classNameWords: ["class_name", "constantize", "const_get"],
-    callsByName: ["send"],
-    hasBareCalls: true,
-    hasSymbols: true,
-    listingWords: ["dir"],
-    hasHashComments: true,
-    sharesTestsByInheritance: true,
-    loadedAtStart: /^(?:config\/(?!routes)|db\/(?:schema|seeds))/,
-    applicationMarks: ["config/application.rb"],
-  },
+  ruby,
+  erb: ruby,
   php: {
     ...managed,
     hasGlobalNames: true,

@@ -23,6 +23,8 @@ const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everyth
   javascript: "nothing",
   vue: "nothing",
   svelte: "nothing",
+  ejs: "nothing",
+  erb: "nothing",
   python: "nothing",
   rust: "nothing",
   c: "nothing",

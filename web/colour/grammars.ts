@@ -21,6 +21,8 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar>
   swift: () => import("refractor/swift"),
   vue: () => import("refractor/markup"),
   svelte: () => import("refractor/markup"),
+  erb: () => import("refractor/erb"),
+  ejs: () => import("refractor/ejs"),
   html: () => import("refractor/markup"),
   xml: () => import("refractor/markup"),
   sql: () => import("refractor/sql"),

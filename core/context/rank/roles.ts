@@ -25,6 +25,8 @@ export type FileCategory = FileRole | "strings" | "translation" | "template" | "
 const CATEGORIES: Partial<Record<Language, FileCategory>> = {
   html: "template",
   template: "template",
+  erb: "template",
+  ejs: "template",
   css: "data",
   csv: "data",
   text: "data",

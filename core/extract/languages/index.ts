@@ -16,11 +16,14 @@ import { graphql, prisma } from "./schema.ts";
 import { sql } from "./sql.ts";
 import { swift } from "./swift/index.ts";
 import { component } from "./templates/component.ts";
+import { ejs, erb } from "./templates/percent-tags.ts";
 
 export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   c,
   cpp,
   csharp,
+  ejs,
+  erb,
   go,
   graphql,
   java,

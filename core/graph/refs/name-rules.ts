@@ -29,6 +29,8 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   java: {},
   kotlin: {},
   ruby: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
+  erb: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
+  ejs: { marks: "$ anywhere" },
   php: { marks: "$ for variables" },
   csharp: {},
   c: {},

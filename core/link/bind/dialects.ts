@@ -76,6 +76,8 @@ function classBased(constructorName?: string): Dialect {
   return { constructors: (type) => [constructorName ?? type], extensions: "workspace", implicitSelf: true };
 }
 
+const ruby: Dialect = { ...classBased("initialize"), reopensTypes: true, autoloads: true };
+
 const c: Dialect = { ...classBased(), includesText: true, hasPrototypes: true };
 
 /** For files that have no code to bind, such as schemas, documents and imported data. */
@@ -87,6 +89,7 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   tsx: javascript,
   vue: javascript,
   svelte: javascript,
+  ejs: javascript,
   python,
   go,
   java: { ...classBased(), overloads: "exact", separatesMethods: true },
@@ -101,7 +104,8 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   c,
   cpp: { ...c, overloads: "defaults" },
   php: { constructors: () => ["__construct"], extensions: "workspace", separatesMethods: true },
-  ruby: { ...classBased("initialize"), reopensTypes: true, autoloads: true },
+  ruby,
+  erb: ruby,
   rust: { constructors: () => [], extensions: "workspace", separatesMethods: true },
   swift: { ...classBased("init"), overloads: "defaults", separatesMethods: true, extendsForeignTypes: true },
   sql: noCode,

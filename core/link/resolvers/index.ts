@@ -17,6 +17,7 @@ const jvm: ResolverEntry = {
   open: async (context) => (await import("./jvm.ts")).openJvm(context),
   surface: ({ exportedNames }) => exportedNames,
 };
+const ruby: ResolverEntry = { open: async (context) => (await import("./ruby.ts")).openRuby(context) };
 const c: ResolverEntry = {
   open: async (context) => (await import("./c.ts")).openC(context),
   surface: namesAndImports,
@@ -29,6 +30,7 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
   tsx: javascript,
   vue: javascript,
   svelte: javascript,
+  ejs: javascript,
   python: {
     open: async (context) => (await import("./python/index.ts")).openPython(context),
     surface: importsWithForms,
@@ -45,7 +47,8 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
     open: async (context) => (await import("./php.ts")).openPhp(context),
     surface: ({ exportedNames }) => exportedNames,
   },
-  ruby: { open: async (context) => (await import("./ruby.ts")).openRuby(context) },
+  ruby,
+  erb: ruby,
   c,
   cpp: c,
   swift: { open: async (context) => (await import("./swift.ts")).openSwift(context) },
