@@ -29,6 +29,7 @@ const PARSED = {
   },
   erb: { family: "ruby", files: "erb" },
   php: { family: "php", files: "php phtml !php" },
+  blade: { family: "php", files: "blade.php" },
   csharp: { family: "csharp", files: "cs csx" },
   c: { family: "c", files: "c" },
   // The C++ grammar reads C headers as well, and nothing in a header's name tells the two apart.

@@ -201,6 +201,7 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
   dart: { rules: GROOVY, dollarNames: true },
   ruby: { rules: RUBY },
   php: { rules: PHP, dollarNames: true },
+  blade: { rules: PHP, dollarNames: true },
   csharp: { rules: CSHARP },
   c: { rules: C },
   cpp: { rules: C },

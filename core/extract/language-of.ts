@@ -4,6 +4,7 @@ const NICKNAMES: Record<string, Language[]> = {
   typescript: ["typescript", "tsx"],
   ts: ["typescript", "tsx"],
   "c#": ["csharp"],
+  php: ["php", "blade"],
   golang: ["go"],
 };
 
@@ -16,7 +17,8 @@ export function languageOf(path: string, head: Uint8Array): Language {
   const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
   const dot = name.lastIndexOf(".");
   const extension = dot > 0 ? name.slice(dot + 1) : "";
-  const named = bySpelling.get(`=${name}`) ?? bySpelling.get(extension);
+  const doubleExtension = dot > 0 ? name.slice(name.lastIndexOf(".", dot - 1) + 1) : "";
+  const named = bySpelling.get(`=${name}`) ?? bySpelling.get(doubleExtension) ?? bySpelling.get(extension);
   if (named) return named;
   const interpreter = interpreterOf(head);
   if (interpreter !== undefined) return bySpelling.get(`!${interpreter}`) ?? "unknown";

@@ -108,6 +108,16 @@ const ruby: LanguageRules = {
   applicationMarks: ["config/application.rb"],
 };
 
+const php: LanguageRules = {
+  ...managed,
+  hasGlobalNames: true,
+  callsByName: ["method_exists", "call_user_func", "call_user_func_array"],
+  hasHashComments: true,
+  sharesTestsByInheritance: true,
+  loadedAtStart: /^(?:(?:app\/)?[cC]onfig|bootstrap)\//,
+  applicationMarks: ["artisan", "bin/console"],
+};
+
 const RULES: Record<ParsedLanguage, LanguageRules> = {
   javascript,
   typescript: javascript,
@@ -130,15 +140,8 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
   },
   ruby,
   erb: ruby,
-  php: {
-    ...managed,
-    hasGlobalNames: true,
-    callsByName: ["method_exists", "call_user_func", "call_user_func_array"],
-    hasHashComments: true,
-    sharesTestsByInheritance: true,
-    loadedAtStart: /^(?:(?:app\/)?[cC]onfig|bootstrap)\//,
-    applicationMarks: ["artisan", "bin/console"],
-  },
+  php,
+  blade: php,
   go: {
     ...typed,
     runsOnlyIfImported: true,

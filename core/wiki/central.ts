@@ -16,6 +16,7 @@ const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everyth
   kotlin: "types",
   ruby: "types",
   php: "types",
+  blade: "nothing",
   csharp: "types",
   swift: "types",
   typescript: "nothing",

@@ -15,6 +15,7 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar>
   kotlin: () => import("refractor/kotlin"),
   ruby: () => import("refractor/ruby"),
   php: () => import("refractor/php"),
+  blade: () => import("refractor/php"),
   csharp: () => import("refractor/csharp"),
   c: () => import("refractor/c"),
   cpp: () => import("refractor/cpp"),

@@ -15,10 +15,12 @@ import { rust } from "./rust/index.ts";
 import { graphql, prisma } from "./schema.ts";
 import { sql } from "./sql.ts";
 import { swift } from "./swift/index.ts";
+import { blade } from "./templates/blade.ts";
 import { component } from "./templates/component.ts";
 import { ejs, erb } from "./templates/percent-tags.ts";
 
 export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
+  blade,
   c,
   cpp,
   csharp,

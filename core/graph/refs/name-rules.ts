@@ -32,6 +32,7 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   erb: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
   ejs: { marks: "$ anywhere" },
   php: { marks: "$ for variables" },
+  blade: { marks: "$ for variables" },
   csharp: {},
   c: {},
   cpp: {},

@@ -78,6 +78,8 @@ function classBased(constructorName?: string): Dialect {
 
 const ruby: Dialect = { ...classBased("initialize"), reopensTypes: true, autoloads: true };
 
+const php: Dialect = { constructors: () => ["__construct"], extensions: "workspace", separatesMethods: true };
+
 const c: Dialect = { ...classBased(), includesText: true, hasPrototypes: true };
 
 /** For files that have no code to bind, such as schemas, documents and imported data. */
@@ -103,7 +105,8 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   },
   c,
   cpp: { ...c, overloads: "defaults" },
-  php: { constructors: () => ["__construct"], extensions: "workspace", separatesMethods: true },
+  php,
+  blade: php,
   ruby,
   erb: ruby,
   rust: { constructors: () => [], extensions: "workspace", separatesMethods: true },

@@ -18,6 +18,11 @@ const jvm: ResolverEntry = {
   surface: ({ exportedNames }) => exportedNames,
 };
 const ruby: ResolverEntry = { open: async (context) => (await import("./ruby.ts")).openRuby(context) };
+const php: ResolverEntry = {
+  open: async (context) => (await import("./php.ts")).openPhp(context),
+  surface: ({ exportedNames }) => exportedNames,
+};
+
 const c: ResolverEntry = {
   open: async (context) => (await import("./c.ts")).openC(context),
   surface: namesAndImports,
@@ -43,10 +48,8 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
     open: async (context) => (await import("./csharp.ts")).openCSharp(context),
     surface: namesAndImports,
   },
-  php: {
-    open: async (context) => (await import("./php.ts")).openPhp(context),
-    surface: ({ exportedNames }) => exportedNames,
-  },
+  php,
+  blade: php,
   ruby,
   erb: ruby,
   c,

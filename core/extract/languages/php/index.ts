@@ -1,6 +1,7 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
+import type { Name } from "../../walk/recorder.ts";
 import { branch, builtin, each, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
 import { concatenation, conditional, stringOf, subscript } from "../common.ts";
@@ -15,6 +16,30 @@ function member(node: SyntaxNode, walk: Walker): Expr {
   if (node.type === "scoped_property_access_expression") return walk.member(of, name?.first);
   walk.visit(name);
   return UNKNOWN;
+}
+
+/** The files with a short opening tag, as lifted Blade has. */
+const templates = new WeakSet<Walker>();
+
+/** A template's variable that nothing sets is given to it from outside, and keeps its name. */
+function variable(name: Name, walk: Walker): Expr {
+  if (name.text !== "$this" && walk.scopes.scopeOf(name.text)) return walk.name(name);
+  if (templates.has(walk) && walk.ownType === UNKNOWN) return walk.make.member(UNKNOWN, name.text);
+  return name.text === "$this" ? walk.self : UNKNOWN;
+}
+
+/** `compact("a", "b")` is the array `["a" => $a, "b" => $b]`. */
+function compacted(call: SyntaxNode, walk: Walker): Expr {
+  const given = walk.visitAll(call.field("arguments")?.children).flatMap((item) => {
+    const list = walk.make.at(item);
+    return list.kind === "list" ? list.items : item;
+  });
+  const entries = given.flatMap((item) => {
+    const name = walk.make.at(item);
+    if (name.kind !== "string") return [];
+    return walk.make.entry(name.name, variable({ text: `$${name.name}`, line: call.line }, walk));
+  });
+  return walk.make.object(entries);
 }
 
 function assign(target: SyntaxNode | undefined, value: Expr, walk: Walker): void {
@@ -54,6 +79,9 @@ export const php: GrammarRules = {
     ...nameRules,
     ...declarationRules,
     ...each("use_declaration declare_directive goto_statement named_label_statement null", skip),
+    php_tag(node, walk) {
+      if (node.text === "<?") templates.add(walk);
+    },
     attribute: (node, walk) => walk.call(walk.visit(node.first), node.field("parameters")?.children),
 
     ...each("assignment_expression reference_assignment_expression", (node, walk) => {
@@ -73,10 +101,7 @@ export const php: GrammarRules = {
     ),
     return_statement: returns,
 
-    variable_name(node, walk) {
-      if (node.text === "$this") return walk.self;
-      return walk.scopes.scopeOf(node.text) ? walk.name(node) : UNKNOWN;
-    },
+    variable_name: variable,
     ...each(
       "member_access_expression nullsafe_member_access_expression class_constant_access_expression scoped_property_access_expression",
       member,
@@ -85,7 +110,9 @@ export const php: GrammarRules = {
       walk.call(member(node, walk), node.field("arguments")?.children),
     ),
     function_call_expression: (node, walk) =>
-      walk.call(walk.visit(node.first), node.field("arguments")?.children),
+      node.first?.text === "compact"
+        ? compacted(node, walk)
+        : walk.call(walk.visit(node.first), node.field("arguments")?.children),
     object_creation_expression(node, walk) {
       const type = walk.visit(node.first);
       if (node.first?.type === "anonymous_class") return type;
