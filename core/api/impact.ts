@@ -93,7 +93,7 @@ export interface ImpactStep {
 }
 
 export interface ImpactPath {
-  /** A test file's path, or an endpoint's key. */
+  /** A test file's path, or the key of an endpoint, RPC or topic. */
   to: string;
   basis: ImpactBasis;
   /** From the change to the test or endpoint. */
@@ -149,6 +149,8 @@ export interface Impact {
   /** The other tests that could be affected. No limit cuts this list either. */
   untracedTests: UntracedTest[];
   endpoints: ImpactEndpoint[];
+  /** The RPCs and topics whose handler or contract is reached. `requestedBy` holds their senders. */
+  channels: ImpactEndpoint[];
   paths: ImpactPath[];
   boundaries: ImpactBoundary[];
   /** How many more there are than are listed. */

@@ -7,7 +7,7 @@ import { languageOf } from "../extract/language-of.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, filesWithWord, importersOf } from "./analysis.ts";
 import { importersOfMissing } from "./changes/former-users.ts";
-import { isCode, isInert } from "./file-kinds.ts";
+import { isCode, isInert, templateAt } from "./file-kinds.ts";
 import { importBoundaries } from "./import-boundaries.ts";
 import { projectOf } from "./tests/projects.ts";
 import { type Touched, touchedBy } from "./touched.ts";
@@ -17,6 +17,7 @@ import { changesByConvention, conventionBoundaries } from "./unseen/conventions.
 import { isForeignTo } from "./unseen/may-use.ts";
 import { projectOfFile, withDependents } from "./unseen/projects.ts";
 import { unmappedBoundaries } from "./unseen/unmapped.ts";
+import { isRendered } from "./wiring.ts";
 
 /** The boundaries of one pass of the trace. Only the first pass has changes. */
 export async function boundariesOf(
@@ -44,6 +45,7 @@ export async function boundariesOf(
       ...(uses && { uses }),
     })),
     ...unparsed.filter(({ path, reason }) => reason === "syntax-error" || !mentioning.has(path)),
+    ...(await unrenderedTemplates(analysis, touched)),
     ...changesByConvention(analysis, changes),
     ...conventionBoundaries(analysis, pass.arrivals, pass.handlers),
     ...(await unmappedBoundaries(analysis, touched)),
@@ -51,6 +53,18 @@ export async function boundariesOf(
     ...skippedSources(analysis, touched),
     ...outsideBoundaries(analysis, changes, pass),
   ];
+}
+
+/** A template that the change reaches is where the trace ends, if nothing is known to render it. */
+async function unrenderedTemplates(analysis: Analysis, { reached, changed }: Touched): Promise<Boundary[]> {
+  const boundaries: Boundary[] = [];
+  for (const file of reached) {
+    const { path } = file;
+    if (changed.has(file) || !templateAt(path) || (await isRendered(analysis, path))) continue;
+    const detail = "Nothing is known to render it, so only code that names the file was traced.";
+    boundaries.push({ path, reason: "unrecognised-declaration", detail, isMinor: true });
+  }
+  return boundaries;
 }
 
 /** Files whose structure is incomplete, if they changed, import what was reached, or spell a changed name. */

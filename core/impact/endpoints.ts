@@ -1,11 +1,8 @@
 import type { ImpactEndpoint, ImpactPath, ImpactStep } from "../api/index.ts";
-import { addTo } from "../base/groups.ts";
-import { cached } from "../base/remember.ts";
 import type { Endpoint, EndpointMap } from "../system/http/index.ts";
-import type { Handler } from "../system/reading/places.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Found } from "./changes/found.ts";
-import { linesIn } from "./edits/edit.ts";
+import { bestArrivals, bestOf } from "./reach/arrivals.ts";
 import { evidenceOf } from "./reach/evidence.ts";
 import type { Arrival } from "./reach/walk.ts";
 import { clientsOf } from "./requests.ts";
@@ -14,9 +11,6 @@ export interface AffectedEndpoint {
   endpoint: ImpactEndpoint;
   path: ImpactPath;
 }
-
-/** Relations by which a line is reached without anything on it being affected. */
-const WHOLE_FILE = /^(?:imports|loads|runs-under)$/;
 
 /** The application's routes whose handler, middleware or registration a path ends in. */
 export function reachedEndpoints(map: EndpointMap, arrivals: readonly Arrival[]): Map<Endpoint, Arrival> {
@@ -35,31 +29,6 @@ export function reachedEndpoints(map: EndpointMap, arrivals: readonly Arrival[])
     if (best) reached.set(endpoint, best);
   }
   return reached;
-}
-
-function bestOf(ways: readonly (Arrival | undefined)[]): Arrival | undefined {
-  return ways.find((way) => way?.isProven) ?? ways.find(Boolean);
-}
-
-/** Gives the best arrival in a declaration, or on some lines. */
-function bestArrivals(arrivals: readonly Arrival[]): (handler: Handler) => Arrival | undefined {
-  const positions = new Map<string, number[]>();
-  for (const [position, { use }] of arrivals.entries()) {
-    if (WHOLE_FILE.test(use.relation) || use.isHolder) continue;
-    addTo(positions, `line ${use.line} ${use.user.file.path}`, position);
-    addTo(positions, `declaration ${use.user.declaration} ${use.user.file.path}`, position);
-  }
-  const find = ({ file, declaration, start, end }: Handler) => {
-    const places =
-      declaration === undefined
-        ? Array.from(linesIn([{ start, end }]), (line) => `line ${line}`)
-        : [`declaration ${declaration}`];
-    const found = places.flatMap((place) => positions.get(`${place} ${file}`) ?? []);
-    return bestOf(found.sort((a, b) => a - b).map((position) => arrivals[position])) ?? null;
-  };
-  // Thousands of routes may share a handler.
-  const known = new Map<string, Arrival | null>();
-  return (handler) => cached(known, JSON.stringify(handler), () => find(handler)) ?? undefined;
 }
 
 export function affectedEndpoints(

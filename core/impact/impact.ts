@@ -16,6 +16,7 @@ import { startAt } from "./reach/walk.ts";
 import { affectedTests } from "./tests/affected.ts";
 import { Trace } from "./trace.ts";
 import { pastBoundaries } from "./unseen/untraced-tests.ts";
+import { affectedChannels } from "./wiring.ts";
 
 export interface ImpactRequest extends Pick<ImpactInput, "base" | "head" | "staged" | "diff" | "tracedOnly"> {
   targets: Target[];
@@ -56,12 +57,14 @@ export async function impactOf(snapshot: Snapshot, request: ImpactRequest): Prom
   const isList = format === "tests" || format === "commands";
   if (isList && !request.tracedOnly && tests.length + untracedTests.length === 0) refuseIfUnseen(unread);
   const endpoints = affectedEndpoints(analysis, pass.routes, found);
+  const channels = affectedChannels(analysis, pass.channels);
+  const entries = [...endpoints, ...channels];
   // Endpoints keep a share of the paths, however many tests there are.
-  const testShare = Math.max(limit - endpoints.length, Math.ceil(limit * 0.6));
+  const testShare = Math.max(limit - entries.length, Math.ceil(limit * 0.6));
   const testPaths = tests.slice(0, testShare).map(({ test, best }) => {
     return { to: test.path, basis: test.basis, evidence: evidenceOf(analysis, best) };
   });
-  const paths = [...testPaths, ...endpoints.map(({ path }) => path)].slice(0, limit);
+  const paths = [...testPaths, ...entries.map(({ path }) => path)].slice(0, limit);
   return {
     status: "draft",
     execution: "not-run",
@@ -71,9 +74,10 @@ export async function impactOf(snapshot: Snapshot, request: ImpactRequest): Prom
     tests: tests.map(({ test }) => test),
     untracedTests,
     endpoints: endpoints.map(({ endpoint }) => endpoint),
+    channels: channels.map(({ endpoint }) => endpoint),
     paths,
     boundaries,
-    omitted: { paths: tests.length + endpoints.length - paths.length, boundaries: omitted },
+    omitted: { paths: tests.length + entries.length - paths.length, boundaries: omitted },
     receipt: snapshot.memo(receiptOf),
     format,
   };

@@ -5,7 +5,8 @@ import { compareText } from "../base/paths.ts";
 import type { Endpoint, EndpointMap } from "../system/http/index.ts";
 import { sendersOf } from "../system/http/senders.ts";
 import { type Analysis, remembered, topOf } from "./analysis.ts";
-import { ALL_TESTS } from "./reach/test-sets.ts";
+import { templateAt } from "./file-kinds.ts";
+import { pastGap } from "./reach/arrivals.ts";
 import { attributeUse } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";
@@ -19,13 +20,14 @@ const requestsByKey = remembered((_, { requests }: EndpointMap) => {
 
 /**
  * The code that calls an endpoint through an HTTP client. Where the product asks for a route by name, it builds a link or
- * a redirect and runs no handler, so that counts only `withLinks`.
+ * a redirect and runs no handler, so that counts only `withLinks`. Rendering a form or a link runs none either.
  */
 export function requestersOf(analysis: Analysis, map: EndpointMap, key: string, withLinks = true): Use[] {
   return (requestsByKey(analysis, map).get(key) ?? []).flatMap(
     ({ file: path, line, owner, match, routeName }) => {
       const file = analysis.snapshot.fileAt(path);
       if (!file || (routeName && !withLinks && roleOf(path) !== "test")) return [];
+      if (templateAt(path) && !(withLinks && routeName)) return [];
       const doubt = match.basis === "possible" ? "url-match" : undefined;
       const user = { file, declaration: owner };
       return attributeUse(analysis, { user, line, relation: "requests", doubt, chance: CHANCE.call });
@@ -62,20 +64,7 @@ export async function pastEndpoint(
     ...requestersOf(analysis, map, endpoint.key, changesRoute(endpoint, arrival)),
     ...(await testsSpelling(analysis, map, endpoint)),
   ];
-  return clients.map((use) => {
-    const isProven = before.isProven && !use.doubt;
-    return {
-      ...before,
-      use,
-      before,
-      isProven,
-      isShape: false,
-      isEager: false,
-      // A test needs to load none of the code that it requests.
-      tests: ALL_TESTS,
-      chance: before.chance * use.chance,
-    };
-  });
+  return clients.map((use) => pastGap(before, use));
 }
 
 /** Whether the registration or a mount is what was edited, so that the route's URL may be another. */

@@ -9,11 +9,13 @@ import type { Boundary } from "./unseen/boundary.ts";
 import { Mentions } from "./unseen/mentions.ts";
 import { finishByFile } from "./untraced.ts";
 import { CHANCE } from "./weights.ts";
+import { type ReachedChannel, WiredSteps } from "./wiring.ts";
 
 /** What one call of `follow` added. */
 export interface Pass {
   arrivals: Arrival[];
   routes: Map<Endpoint, Arrival>;
+  channels: ReachedChannel[];
   /** The declarations that handle any route reached so far. */
   handlers: ReadonlySet<number>;
   /** The boundaries that the walk itself met. */
@@ -27,17 +29,20 @@ export class Trace {
   readonly #routes = new Set<Endpoint>();
   readonly #handlers = new Set<number>();
   readonly #mentions: Mentions;
+  readonly #wired: WiredSteps;
 
   constructor(analysis: Analysis, changes: readonly ImpactChange[]) {
     this.#analysis = analysis;
     this.#mentions = new Mentions(analysis, changes);
+    this.#wired = new WiredSteps(analysis);
   }
 
-  /** Walks the code, and on from each route that it reaches to its clients, and from each name to its mentions. */
+  /** Walks the code, and on from a route or topic to its senders, a template to its renderers, and a name to its mentions. */
   async follow(first: readonly Arrival[]): Promise<Pass> {
     const [analysis, reach] = [this.#analysis, this.#reach];
     const known = reach.arrivals.length;
     const routes = new Map<Endpoint, Arrival>();
+    const channels: ReachedChannel[] = [];
     const boundaries: Boundary[][] = [];
     let starts = first;
     do {
@@ -45,13 +50,14 @@ export class Trace {
       const clients = await this.#pastRoutes(arrivals, routes);
       const mentioned = await this.#mentions.past(arrivals, this.#handlers, reach.unfollowed.length > 0);
       boundaries.push(mentioned.boundaries);
-      starts = [...clients, ...mentioned.tests];
+      starts = [...clients, ...(await this.#wired.past(arrivals, channels)), ...mentioned.tests];
     } while (starts.length > 0);
     boundaries.push(finishByFile(analysis, reach));
     reach.unfollowed = [];
     return {
       arrivals: reach.arrivals.slice(known),
       routes,
+      channels,
       handlers: this.#handlers,
       boundaries: boundaries.flat(),
     };

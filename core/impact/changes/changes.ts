@@ -3,15 +3,16 @@ import { isFixture } from "../../base/file-role.ts";
 import { isParsedCode, languageRole } from "../../base/languages.ts";
 import { compareText, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
-import type { Analysis } from "../analysis.ts";
+import { type Analysis, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { isCode, isInert, lockfileAt, templateAt } from "../file-kinds.ts";
 import { usersOfMissingModule } from "../named/code.ts";
 import { loadersOfPath } from "../reach/loaders.ts";
 import { runnerUsersOfEdit } from "../tests/runner-users.ts";
+import { isRendered } from "../wiring.ts";
 import { addCodeChanges } from "./code.ts";
 import { addConfigurationChanges, isConfiguration } from "./configuration.ts";
-import { Found } from "./found.ts";
+import { changedAt, Found } from "./found.ts";
 import { usesOfLoaders } from "./name-users.ts";
 import { addOperationChanges } from "./operations.ts";
 import { addFileChange, seedUsersOfFile } from "./other-files.ts";
@@ -75,7 +76,7 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     // Only comments or blank lines changed.
     if (!change)
       return found.add({ path, line: edit.lines?.[0]?.start ?? 1, status: edit.status, kind: "file" });
-    if (templateAt(path) || (isFixture(path) && !file)) {
+    if ((templateAt(path) && !(await isRendered(analysis, path))) || (isFixture(path) && !file)) {
       boundary(
         change,
         "unrecognised-declaration",
@@ -84,6 +85,8 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     }
   } else if (!(await addOperationChanges(analysis, edit, found))) {
     const change = addFileChange(edit, found);
+    if (file && (await isRendered(analysis, path)))
+      return found.seed(change, [changedAt(topOf(file), change.line)]);
     if (isInert(path)) return;
     if (languageRole(language) === "unsupported" && !templateAt(path)) {
       boundary(

@@ -4,6 +4,7 @@ import { code } from "../../wiki/markdown.ts";
 import {
   andOthers,
   changeWords,
+  channelGroups,
   hiddenBy,
   lineNote,
   sourceWords,
@@ -61,9 +62,13 @@ export function renderMarkdown(impact: Impact): string {
     list("Untraced tests, which a boundary could hide", hiddenBy(impact), ({ boundary, paths }) => {
       return `${cite(paths[0] ?? "")}${andOthers(paths.length)}, past **${boundary.reason}** at ${cite(boundary.path, boundary.line)}`;
     }),
-    list("Endpoints", endpoints, ({ key, path, line, basis }) => {
-      return `${code(withoutKind(key))} at ${cite(path, line)} (${basis})`;
-    }),
+    ...[{ title: "Endpoints", items: endpoints }, ...channelGroups(impact.channels)].map(({ title, items }) =>
+      list(
+        title,
+        items,
+        ({ key, path, line, basis }) => `${code(withoutKind(key))} at ${cite(path, line)} (${basis})`,
+      ),
+    ),
     list(
       "Boundaries, where the trace cannot see",
       boundaries,

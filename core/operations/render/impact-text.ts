@@ -2,16 +2,18 @@ import type {
   Impact,
   ImpactBoundary,
   ImpactChange,
+  ImpactEndpoint,
   ImpactPath,
   ImpactStep,
   ImpactTest,
 } from "../../api/index.ts";
 import { groupBy } from "../../base/groups.ts";
-import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
+import { citation, formatCount, printableName } from "../../base/printable.ts";
 import type { View } from "../operation.ts";
 import {
   andOthers,
   changeWords,
+  channelGroups,
   hiddenBy,
   lineNote,
   sourceWords,
@@ -32,14 +34,14 @@ const SHOWN = {
 };
 
 export function renderImpact(impact: Impact, view: View): string {
-  const { changes, tests, endpoints, paths } = impact;
+  const { changes, tests, endpoints, channels, paths } = impact;
   const source = printableName(sourceWords(impact.source));
   if (changes.length === 0) {
     const advice = `Try ${view.words.argument("base", "main")} for a branch, or name a file, PATH:LINE or PATH#symbol.`;
     return `No change was found in ${source}. ${advice}\n${renderBoundaries(impact, view)}`;
   }
   const cite = (path: string, line?: number) => view.paint("citation", citation(view.from, path, line));
-  const toEndpoint = ({ to }: ImpactPath) => endpoints.some(({ key }) => key === to);
+  const toEndpoint = ({ to }: ImpactPath) => [...endpoints, ...channels].some(({ key }) => key === to);
   const explained = [
     ...paths.filter((path) => !toEndpoint(path)).slice(0, SHOWN.testPaths),
     ...paths.filter(toEndpoint).slice(0, SHOWN.endpointPaths),
@@ -49,6 +51,15 @@ export function renderImpact(impact: Impact, view: View): string {
     const from = change.from ? `, from ${printableName(change.from)}` : "";
     return `${cite(change.path, change.line)}  ${changeWords(change)}${name}${from}${lineNote(change)}`;
   };
+  const entryRow =
+    (verb: string) =>
+    ({ key, path, line, basis, requestedBy = [] }: ImpactEndpoint) => {
+      const [first] = requestedBy;
+      const clients = first
+        ? `  ${verb} by ${cite(first.path, first.line)}${andOthers(requestedBy.length)}`
+        : "";
+      return `${printableName(withoutKind(key))}  ${cite(path, line)}${basisNote(view, basis)}${clients}`;
+    };
   const sections = [
     `Impact of ${source} (a draft: nothing was run).\n${summaryWords(impact)}\n`,
     section(view, "Changed", changes, SHOWN.changes, changeRow),
@@ -71,14 +82,12 @@ export function renderImpact(impact: Impact, view: View): string {
         return `${cite(paths[0] ?? "")}${andOthers(paths.length)}  ${view.paint("faint", why)}`;
       },
     ),
-    section(view, "Endpoints", endpoints, SHOWN.endpoints, ({ key, path, line, basis, requestedBy = [] }) => {
-      const [first, ...others] = requestedBy;
-      const more = others.length > 0 ? ` and ${counted(others.length, "other")}` : "";
-      const clients = first ? `  requested by ${cite(first.path, first.line)}${more}` : "";
-      return `${printableName(withoutKind(key))}  ${cite(path, line)}${basisNote(view, basis)}${clients}`;
-    }),
+    section(view, "Endpoints", endpoints, SHOWN.endpoints, entryRow("requested")),
+    ...channelGroups(channels).map(({ title, items, verb }) =>
+      section(view, title, items, SHOWN.endpoints, entryRow(verb)),
+    ),
     ...explained.map(({ to, evidence }, place) => {
-      const title = `Why ${to.startsWith("endpoint:") ? printableName(withoutKind(to)) : citation(view.from, to)}`;
+      const title = `Why ${withoutKind(to) !== to ? printableName(withoutKind(to)) : citation(view.from, to)}`;
       const rows = evidence.map((step) => stepRow(view, step));
       const shared = Math.max(
         0,

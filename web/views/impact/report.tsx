@@ -1,5 +1,6 @@
-import type { Impact, ImpactPath, ImpactStep } from "../../../core/api/index.ts";
+import type { Impact, ImpactEndpoint, ImpactPath, ImpactStep } from "../../../core/api/index.ts";
 import { counted, formatCount, printable, printableName } from "../../../core/base/printable.ts";
+import { channelGroups, withoutKind } from "../../../core/operations/render/impact-words.ts";
 import { linkTo } from "../../state/route.ts";
 import { nameOfKey } from "../../ui/node-names.ts";
 import { Basis, Card, Citation, Path, Rows } from "../../ui/parts.tsx";
@@ -63,21 +64,10 @@ export function Report({ impact }: { impact: Impact }) {
           </Rows>
         </Card>
       )}
-      <Card title="Endpoints" count={endpoints.length}>
-        <Rows items={endpoints} first={8} none="No endpoint can be shown to reach the change.">
-          {({ key, path, line, basis }) => (
-            <>
-              <a href={linkTo("graph", { key })}>
-                <code>{nameOfKey(key)}</code>
-              </a>
-              <span class="grows">
-                <Citation path={path} line={line} />
-              </span>
-              <Basis basis={basis} />
-            </>
-          )}
-        </Rows>
-      </Card>
+      <Entries title="Endpoints" items={endpoints} none="No endpoint can be shown to reach the change." />
+      {channelGroups(impact.channels).map(({ title, items }) => (
+        <Entries key={title} title={title} items={items} />
+      ))}
       <Card title="Paths" count={paths.length + omitted.paths}>
         <Rows items={paths} first={5} none="There is no path to a test or an endpoint.">
           {(path) => <Trail path={path} isOpen={path === paths[0]} />}
@@ -100,12 +90,32 @@ export function Report({ impact }: { impact: Impact }) {
   );
 }
 
+function Entries({ title, items, none = "" }: { title: string; items: ImpactEndpoint[]; none?: string }) {
+  return (
+    <Card title={title} count={items.length}>
+      <Rows items={items} first={8} none={none}>
+        {({ key, path, line, basis }) => (
+          <>
+            <a href={linkTo("graph", { key })}>
+              <code>{nameOfKey(key)}</code>
+            </a>
+            <span class="grows">
+              <Citation path={path} line={line} />
+            </span>
+            <Basis basis={basis} />
+          </>
+        )}
+      </Rows>
+    </Card>
+  );
+}
+
 function Trail({ path: { to, basis, evidence }, isOpen }: { path: ImpactPath; isOpen: boolean }) {
   return (
     <details class="trail" open={isOpen}>
       <summary>
         <span class="grows">
-          {to.startsWith("endpoint:") ? <code>{nameOfKey(to)}</code> : <Path path={to} />}
+          {withoutKind(to) !== to ? <code>{nameOfKey(to)}</code> : <Path path={to} />}
         </span>
         <span class="faint">{counted(evidence.length, "step")}</span>
         <Basis basis={basis} />
