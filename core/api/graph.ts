@@ -6,7 +6,16 @@ import type { UnboundMention } from "./refs.ts";
 /** The kinds of node that stand for a declaration. Their keys hold a path: `function:src/a.ts#run`. */
 export const DECLARED_KINDS = ["function", "type", "variable"] as const;
 /** The kinds of node that code refers to by a name alone, as in `table:users`. */
-export const SYSTEM_KINDS = ["table", "collection", "endpoint", "rpc", "topic", "package", "env"] as const;
+export const SYSTEM_KINDS = [
+  "table",
+  "collection",
+  "endpoint",
+  "rpc",
+  "topic",
+  "package",
+  "env",
+  "service",
+] as const;
 
 export type DeclaredKind = (typeof DECLARED_KINDS)[number];
 export type SystemKind = (typeof SYSTEM_KINDS)[number];

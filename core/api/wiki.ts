@@ -58,6 +58,17 @@ export interface ChannelOverview extends Cited {
   handlers: Actor[];
 }
 
+/** A service of Compose, Kubernetes or a Procfile, or else a project that talks to another. */
+export interface ComponentOverview extends Cited {
+  name: string;
+  /** A service's key in the graph. */
+  key?: string;
+  /** Where its code lies. A database that is run from an image has none. */
+  folder?: string;
+  /** The names of the variables that it is given. */
+  sets: string[];
+}
+
 export interface PackageOverview extends Cited {
   key: string;
   ecosystem: string;
@@ -98,15 +109,19 @@ export interface RepositoryOverview {
   tables: StoreOverview[];
   packages: PackageOverview[];
   environment: (Cited & { name: string })[];
+  /** What it is made of, where that is more than one service or project. */
+  components: ComponentOverview[];
+  /** Between its components, by their names. */
+  componentLinks: RepositoryLink[];
 }
 
-/** One repository's use of another, cited at its first instance. */
+/** One repository's or component's use of another, cited at its first instance. */
 export interface RepositoryLink extends Cited {
   from: string;
   to: string;
-  through: "package" | "import" | "endpoint" | "table";
+  through: "package" | "import" | "endpoint" | "rpc" | "topic" | "table" | "dependency";
   basis: "proven" | "possible";
-  /** The packages, files, endpoints or tables. */
+  /** The packages, files, endpoints, RPCs, topics, tables or services. */
   names: string[];
 }
 

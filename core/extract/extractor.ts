@@ -5,6 +5,7 @@ import type { WasmPort } from "../ports.ts";
 import { emptyDefinition } from "./code.ts";
 import { emptyFacts, type Facts } from "./facts.ts";
 import { LANGUAGE_RULES } from "./languages/index.ts";
+import { indirectReads } from "./mentions/environment.ts";
 import { type Grammar, loadGrammar, type Parsed } from "./syntax/grammar.ts";
 import type { GrammarRules } from "./walk/language.ts";
 import { Walker } from "./walk/walker.ts";
@@ -86,6 +87,7 @@ function factsOf(parsed: Parsed, language: GrammarRules, text: string): Facts {
     throw error;
   }
   const facts = walker.finish();
+  facts.mentions = facts.mentions.concat(indirectReads(text));
   if (parsed.cut) facts.problem = "parser-failed";
   else if (parsed.hasError) facts.problem = "syntax-error";
   return facts;

@@ -27,6 +27,7 @@ export const KIND_TRAITS: Record<NodeKind, KindTraits> = {
   topic: { runs: true, spelling: (name) => name.replace(/(?<=.)@.*/, "") },
   package: {},
   env: { spelling: verbatim },
+  service: {},
 };
 
 interface RelationTraits {

@@ -1,12 +1,14 @@
 import type { GraphNode, SystemKind } from "../api/graph.ts";
+import { groupBy } from "../base/groups.ts";
 import { nameOfNode } from "../nodes/nodes.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { filesWithAny, mentionsNamed } from "../store/term-lookups.ts";
 import { mayBeTable } from "../system/database/prefilter.ts";
 import type { TableKind } from "../system/database/types.ts";
-import { variablesOf } from "../system/environment/index.ts";
 import { shapeOf } from "../system/http/paths.ts";
 import { type Package, packagesOf } from "../system/packages/index.ts";
-import type { ChannelKind } from "../system/wiring/types.ts";
+import type { Place } from "../system/reading/places.ts";
+import type { Domain } from "../system/wiring/domain.ts";
 
 export interface Finding {
   name: string;
@@ -72,38 +74,57 @@ const packages: Finder = {
     /\s/.test(name) ? [] : (await packagesOf(snapshot)).named(name).map(packageFinding),
 };
 
-async function variableFindings(snapshot: Snapshot, wanted?: (name: string) => boolean): Promise<Finding[]> {
-  return variablesOf(snapshot, wanted).map(({ name, node, reads }) => {
-    return { name, places: [node, ...reads.map(({ file, line }) => ({ path: file.path, line }))] };
+const cited = ({ file, line }: Place) => ({ path: file, line });
+
+async function variableFindings(snapshot: Snapshot): Promise<Finding[]> {
+  const { variablesOf } = await import("../system/environment/variables.ts");
+  return Array.from((await variablesOf(snapshot)).values(), ({ name, node, reads }) => {
+    return { name, places: [node, ...reads.map(cited)] };
+  });
+}
+
+async function serviceFindings(snapshot: Snapshot): Promise<Finding[]> {
+  const { servicesOf } = await import("../system/services/services.ts");
+  const byName = groupBy(await servicesOf(snapshot), ({ name }) => name);
+  return Array.from(byName, ([name, definitions]) => ({ name, places: definitions.map(cited) }));
+}
+
+async function channelFindings(snapshot: Snapshot, domain: Domain): Promise<Finding[]> {
+  return (await domain.of(snapshot)).channels.map(({ name, offers, requests }) => {
+    return { name, places: [...offers, ...requests].map(cited) };
   });
 }
 
 /** `mayBeName` keeps ordinary queries from having the workspace's frameworks read. */
-function channelFinder(kind: ChannelKind, mayBeName: RegExp): Finder {
-  const all = async (snapshot: Snapshot) => {
-    const { domain } = await (kind === "rpc"
-      ? import("../system/rpc/index.ts").then(({ RPC }) => ({ domain: RPC }))
-      : import("../system/messages/index.ts").then(({ MESSAGES }) => ({ domain: MESSAGES })));
-    return (await domain.of(snapshot)).channels.map(({ name, offers, requests }) => {
-      return { name, places: [...offers, ...requests].map(({ file, line }) => ({ path: file, line })) };
-    });
-  };
-  return {
-    all,
-    named: async (snapshot, typed) =>
-      mayBeName.test(typed) ? (await all(snapshot)).filter(({ name }) => name === typed) : [],
-  };
+function finder(all: Finder["all"], mayBeName: (typed: string, snapshot: Snapshot) => boolean): Finder {
+  const named: Finder["named"] = async (snapshot, typed) =>
+    mayBeName(typed, snapshot) ? (await all(snapshot)).filter(({ name }) => name === typed) : [];
+  return { all, named };
 }
 
 export const FINDERS: Record<SystemKind, Finder> = {
   table: tableFinder("table"),
   collection: tableFinder("collection"),
   endpoint,
-  rpc: channelFinder("rpc", /^\w+\.[\w.]+$/),
-  topic: channelFinder("topic", /^\w+[-.:][\w.:-]+$/),
+  rpc: finder(
+    async (snapshot) => channelFindings(snapshot, (await import("../system/rpc/index.ts")).RPC),
+    (typed) => /^\w+\.[\w.]+$/.test(typed),
+  ),
+  topic: finder(
+    async (snapshot) => channelFindings(snapshot, (await import("../system/messages/index.ts")).MESSAGES),
+    (typed) => /^\w+[-.:][\w.:-]+$/.test(typed),
+  ),
   package: packages,
-  env: {
-    all: variableFindings,
-    named: (snapshot, typed) => variableFindings(snapshot, (name) => name === typed),
-  },
+  env: finder(
+    variableFindings,
+    (typed, snapshot) =>
+      /^[A-Z][A-Z\d_]+$|^[A-Z]\w*__\w+$/.test(typed) ||
+      mentionsNamed(snapshot, ["environment"], [typed]).length > 0,
+  ),
+  service: finder(
+    serviceFindings,
+    (typed, snapshot) =>
+      /^[a-z][a-z\d_-]*$/.test(typed) &&
+      filesWithAny(snapshot, "text", typed.split("-", 1)).some(({ language }) => language === "yaml"),
+  ),
 };

@@ -5,12 +5,14 @@ import { fileImports } from "../link/file-imports.ts";
 import { importTableOf } from "../link/import-table.ts";
 import { openModules } from "../link/modules.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import type { Channel } from "../system/wiring/types.ts";
 
 /** One use of something that any of `candidates` may provide. */
-interface Use extends Cited {
+export interface Use extends Cited {
   from: string;
   candidates: readonly string[];
   through: RepositoryLink["through"];
+  isDoubted?: boolean;
   name: string;
 }
 
@@ -18,6 +20,7 @@ interface Use extends Cited {
 export async function linksBetween(
   snapshot: Snapshot,
   repositories: readonly RepositoryOverview[],
+  channels: readonly Channel[],
 ): Promise<RepositoryLink[]> {
   const defined = repositories.flatMap(({ path, tables }) =>
     tables.flatMap(({ key, defined }) => (defined ? { key, repo: path } : [])),
@@ -34,17 +37,39 @@ export async function linksBetween(
     }),
   ]);
 
-  return joined([...uses, ...(await importsAcross(snapshot))]);
+  return joined([
+    ...uses,
+    ...channelUses(channels, (path) => snapshot.fileAt(path)?.repo),
+    ...(await importsAcross(snapshot)),
+  ]);
 }
 
-/** One link for each pair of repositories, way and basis, cited at its first use. */
-function joined(uses: readonly Use[]): RepositoryLink[] {
+/** The product's RPC calls and messages, between whatever `holderOf` says that a file belongs to. */
+export function channelUses(
+  channels: readonly Channel[],
+  holderOf: (path: string) => string | undefined,
+): Use[] {
+  return channels.flatMap(({ kind: through, name, offers, requests }) => {
+    const handlers = offers.flatMap(({ handlers }) => handlers).filter(({ file }) => isProduct(file));
+    const candidates = [...new Set(handlers.flatMap(({ file }) => holderOf(file) ?? []))];
+    return requests.flatMap(({ file: path, line, basis }) => {
+      const from = isProduct(path) && holderOf(path);
+      return from ? { from, candidates, through, name, path, line, isDoubted: basis === "possible" } : [];
+    });
+  });
+}
+
+/** One link for each pair, way and basis, cited at its first use. */
+export function joined(uses: readonly Use[]): RepositoryLink[] {
   const links = new Map<string, RepositoryLink>();
-  for (const { from, candidates, through, name, path, line } of uses) {
-    if (candidates.includes(from)) continue;
+  for (const { from, candidates, through, name, path, line, isDoubted } of uses) {
+    // A topic goes to all its subscribers.
+    const isBroadcast = through === "topic";
+    if (candidates.includes(from) && !isBroadcast) continue;
     // Nothing says that two repositories use one database.
-    const basis = candidates.length > 1 || through === "table" ? "possible" : "proven";
-    for (const to of candidates) {
+    const basis =
+      isDoubted || (candidates.length > 1 && !isBroadcast) || through === "table" ? "possible" : "proven";
+    for (const to of candidates.filter((other) => other !== from)) {
       const identity = [from, to, through, basis].join("\0");
       const link = links.get(identity) ?? { from, to, through, basis, names: [], path, line };
       link.names.push(name);

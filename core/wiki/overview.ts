@@ -5,15 +5,17 @@ import { groupBy } from "../base/groups.ts";
 import { compareText, relativeTo } from "../base/paths.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { databaseOf } from "../system/database/index.ts";
-import { variablesOf } from "../system/environment/index.ts";
+import { variablesOf } from "../system/environment/variables.ts";
 import { endpointsOf } from "../system/http/index.ts";
 import { reported, unmappedProjects } from "../system/http/unmapped/index.ts";
 import { MESSAGES } from "../system/messages/index.ts";
 import { packagesOf } from "../system/packages/index.ts";
 import { RPC } from "../system/rpc/index.ts";
+import { servicesOf } from "../system/services/services.ts";
 import { centralFiles } from "./central.ts";
 import { channelsIn } from "./channels.ts";
 import { foldersOf, languagesOf } from "./code.ts";
+import { componentsIn } from "./components.ts";
 import { entryPointsOf } from "./entry-points.ts";
 import { linksBetween } from "./links.ts";
 import { summaryOf } from "./summary.ts";
@@ -32,7 +34,8 @@ export async function overviewOf(
   const routes = await endpointsOf(snapshot);
   const unmapped = await unmappedProjects(snapshot, routes.endpoints);
   const channels = [...(await RPC.of(snapshot)).channels, ...(await MESSAGES.of(snapshot)).channels];
-  const variables = variablesOf(snapshot);
+  const variables = [...(await variablesOf(snapshot)).values()];
+  const services = await servicesOf(snapshot);
   const pageNames = new Set([WORKSPACE_PAGE]);
   const repositories: RepositoryOverview[] = [];
   const groups = [...groupBy(snapshot.files, ({ repo }) => repo)].sort(([a], [b]) => compareText(a, b));
@@ -42,6 +45,7 @@ export async function overviewOf(
       (manifest) => manifest.repo === path && isProduct(relativeTo(path, manifest.path)),
     );
     const summary = await summaryOf(snapshot, files);
+    const tables = await tablesOf(snapshot, database, files);
     const shownName = path === "." ? name : path;
     repositories.push({
       path,
@@ -60,12 +64,13 @@ export async function overviewOf(
       unmapped: unmapped.filter(({ repo }) => repo === path).map(reported),
       requests: requestsIn(snapshot, routes, path),
       channels: channelsIn(snapshot, channels, path),
-      tables: await tablesOf(snapshot, database, files),
+      tables,
       packages: packagesIn(packages, manifests),
-      environment: environmentIn(variables, path),
+      environment: environmentIn(snapshot, variables, path),
+      ...componentsIn(snapshot, path, { services, manifests, channels, routes, tables }),
     });
   }
-  return { name, repositories, links: await linksBetween(snapshot, repositories) };
+  return { name, repositories, links: await linksBetween(snapshot, repositories, channels) };
 }
 
 /** A name that is safe on every file system, even one that ignores case. */

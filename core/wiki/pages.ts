@@ -1,12 +1,9 @@
 import type { Overview, RepositoryLink, WikiPage } from "../api/wiki.ts";
 import { counted, formatCount } from "../base/printable.ts";
-import { mermaidText } from "../graph/diagrams.ts";
-import { bullets, cite, code, type Location, link, section, some, table, text } from "./markdown.ts";
+import { describeLink, linkDiagram } from "./link-diagram.ts";
+import { bullets, type Location, link, section, table, text } from "./markdown.ts";
 import { WORKSPACE_PAGE } from "./overview.ts";
 import { flagsOf, repositoryPage } from "./repository-page.ts";
-
-const MOST_NAMES = 3;
-const MOST_BOXES = 8;
 
 /** The workspace's page, then one for each repository. */
 export function pagesOf(overview: Overview, at: Location): WikiPage[] {
@@ -19,7 +16,8 @@ export function pagesOf(overview: Overview, at: Location): WikiPage[] {
     const { name = path, page = WORKSPACE_PAGE } = byPath.get(path) ?? {};
     return at.pathTo ? link(text(name), page) : text(name);
   };
-  const listed = (links: readonly RepositoryLink[]) => bullets(links.map((one) => describe(one, named, at)));
+  const listed = (links: readonly RepositoryLink[]) =>
+    bullets(links.map((one) => describeLink(one, named, at)));
   return [
     page(WORKSPACE_PAGE, workspacePage(overview, named, listed(overview.links))),
     ...overview.repositories.map((repository) => {
@@ -27,13 +25,6 @@ export function pagesOf(overview: Overview, at: Location): WikiPage[] {
       return page(repository.page, repositoryPage(repository, at, listed(own)));
     }),
   ];
-}
-
-function describe(one: RepositoryLink, named: (path: string) => string, at: Location): string {
-  const { from, to, through, basis, names } = one;
-  const verb = basis === "proven" ? "uses" : "may use";
-  const what = `${counted(names.length, through)} of ${named(to)}`;
-  return `${named(from)} ${verb} ${what}: ${some(names.map(code), MOST_NAMES).join(", ")} (${cite(at, one)})`;
 }
 
 function workspacePage(overview: Overview, named: (path: string) => string, links: string): string[] {
@@ -57,7 +48,7 @@ function workspacePage(overview: Overview, named: (path: string) => string, link
   const files = repositories.reduce((sum, repository) => sum + repository.files, 0);
   const legend = links
     ? "An arrow points from the user to the repository used. A dotted one is only possible: the name fits, but may mean another."
-    : "No repository was found to use another's packages, code, endpoints or tables.";
+    : "No repository was found to use another's packages, code, endpoints, RPCs, topics or tables.";
   return [
     `# Workspace ${text(name)}`,
     `${counted(repositories.length, "repository", "repositories")}, ${counted(files, "file")}.`,
@@ -72,15 +63,8 @@ function shortened(summary: string): string {
 }
 
 function diagram({ repositories, links }: Overview): string {
-  const ids = new Map(repositories.map(({ path }, index) => [path, `r${index}`]));
-  // Among many repositories, those without a link would only hide the others.
-  const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
-  const drawn = repositories.filter(({ path }) => repositories.length <= MOST_BOXES || linked.has(path));
-  if (drawn.length === 0) return "";
-  const boxes = drawn.map(({ path, name }) => `  ${ids.get(path)}[${mermaidText(name)}]`);
-  const arrows = links.map(({ from, to, through, basis, names }) => {
-    const label = mermaidText(counted(names.length, through));
-    return `  ${ids.get(from)} ${basis === "proven" ? "-->" : "-.->"}|${label}| ${ids.get(to)}`;
-  });
-  return ["```mermaid", "flowchart LR", ...boxes, ...arrows, "```"].join("\n");
+  return linkDiagram(
+    repositories.map(({ path, name }) => ({ id: path, name })),
+    links,
+  );
 }

@@ -4,6 +4,7 @@ import { groupBy } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { counted, formatCount } from "../base/printable.ts";
 import { whyUnmapped } from "../base/wording.ts";
+import { describeLink, linkDiagram } from "./link-diagram.ts";
 import { bullets, cite, code, type Location, section, some, table, text } from "./markdown.ts";
 
 const MOST_ENTRY_POINTS = 12;
@@ -19,6 +20,7 @@ interface Part {
 
 /** The sections for each kind of node, in the order of the page. */
 const PARTS: Record<SystemKind, Part> = {
+  service: { render: services, offered: ({ components }) => components.filter(({ key }) => key) },
   endpoint: { render: (it, at) => [endpoints(it, at), requests(it, at)], offered: (it) => it.endpoints },
   rpc: channelPart("RPCs", "rpc", "Requested by"),
   topic: channelPart("Topics, jobs and events", "topic", "Published by"),
@@ -159,6 +161,25 @@ function stores(title: string, stores: readonly StoreOverview[], at: Location): 
     return `**${code(store.name)}**, ${place}${actors("Read by", store.readers, at)}${actors("Written by", store.writers, at)}${mentions}`;
   });
   return section(title, bullets(items), leftOut(stores.length, stores[0]?.kind ?? ""));
+}
+
+function services({ components, componentLinks }: RepositoryOverview, at: Location): string {
+  const rows = components
+    .slice(0, MOST_ROWS)
+    .map((component) => [
+      code(component.name),
+      component.folder === undefined ? "" : cite(at, { path: component.folder }),
+      cite(at, component),
+      some(component.sets.map(code), MOST_ACTORS).join(", "),
+    ]);
+  const boxes = components.map(({ name }) => ({ id: name, name }));
+  const links = componentLinks.map((link) => describeLink(link, code, at));
+  return section(
+    "Services and projects",
+    links.length > 0 ? linkDiagram(boxes, componentLinks) : "",
+    table(["Name", "Code", "Defined at", "Sets"], rows),
+    bullets(some(links, MOST_ROWS)),
+  );
 }
 
 function packages({ packages: all }: RepositoryOverview, at: Location): string {

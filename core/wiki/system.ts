@@ -14,7 +14,7 @@ import { nameOfNode } from "../nodes/nodes.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { byCitation, type Database, identityOf } from "../system/database/database.ts";
 import type { TableReference } from "../system/database/types.ts";
-import type { Variable } from "../system/environment/index.ts";
+import type { Variable } from "../system/environment/variables.ts";
 import type { EndpointMap } from "../system/http/index.ts";
 import type { Packages } from "../system/packages/index.ts";
 import type { Handler } from "../system/reading/places.ts";
@@ -131,13 +131,14 @@ export function packagesIn(packages: Packages, manifests: readonly WorkspaceMani
 }
 
 export function environmentIn(
+  snapshot: Snapshot,
   variables: readonly Variable[],
   repo: string,
 ): RepositoryOverview["environment"] {
   return variables
     .flatMap(({ name, reads }) => {
-      const read = reads.find(({ file }) => file.repo === repo && isProduct(file.path));
-      return read ? { name, path: read.file.path, line: read.line } : [];
+      const read = reads.find(({ file }) => snapshot.fileAt(file)?.repo === repo && isProduct(file));
+      return read ? { name, path: read.file, line: read.line } : [];
     })
     .sort((a, b) => compareText(a.name, b.name));
 }

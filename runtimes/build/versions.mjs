@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { BINARIES } from "../../wasm/binaries.mjs";
 import { ROOT } from "./project.mjs";
 
-const DECLARES_DERIVED_DATA = /\bdefine(Derived|Deferred|Domain)\b/;
+const DECLARES_DERIVED_DATA = /\bdefine(Derived|Deferred|Domain|Readers)\b/;
 
 /** @type {Promise<Record<string, string>> | undefined} */
 let definitions;

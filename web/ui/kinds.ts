@@ -31,6 +31,7 @@ export const KIND_STYLES: Record<ShownKind, KindStyle> = {
   topic: { colour: "string", label: "topic, job or event" },
   table: { colour: "string" },
   collection: { colour: "string" },
+  service: { colour: "type" },
   repo: { colour: "faint" },
   module: { colour: "faint" },
   package: { colour: "faint" },

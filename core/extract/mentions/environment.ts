@@ -25,6 +25,31 @@ const HELPER = new RegExp(
 
 const NAME = /^[A-Za-z_]\w{0,99}$/;
 
+export const isVariableName = (name: string) => NAME.test(name);
+
+/** In place of a name: the line reads a variable whose name is no literal, or checks the whole environment. */
+export const COMPUTED = "(computed)";
+export const WHOLE = "(all)";
+
+/** Starts at the letters `env`, which few places have. */
+const INDIRECT = new RegExp(
+  String.raw`env(?:(?<=[pP]arse\w{0,5}\(\s{0,40}(?:\{\s{0,40}\.{3})?process\.env|validate\w{0,4}\(process\.env)(?![.[\w])()|` +
+    String.raw`(?:(?<=getenv|lookupenv)\(|(?<=process\??\.env|(?<![\w.])env|_env)(?:\?\.)?\[|(?<=\benv)(?:\.fetch|::var(?:_os)?|\.get)?\(|` +
+    String.raw`iron(?:\[|\.get\(|mentVariable\())(?! ?["']\w{0,100}["'] ?[,)\]]|[)\s]))`,
+  "gi",
+);
+
+/** The lines that `core/system/environment` must look at with value flow. */
+export function indirectReads(text: string): Mention[] {
+  const found: Mention[] = [];
+  let [line, counted] = [1, 0];
+  for (const { index, 1: whole } of text.matchAll(INDIRECT)) {
+    for (; counted < index; counted++) if (text.charCodeAt(counted) === 10) line++;
+    found.push({ kind: "environment", name: whole === undefined ? COMPUTED : WHOLE, line });
+  }
+  return found;
+}
+
 /** A WSGI request is called `environ` too. */
 const WSGI_KEY = /^(?:HTTP|REQUEST|CONTENT|SERVER|REMOTE|SCRIPT|QUERY|PATH)_/;
 

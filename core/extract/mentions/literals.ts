@@ -40,7 +40,7 @@ export function readLiteral(node: SyntaxNode, mentions: Mention[]): void {
     const tokens = text === undefined ? [] : sqlTokens(text);
     if (text === undefined || isProse(text, tokens, before)) return;
     for (const table of tablesIn(tokens)) mentions.push({ ...table, line: line + table.line - 1 });
-  } else if (/env/i.test(before) && !/^\]\s?=[^=]/.test(node.textAfter(4))) {
+  } else if (/env/i.test(before) && !/^\]\s?=[^=]|^ ?[+.] /.test(node.textAfter(4))) {
     const name = content.slice(0, -1);
     if (isEnvironmentRead(before, name)) mentions.push({ kind: "environment", name, line });
   }

@@ -7,6 +7,7 @@ import { endpoints } from "../../system/http/graph-source.ts";
 import { MESSAGES } from "../../system/messages/index.ts";
 import { packages } from "../../system/packages/index.ts";
 import { RPC } from "../../system/rpc/index.ts";
+import { services } from "../../system/services/index.ts";
 import { TEMPLATES } from "../../system/templates/index.ts";
 import { wiringSource } from "../../system/wiring/graph-source.ts";
 import { declarations } from "./declarations.ts";
@@ -28,6 +29,7 @@ const SOURCE_OF_KIND: Record<NodeKind, GraphSource> = {
   collection: database,
   package: packages,
   env: environment,
+  service: services,
 };
 
 /** The graph is the union of these: the sources of nodes, and those that have only edges. */

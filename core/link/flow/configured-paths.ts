@@ -6,7 +6,8 @@ export const SETTINGS_FILES =
   /(^|\/)(\.?env[.-](example|sample|template|dist)[\w.-]*|(example|sample)\.env|application\.(properties|ya?ml)|appsettings\.json|config(\.example|\.sample)?\.(ya?ml|toml|json)|config\/default\.(json|ya?ml|toml))$/;
 
 const MAX_LINE = 200;
-const ENTRY = /^( *)(?:export )?["']?([\w.-]+)["']? ?[=:] *["']?([\w/.-]*)["']?,? *(?:[#{].*)?$/;
+const ENTRY = /^( *)(?:export )?["']?([\w.-]+)["']? ?[=:] *(.*)$/;
+const PLAIN_VALUE = /^["']?([\w/.-]*)["']?,? *(?:[#{].*)?$/;
 /** Only a setting that is named like a part of a path is ever looked at. */
 const PATH_NAME = /(prefix|path|base|baseurl|root|version|namespace)$/;
 /** Names that mean the same in an object of settings as at the end of a longer key. */
@@ -51,14 +52,21 @@ export class ConfiguredPaths {
 }
 
 /** Every one of these formats has a line for each setting, and nests by indentation if at all. */
-function settingsIn(file: IndexedFile, text: string): Setting[] {
+export function keyedLines(text: string): { keys: string[]; value: string; line: number }[] {
   const around: { indent: number; name: string }[] = [];
-  return text.split("\n").flatMap((line) => {
-    const [, spaces = "", name, value] = (line.length <= MAX_LINE && ENTRY.exec(line.trimEnd())) || [];
+  return text.split("\n").flatMap((written, at) => {
+    const [, spaces = "", name, value = ""] =
+      (written.length <= MAX_LINE && ENTRY.exec(written.trimEnd())) || [];
     if (!name) return [];
     while (spaces.length <= (around.at(-1)?.indent ?? -1)) around.pop();
     around.push({ indent: spaces.length, name });
-    const key = plain(around.map((it) => it.name).join(""));
+    return { keys: around.map((it) => it.name), value, line: at + 1 };
+  });
+}
+
+function settingsIn(file: IndexedFile, text: string): Setting[] {
+  return keyedLines(text).flatMap(({ keys, value: written }) => {
+    const [key, value] = [plain(keys.join("")), PLAIN_VALUE.exec(written)?.[1]];
     return value && PATH_NAME.test(key) ? { file, key, value } : [];
   });
 }

@@ -87,13 +87,16 @@ async function tablesOf(snapshot: Snapshot): Promise<Table[]> {
   const { endpointIndexOf } = await import("../../system/http/endpoint-index.ts");
   const { PACKAGES } = await import("../../system/packages/manifests.ts");
   const { DOMAINS } = await import("../../system/domains.ts");
+  const { VARIABLE_READERS } = await import("../../system/environment/variables.ts");
+  const { SERVICE_READERS } = await import("../../system/services/services.ts");
+  const readers = [...DOMAINS, VARIABLE_READERS, SERVICE_READERS];
   const { historyOfPresentFiles } = await import("../../history/exported.ts");
   return [
     await IMPORTS.table(snapshot),
     await DOCUMENTS.table(snapshot),
     await (await endpointIndexOf(snapshot)).table(),
     await PACKAGES.table(snapshot),
-    ...(await Promise.all(DOMAINS.map((domain) => domain.tables(snapshot)))).flat(),
+    ...(await Promise.all(readers.map((each) => each.tables(snapshot)))).flat(),
     ...(await historyOfPresentFiles(snapshot)),
   ];
 }

@@ -17,6 +17,7 @@ const SHOWN_BY: Record<NodeKind, "name" | "key"> = {
   topic: "key",
   package: "key",
   env: "key",
+  service: "key",
 };
 
 /** An inline handler is a function that declares no name, so it is shown by its key. */

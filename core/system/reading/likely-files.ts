@@ -15,6 +15,10 @@ export interface FileFilter {
   exports?: readonly string[];
   /** Modules whose import counts as a sign. */
   imports?: readonly string[];
+  /** Terms of the structure layer that count as signs. */
+  terms?: readonly string[];
+  /** Words in its text, in lower case, that count as signs. */
+  spells?: readonly string[];
   /** Endings of names that count as signs. */
   signEndings?: readonly string[];
   /** Words in its text that count like an import of a file with a sign. They find parameters, which the index of names lacks. */
@@ -58,11 +62,14 @@ function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): n
       ...signs.map(TERMS.mention),
       ...[...signs, ...(filter.exports ?? [])].map(TERMS.export),
       ...(filter.imports ?? []).map(TERMS.import),
+      ...(filter.terms ?? []),
     ]),
   );
   const mentioned = filter.signEndings ? snapshot.structure.termsStartingWith(TERMS.mention("")) : [];
   for (const id of having(mentioned.filter((term) => filter.signEndings?.some((it) => term.endsWith(it)))))
     signed.add(id);
+  for (const word of filter.spells ?? [])
+    for (const id of snapshot.text.postings(word).files) if (isSpoken(id)) signed.add(id);
   for (const { id } of byPath) signed.add(id);
   if (filter.subtypes) {
     const abstract = new Set(["interface", "abstract"].flatMap((word) => snapshot.text.postings(word).files));

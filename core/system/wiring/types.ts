@@ -1,10 +1,8 @@
 // RPCs, topics and templates are one idea: a name that one place offers and others request. A framework's reader only
 // says where it spells each. All of this is plain data that names files by path, so that it can be stored.
 import type { Relation } from "../../api/graph.ts";
-import type { Flow } from "../../link/flow/flow.ts";
-import type { IndexedFile } from "../../store/snapshot.ts";
-import type { FileFilter } from "../reading/likely-files.ts";
 import type { Basis, Handler, Place } from "../reading/places.ts";
+import type { Reader } from "../reading/readers.ts";
 
 /** The kinds of name that are nodes of the graph. */
 export type ChannelKind = "rpc" | "topic";
@@ -57,14 +55,7 @@ export interface Findings {
   connections?: Connection[];
 }
 
-/** Its findings are derived data of their own, so an edit has only those readers run again that looked at the file. */
-export interface WiringReader {
-  /** Part of a file's name in the index. */
-  name: string;
-  /** A reader is not run unless these select a file. */
-  filters: readonly FileFilter[];
-  read(files: readonly IndexedFile[], flow: Flow): Findings | Promise<Findings>;
-}
+export type WiringReader = Reader<Findings>;
 
 /** An RPC or a topic, with all that offers and requests it. */
 export interface Channel {
