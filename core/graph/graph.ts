@@ -1,6 +1,7 @@
 import type { Graph, GraphNode } from "../api/graph.ts";
 import { isFirst } from "../base/groups.ts";
 import { cached } from "../base/remember.ts";
+import { fileNode } from "../nodes/nodes.ts";
 import type { Link, LinksAt, Side } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { byImportance, MAX_NAMESAKES, openEdges, Subgraph } from "./edges.ts";
@@ -88,14 +89,17 @@ export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph[
   });
   const subgraph = new Subgraph(limit ?? Number.POSITIVE_INFINITY);
   const seen = new Set<string>();
-  for (const source of await nodeSourcesOf(snapshot)) {
-    for (const node of source.all()) {
+  const add = (nodes: Iterable<GraphNode>, isListed: boolean) => {
+    for (const node of nodes) {
       if (subgraph.truncated) break;
       if (!isFirst(seen, node.key)) continue;
-      if (!relation) subgraph.addNode(node);
+      if (isListed) subgraph.addNode(node);
       for (const link of byImportance(linksAt(node, "out"))) subgraph.add(link);
     }
-  }
+  };
+  for (const source of await nodeSourcesOf(snapshot)) add(source.all(), !relation);
+  // A file that is not code, such as a template or a Compose file, is a node only if it has an edge.
+  add(snapshot.files.map(fileNode), false);
   const { nodes, edges, truncated } = subgraph;
   const omittedGuesses = [...omittedByUse.values()].reduce((sum, count) => sum + count, 0);
   const omitted = omittedGuesses > 0 && { omittedGuesses };
