@@ -5,6 +5,7 @@ import { linkTo } from "../../state/route.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { Icon } from "../../ui/icon.tsx";
 import { Basis, Card, Citation, Kind, Rows } from "../../ui/parts.tsx";
+import { Channels, Links, Services } from "./wiring.tsx";
 
 const MAX_NAMED = 4;
 
@@ -22,24 +23,13 @@ export function System({ overview: { repositories, links } }: { overview: Overvi
           {(repository) => <Repository repository={repository} name={nameOf(repository.path)} />}
         </Rows>
       </Card>
-      {links.length > 0 && (
-        <Card title="Between repositories" count={links.length}>
-          <Rows items={links}>
-            {({ from, to, through, names, path, line, basis }) => (
-              <>
-                <strong>
-                  {nameOf(from)} → {nameOf(to)}
-                </strong>
-                <span class="faint grows">
-                  by {through}: {printableName(names.slice(0, MAX_NAMED).join(", "))}
-                </span>
-                <Citation path={path} line={line} />
-                <Basis basis={basis} />
-              </>
-            )}
-          </Rows>
-        </Card>
-      )}
+      <Links title="Between repositories" links={links} nameOf={nameOf} />
+      <Services repositories={repositories} />
+      <Links
+        title="Between services and projects"
+        links={repositories.flatMap(({ componentLinks }) => componentLinks)}
+        nameOf={printableName}
+      />
       <Card title="Endpoints" count={endpoints.length}>
         {unmapped.map((project) => (
           <p class="none" key={`${project.path} ${project.framework}`}>
@@ -61,6 +51,8 @@ export function System({ overview: { repositories, links } }: { overview: Overvi
           )}
         </Rows>
       </Card>
+      <Channels title="RPCs" kind="rpc" repositories={repositories} />
+      <Channels title="Topics, jobs and events" kind="topic" repositories={repositories} />
       <Card title="Tables" count={tables.length}>
         <Rows items={tables} none="No table or collection is defined or used outside tests and examples.">
           {({ key, kind, name, path, line, readers, writers, mentionCount }) => (
