@@ -21,7 +21,10 @@ export interface CodeFacts {
   holes: Map<Expr, Expr[]>;
   /** For a declared type or an assigned member, the values that were written for it. The binder goes by the type. */
   written: Map<Expr, Expr[]>;
-  /** What the binder has no use for: the items and entries of a Go literal, and the key of a call such as `a[key]()`. */
+  /**
+   * What the binder has no use for: the items and entries of a Go literal, the key of a call such as `a[key]()`, and
+   * the type arguments of a C# method.
+   */
   parts: Map<Expr, Expr[]>;
 }
 

@@ -3,6 +3,7 @@ import { isEnvironmentRead } from "./environment.ts";
 import type { Mention } from "./mention.ts";
 import { isProse } from "./prose.ts";
 import { tablesIn } from "./sql.ts";
+import { isFragment, tablesInFragment } from "./sql-fragments.ts";
 import { sqlTokens } from "./sql-tokens.ts";
 
 /** What the grammars call a string. */
@@ -25,7 +26,7 @@ const HEAD_LENGTH = 400;
 const LEAD_LENGTH = 60;
 const MAX_HEREDOC_LENGTH = 10_000;
 
-/** Adds what a string literal names: the tables of an SQL statement, or an environment variable. */
+/** Adds what a string literal names: the tables of an SQL statement or of a part of one, or an environment variable. */
 export function readLiteral(node: SyntaxNode, mentions: Mention[]): void {
   const { parent, line } = node;
   // A string that is a statement of its own is documentation.
@@ -35,11 +36,17 @@ export function readLiteral(node: SyntaxNode, mentions: Mention[]): void {
   // A statement has at least two words.
   if (!/env/i.test(before) && !/\s|\\n/.test(written)) return;
   const content = written.replace(OPENING, "");
+  const add = (tables: Mention[]) => {
+    for (const table of tables) mentions.push({ ...table, line: line + table.line - 1 });
+  };
   if (STATEMENT.test(content.slice(0, HEAD_LENGTH))) {
     const text = joinedText(node);
     const tokens = text === undefined ? [] : sqlTokens(text);
     if (text === undefined || isProse(text, tokens, before)) return;
-    for (const table of tablesIn(tokens)) mentions.push({ ...table, line: line + table.line - 1 });
+    add(tablesIn(tokens));
+  } else if (isFragment(content, before)) {
+    // What is added to it may be the rest of a name.
+    add(tablesInFragment(contentOf(node) + (JOINS.test(parent?.type ?? "") ? "{}" : "")));
   } else if (/env/i.test(before) && !/^\]\s?=[^=]|^ ?[+.] /.test(node.textAfter(4))) {
     const name = content.slice(0, -1);
     if (isEnvironmentRead(before, name)) mentions.push({ kind: "environment", name, line });
@@ -52,7 +59,7 @@ function joinedText(first: SyntaxNode): string | undefined {
   let line = first.endLine;
   const append = (node: SyntaxNode) => {
     if (JOINS.test(node.type)) return node.children.forEach(append);
-    text += "\n".repeat(Math.max(0, node.line - line)) + (LITERALS.has(node.type) ? contentOf(node) : "{}");
+    text += "\n".repeat(Math.max(0, node.line - line)) + operandText(node);
     line = node.endLine;
   };
   for (let node = first; node.parent && JOINS.test(node.parent.type); node = node.parent) {
@@ -62,6 +69,13 @@ function joinedText(first: SyntaxNode): string | undefined {
     operands.slice(node.position + 1).forEach(append);
   }
   return text;
+}
+
+/** PHP's `Bill::class` is that class's name, which DQL takes for a table's. */
+function operandText(node: SyntaxNode): string {
+  if (LITERALS.has(node.type)) return contentOf(node);
+  const isClass = node.type === "class_constant_access_expression" && node.text.endsWith("::class");
+  return (isClass && node.first?.type !== "relative_scope" && node.first?.text) || "{}";
 }
 
 function startsStatement(operand: SyntaxNode | undefined): boolean {

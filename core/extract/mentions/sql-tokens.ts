@@ -28,7 +28,9 @@ export interface SqlToken extends Token {
 export function sqlTokens(text: string): SqlToken[] {
   // The body of a routine is SQL like any other, so its quotes only separate statements.
   const unquoted = text.replace(/\$(?:[A-Za-z_]\w{0,60})?\$/g, ";");
-  return tokenize(unquoted, LEXICON).map(({ text, line, depth }) => ({
+  // DQL may shorten a namespace, as in `App:Bill`.
+  const dotted = unquoted.replace(/(?<=\b(?:FROM|JOIN|UPDATE) [A-Z]\w{0,60}):(?=[A-Z])/g, ".");
+  return tokenize(dotted, LEXICON).map(({ text, line, depth }) => ({
     text,
     line,
     depth,

@@ -9,6 +9,7 @@ const CREATE_MODIFIERS = words(
   "or replace alter temp temporary global local unlogged virtual materialized foreign external recursive",
 );
 const MAX_SKIPPED = 6;
+const MAX_NAME_TOKENS = 24;
 
 /** Statements that name one table after their verb, and the words that must follow it. */
 const STATEMENTS = new Map<string, { kind: MentionKind; needs?: string; followers?: Set<string> }>([
@@ -41,6 +42,9 @@ export function tablesIn(tokens: readonly SqlToken[]): Mention[] {
   const lastPart = (from: number) => {
     let at = from;
     while (at < from + MAX_SKIPPED && word(at + 1) === ".") at += 2;
+    // DQL names a class with its namespace, whose separators a string may double.
+    if (word(at) !== "\\" && word(at + 1) !== "\\") return at;
+    while (at < from + MAX_NAME_TOKENS && (word(at) === "\\" || word(at + 1) === "\\")) at++;
     return at;
   };
   const afterAlias = (at: number) => (word(at) === "as" ? at + 2 : at + Number(isBareWord(tokens[at])));

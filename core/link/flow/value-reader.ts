@@ -134,8 +134,10 @@ export class ValueReader {
     return item?.kind === "item" ? item.position : undefined;
   }
 
-  /** `Bill` for Kotlin's `get<Bill>()`. */
+  /** `Bill` for `get<Bill>()` in Kotlin or C#. */
   typeArgumentsOf({ callee: { file, expr } }: Call): Origin[] {
+    if (file.language === "csharp")
+      return (this.code(file).facts.parts.get(expr) ?? []).map((part) => ({ file, expr: part }));
     const next = { file, expr: expr + 1 };
     const applied = this.#expression(next);
     return applied?.kind === "instance" && applied.of === expr ? this.typeArgumentsAt(next) : [];

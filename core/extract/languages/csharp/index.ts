@@ -38,9 +38,13 @@ const using: Rule = (node, walk) => {
   else walk.open(value);
 };
 
+function typeArguments(name: SyntaxNode | undefined, walk: Walker): Expr[] {
+  return (name?.child("type_argument_list")?.children ?? []).map((item) => type(item, walk));
+}
+
 function member(of: Expr, name: SyntaxNode | undefined, walk: Walker): Expr {
-  walk.visit(name?.child("type_argument_list"));
-  return walk.member(of, name?.type === "generic_name" ? name.first : name);
+  const given = typeArguments(name, walk);
+  return walk.withParts(walk.member(of, name?.type === "generic_name" ? name.first : name), given);
 }
 
 /** `this` and `base` are keywords to the grammar, not nodes. */
@@ -128,8 +132,8 @@ export const csharp: GrammarRules = {
 
     identifier: name,
     generic_name(node, walk) {
-      walk.visit(node.last);
-      return node.first && walk.name(node.first);
+      const given = typeArguments(node, walk);
+      return node.first && walk.withParts(walk.name(node.first), given);
     },
     qualified_name: (node, walk) => member(walk.visit(node.field("qualifier")), node.field("name"), walk),
     alias_qualified_name: (node, walk) => walk.visit(node.field("name")),

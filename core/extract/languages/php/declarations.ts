@@ -5,11 +5,14 @@ import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { anonymousClass } from "../common.ts";
 import { declaring } from "../declaring.ts";
+import { mappingAnnotations } from "./annotations.ts";
 
 const declare = declaring({
   isPrivate: (node) => node.child("visibility_modifier")?.text === "private",
-  decorators: (node, walk) =>
-    (node.field("attributes")?.children ?? []).flatMap((group) => walk.visitAll(group.children)),
+  decorators: (node, walk) => [
+    ...mappingAnnotations(node, walk),
+    ...(node.field("attributes")?.children ?? []).flatMap((group) => walk.visitAll(group.children)),
+  ],
 });
 
 function classBody(node: SyntaxNode, walk: Walker, definition: Definition): void {
