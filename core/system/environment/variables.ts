@@ -13,8 +13,16 @@ import { schemas } from "./schemas.ts";
 import { SPELLED_READERS } from "./spelled.ts";
 import { spring } from "./spring.ts";
 import type { VariableRead } from "./types.ts";
+import { viper } from "./viper.ts";
 
-export const VARIABLE_READERS = defineReaders([helpers, pydantic, schemas, spring, ...SPELLED_READERS]);
+export const VARIABLE_READERS = defineReaders([
+  helpers,
+  pydantic,
+  schemas,
+  spring,
+  viper,
+  ...SPELLED_READERS,
+]);
 
 export interface Variable {
   name: string;
