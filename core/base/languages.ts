@@ -31,6 +31,8 @@ const PARSED = {
   php: { family: "php", files: "php phtml !php" },
   blade: { family: "php", files: "blade.php" },
   csharp: { family: "csharp", files: "cs csx" },
+  cshtml: { family: "csharp", files: "cshtml" },
+  razor: { family: "csharp", files: "razor" },
   c: { family: "c", files: "c" },
   // The C++ grammar reads C headers as well, and nothing in a header's name tells the two apart.
   cpp: { family: "c", files: "cpp cc cxx c++ h hpp hh hxx h++ ipp inl tpp cu cuh" },

@@ -177,6 +177,8 @@ const TEMPLATE: Syntax = {
   afterSpace: "key",
 };
 
+const RAZOR: Syntax = { rules: [MARKUP_COMMENT, comment(/@\*/, /\*@/), comment(/\/\/(?<=\s\/\/).*/)] };
+
 /** Every parsed language has a row, since masking must not change how its code parses. */
 export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, Syntax>> = {
   javascript: { rules: JAVASCRIPT },
@@ -203,6 +205,8 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
   php: { rules: PHP, dollarNames: true },
   blade: { rules: PHP, dollarNames: true },
   csharp: { rules: CSHARP },
+  cshtml: RAZOR,
+  razor: RAZOR,
   c: { rules: C },
   cpp: { rules: C },
   objc: { rules: C },

@@ -41,6 +41,8 @@ export const TOP_LEVEL = -1;
 
 /** The export that is the module itself, as after `module.exports = f`. */
 export const WHOLE_MODULE = "=";
+/** The name by which a template means itself, where it is an instance of a class that no code spells out. */
+export const OWN_TEMPLATE = "(template)";
 /** The member that calling an object runs. */
 export const CALL_MEMBER = "()";
 /** The name given to a spread entry or a rest parameter. */

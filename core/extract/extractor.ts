@@ -23,13 +23,13 @@ const grammarsByPort = new WeakMap<WasmPort, Map<string, Promise<Grammar>>>();
 export function createExtractor(wasm: WasmPort): Extractor {
   let damaged = false;
 
-  async function extract(text: string, name: Language): Promise<Facts> {
+  async function extract(text: string, name: Language, rules?: GrammarRules): Promise<Facts> {
     if (!isParsed(name))
       return emptyFacts(languageRole(name) === "plain" ? undefined : "unsupported-language");
-    const language = LANGUAGE_RULES[name];
+    const language = rules ?? LANGUAGE_RULES[name];
     if ("embedded" in language) {
       const embedded = language.embedded(text);
-      return extract(embedded.text, embedded.language);
+      return extract(embedded.text, embedded.language, language.rules);
     }
     if ("scan" in language) {
       const facts = emptyFacts();
@@ -49,7 +49,7 @@ export function createExtractor(wasm: WasmPort): Extractor {
   }
 
   return {
-    extract,
+    extract: (text, language) => extract(text, language),
     get damaged() {
       return damaged;
     },

@@ -159,6 +159,8 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
   java: jvm,
   kotlin: jvm,
   csharp: { ...managed, unparsedCallers: ["fsharp", "vb", "powershell"] },
+  cshtml: managed,
+  razor: managed,
   swift: { ...typed, annotatesTests: true, unparsedCallers: ["objc"] },
   c,
   cpp: c,

@@ -18,6 +18,8 @@ const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everyth
   php: "types",
   blade: "nothing",
   csharp: "types",
+  cshtml: "nothing",
+  razor: "nothing",
   swift: "types",
   typescript: "nothing",
   tsx: "nothing",

@@ -17,6 +17,8 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar>
   php: () => import("refractor/php"),
   blade: () => import("refractor/php"),
   csharp: () => import("refractor/csharp"),
+  cshtml: () => import("refractor/cshtml"),
+  razor: () => import("refractor/cshtml"),
   c: () => import("refractor/c"),
   cpp: () => import("refractor/cpp"),
   swift: () => import("refractor/swift"),

@@ -18,12 +18,14 @@ import { swift } from "./swift/index.ts";
 import { blade } from "./templates/blade.ts";
 import { component } from "./templates/component.ts";
 import { ejs, erb } from "./templates/percent-tags.ts";
+import { razorComponent, razorView } from "./templates/razor/rules.ts";
 
 export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   blade,
   c,
   cpp,
   csharp,
+  cshtml: razorView,
   ejs,
   erb,
   go,
@@ -36,6 +38,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   prisma,
   protobuf,
   python,
+  razor: razorComponent,
   restructuredtext: restructuredText,
   ruby,
   rust,

@@ -17,6 +17,8 @@ export interface GrammarRules extends WalkRules {
 export interface EmbeddingRules {
   /** The code alone, on its original lines. */
   embedded(text: string): { language: ParsedLanguage; text: string };
+  /** In place of that language's own rules, if the lifted code has marks that they lack. */
+  rules?: GrammarRules;
 }
 
 /** A format simple enough to outline without a grammar. */

@@ -34,6 +34,8 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   php: { marks: "$ for variables" },
   blade: { marks: "$ for variables" },
   csharp: {},
+  cshtml: {},
+  razor: {},
   c: {},
   cpp: {},
   swift: {},

@@ -80,6 +80,14 @@ const ruby: Dialect = { ...classBased("initialize"), reopensTypes: true, autoloa
 
 const php: Dialect = { constructors: () => ["__construct"], extensions: "workspace", separatesMethods: true };
 
+const csharp: Dialect = {
+  ...classBased(),
+  overloads: "defaults",
+  reopensTypes: true,
+  extendsForeignTypes: true,
+  extensionsAreStatic: true,
+};
+
 const c: Dialect = { ...classBased(), includesText: true, hasPrototypes: true };
 
 /** For files that have no code to bind, such as schemas, documents and imported data. */
@@ -96,13 +104,9 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   go,
   java: { ...classBased(), overloads: "exact", separatesMethods: true },
   kotlin: { ...classBased(), overloads: "defaults", separatesMethods: true, extendsForeignTypes: true },
-  csharp: {
-    ...classBased(),
-    overloads: "defaults",
-    reopensTypes: true,
-    extendsForeignTypes: true,
-    extensionsAreStatic: true,
-  },
+  csharp,
+  cshtml: csharp,
+  razor: csharp,
   c,
   cpp: { ...c, overloads: "defaults" },
   php,

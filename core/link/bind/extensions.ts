@@ -4,12 +4,17 @@ import { TERMS } from "../../extract/terms.ts";
 import { typesNamed } from "./evaluate.ts";
 import type { BoundExtension, Entity } from "./model.ts";
 import { firstPartOf } from "./partial-types.ts";
+import { withMarkup } from "./razor.ts";
 import { NONE } from "./values.ts";
 
 const extensionsByType = new WeakMap<readonly BoundExtension[], Map<Entity, BoundExtension[]>>();
 
 /** What is added to a type from outside its declaration. */
 export function extensionsOf(type: Entity): readonly BoundExtension[] {
+  return withMarkup(type, namedExtensionsOf(type));
+}
+
+function namedExtensionsOf(type: Entity): readonly BoundExtension[] {
   const { world, dialect, family, folder, file, code } = type.unit;
   if (dialect.extensions === "file" && code.extensions.length === 0) return NONE;
   const scope = { file: file.path, folder, workspace: "" }[dialect.extensions];

@@ -2,6 +2,7 @@ import { UNKNOWN } from "../../extract/code.ts";
 import { dereference, evaluate } from "./evaluate.ts";
 import { extensionsOf } from "./extensions.ts";
 import type { Entity, Lazy, Value, ValueOf, Values } from "./model.ts";
+import { razorUnitOf } from "./razor.ts";
 import { standardType } from "./standard-library.ts";
 import { substitute, typeSubstitution } from "./substitute.ts";
 import { each, instance, NONE } from "./values.ts";
@@ -22,6 +23,8 @@ export function instancesOf(types: Values, typeArguments: readonly Lazy[]): Valu
       case "typeParameter":
       case "builtin":
         return [type];
+      case "module":
+        return razorUnitOf(type) ? [type] : NONE;
       default:
         return NONE;
     }

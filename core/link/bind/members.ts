@@ -4,6 +4,7 @@ import { inheritedThrough } from "./hierarchy.ts";
 import type { Entity, Unit, Value, ValueOf, Values } from "./model.ts";
 import { memberOfObject } from "./objects.ts";
 import { argumentsPassed } from "./passed-arguments.ts";
+import { razorMember, razorUnitOf } from "./razor.ts";
 import { collectionMember, externalMember, promiseMember } from "./standard-library.ts";
 import { substitute, typeSubstitution, withConstraints } from "./substitute.ts";
 import { declaredMembers, lookUp, memberOfType } from "./type-members.ts";
@@ -27,8 +28,10 @@ function addedMembers(entity: Entity, name: string): Values {
 
 function memberOfValue(unit: Unit, value: Value, name: string): Values {
   switch (value.kind) {
-    case "module":
-      return memberOfModule(value, name);
+    case "module": {
+      const component = razorUnitOf(value);
+      return component ? razorMember(component, name) : memberOfModule(value, name);
+    }
     case "instance": {
       const found = memberOfType(value, name);
       return found.length > 0 ? found : inheritedFromOutside(unit, value, name);

@@ -1,8 +1,10 @@
 import { hasTrait } from "../../base/languages.ts";
+import { isRazor } from "../resolvers/razor.ts";
 import { exportedByPackage, importedModule, modulesOf, throughStars } from "./exports.ts";
 import { ownersOf } from "./hierarchy.ts";
 import type { Unit, Values } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
+import { importUnitsOf, razorMember } from "./razor.ts";
 import { starsOffering } from "./stars.ts";
 import { memberOfType } from "./type-members.ts";
 import { doubted, instance, merge, NONE } from "./values.ts";
@@ -11,6 +13,8 @@ import { doubted, instance, merge, NONE } from "./values.ts";
 export function freeName(unit: Unit, name: string, owner: number, isType = false): Values {
   const members = unit.dialect.implicitSelf ? enclosingMember(unit, name, owner, isType) : NONE;
   if (members.length > 0) return members;
+  const ofTemplate = isRazor(unit.file) ? razorMember(unit, name, isType) : NONE;
+  if (ofTemplate.length > 0) return ofTemplate;
   return unit.world.memo.keyed(unit.nameCells, name, () => {
     const nearest = unit.dialect.autoloads ? [inOpened, autoloaded] : [inPackage, inOpened];
     for (const lookUp of [...nearest, packageNamed, moduleNamed]) {
@@ -56,7 +60,8 @@ function moduleNamed(unit: Unit, name: string): Values {
 }
 
 function inOpened(unit: Unit, name: string): Values {
-  return throughStars(unit, starsOffering(unit, unit.code.opened, name), name);
+  const stars = [unit, ...importUnitsOf(unit)].flatMap((it) => starsOffering(it, it.code.opened, name));
+  return throughStars(unit, stars, name);
 }
 
 function packageNamed(unit: Unit, name: string): Values {

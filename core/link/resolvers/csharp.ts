@@ -1,21 +1,45 @@
-import { addTo } from "../../base/groups.ts";
+import { folderOf } from "../../base/folders.ts";
+import { addTo, groupBy } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import { external, type Resolution, type Resolver } from "../resolver.ts";
+import {
+  external,
+  fileModule,
+  type Module,
+  type Resolution,
+  type Resolver,
+  resolvedTo,
+} from "../resolver.ts";
 import { NamespaceResolver } from "./namespaces.ts";
+import { classNameOf, isRazor, razorNamespaces } from "./razor.ts";
+import { narrowed } from "./shared.ts";
 
-export function openCSharp(context: ResolutionContext): Resolver {
-  return new CSharpResolver(context);
+export async function openCSharp(context: ResolutionContext): Promise<Resolver> {
+  return new CSharpResolver(context, await razorNamespaces(context));
 }
 
 /** Code sees the namespaces around its own, and a namespace's name may be relative to any of them. */
 class CSharpResolver extends NamespaceResolver {
   /** The namespaces of `global using`, by project. */
   readonly #global = new Map<string, string[]>();
+  /** Blazor's components, by the names of their classes. */
+  readonly #components: Map<string, IndexedFile[]>;
 
-  constructor(context: ResolutionContext) {
-    super(context, { languages: ["csharp"], separator: ".", buildFile: /\.csproj$/ });
+  constructor(context: ResolutionContext, namespaceOfRazor: (file: IndexedFile) => string) {
+    const known = new Map<IndexedFile, string>();
+    super(context, {
+      languages: ["csharp", "razor"],
+      separator: ".",
+      buildFile: /\.csproj$/,
+      impliedNamespace: (file) =>
+        isRazor(file) ? cached(known, file, () => namespaceOfRazor(file)) : undefined,
+    });
+    this.#components = groupBy(
+      context.filesWhere(({ language }) => language === "razor"),
+      classNameOf,
+    );
     for (const file of context.filesWhere(({ language }) => language === "csharp")) {
       for (const { form, specifier } of context.factsOf(file).imports) {
         if (form === "global") addTo(this.#global, this.projectOf(file), specifier);
@@ -35,8 +59,16 @@ class CSharpResolver extends NamespaceResolver {
   }
 
   override moduleNamed(file: IndexedFile, name: string): Resolution {
+    const component = this.#components.has(name) && this.#component(file, name, this.seenFrom(file));
+    if (component) return component;
     const found = this.#around(file).map((outer) => this.namespace(file, this.join(outer, name)));
     return found.find(({ modules }) => modules.length > 0) ?? external();
+  }
+
+  override submodule(parent: Module, name: string): Resolution {
+    const named = this.#components.get(name)?.filter((file) => this.namespacesOf(file).includes(parent.id));
+    const visible = named?.filter((file) => parent.files.includes(file)) ?? [];
+    return visible.length > 0 ? resolvedTo(visible.map(fileModule)) : super.submodule(parent, name);
   }
 
   typeScopeOf(file: IndexedFile): string {
@@ -45,6 +77,17 @@ class CSharpResolver extends NamespaceResolver {
 
   protected override seenFrom(file: IndexedFile): readonly string[] {
     return [...new Set([...this.#around(file), ...(this.#global.get(this.projectOf(file)) ?? [])])];
+  }
+
+  #component(from: IndexedFile, name: string, opened: readonly string[]): Resolution | undefined {
+    const named = (this.#components.get(name) ?? []).filter(({ repo }) => repo === from.repo);
+    const visible = named.filter((file) => this.namespacesOf(file).some((it) => opened.includes(it)));
+    const nearest = narrowed(
+      visible,
+      (file) => folderOf(file.path) === folderOf(from.path),
+      (file) => this.projectOf(file) === this.projectOf(from),
+    );
+    return nearest.length > 0 ? resolvedTo(nearest.map(fileModule), [], "several-providers") : undefined;
   }
 
   #around(file: IndexedFile): string[] {

@@ -23,6 +23,10 @@ const php: ResolverEntry = {
   surface: ({ exportedNames }) => exportedNames,
 };
 
+const csharp: ResolverEntry = {
+  open: async (context) => (await import("./csharp.ts")).openCSharp(context),
+  surface: namesAndImports,
+};
 const c: ResolverEntry = {
   open: async (context) => (await import("./c.ts")).openC(context),
   surface: namesAndImports,
@@ -44,10 +48,9 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
   rust: { open: async (context) => (await import("./rust.ts")).openRust(context), surface: importsWithForms },
   java: jvm,
   kotlin: jvm,
-  csharp: {
-    open: async (context) => (await import("./csharp.ts")).openCSharp(context),
-    surface: namesAndImports,
-  },
+  csharp,
+  cshtml: csharp,
+  razor: csharp,
   php,
   blade: php,
   ruby,

@@ -19,6 +19,8 @@ export interface Dialect {
   separator: string;
   /** The name of a file that makes its folder a project. */
   buildFile: RegExp;
+  /** The namespace of a file that need not spell it. */
+  impliedNamespace?(file: IndexedFile): string | undefined;
 }
 
 /** Resolves imports in languages whose files say which package or namespace they belong to. */
@@ -26,6 +28,7 @@ export class NamespaceResolver implements Resolver {
   protected readonly context: ResolutionContext;
   protected readonly projectOf: (file: IndexedFile) => string;
   readonly #separator: string;
+  readonly #implied: Dialect["impliedNamespace"];
   readonly #files = new Map<string, IndexedFile[]>();
   /** Every namespace, with those that only hold others. */
   readonly #known = new Set<string>();
@@ -33,10 +36,11 @@ export class NamespaceResolver implements Resolver {
   readonly #modules = new Map<string, Module>();
   readonly #packages = new Map<string, readonly IndexedFile[]>();
 
-  constructor(context: ResolutionContext, { languages, separator, buildFile }: Dialect) {
+  constructor(context: ResolutionContext, { languages, separator, buildFile, impliedNamespace }: Dialect) {
     this.context = context;
     this.projectOf = projects(context, buildFile);
     this.#separator = separator;
+    this.#implied = impliedNamespace;
     for (const file of context.filesWhere(({ language }) => languages.includes(language))) {
       for (const namespace of this.namespacesOf(file)) addTo(this.#files, namespace, file);
     }
@@ -117,7 +121,7 @@ export class NamespaceResolver implements Resolver {
 
   protected namespacesOf(file: IndexedFile): readonly string[] {
     const { namespaces } = this.context.factsOf(file);
-    return namespaces.length > 0 ? namespaces : [""];
+    return namespaces.length > 0 ? namespaces : [this.#implied?.(file) ?? ""];
   }
 
   /** `a.b`, `a`, and the namespace without a name. */

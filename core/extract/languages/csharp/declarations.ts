@@ -12,7 +12,7 @@ const hasModifier = (node: SyntaxNode, modifier: string) =>
 const isAttribute = (type: SyntaxNode | undefined) =>
   /(Attribute|RouteTemplateProvider)\b/.test(type?.child("base_list")?.text ?? "");
 
-const attributes = (node: SyntaxNode, walk: Walker) =>
+export const attributes = (node: SyntaxNode, walk: Walker) =>
   node.childrenOf("attribute_list").flatMap((list) => walk.visitAll(list.childrenOf("attribute")));
 
 /** The grammar has no node for a named type: it is a name like any other. */
@@ -66,14 +66,14 @@ function parameters(list: SyntaxNode | undefined, walk: Walker): Expr {
   return extended;
 }
 
-function bases(node: SyntaxNode, walk: Walker, definition: Definition): Expr[] {
+export function bases(node: SyntaxNode, walk: Walker, definition?: Definition): Expr[] {
   return (node.child("base_list")?.children ?? []).flatMap((base) => {
     const named = base.type === "primary_constructor_base_type" ? base.first : base;
     const given = walk.visitAll(
       (base.type === "argument_list" ? base : base.child("argument_list"))?.children,
     );
     if (given.length > 0 && isAttribute(node))
-      definition.assigned.push(walk.make.entry("base", walk.make.list(given)));
+      definition?.assigned.push(walk.make.entry("base", walk.make.list(given)));
     if (base.type === "argument_list") return [];
     // Only the first can be a class, and only convention tells it from an interface.
     const isInterface = base.position > 0 || /^I\p{Lu}/u.test((named?.field("name") ?? base).text);
