@@ -1,4 +1,6 @@
 import { defineDomain } from "../wiring/domain.ts";
+import { grpc } from "./grpc/index.ts";
+import { trpc } from "./trpc/index.ts";
 
 /** Remote procedures, from their clients to their implementations. */
-export const RPC = defineDomain([], "rpc");
+export const RPC = defineDomain([grpc, trpc], "rpc");
