@@ -68,16 +68,18 @@ export const prisma: ScannerRules = {
   },
 };
 
+export const GRAPHQL_LEXICON: Lexicon = {
+  skipped: [
+    ["#", "\n"],
+    ['"""', '"""'],
+    ['"', '"'],
+  ],
+  escapes: true,
+  token: WORD_OR_SIGN,
+};
+
 export const graphql = blocks(
-  {
-    skipped: [
-      ["#", "\n"],
-      ['"""', '"""'],
-      ['"', '"'],
-    ],
-    escapes: true,
-    token: WORD_OR_SIGN,
-  },
+  GRAPHQL_LEXICON,
   {
     type: "type",
     input: "type",
