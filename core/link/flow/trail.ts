@@ -43,7 +43,7 @@ function earlier(flow: Flow, value: Origin): Origin[] {
       const call = flow.callAt(value);
       if (!call) return [];
       const inner = call.receiver ? [call.receiver] : [];
-      return [call.callee, ...typeArgumentsOf(flow, call), ...inner, ...written];
+      return [call.callee, ...flow.typeArgumentsOf(call), ...inner, ...written];
     }
     case "instance":
     case "collection":
@@ -83,16 +83,6 @@ function earlier(flow: Flow, value: Origin): Origin[] {
     default:
       return written;
   }
-}
-
-/** C# has `Get<Bill>()` read its type argument just before its name. */
-function typeArgumentsOf(flow: Flow, call: Call): Origin[] {
-  const before = { file: call.file, expr: call.callee.expr - 1 };
-  const isGiven =
-    call.file.language === "csharp" &&
-    flow.isTyped(before) &&
-    before.expr > (call.receiver?.expr ?? Infinity);
-  return isGiven ? [before] : flow.typeArgumentsOf(call);
 }
 
 /** The member names in `a.b.c`, each with its holder. A constant that holds a part of the chain is seen through. */

@@ -26,6 +26,8 @@ export interface Definition {
   fields: Token[];
   /** The fragments that are spread among its fields. */
   spreads: string[];
+  /** Relay makes a query of such a fragment. */
+  isRefetchable?: boolean;
 }
 
 /** A string that starts as a document does. Prose such as "query failed" does not. */
@@ -97,7 +99,16 @@ function parse(tokens: Token[]): Definition[] {
     const line = head[0]?.line ?? 1;
     if (first === "fragment") {
       const root = rootOf(words[words.indexOf("on") + 1]);
-      return root ? { kind: "fragment", root, name: second, line, ...selected(body) } : [];
+      return root
+        ? {
+            kind: "fragment",
+            root,
+            name: second,
+            line,
+            isRefetchable: words.includes("refetchable"),
+            ...selected(body),
+          }
+        : [];
     }
     const operation = first === "{" ? "Query" : ROOTS.find((root) => root.toLowerCase() === first);
     if (operation)

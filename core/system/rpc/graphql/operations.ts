@@ -42,6 +42,7 @@ export async function readOperations(flow: Flow, operations: Operation[]): Promi
   const connections: Connection[] = [];
   for (const operation of operations) {
     const { file, root } = operation;
+    if (operation.kind === "fragment" && !operation.isRefetchable) continue;
     const site = { file, declaration: nodesIn(flow.snapshot, file).declarationAt(operation.line) };
     const unbound = [...(generated.get(operation) ?? []), ...importedUses(flow, operation)];
     const uses = [...unbound, ...constantUses(flow, site)].filter((use) => sends(flow, use));
