@@ -1,13 +1,13 @@
 import { overlapsAny } from "../../base/ranges.ts";
-import { TOP_LEVEL } from "../../extract/code.ts";
+import { BUILTIN, TOP_LEVEL } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import type { Origin } from "../../link/bind/index.ts";
 import type { LocalFlow } from "../../link/flow/local-flow.ts";
 import { HOLE, textsOf } from "../../link/flow/strings.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { mentionsOf } from "../../store/term-lookups.ts";
-import { type ClassOptions, classOptionsIn } from "./class-options.ts";
-import { calleeText, mappersFor } from "./mappers.ts";
+import { type ClassOptions, classOptionsIn, hasOption, isSwitchedOff, optionValue } from "./class-options.ts";
+import { calleeText, ENTITY_NAMES, mappersFor } from "./mappers.ts";
 import type { Mapper, Model } from "./types.ts";
 
 interface Reading {
@@ -42,7 +42,7 @@ export function candidatesIn(
     return only === undefined || others.length > 0 ? placeholder : only.replaceAll(HOLE, placeholder ?? HOLE);
   };
   const declarations = snapshot.declarations(file);
-  const options = classOptionsIn(flow, file, declarations);
+  const options = classOptionsIn(flow, snapshot, file);
   const reading = { snapshot, flow, file, declarations, options, textOf };
   return mappers.flatMap((mapper) =>
     [classes, calls, properties, schemas, objects]
@@ -58,7 +58,18 @@ function declared({ declarations }: Reading, declaration: number, name: string |
   return { name, symbol, line, declaration, defines: true };
 }
 
-function classes(reading: Reading, { classes: rule }: Mapper): Candidate[] {
+/** The text of an option, or "true" for a flag that is set. */
+function optionText(
+  { snapshot, textOf }: Reading,
+  value: Origin | undefined,
+  spelt: string,
+): string | undefined {
+  if (value?.expr !== BUILTIN) return textOf(value);
+  const key = spelt.split(":")[1];
+  return key && isSwitchedOff(snapshot, value.file, key) ? undefined : "true";
+}
+
+function classes(reading: Reading, { classes: rule, kind }: Mapper): Candidate[] {
   if (!rule) return [];
   const linesWith = (word: string) => reading.snapshot.text.postings(word).linesIn(reading.file.id);
   const [present = [], absent = []] = rule.words?.map(linesWith) ?? [];
@@ -67,23 +78,28 @@ function classes(reading: Reading, { classes: rule }: Mapper): Candidate[] {
     present.flatMap((line) => (unmarked.has(line) ? [] : { start: line, end: line })),
   );
   return [...reading.options].flatMap(([index, options]) => {
-    const has = (name: string) => options.has(name);
+    const has = (name: string) => hasOption(options, name);
     const hasBases =
-      rule.base && reading.flow.writtenBasesOf({ file: reading.file, declaration: index }).length > 0;
-    const { name: className = "", start = 0, end = 0 } = reading.declarations[index] ?? {};
+      (rule.base || rule.inheritsMarkers) &&
+      reading.flow.writtenBasesOf({ file: reading.file, declaration: index }).length > 0;
+    const { name: className = "", container, start = 0, end = 0 } = reading.declarations[index] ?? {};
     const isMarked = rule.markers?.some(has) || holdsMark({ start, end });
     const isMixin = rule.needsFields && [...options.keys()].every((name) => name.endsWith("()"));
     if (rule.abstract?.some(has) || isMixin || !(hasBases || isMarked)) return [];
-    const option = (name: string) => reading.textOf(options.get(name)?.());
+    const option = (name: string) => optionText(reading, optionValue(options, name), name);
     const given = rule.names
-      .map(option)
-      .find(Boolean)
-      ?.replace(/["`\\]/g, "");
-    return declared(reading, index, given ?? rule.defaultName(className, reading.file.path, option));
+      .filter((name) => !rule.adjusts?.includes(name))
+      .map((name) => reading.textOf(optionValue(options, name)))
+      .find(Boolean);
+    if (!given && rule.baseNames?.test(className)) return [];
+    const place = { snapshot: reading.snapshot, file: reading.file, container };
+    const name = given?.replace(/["`[\]\\]/g, "") ?? rule.defaultName(className, place, option);
+    return declared(reading, index, kind === "table" ? name?.split(".").at(-1) : name);
   });
 }
 
-function calls({ flow, file, declarations, textOf }: Reading, mapper: Mapper): Candidate[] {
+function calls(reading: Reading, mapper: Mapper): Candidate[] {
+  const { flow, file, declarations, textOf } = reading;
   const { calls: rules = [], attributes } = mapper;
   const names = new Set([...rules.flatMap((rule) => rule.names), ...(attributes?.methods ?? [])]);
   return flow.code(file).facts.references.flatMap(({ relation, target, line, owner }): Candidate[] => {
@@ -96,8 +112,12 @@ function calls({ flow, file, declarations, textOf }: Reading, mapper: Mapper): C
     const candidates: Candidate[] = rules
       .filter((rule) => rule.names.includes(name) && (rule.callee?.test(calleeText(flow, call)) ?? true))
       .map((rule) => {
-        const first = rule.entry ? flow.option(call, rule.entry) : call.positional[0];
-        const table = rule.nameOf ? rule.nameOf(call.positional.map(textOf)) : textOf(first);
+        const first = rule.entry
+          ? flow.option(call, rule.entry)
+          : (call.positional[0] ?? flow.option(call, "name"));
+        const option = (at: number, key: string) =>
+          optionText(reading, optionAt(flow, call.positional[at], key), `:${key}`);
+        const table = rule.nameOf ? rule.nameOf(call.positional.map(textOf), option) : textOf(first);
         const defines = call.items.length >= (rule.definesWith ?? Number.POSITIVE_INFINITY);
         return { ...place, name: table, symbol, expr: target, defines, call: rule };
       });
@@ -108,13 +128,36 @@ function calls({ flow, file, declarations, textOf }: Reading, mapper: Mapper): C
   });
 }
 
+/** An entry of an options object, or of the one that made the value, as in `new Schema(fields, options)`. */
+function optionAt(flow: LocalFlow, value: Origin | undefined, key: string): Origin | undefined {
+  return flow.entry(value, key) ?? flow.entry(flow.madeBy(value)?.positional[1], key);
+}
+
+/** Each `DbSet<Bill>` property, and each class that is configured as an entity. */
 function properties(reading: Reading, { property }: Mapper): Candidate[] {
   if (!property) return [];
   const { flow, file, declarations } = reading;
-  return declarations.flatMap(({ name }, declaration) => {
-    const value = flow.valueOf({ file, declaration });
-    return flow.isTyped(value) && flow.nameAt(value) === property ? declared(reading, declaration, name) : [];
-  });
+  const [method, configuration] = ENTITY_NAMES;
+  const byClass = (
+    entity: Origin | undefined,
+    declaration: number,
+    line: number,
+    expr: number,
+  ): Candidate[] =>
+    entity ? [{ name: flow.nameAt(entity), entity, declaration, line, expr, defines: true }] : [];
+  const configured = flow
+    .code(file)
+    .callsNamed(method)
+    .flatMap((call) => byClass(flow.typeArgumentsOf(call)[0], call.owner, call.line, call.callee.expr));
+  return declarations
+    .flatMap(({ name, line }, declaration) => {
+      const value = flow.valueOf({ file, declaration });
+      if (flow.isTyped(value) && flow.nameAt(value) === property)
+        return { ...declared(reading, declaration, name), entity: flow.typeArgumentsAt(value)[0] };
+      const base = flow.writtenBasesOf({ file, declaration }).find((it) => flow.nameAt(it) === configuration);
+      return base ? byClass(flow.typeArgumentsAt(base)[0], declaration, line, base.expr) : [];
+    })
+    .concat(configured);
 }
 
 function schemas(reading: Reading, { schema }: Mapper): Candidate[] {

@@ -1,5 +1,5 @@
 import { JAVASCRIPT } from "../../base/languages.ts";
-import { mongooseCollection } from "../naming.ts";
+import { lowerFirst, mongooseCollection } from "../naming.ts";
 import { anyOf } from "./tables.ts";
 import type { Mapper } from "./types.ts";
 
@@ -23,13 +23,35 @@ export const COLLECTION_MAPPERS: Mapper[] = [
         names: ["model"],
         module: /^mongoose/,
         definesWith: 2,
-        nameOf: ([model, , collection]) => collection ?? (model && mongooseCollection(model)),
+        nameOf: ([model, , collection], option) =>
+          collection ?? option(1, "collection") ?? (model && mongooseCollection(model)),
       },
     ],
     classes: { markers: ["@Schema"], names: ["@Schema"], defaultName: mongooseCollection },
-    repositories: /^Model$/,
+    queries: /^Model$/,
+    loads: anyOf("find aggregate distinct"),
     reads: anyOf("find findOne findById count* exists aggregate distinct"),
     writes: anyOf("save create insertMany update* replaceOne delete* remove bulkWrite find(?:One|ById)And*"),
+  },
+  {
+    name: "Spring Data MongoDB",
+    kind: "collection",
+    languages: ["java", "kotlin"],
+    keywords: ["mongodb"],
+    classes: {
+      markers: ["@Document"],
+      names: ["@Document"],
+      // Elasticsearch has an annotation of the same name.
+      abstract: ["@Document:indexName"],
+      defaultName: lowerFirst,
+    },
+    derivesQueries: true,
+    plainRows: true,
+    takes: {
+      reads:
+        /(?:template|operations|ops)\.(?:find(?:One|All|ById|Distinct)?|count|exists|aggregate|stream|query)$/i,
+      writes: /(?:template|operations|ops)\.(?:save|insert\w*|update\w*|upsert|remove|find\w*And\w+)$/i,
+    },
   },
   {
     name: "Firestore",
@@ -37,7 +59,11 @@ export const COLLECTION_MAPPERS: Mapper[] = [
     languages: [...JAVASCRIPT, "python", "java", "kotlin", "swift", "go"],
     keywords: ["firestore"],
     calls: [
-      { names: ["collection", "collectionGroup", "Collection"], callee: /\./, nameOf: lastCollection },
+      {
+        names: ["collection", "collectionGroup", "Collection"],
+        callee: /\./,
+        nameOf: (parts) => lastCollection(parts),
+      },
       {
         names: ["collection", "collectionGroup"],
         module: /fire/,

@@ -2,18 +2,17 @@ import type { GraphNode } from "../../api/graph.ts";
 import { isProduct } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import { isType } from "../../extract/facts.ts";
-import { TERMS } from "../../extract/terms.ts";
 import type { Site } from "../../link/bind/index.ts";
-import type { ImportTable } from "../../link/import-table.ts";
 import { nodeAt, nodesIn } from "../../nodes/nodes.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { type FileMention, filesWithAny, mentionsNamed, mentionsOf } from "../../store/term-lookups.ts";
 import { mappersFor } from "./mappers.ts";
 import type { Models } from "./models.ts";
+import { namedUsesIn } from "./named-uses.ts";
 import { SQL_KINDS } from "./prefilter.ts";
 import type { Model, TableKind, TableReference } from "./types.ts";
+import { modelUsers, nameUsers } from "./users.ts";
 import { usesIn } from "./uses.ts";
 
 /** Databases differ on case, so names that differ only by it are one table. */
@@ -24,17 +23,15 @@ export const identityOf = ({ kind, name }: Pick<TableReference, "kind" | "name">
 export class Database {
   readonly #snapshot: Snapshot;
   readonly #models: Models;
-  readonly #imports: ImportTable;
   readonly #mapped: readonly TableReference[];
   readonly #nodes = new Map<string, GraphNode | null>();
   readonly #uses = new Map<IndexedFile, TableReference[]>();
   #sqlByFile: Map<IndexedFile, FileMention[]> | undefined;
 
   /** `mapped` holds the uses that lie outside the code that makes them. */
-  constructor(models: Models, imports: ImportTable, mapped: readonly TableReference[]) {
+  constructor(models: Models, mapped: readonly TableReference[]) {
     this.#snapshot = models.snapshot;
     this.#models = models;
-    this.#imports = imports;
     this.#mapped = mapped;
   }
 
@@ -64,12 +61,12 @@ export class Database {
 
   /** All that the code of one file does to tables. */
   referencesFrom(file: IndexedFile): TableReference[] {
-    return [...this.namedIn(file), ...this.#usesIn(file)];
+    return [...this.namedIn(file), ...this.#usesIn(file), ...this.#namedUsesIn(file)];
   }
 
   /** The uses of models that stand directly in one declaration. */
   usesAt({ file, declaration }: Site): TableReference[] {
-    return usesIn(this.#models, file, declaration);
+    return [...usesIn(this.#models, file, declaration), ...this.#namedUsesIn(file, declaration)];
   }
 
   /** The models and the SQL of one file. */
@@ -85,8 +82,23 @@ export class Database {
   referencesTo(kind: TableKind, name: string): TableReference[] {
     const models = this.#models.named(kind, name);
     const isIt = (use: TableReference) => identityOf(use) === identityOf({ kind, name });
-    const uses = [...this.#likelyUsers(models)].flatMap((file) => this.#usesIn(file).filter(isIt));
-    return [...this.#naming(kind, name, models), ...uses];
+    const members = models.flatMap((model) => model.mapper.member?.nameOf(model) ?? []);
+    const spellings = kind === "table" ? [...new Set([name, ...members])] : [];
+    const uses = [
+      ...[...modelUsers(this.#models, models)].flatMap((file) => this.#usesIn(file)),
+      ...[...nameUsers(this.#models, spellings)].flatMap((file) => this.#namedUsesIn(file)),
+    ];
+    return [...this.#naming(kind, name, models), ...uses.filter(isIt)];
+  }
+
+  /** Those that no model accounts for. */
+  #namedUsesIn(file: IndexedFile, declaration?: number): TableReference[] {
+    const known = (name: string) => this.node("table", name) && name;
+    const uses = namedUsesIn(this.#models, known, file, declaration);
+    if (uses.length === 0) return uses;
+    const placeOf = (use: TableReference) => `${use.line} ${identityOf(use)}`;
+    const taken = new Set(this.#usesIn(file).map(placeOf));
+    return uses.filter((use) => !taken.has(placeOf(use)));
   }
 
   #usesIn(file: IndexedFile): TableReference[] {
@@ -102,24 +114,6 @@ export class Database {
       ...sql.map((mention) => this.#ofSql(mention)),
       ...this.#mapped,
     ].filter((reference) => identityOf(reference) === identityOf({ kind, name }));
-  }
-
-  /** The files that name a model or a type built on it, such as its repository, and all that import the model. */
-  #likelyUsers(models: readonly Model[]): Set<IndexedFile> {
-    const snapshot = this.#snapshot;
-    const mentioning = (names: string[]) =>
-      filesWithAny(snapshot, "structure", [...new Set(names)].map(TERMS.mention));
-    const naming = mentioning(
-      models.flatMap((model) => [model.symbol ?? [], model.mapper.member?.nameOf(model) ?? []].flat()),
-    );
-    const types = naming.flatMap((file) => snapshot.declarations(file).filter(({ kind }) => isType(kind)));
-    const hasRepositories = models.some(({ mapper }) => mapper.repositories || mapper.classes?.shares);
-    const holding = hasRepositories ? mentioning(types.map(({ name }) => name)) : [];
-    const defining = models.map(({ file }) => file);
-    const importing = [...this.#imports.dependentsOf(defining.map(({ id }) => id))].map((id) =>
-      snapshot.file(id),
-    );
-    return new Set([...defining, ...naming, ...holding, ...importing]);
   }
 
   #ofModel(model: Model): TableReference {

@@ -2,7 +2,6 @@ import type { GraphNode } from "../../api/graph.ts";
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { flowOf } from "../../link/flow/flow.ts";
-import { importTableOf } from "../../link/import-table.ts";
 import { codeSitesOf, fileAround } from "../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../nodes/source.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
@@ -21,7 +20,7 @@ export function databaseOf(snapshot: Snapshot): Promise<Database> {
 
 async function open(snapshot: Snapshot): Promise<Database> {
   const { references } = await snapshot.memo(readMyBatisFiles);
-  return new Database(new Models(await flowOf(snapshot)), await importTableOf(snapshot), references);
+  return new Database(new Models(await flowOf(snapshot)), references);
 }
 
 /** The table and the collection that have a name. */

@@ -10,6 +10,9 @@ import { COLLECTION_MAPPERS } from "./collections.ts";
 import { TABLE_MAPPERS } from "./tables.ts";
 import type { Mapper } from "./types.ts";
 
+/** A method and an interface whose type argument makes a class an entity of Entity Framework. */
+export const ENTITY_NAMES = ["Entity", "IEntityTypeConfiguration"] as const;
+
 const MAPPERS = [...TABLE_MAPPERS, ...COLLECTION_MAPPERS];
 
 /** Each mapper that the workspace uses, with the repositories that do. */
@@ -38,9 +41,13 @@ export function mappersOf(snapshot: Snapshot): Mapper[] {
   return [...snapshot.memo(reposByMapper).keys()];
 }
 
-export function appliesTo(snapshot: Snapshot, mapper: Mapper, { language, repo }: IndexedFile): boolean {
+export function appliesTo(
+  snapshot: Snapshot,
+  mapper: Mapper,
+  { language, repo, path }: IndexedFile,
+): boolean {
   const isRead = mapper.languages.includes(language) || mapper.schema === language;
-  return isRead && snapshot.memo(reposByMapper).get(mapper)?.has(repo) === true;
+  return isRead && !mapper.skips?.test(path) && snapshot.memo(reposByMapper).get(mapper)?.has(repo) === true;
 }
 
 export function mappersFor(snapshot: Snapshot, file: IndexedFile): Mapper[] {
@@ -54,6 +61,12 @@ export function calleeText(flow: LocalFlow, call: Call): string {
   return isMethod ? `${flow.calledNameAt(receiver)}.${call.name}` : flow.calledNameAt(call);
 }
 
+/** A parameter goes by the name of its type, and by its own. */
+export function isCallOf(flow: LocalFlow, call: Call, pattern: RegExp): boolean {
+  const variable = call.receiver && flow.variableNameAt(call.receiver);
+  return pattern.test(calleeText(flow, call)) || (!!variable && pattern.test(`${variable}.${call.name}`));
+}
+
 const namingFilesByMapper = () => new Map<Mapper, readonly IndexedFile[]>();
 
 /** The files that may spell out a table's name for a mapper. */
@@ -64,16 +77,16 @@ export function namingFiles(snapshot: Snapshot, mapper: Mapper): readonly Indexe
 function findNamingFiles(snapshot: Snapshot, mapper: Mapper): IndexedFile[] {
   const { classes, calls = [], property, attributes, objects, schema } = mapper;
   if (schema) return snapshot.files.filter(({ language }) => language === schema);
-  const options = (classes?.names ?? [])
-    .filter((name) => !/^@|=$/.test(name))
+  const spelt = [...(classes?.names ?? []), ...(classes?.markers ?? []).filter((it) => it.startsWith("@"))];
+  // A field is declared, a decorator or a setter is mentioned, and a key is only a word.
+  const options = spelt
+    .filter((name) => !/^@|=$|:/.test(name))
     .map((name) => name.replace(/^\w+\.|\(\)$/, ""));
-  // A field is declared, while a decorator or a setter is mentioned.
-  const used = (classes?.names ?? [])
-    .filter((name) => /^@|=$/.test(name))
-    .map((name) => name.replace("@", ""));
+  const used = spelt.filter((name) => /^@|=$/.test(name)).map((name) => name.replace(/^@|:\w+$/g, ""));
+  const keys = spelt.flatMap((name) => /^\w+:(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? []);
   const mentioned = [...used, ...(attributes?.methods ?? [])];
   const terms = [...mentioned.map(TERMS.mention), ...options.map(declaresTerm)];
-  if (property) terms.push(TERMS.mention(property));
+  if (property) terms.push(...[property, ...ENTITY_NAMES].map(TERMS.mention));
   const files = [
     ...filesWithAny(snapshot, "structure", terms),
     ...calls.flatMap(({ names, word }) => {
@@ -82,7 +95,7 @@ function findNamingFiles(snapshot: Snapshot, mapper: Mapper): IndexedFile[] {
         ({ id }) => !spelling || spelling.has(id),
       );
     }),
-    ...filesWithAny(snapshot, "text", [objects?.name ?? [], classes?.words?.[0] ?? []].flat()),
+    ...filesWithAny(snapshot, "text", [keys, objects?.name ?? [], classes?.words?.[0] ?? []].flat()),
   ];
   return [...new Set(files)].filter((file) => appliesTo(snapshot, mapper, file)).sort((a, b) => a.id - b.id);
 }

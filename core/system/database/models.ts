@@ -1,14 +1,24 @@
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import type { Expr } from "../../extract/code.ts";
+import { isType } from "../../extract/facts.ts";
 import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
+import { basesOf, hierarchyOf } from "../../link/flow/classes.ts";
+import type { Call } from "../../link/flow/file-flow.ts";
 import type { Flow } from "../../link/flow/flow.ts";
+import { textOf } from "../../link/flow/strings.ts";
+import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { filesWithAny } from "../../store/term-lookups.ts";
 import { candidatesIn } from "./candidates.ts";
-import { type ClassOptions, classOptionsIn } from "./class-options.ts";
+import { nearestModel } from "./class-names.ts";
+import { type ClassOptions, classOptionsIn, hasOption, optionValue } from "./class-options.ts";
+import { scopeNames } from "./companions.ts";
+import { Entities } from "./entities.ts";
 import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
 import { filesWithModel, filesWithUnreadNames } from "./prefilter.ts";
-import type { ClassRule, Mapper, Model, TableKind } from "./types.ts";
+import { Relations } from "./relations.ts";
+import type { ClassRule, Mapper, Model, ModelValue, TableKind } from "./types.ts";
 
 interface Lookups {
   byName: Map<string, Model[]>;
@@ -16,6 +26,9 @@ interface Lookups {
   /** Only those that are the declaration itself. */
   byDeclaration: Map<number, Model[]>;
 }
+
+/** Bases that cannot make a class a model. Django's own are known by name, and its expressions have fields too. */
+const NO_MODEL = /^(?:\.|django\.|typing|abc\.|rest_framework)/;
 
 const lowerName = ({ name }: Model) => name.toLowerCase();
 
@@ -31,6 +44,12 @@ export class Models {
   readonly #options = new Map<IndexedFile, Map<number, ClassOptions>>();
   readonly #ofMapper = new Map<Mapper, Model[]>();
   readonly #byMember = new Map<Mapper, Map<string | undefined, Model[]>>();
+  readonly #entities = new Map<Mapper, Entities>();
+  readonly #relations = new Map<Mapper, Relations>();
+  readonly #scopes = new Map<Mapper, Set<string>>();
+  readonly #properties = new Map<Mapper, Set<string | undefined>>();
+  readonly #companions = new Map<string, ModelValue | null>();
+  readonly #byClassName = new Map<string, Model[]>();
 
   constructor(flow: Flow) {
     this.snapshot = flow.snapshot;
@@ -49,10 +68,61 @@ export class Models {
   }
 
   /** The model that a declaration is. */
-  atDeclaration(mapper: Mapper, { file, declaration }: Site): Model | undefined {
-    return this.#lookupsIn(file)
-      .byDeclaration.get(declaration)
-      ?.find((model) => model.mapper === mapper);
+  atDeclaration(mapper: Mapper, site: Site): Model | undefined {
+    const own = this.#lookupsIn(site.file).byDeclaration.get(site.declaration);
+    const model = own?.find((it) => it.mapper === mapper);
+    return model ?? (mapper.property ? this.#entitiesOf(mapper).modelOf(site) : undefined);
+  }
+
+  /** The model that a class's name in a string or a variable means, seen from a class or a file. */
+  ofClassName(
+    mapper: Mapper,
+    name: string,
+    from: { file: IndexedFile; declaration?: number },
+  ): Model | undefined {
+    const parts = name
+      .toLowerCase()
+      .replaceAll("_", "")
+      .split(/[.:\\]+/)
+      .filter(Boolean);
+    const last = parts.pop() ?? "";
+    const find = () =>
+      filesWithAny(this.snapshot, "structure", [declaresTerm(last)])
+        .filter((file) =>
+          this.snapshot.declarations(file).some((it) => isType(it.kind) && it.name.toLowerCase() === last),
+        )
+        .flatMap((file) => this.in(file))
+        .filter(({ symbol }) => symbol?.toLowerCase() === last);
+    const named = cached(this.#byClassName, last, find).filter((it) => it.mapper === mapper);
+    return nearestModel(this.snapshot, named, parts, from);
+  }
+
+  /** The class, trait or module that a declaration is or lies in. */
+  classAround({ file, declaration }: Site): Site | undefined {
+    const declarations = this.snapshot.declarations(file);
+    for (let at = declaration, it = declarations[at]; it; at = it.parent ?? -1, it = declarations[at])
+      if (isType(it.kind) || it.kind === "module") return { file, declaration: at };
+    return undefined;
+  }
+
+  relations(mapper: Mapper): Relations {
+    return cached(this.#relations, mapper, () => new Relations(this, mapper));
+  }
+
+  mayBeScope(mapper: Mapper, name: string): boolean {
+    return cached(this.#scopes, mapper, () => scopeNames(this, mapper)).has(name.toLowerCase());
+  }
+
+  isProperty(mapper: Mapper, name: string): boolean {
+    const find = () => new Set(this.of(mapper).flatMap(({ entity, symbol }) => (entity ? [symbol] : [])));
+    return cached(this.#properties, mapper, find).has(name);
+  }
+
+  /** Remembers what `find` says of a class. While it runs, the class is nothing, which ends cycles. */
+  companion(mapper: Mapper, type: Site, find: () => ModelValue | undefined): ModelValue | undefined {
+    const key = `${mapper.name} ${type.file.id} ${type.declaration}`;
+    if (!this.#companions.has(key)) this.#companions.set(key, null).set(key, find() ?? null);
+    return this.#companions.get(key) ?? undefined;
   }
 
   of(mapper: Mapper): Model[] {
@@ -76,8 +146,10 @@ export class Models {
       this.#collections ??= groupBy(this.all(kind), lowerName);
       return this.#collections.get(lowered) ?? [];
     }
+    const { snapshot } = this;
+    const mapping = mappersOf(snapshot).flatMap((it) => (it.property ? namingFiles(snapshot, it) : []));
     const files = () =>
-      new Set([...filesWithModel(this.snapshot, kind, name), ...this.snapshot.memo(filesWithUnreadNames)]);
+      new Set([...filesWithModel(snapshot, kind, name), ...snapshot.memo(filesWithUnreadNames), ...mapping]);
     return cached(this.#filesByName, lowered, () => [...files()])
       .flatMap((file) => this.#lookupsIn(file).byName.get(lowered) ?? [])
       .filter(({ mapper }) => mapper.kind === kind);
@@ -104,8 +176,19 @@ export class Models {
     return cached(this.#candidates, file, () => candidatesIn(this.snapshot, this.flow, file));
   }
 
+  #entitiesOf(mapper: Mapper): Entities {
+    return cached(this.#entities, mapper, () => {
+      const candidates = namingFiles(this.snapshot, mapper).flatMap((file) => this.#candidatesIn(file));
+      return new Entities(
+        this.flow,
+        candidates.filter((it) => it.mapper === mapper),
+      );
+    });
+  }
+
   #confirm(candidate: Model): Model | undefined {
     const { mapper, call, file, expr } = candidate;
+    if (mapper.property) return this.#entitiesOf(mapper).settle(candidate);
     if (!call)
       return mapper.classes && expr === undefined ? this.#confirmClass(candidate, mapper.classes) : candidate;
     const made = expr === undefined ? undefined : this.flow.callAt({ file, expr });
@@ -118,29 +201,63 @@ export class Models {
   }
 
   #confirmClass(candidate: Model, rule: ClassRule): Model | undefined {
+    const { flow } = this;
     const has = (site: Site, names: readonly string[] = []) =>
-      names.some((name) => this.#optionsOf(site)?.has(name));
+      names.some((name) => hasOption(this.optionsOf(site), name));
     const isModel = (site: Site) =>
-      has(site, rule.markers) ||
-      this.flow.binder.ancestors(site).some((base) => rule.base?.test(this.#spell(base)));
+      (rule.inheritsMarkers ? hierarchyOf(flow, site) : [site]).some((it) => has(it, rule.markers)) ||
+      (rule.base && this.descends(site, rule.base)) ||
+      (rule.fieldsFrom && this.#hasFieldsFrom(site, rule.fieldsFrom));
     if (!rule.words && !isModel(candidate)) return undefined;
-    if (has(candidate, rule.names) || !(rule.shares === true || has(candidate, rule.shares)))
-      return candidate;
+    const { shares = [] } = rule;
+    const mayShare = Array.isArray(shares) ? has(candidate, shares) : !has(candidate, rule.markers);
+    if (has(candidate, rule.names) || !mayShare) return candidate;
 
-    const parents = this.flow.binder.ancestors(candidate).flatMap((base) => {
+    const parents = flow.binder.ancestors(candidate).flatMap((base) => {
       if (base.kind !== "instance" || rule.base?.test(this.#spell(base))) return [];
       const { file, declaration } = base.site;
       const isIt = (other: Model) =>
         other.declaration === declaration && other.mapper === candidate.mapper && !other.call;
       return this.#candidatesIn(file).filter((other) => isIt(other) && isModel(other));
     });
+    if (shares === "named") {
+      const given = basesOf(flow, candidate).flatMap((base) =>
+        rule.names.flatMap((it) => optionValue(this.optionsOf(base), it) ?? []),
+      );
+      const name = textOf(flow, given[0]);
+      return name ? { ...candidate, name, defines: !parents.some((it) => it.name === name) } : candidate;
+    }
     const owner = parents.find((parent) => has(parent, rule.names)) ?? parents.at(-1);
     return owner ? { ...candidate, name: owner.name, defines: false } : candidate;
   }
 
-  #optionsOf({ file, declaration }: Site): ClassOptions | undefined {
-    const read = () => classOptionsIn(this.flow, file, this.snapshot.declarations(file));
-    return cached(this.#options, file, read).get(declaration);
+  #hasFieldsFrom(type: Site, module: RegExp): boolean {
+    const { flow } = this;
+    const isMadeThere = ({ file, callee }: Call) =>
+      flow.binder
+        .evaluate(file, callee.expr)
+        .some((it) => it.kind === "external" && module.test(this.#spell(it)));
+    const isForeign = flow.binder
+      .ancestors(type)
+      .some((it) => it.kind === "external" && !NO_MODEL.test(this.#spell(it)));
+    return (
+      isForeign &&
+      hierarchyOf(flow, type)
+        .flatMap((it) => flow.membersOf(it))
+        .some((member) => {
+          const call = flow.callAt(flow.valueOf(member));
+          return call && isMadeThere(call);
+        })
+    );
+  }
+
+  /** Whether one of a class's ancestors matches, as `module.Name` or, inside the workspace, `path#Name`. */
+  descends(type: Site, pattern: RegExp): boolean {
+    return this.flow.binder.ancestors(type).some((base) => pattern.test(this.#spell(base)));
+  }
+
+  optionsOf({ file, declaration }: Site): ClassOptions | undefined {
+    return cached(this.#options, file, () => classOptionsIn(this.flow, this.snapshot, file)).get(declaration);
   }
 
   #spell(base: AbstractValue): string {

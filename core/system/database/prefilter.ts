@@ -3,16 +3,17 @@
 import { overlapsAny } from "../../base/ranges.ts";
 import { cached } from "../../base/remember.ts";
 import { wordsOf } from "../../base/terms.ts";
+import { isType } from "../../extract/facts.ts";
 import type { MentionKind } from "../../extract/mentions/mention.ts";
 import { TERMS } from "../../extract/terms.ts";
-import { LocalFlow } from "../../link/flow/local-flow.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny, mentionsNamed } from "../../store/term-lookups.ts";
 import { classNamesBehind } from "../naming.ts";
 import { candidatesIn } from "./candidates.ts";
+import { localFlow } from "./default-names.ts";
 import { appliesTo, mappersFor, mappersOf, namingFiles } from "./mappers.ts";
-import type { ClassRule, TableKind } from "./types.ts";
+import type { TableKind } from "./types.ts";
 
 export const SQL_KINDS: readonly MentionKind[] = ["defines", "alters", "reads", "writes"];
 
@@ -20,9 +21,8 @@ export const SQL_KINDS: readonly MentionKind[] = ["defines", "alters", "reads", 
 const UNREAD = "__unread__";
 const CONSTANT_KINDS = new Set(["constant", "variable", "field"]);
 
-const localFlow = (snapshot: Snapshot) => new LocalFlow((file) => snapshot.code(file));
 const noOptions = () => undefined;
-const squeezed = (name: string) => name.replaceAll("_", "");
+const squeezed = (name: string) => name.replaceAll("_", "").toLowerCase();
 
 /** A quick test. It misses only a name that is put together from parts, or passed from one constant to another. */
 export function mayBeTable(snapshot: Snapshot, kind: TableKind, name: string): boolean {
@@ -35,26 +35,36 @@ export function mayBeTable(snapshot: Snapshot, kind: TableKind, name: string): b
 function mayComeFromConstant(snapshot: Snapshot, kind: TableKind, name: string): boolean {
   const naming = new Set(namingFilesOf(snapshot, kind));
   if (naming.size === 0) return false;
-  const postings = snapshot.text.postings(wordsOf(name).at(-1)?.whole ?? "");
-  return postings.files.some((id, entry) => {
-    const file = snapshot.file(id);
+  const isUnread = (user: IndexedFile) => naming.has(user) && hasUnreadName(snapshot, user);
+  return filesSpelling(snapshot, name).some((file) => {
     if (mappersFor(snapshot, file).length === 0) return false;
-    const spellsName = overlapsAny(
-      Array.from(postings.linesAt(entry), (line) => ({ start: line, end: line })),
-    );
-    const constants = snapshot
-      .declarations(file)
-      .filter((it) => CONSTANT_KINDS.has(it.kind) && spellsName(it));
     const users = filesWithAny(
       snapshot,
       "structure",
-      constants.map((it) => TERMS.mention(it.name)),
+      constantsAround(snapshot, file, name).map(TERMS.mention),
     );
-    return (
-      users.some((user) => naming.has(user) && hasUnreadName(snapshot, user)) &&
-      hasLiteral(snapshot, file, name)
-    );
+    return users.some(isUnread) && hasLiteral(snapshot, file, name);
   });
+}
+
+const lastWord = (name: string) => wordsOf(name).at(-1)?.whole ?? "";
+
+export function filesSpelling(snapshot: Snapshot, name: string): IndexedFile[] {
+  return filesWithAny(snapshot, "text", [lastWord(name)]);
+}
+
+/** The names of a file's constants that may hold a name. */
+export function constantsSpelling(snapshot: Snapshot, file: IndexedFile, name: string): string[] {
+  const constants = constantsAround(snapshot, file, name);
+  return constants.length > 0 && hasLiteral(snapshot, file, name) ? constants : [];
+}
+
+function constantsAround(snapshot: Snapshot, file: IndexedFile, name: string): string[] {
+  const lines = snapshot.text.postings(lastWord(name)).linesIn(file.id);
+  const spellsName = overlapsAny(Array.from(lines, (line) => ({ start: line, end: line })));
+  return snapshot
+    .declarations(file)
+    .flatMap((it) => (CONSTANT_KINDS.has(it.kind) && spellsName(it) ? it.name : []));
 }
 
 function hasLiteral(snapshot: Snapshot, file: IndexedFile, name: string): boolean {
@@ -81,10 +91,7 @@ export function filesWithModel(snapshot: Snapshot, kind: TableKind, tableName: s
   if (mappers.length === 0) return [];
   const classNames = classNamesBehind(name);
   const declaring = filesWithAny(snapshot, "structure", classNames.map(declaresTerm));
-  const words = [
-    wordsOf(name).at(-1)?.whole ?? "",
-    ...classNames.filter((word) => !name.includes("_") && word),
-  ];
+  const words = [lastWord(name), ...classNames.filter((word) => !name.includes("_") && word)];
   const spelling = new Set(filesWithAny(snapshot, "text", words));
 
   const hasName = (file: IndexedFile) => candidateNames(snapshot, file).has(name);
@@ -95,29 +102,22 @@ export function filesWithModel(snapshot: Snapshot, kind: TableKind, tableName: s
     // An option such as Django's `app_label` may change the default name, so those files are read as well.
     const adjusted = new Set(filesWithAny(snapshot, "structure", (classes.adjusts ?? []).map(declaresTerm)));
     for (const file of declaring.filter((other) => appliesTo(snapshot, mapper, other))) {
-      const isAdjusted = adjusted.has(file) && name.includes("_");
+      const isAdjusted = (classes.prefixed || adjusted.has(file)) && name.includes("_");
       // Case decides only where underscores go, so most files can be turned away unread.
       const mayGive = (className: string) =>
-        squeezed(classes.defaultName(className, file.path, noOptions)) === squeezed(name);
+        squeezed(classes.defaultName(className, { snapshot, file }, noOptions) ?? "") === squeezed(name);
       const isLikely =
-        isAdjusted || (classNames.some(mayGive) && defaultNames(snapshot, classes, file).has(name));
+        (isAdjusted || classNames.some(mayGive)) &&
+        snapshot
+          .declarations(file)
+          .some((it) => isType(it.kind) && classNames.includes(it.name.toLowerCase()));
       if (isLikely && (hasName(file) || hasUnreadName(snapshot, file))) found.add(file);
     }
   }
   return [...found];
 }
 
-const defaultNamesByRule = () => new Map<ClassRule, Map<IndexedFile, Set<string>>>();
 const candidateNamesByFile = () => new Map<IndexedFile, Set<string>>();
-
-/** The tables that a file's declarations would have if each were a model. */
-function defaultNames(snapshot: Snapshot, rule: ClassRule, file: IndexedFile): Set<string> {
-  const byFile = cached(snapshot.memo(defaultNamesByRule), rule, () => new Map<IndexedFile, Set<string>>());
-  return cached(byFile, file, () => {
-    const types = snapshot.declarations(file).filter(({ kind }) => kind !== "method");
-    return new Set(types.map(({ name }) => rule.defaultName(name, file.path, noOptions)));
-  });
-}
 
 function candidateNames(snapshot: Snapshot, file: IndexedFile): Set<string> {
   return cached(snapshot.memo(candidateNamesByFile), file, () => {

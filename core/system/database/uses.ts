@@ -1,32 +1,42 @@
+import { JAVASCRIPT } from "../../base/languages.ts";
+import type { Reference } from "../../extract/code.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { calleeText, mappersFor } from "./mappers.ts";
-import { type ModelValue, modelValueOf } from "./model-values.ts";
+import { lowerFirst } from "../naming.ts";
+import { REPOSITORY_METHODS } from "./forms.ts";
+import { isCallOf, mappersFor } from "./mappers.ts";
+import { ModelValues } from "./model-values.ts";
 import type { Models } from "./models.ts";
-import type { Mapper, TableReference } from "./types.ts";
+import type { Mapper, ModelValue, TableReference } from "./types.ts";
 
 const ACTS = ["writes", "reads"] as const;
+const MAX_ARGUMENTS = 6;
+
+type Use = ModelValue & { act: (typeof ACTS)[number] };
+
+export function referencesIn(
+  { flow }: Models,
+  file: IndexedFile,
+  declaration?: number,
+): readonly Reference[] {
+  const { binder } = flow;
+  return declaration === undefined ? binder.code(file).references : binder.references(file, declaration);
+}
 
 /** Where a file, or one declaration of it, reads and writes through models. */
 export function usesIn(models: Models, file: IndexedFile, declaration?: number): TableReference[] {
   const mappers = mappersFor(models.snapshot, file);
   if (mappers.length === 0) return [];
   const found: TableReference[] = [];
-  const { binder } = models.flow;
-  const references =
-    declaration === undefined ? binder.code(file).references : binder.references(file, declaration);
-  for (const { relation, target, line, owner } of references) {
-    const call = relation === "calls" && models.flow.callAt({ file, expr: target });
-    if (!call || call.constructs) continue;
+  for (const { relation, target, line, owner } of referencesIn(models, file, declaration)) {
+    const call = relation === "calls" ? models.flow.callAt({ file, expr: target }) : undefined;
+    if (call?.constructs) continue;
     for (const mapper of mappers) {
-      for (const act of ACTS) {
-        const subject = subjectOf(models, mapper, call, act);
-        if (!subject) continue;
+      const uses = call ? usesBy(models, mapper, call) : enumerated(models, mapper, file, target);
+      for (const { model, act, basis } of uses) {
         const from = nodeAt(models.snapshot, { file, declaration: owner });
-        const { model, basis } = subject;
         found.push({ kind: mapper.kind, name: model.name, act, from, file, line, basis });
-        break;
       }
     }
   }
@@ -36,20 +46,65 @@ export function usesIn(models: Models, file: IndexedFile, declaration?: number):
   return found.filter((use) => use.act === "writes" || !written.has(place(use)));
 }
 
-/** The model that a call reads or writes, as its receiver or as its first argument. */
-function subjectOf(
-  models: Models,
-  mapper: Mapper,
-  call: Call,
-  act: (typeof ACTS)[number],
-): ModelValue | undefined {
-  const isGiven = mapper.takes?.[act]?.test(calleeText(models.flow, call));
-  const given = isGiven && modelValueOf(models, mapper, call.positional[0]);
-  if (given) return given;
+/** What a call reads or writes, as its arguments or as its receiver. */
+function usesBy(models: Models, mapper: Mapper, call: Call): Use[] {
+  const { flow } = models;
+  const values = new ModelValues(models, mapper);
+  for (const act of ACTS) {
+    const takes = mapper.takes?.[act];
+    if (!takes || !isCallOf(flow, call, takes)) continue;
+    const [first, ...others] = [...flow.typeArgumentsOf(call), ...call.positional]
+      .slice(0, MAX_ARGUMENTS)
+      .map((it) => values.given(it));
+    // A later argument counts if it is a class or one of its columns, as in `select(Bill.id, Line.sum)`.
+    const isNamed = (it: ModelValue | undefined) =>
+      it?.form === "class" || (it?.form === "query" && mapper.classes);
+    const given = [first, ...(act === "writes" && first ? [] : others.filter(isNamed))];
+    const uses = given.flatMap((it) => (it ? { ...it, act } : []));
+    if (uses.length > 0) return uses;
+  }
 
-  if (!call.receiver || !mapper[act]?.test(call.name)) return undefined;
-  const own = models.atExpression(mapper, call).find(({ defines }) => !defines);
-  if (own) return { model: own, form: "query", basis: "proven" };
-  const subject = modelValueOf(models, mapper, call.receiver);
-  return (act === "writes" && !mapper.plainRows) || subject?.form !== "row" ? subject : undefined;
+  const generic = mapper.classes && ACTS.find((it) => REPOSITORY_METHODS[it].test(lowerFirst(call.name)));
+  const own = ACTS.find((it) => mapper[it]?.test(call.name));
+  if (!own && !generic && !models.mayBeScope(mapper, call.name)) return [];
+  // An array has a `find` too.
+  if (call.name === "find" && JAVASCRIPT.includes(call.file.language) && flow.functionAt(call.positional[0]))
+    return [];
+  const opened = own && call.receiver && models.atExpression(mapper, call).find(({ defines }) => !defines);
+  if (opened) return [{ model: opened, form: "query", basis: "proven", act: own }];
+
+  const subject = values.receiverOf(call);
+  if (!subject) return [];
+  if (subject.form === "repository") return throughRepository(models, subject, call, own ?? generic);
+  if (own !== "writes") return values.isQuerying(subject, call) ? [{ ...subject, act: "reads" }] : [];
+  const isRow = subject.form === "row" || subject.form === "self";
+  return subject.form === "rows" || (isRow && mapper.plainRows) ? [] : [{ ...subject, act: own }];
+}
+
+/** A method that is written for one repository says itself what it does, in its body or in its query. */
+function throughRepository(
+  models: Models,
+  subject: ModelValue,
+  call: Call,
+  act: Use["act"] | undefined,
+): Use[] {
+  const { flow, snapshot } = models;
+  const [method] = flow.binder.named(call.file, call.callee.expr);
+  const type = method && models.classAround(method);
+  if (!act) return [];
+  const isGeneric = type && flow.code(type.file).facts.definitions[type.declaration]?.typeParameters.length;
+  if (!method || !type || isGeneric) return [{ ...subject, act }];
+  const hasQuery = flow.decoratorsOf(method).some((it) => /Query$/.test(flow.calledNameAt(it)));
+  const { mapper } = subject.model;
+  if ((hasQuery && mapper.kind === "table") || snapshot.declarationAt(type)?.kind !== "interface") return [];
+  return [{ ...subject, act, basis: mapper.derivesQueries ? subject.basis : "possible" }];
+}
+
+/** A set that no method is called on is still read: by a loop, a query expression or the function that is given it. */
+function enumerated(models: Models, mapper: Mapper, file: IndexedFile, expr: number): Use[] {
+  const { flow } = models;
+  if (!mapper.property || !models.isProperty(mapper, flow.nameAt({ file, expr }))) return [];
+  if (flow.code(file).chainedTo(expr).length > 0) return [];
+  const value = new ModelValues(models, mapper).read({ file, expr });
+  return value?.form === "query" ? [{ ...value, act: "reads" }] : [];
 }
