@@ -12,6 +12,7 @@ import { memberOf } from "./members.ts";
 import { type Entity, World } from "./model.ts";
 import { bindingsOf, outgoing } from "./outgoing.ts";
 import { overriddenBy, overridesOf } from "./overrides.ts";
+import { razorMember } from "./razor.ts";
 import { throughAliases } from "./targets.ts";
 import type { Binder, Site } from "./types.ts";
 
@@ -54,6 +55,8 @@ export async function openBinder(snapshot: Snapshot, table?: ImportTable): Promi
       throughAliases(resolve(world.unit(file), expr)).map(({ value: { entity, doubt } }) => {
         return { site: entity.site, basis: doubt ? "possible" : "proven" };
       }),
+    templateMember: (file, name) =>
+      throughAliases(razorMember(world.unit(file), name)).map(({ value }) => value.entity.site),
     extensionOf: ({ file, declaration }) => world.unit(file).extensionOf(declaration),
     ancestors: (site) => about(site, (type) => ancestorsOf(type).flatMap((base) => abstractValues([base]))),
     overrides: (site) => about(site, overridesOf).map((method) => method.site),

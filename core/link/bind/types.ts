@@ -130,6 +130,9 @@ export interface Binder {
   /** The same as `named`, with how sure each is. */
   meanings(file: IndexedFile, expr: Expr): { site: Site; basis: Binding["basis"] }[];
 
+  /** The members of a name in the class that a Razor file is. */
+  templateMember(file: IndexedFile, name: string): Site[];
+
   /** What adds a member to a type from outside the type's declaration, if anything does. */
   extensionOf(member: Site): Extension | undefined;
   /** All that a type inherits from, nearest first, as instances. External bases are among them. */

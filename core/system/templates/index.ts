@@ -1,4 +1,6 @@
 import { defineDomain } from "../wiring/domain.ts";
+import { aspnet } from "./aspnet/index.ts";
+import { blazor } from "./blazor.ts";
 
 /** What renders each template, and what a template calls that the binder cannot see. */
-export const TEMPLATES = defineDomain([]);
+export const TEMPLATES = defineDomain([aspnet, blazor]);

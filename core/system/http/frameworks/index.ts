@@ -1,6 +1,7 @@
 import { SETTINGS_FILES } from "../../../link/flow/configured-paths.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
 import type { LoadingRouteReader, RouteReader } from "../framework.ts";
+import { blazorPages } from "./aspnet/blazor-pages.ts";
 import { endpointGroups, fastEndpoints } from "./aspnet/endpoint-classes.ts";
 import { aspnet } from "./aspnet/index.ts";
 import { razorPages } from "./aspnet/razor-pages.ts";
@@ -33,6 +34,7 @@ export const READERS: readonly (RouteReader | LoadingRouteReader)[] = [
   micronaut,
   aspnet,
   razorPages,
+  blazorPages,
   fastEndpoints,
   endpointGroups,
   ...FILE_ROUTES,

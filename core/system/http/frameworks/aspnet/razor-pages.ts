@@ -3,7 +3,7 @@ import { hierarchyOf } from "../../../../link/flow/classes.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
-import { declaredHandler } from "../../../reading/handlers.ts";
+import { declaredHandler, fileHandler } from "../../../reading/handlers.ts";
 import type { RouteReader } from "../../framework.ts";
 import { joinPath } from "../../paths.ts";
 import type { Route } from "../../route-tree.ts";
@@ -19,7 +19,10 @@ const HANDLER_PARAMETER = /\{handler\??\}/i;
 
 /** A page's route comes from its file's path and its `@page` directive, and its handlers from its model. */
 export const razorPages: RouteReader = {
-  filters: [{ languages: ["csharp"], signs: ["PageModel"], path: /\.cshtml\.cs$/ }],
+  filters: [
+    { languages: ["csharp"], signs: ["PageModel"], path: /\.cshtml\.cs$/ },
+    { languages: ["cshtml"], path: PAGE },
+  ],
   configPaths: PAGE,
 
   read(_, { flow, tree, configFiles }) {
@@ -52,7 +55,7 @@ export const razorPages: RouteReader = {
             line,
             path: path.replace(HANDLER_PARAMETER, ""),
             methods: ["GET"],
-            handlers: [],
+            handlers: [fileHandler(file)],
           });
       }
       addRoutes(tree, routes);
@@ -60,7 +63,9 @@ export const razorPages: RouteReader = {
   },
 };
 
-function modelOf(flow: Flow, page: IndexedFile, text: string): Site | undefined {
+export const isPage = (text: string) => DIRECTIVE.test(text);
+
+export function modelOf(flow: Flow, page: IndexedFile, text: string): Site | undefined {
   const name = MODEL.exec(text)?.[1]?.split(".").at(-1);
   if (!name) return undefined;
   const behind = flow.snapshot.fileAt(`${page.path}.cs`);
@@ -68,7 +73,10 @@ function modelOf(flow: Flow, page: IndexedFile, text: string): Site | undefined 
   return own ?? closestTo(page, typesNamed(flow, name))[0];
 }
 
-function handlersOf(flow: Flow, model: Site | undefined): { site: Site; method: string; name: string }[] {
+export function handlersOf(
+  flow: Flow,
+  model: Site | undefined,
+): { site: Site; method: string; name: string }[] {
   const hierarchy = model ? hierarchyOf(flow, model).flatMap((type) => partsOf(flow, type)) : [];
   return methodsOf(flow, hierarchy).flatMap(([site]) => {
     const [, verb, name = ""] = HANDLER.exec(nameOf(flow, site).replace(/Async$/, "")) ?? [];
