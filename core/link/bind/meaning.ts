@@ -9,10 +9,16 @@ import { memberOf } from "./members.ts";
 import type { Lazy, Unit, Values } from "./model.ts";
 import { enclosingMember, freeName } from "./names.ts";
 import { selectOverloads } from "./overloads.ts";
+import { withLaravel } from "./php/meaning.ts";
 import { instance, merge, NONE } from "./values.ts";
 
 /** What each kind of compound expression means. */
 export function meaningOf(unit: Unit, expr: Expr): Values {
+  const values = meaningInLanguage(unit, expr);
+  return unit.family === "php" ? withLaravel(unit, expr, values) : values;
+}
+
+function meaningInLanguage(unit: Unit, expr: Expr): Values {
   const expression = unit.at(expr);
   const lazy = (of: Expr): Lazy => unit.world.memo.lazy(() => evaluate(unit, of));
   switch (expression.kind) {

@@ -52,8 +52,8 @@ interface Variants {
   external: { module: string; path: readonly string[]; origin?: Origin; knownSteps?: number | undefined };
   object: { unit: Unit; expr: number; pending: readonly Substitution[] };
   list: { items: readonly Lazy[]; origin?: Origin };
-  /** A map has keys of its own. */
-  collection: { element: Lazy; key?: Lazy | undefined };
+  /** A map has keys of its own. With `eloquent` it is a query for models, a relation to one, or models that are loaded. */
+  collection: { element: Lazy; key?: Lazy | undefined; eloquent?: "query" | "to-one" | "loaded" };
   typeParameter: { name: string; constraint: Lazy };
   /** A parameter with no declared type. */
   parameter: { unit: Unit; callable: number; position: number };

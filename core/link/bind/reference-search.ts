@@ -7,6 +7,7 @@ import { resolve } from "./evaluate.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import type { Entity, Unit } from "./model.ts";
 import { overriddenBy, ownMethods } from "./overrides.ts";
+import { magicSpellings } from "./php/magic-names.ts";
 import { aliasedBy, indirectCallee, throughAliases } from "./targets.ts";
 
 /** Finds every name that a declaration goes by, and the files that use one of them. */
@@ -51,6 +52,7 @@ export class ReferenceSearch {
   #seek(entity: Entity): void {
     this.#sought.add(entity);
     this.#unread.add(entity.unit);
+    for (const name of magicSpellings(entity)) this.#addName(name, entity.unit);
     // What a function declares can leave it only under another name.
     if (!entity.parent?.isFunction) this.#addName(entity.name, entity.unit);
     else if (entity.kind !== "function" && !entity.isContainer) this.#addName(entity.name, entity.unit);

@@ -111,6 +111,7 @@ export function collectionMember(
   value: ValueOf<"list" | "collection"> & Value,
   name: string,
 ): Values {
+  if (value.kind === "collection" && value.eloquent) return NONE;
   const element = memo.lazy(() => elementOf([value]));
   const key = memo.lazy(() => keyOf([value]));
   const result = (argument: (position: number) => Values): Values => {

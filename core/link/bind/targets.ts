@@ -6,6 +6,8 @@ import { orForeignExtensions } from "./foreign-extensions.ts";
 import type { Entity, Unit, Value, ValueOf, Values } from "./model.ts";
 import { fittingCall, selectOverloads, withoutPrototypes } from "./overloads.ts";
 import { canRunFor, overriddenBy, overridesOf } from "./overrides.ts";
+import { magicNamesakes } from "./php/magic-names.ts";
+import { isUnseen } from "./php/view-data.ts";
 import { lookUp } from "./type-members.ts";
 import type { GuessLimit, Hop, Uncertainty } from "./types.ts";
 import { doubted, MAX_ALTERNATIVES, NONE } from "./values.ts";
@@ -69,8 +71,8 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
     for (const override of dispatchedTo(value, only))
       add({ ...value, entity: override, doubt: "dispatch" }, relation);
   }
-  const guesses =
-    filter.guesses !== false && values.every(mayBeAnything) ? namesakes(unit, expr, relation, only) : NONE;
+  const isOpen = filter.guesses !== false && (values.every(mayBeAnything) || values.some(isUnseen));
+  const guesses = isOpen ? guessesFor(unit, expr, relation, only, targets) : NONE;
   if (limit && guesses.length > limit.most) {
     const name = guesses[0]?.name ?? "";
     limit.onOmitted({ file: unit.file, line: reference.line, relation, name }, guesses.length);
@@ -134,6 +136,26 @@ function dispatchedTo({ entity, receiver }: Named, only: Entity | undefined): re
 
 function mayBeAnything(value: Value): boolean {
   return value.kind === "external" && value.path.length > (value.knownSteps ?? Number.POSITIVE_INFINITY);
+}
+
+/** The namesakes that are not targets already. */
+function guessesFor(
+  unit: Unit,
+  expr: Expr,
+  relation: ReferenceRelation,
+  only: Entity | undefined,
+  targets: readonly Target[],
+): readonly Entity[] {
+  const methods = namesakes(unit, expr, relation, only);
+  const member = unit.at(expr);
+  if (unit.family !== "php" || member.kind !== "member" || unit.at(member.of).kind === "import")
+    return methods;
+  const holders = () => {
+    const values = evaluate(unit, member.of);
+    return values.some(isUnseen) ? NONE : values;
+  };
+  const magic = magicNamesakes(unit, expr, member.name, only, holders).filter((it) => isWithinReach(it, unit));
+  return [...methods, ...magic].filter((method) => !targets.some(({ entity }) => entity === method));
 }
 
 /** The methods that a member of an unknown receiver could be. */

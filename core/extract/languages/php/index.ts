@@ -8,6 +8,8 @@ import { concatenation, conditional, stringOf, subscript } from "../common.ts";
 import { declarationRules } from "./declarations.ts";
 import { nameRules } from "./names.ts";
 
+const MAX_SHARED_LOCALS = 32;
+
 /** `$of->name` or `Of::name`. A name held in a variable cannot be followed. */
 function member(node: SyntaxNode, walk: Walker): Expr {
   const of = walk.visit(node.first);
@@ -42,12 +44,28 @@ function compacted(call: SyntaxNode, walk: Walker): Expr {
   return walk.make.object(entries);
 }
 
+const functionCall: Rule = (node, walk) => {
+  const name = node.first?.type === "name" ? node.first.text : "";
+  if (name === "compact") return compacted(node, walk);
+  const call = walk.call(walk.visit(node.first), node.field("arguments")?.children);
+  if (!templates.has(walk) || !/^_(?:include|extends)/.test(name)) return call;
+  // An included view sees the variables that its includer has set.
+  const locals: Expr[] = [];
+  for (const [local, { current }] of walk.scopes.file.variables ?? []) {
+    if (locals.length >= MAX_SHARED_LOCALS) break;
+    locals.push(walk.make.entry(local.replace("$", ""), current));
+  }
+  return walk.withParts(call, locals);
+};
+
 function assign(target: SyntaxNode | undefined, value: Expr, walk: Walker): void {
   if (target?.type === "variable_name") walk.scopes.set(target.text, value);
   else if (target?.type === "list_literal" || target?.type === "by_ref") {
     for (const part of target.children) assign(part, UNKNOWN, walk);
   } else {
-    walk.visit(target);
+    const place = walk.visit(target);
+    // Writing a property may run another method than reading it.
+    if (target?.type === "member_access_expression") walk.withParts(place, [value]);
     const isOwn = target?.type === "member_access_expression" && target.first?.text === "$this";
     if (isOwn && value !== UNKNOWN) walk.assignMember(target.last?.text ?? "", value);
   }
@@ -109,10 +127,7 @@ export const php: GrammarRules = {
     ...each("member_call_expression nullsafe_member_call_expression scoped_call_expression", (node, walk) =>
       walk.call(member(node, walk), node.field("arguments")?.children),
     ),
-    function_call_expression: (node, walk) =>
-      node.first?.text === "compact"
-        ? compacted(node, walk)
-        : walk.call(walk.visit(node.first), node.field("arguments")?.children),
+    function_call_expression: functionCall,
     object_creation_expression(node, walk) {
       const type = walk.visit(node.first);
       if (node.first?.type === "anonymous_class") return type;

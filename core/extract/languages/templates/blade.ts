@@ -1,9 +1,9 @@
-// Blade as PHP. What is no PHP becomes a call of a function whose name starts with `_`, so that readers can find it:
+// Blade as PHP. A directive or a component becomes a call of a function whose name starts with `_`, for readers to find:
 //
 //   @include('a', $data)      _include('a', $data);
 //   <x-a.b :user-id="$id">    _x('a.b', userId: $id);
 //   <livewire:a.b>            _livewire('a.b');
-//   wire:click="save"         _wire('save');
+//   wire:click="save"         $this->save();
 import type { EmbeddingRules } from "../../walk/language.ts";
 import { words } from "../common.ts";
 import { BladeSource } from "./blade-source.ts";
@@ -30,6 +30,8 @@ const BLOCKS = new Map([
   ["foreach", "endforeach"],
   ["forelse", "endforelse"],
 ]);
+/** What `$wire` has of its own. */
+const WIRE_METHODS = words("call get set toggle on dispatch dispatchTo dispatchSelf entangle watch upload");
 /** The grammar takes none of these as an argument's name. */
 const KEYWORD = /^(?:\d|(?:list|new|print|clone|yield|(?:include|require)(?:_once)?)$)/i;
 
@@ -70,7 +72,7 @@ class BladeLifter {
     if (directive) return this.#directive(directive, start, end, bracket !== undefined);
     if (bound && !this.#tag?.quote) return this.#attribute(bound, start, end);
     if (variable) this.#lifted.write(start, `${argumentName(variable)}$${variable},`);
-    else if (action) this.#lifted.write(start, `_wire('${action}')${this.#separator}`);
+    else if (action) this.#action(action, start, end);
     else if (tag) this.#openTag(tag.slice(0, -1), component ?? "", start);
     else if (mark || bound) this.#mark(this.#source.text.charAt(end - 1), start);
     return end;
@@ -134,6 +136,17 @@ class BladeLifter {
       if (isStatement && closer) this.#open.push(closer);
     }
     return end;
+  }
+
+  /** A method or a property of the view's Livewire component. */
+  #action(name: string, start: number, end: number): void {
+    const { text } = this.#source;
+    const prefix = text.slice(start, end - name.length);
+    const isScript = prefix.endsWith(".");
+    if (isScript && WIRE_METHODS.has(name)) return;
+    const isCall = isScript ? text[end] === "(" : !/^wire:(?:model|show|text|bind)/.test(prefix);
+    const at = Math.max(start, end - name.length - "$this->".length);
+    this.#lifted.write(at, `$this->${name}${isCall ? "()" : ""}${this.#separator}`);
   }
 
   #openTag(kind: string, component: string, start: number): void {
