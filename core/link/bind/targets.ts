@@ -154,7 +154,9 @@ function guessesFor(
     const values = evaluate(unit, member.of);
     return values.some(isUnseen) ? NONE : values;
   };
-  const magic = magicNamesakes(unit, expr, member.name, only, holders).filter((it) => isWithinReach(it, unit));
+  const magic = magicNamesakes(unit, expr, member.name, only, holders).filter((it) =>
+    isWithinReach(it, unit),
+  );
   return [...methods, ...magic].filter((method) => !targets.some(({ entity }) => entity === method));
 }
 

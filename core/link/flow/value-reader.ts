@@ -104,6 +104,19 @@ export class ValueReader {
     return value && object?.kind === "object" ? this.code(value.file).entriesAmong(object.items) : undefined;
   }
 
+  /** The entries of an object or of a whole file, with the key of each that is no literal, as in `A::class => b`. */
+  keyedEntries(file: IndexedFile, object?: Origin): (Entry & { key: Origin | undefined })[] {
+    const code = this.code(file);
+    const written = this.#expression(object);
+    const items = object ? (written?.kind === "object" ? written.items : []) : code.facts.expressions.keys();
+    return [...items].flatMap((item) => {
+      const [expr] = code.facts.parts.get(item) ?? [];
+      return code
+        .entriesAmong([item])
+        .map((it) => ({ ...it, key: expr === undefined ? undefined : { file, expr } }));
+    });
+  }
+
   /** For the module that an import gives, the index of that import. */
   importAt(value: Origin | undefined): number | undefined {
     const module = this.#expression(value);

@@ -1,4 +1,6 @@
 import { defineDomain } from "../wiring/domain.ts";
+import { authorization } from "./laravel/authorization.ts";
+import { formRequests, kernelMiddleware, modelHooks } from "./laravel/conventions.ts";
 
 /** Code that a framework calls by its name or by convention. */
-export const CALLBACKS = defineDomain([]);
+export const CALLBACKS = defineDomain([authorization, formRequests, kernelMiddleware, modelHooks]);

@@ -85,7 +85,10 @@ const array: Rule = (node, walk) => {
   const items = node.children.map((element) => {
     const [key = UNKNOWN, value] = walk.visitAll(element.children);
     const name = walk.make.at(key);
-    return value === undefined ? key : walk.make.entry(name.kind === "string" ? name.name : "", value);
+    if (value === undefined) return key;
+    return name.kind === "string"
+      ? walk.make.entry(name.name, value)
+      : walk.withParts(walk.make.entry("", value), [key]);
   });
   return node.first?.has("=>") ? walk.make.object(items) : walk.make.list(items);
 };

@@ -54,7 +54,13 @@ export function magicSpellings(method: Entity): readonly string[] {
 }
 
 /** The methods that a member of an unknown receiver may run under another name, or without being called. */
-export function magicNamesakes(unit: Unit, member: Expr, name: string, only: Entity | undefined, holders: () => Values): Entity[] {
+export function magicNamesakes(
+  unit: Unit,
+  member: Expr,
+  name: string,
+  only: Entity | undefined,
+  holders: () => Values,
+): Entity[] {
   const use = useOf(unit, member);
   const methods = only
     ? [only]
@@ -65,7 +71,8 @@ export function magicNamesakes(unit: Unit, member: Expr, name: string, only: Ent
   const classes = fitting.length > 0 ? holders().filter(isClass) : NONE;
   if (classes.length === 0) return fitting;
   return fitting.filter(
-    ({ parent }) => parent && classes.some((it) => "entity" in it && it.entity && inheritsFrom(parent, it.entity)),
+    ({ parent }) =>
+      parent && classes.some((it) => "entity" in it && it.entity && inheritsFrom(parent, it.entity)),
   );
 }
 

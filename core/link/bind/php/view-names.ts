@@ -54,11 +54,13 @@ export class ViewNames {
   /** The nearest views of a name. There are several only if none is nearer than the others. */
   view(from: IndexedFile, written: string): IndexedFile[] {
     const [first = "", inNamespace] = written.replaceAll("/", ".").split("::");
-    if (inNamespace === undefined) return nearest(from, this.views.get(first));
+    if (inNamespace === undefined) return outermost(nearest(from, this.views.get(first)));
     const published = this.views.get(`vendor.${first}.${inNamespace}`);
     if (published) return nearest(from, published);
     const path = `${inNamespace.replaceAll(".", "/")}${ENDING}`;
-    const registered = this.#foldersOf(first).flatMap((it) => this.#snapshot.fileAt(follow(it, path) ?? "") ?? []);
+    const registered = this.#foldersOf(first).flatMap(
+      (it) => this.#snapshot.fileAt(follow(it, path) ?? "") ?? [],
+    );
     if (registered.length > 0) return nearest(from, registered);
     // A module's or a package's namespace is usually the name of its folder.
     const squeezed = (text: string) => text.toLowerCase().replace(/[-_]/g, "");
@@ -99,6 +101,13 @@ const indexNames = (name: string) => [
   `${name}.index`,
   `${name}.${name.slice(name.lastIndexOf(".") + 1)}`,
 ];
+
+/** An application's own views lie above those of its packages and themes. */
+function outermost(files: IndexedFile[]): IndexedFile[] {
+  const depthOf = ({ path }: IndexedFile) => path.split("/").length;
+  const least = files.reduce((depth, file) => Math.min(depth, depthOf(file)), Infinity);
+  return files.filter((file) => depthOf(file) === least);
+}
 
 export function nearest(from: IndexedFile, files: readonly IndexedFile[] = []): IndexedFile[] {
   const candidates = files.filter(

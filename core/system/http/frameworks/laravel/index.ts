@@ -11,6 +11,7 @@ import { actionOf, classesOf } from "../php/classes.ts";
 import { ROUTE_FILES } from "../php/groups.ts";
 import { Chain, routePaths } from "./chain.ts";
 import { attributesOf, LaravelGroups } from "./groups.ts";
+import { Middleware } from "./middleware.ts";
 import { RESOURCE, resourceRoutes } from "./resources.ts";
 
 /** The calls that add a route, other than `match`, with their methods. */
@@ -28,6 +29,7 @@ export const laravel: RouteReader = {
   read(files, context) {
     const { flow, tree } = context;
     const groups = new LaravelGroups(files, context);
+    const middleware = new Middleware(flow);
     for (const call of files.flatMap((file) => flow.code(file).calls)) {
       const { name, file, line } = call;
       if (!VERBS.has(name) && name !== "match" && !RESOURCE.test(name)) continue;
@@ -35,7 +37,8 @@ export const laravel: RouteReader = {
       if (!groups.isOnRouter(chain) || !chain.links.slice(0, chain.links.indexOf(call)).every(isAttribute))
         continue;
       const router = groups.routerAround(call);
-      for (const { path, name, ...target } of routesOf(flow, chain, [chain, ...groups.around(router)])) {
+      const chains = [chain, ...groups.around(router)];
+      for (const { path, name, ...target } of routesOf(flow, chain, chains)) {
         const names = name ? [name] : [];
         tree.routes.push({
           ...target,
@@ -44,6 +47,7 @@ export const laravel: RouteReader = {
           file,
           line,
           names,
+          middleware: middleware.of(chains),
           path: `${chain.prefix}/${path}`,
         });
       }
