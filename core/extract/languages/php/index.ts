@@ -6,6 +6,7 @@ import { branch, builtin, each, returns, skip, transparent } from "../../walk/ru
 import type { Rule, Walker } from "../../walk/walker.ts";
 import { concatenation, conditional, stringOf, subscript } from "../common.ts";
 import { declarationRules } from "./declarations.ts";
+import { membersInStrings } from "./eloquent.ts";
 import { nameRules } from "./names.ts";
 
 const MAX_SHARED_LOCALS = 32;
@@ -127,9 +128,12 @@ export const php: GrammarRules = {
       "member_access_expression nullsafe_member_access_expression class_constant_access_expression scoped_property_access_expression",
       member,
     ),
-    ...each("member_call_expression nullsafe_member_call_expression scoped_call_expression", (node, walk) =>
-      walk.call(member(node, walk), node.field("arguments")?.children),
-    ),
+    ...each("member_call_expression nullsafe_member_call_expression scoped_call_expression", (node, walk) => {
+      const callee = member(node, walk);
+      const call = walk.call(callee, node.field("arguments")?.children);
+      membersInStrings(node, callee, walk);
+      return call;
+    }),
     function_call_expression: functionCall,
     object_creation_expression(node, walk) {
       const type = walk.visit(node.first);

@@ -20,7 +20,7 @@ const GIVE_ONE = words(
 );
 const GIVE_MANY = words("get all paginate simplePaginate cursorPaginate cursor lazy lazyById findMany");
 const GIVE_QUERY = words(
-  "query newQuery where orWhere with without select addSelect selectRaw latest oldest limit take skip offset when " +
+  "query newQuery scopes where orWhere with without select addSelect selectRaw latest oldest limit take skip offset when " +
     "unless has doesntHave distinct join leftJoin groupBy having onlyTrashed lockForUpdate inRandomOrder reorder using as",
 );
 /** Names with too many forms to list. The workspace may give its own builder one of them. */
@@ -56,12 +56,15 @@ function isModel(type: Entity): boolean {
 /** What `holder->name` or `Holder::name` means beyond the members that the holder declares under that name. */
 export function eloquentMember(unit: Unit, holder: Value, name: string, use: Use): Values {
   if (holder.kind === "collection") {
-    if (use !== "call" || !holder.eloquent) return NONE;
+    if (!holder.eloquent) return NONE;
+    // Only a relation that a string names, as in `with("pages")`, is read from a query.
+    if (use !== "call") return each(holder.element(), (model) => eloquentMember(unit, model, name, use));
     return holder.eloquent === "loaded" ? collectionMethod(holder, name) : queryMethod(unit, holder, name);
   }
   if (holder.kind !== "instance" && holder.kind !== "type") return NONE;
   const model = holder.kind === "type" ? instance(holder.entity) : holder;
-  if (use !== "call") return holder.kind === "type" ? NONE : property(model, name, use);
+  if (use !== "call")
+    return holder.kind === "type" && /^[A-Z]/.test(name) ? NONE : property(model, name, use);
   if (memberOfType(model, name).some((it) => it.kind === "named" && it.entity.isFunction)) return NONE;
   if (!isModel(model.entity)) return NONE;
   if (GIVE_SELF.has(name)) return giving(() => [model]);

@@ -56,7 +56,7 @@ export function viewVariable(view: Unit, name: string): Values {
     const renderings = cached(renderers, view, () => renderingsOf(view));
     const given = [
       ...conventionalOwners(view).flatMap((owner) => ofOwner(owner, name)),
-      ...renderings.slice(0, MAX_RENDERERS).flatMap((rendering) => passedBy(rendering, name)),
+      ...renderings.slice(0, MAX_RENDERERS).flatMap((rendering) => passedBy(rendering, view, name)),
     ];
     const isTyped = ({ kind }: Value) => kind === "instance" || kind === "collection" || kind === "list";
     const isKnown = (values: Values) =>
@@ -71,7 +71,7 @@ export function viewVariable(view: Unit, name: string): Values {
 export const isUnseen = (value: Value) => value.kind === "external" && value.module === "(view)";
 
 /** The values of each place at which a call gives the variable. */
-function passedBy({ unit, name: callee, expr, items, owner }: Rendering, name: string): Values[] {
+function passedBy({ unit, name: callee, expr, items, owner }: Rendering, view: Unit, name: string): Values[] {
   if (callee === "_each")
     return textAt(unit, items[2]) === name ? [elementOf(evaluate(unit, items[1] ?? UNKNOWN))] : [];
   const given = items.slice(1).flatMap((item) => entriesNamed(unit, item, name));
@@ -87,7 +87,7 @@ function passedBy({ unit, name: callee, expr, items, owner }: Rendering, name: s
   if (given.length > 0) return given;
   if (!SHARES_SCOPE.test(callee)) return ofOwner(unit.entity(owner)?.parent, name);
   const locals = unit.code.parts.get(expr)?.flatMap((it) => entriesNamed(unit, it, name)) ?? [];
-  return locals.length > 0 ? locals : [viewVariable(unit, name)];
+  return locals.length > 0 || unit === view ? locals : [viewVariable(unit, name)];
 }
 
 /** What an array, a merge of arrays or a named argument holds under a key. */
