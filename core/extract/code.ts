@@ -17,13 +17,13 @@ export interface CodeFacts {
   opened: Expr[];
   /** Modules whose exports this file passes on as its own. */
   forwarded: Expr[];
-  /** For a `string` that is a template or a sum, what fills each `{}`. */
+  /** For a `string` that is a template or a sum, what fills each `{}`. For some elements, the key in `a[key]`. */
   holes: Map<Expr, Expr[]>;
   /** For a declared type or an assigned member, the values that were written for it. The binder goes by the type. */
   written: Map<Expr, Expr[]>;
   /**
-   * What the binder has no use for: the items and entries of a Go literal, the key of a call such as `a[key]()`, and
-   * the type arguments of a C# method.
+   * What the binder has no use for: the items and entries of a Go literal or a Python dict, the key of a call such
+   * as `a[key]()`, and the type arguments of a C# method.
    */
   parts: Map<Expr, Expr[]>;
 }

@@ -190,6 +190,8 @@ const assignment: Rule = (node, walk) => {
     const isLocal = type === "identifier" && walk.scopes.scopeOf(text)?.enclosing.kind === "function";
     if (isLocal) reassign(text, value, walk);
     else if (type === "identifier" || type === "selector_expression") walk.written(value, target);
+    else if (left[position]?.field("index")?.type === "interpreted_string_literal")
+      walk.written(value, target);
   }
 };
 
@@ -270,7 +272,10 @@ export const go: GrammarRules = {
       const type = walk.visit(node.field("type"));
       return literalValue(node.field("body"), type, node.field("type")?.type === "map_type", walk);
     },
-    index_expression: (node, walk) => walk.make.part("element", walk.visitAll(node.children)[0] ?? UNKNOWN),
+    index_expression(node, walk) {
+      const [holder = UNKNOWN, key = UNKNOWN] = walk.visitAll(node.children);
+      return walk.make.subscript(holder, key);
+    },
     ...each("slice_expression type_conversion_expression", (node, walk) => walk.visitAll(node.children)[0]),
     unary_expression(node, walk) {
       const operand = walk.visit(node.first);

@@ -97,6 +97,13 @@ export class Expressions {
     return of === UNKNOWN ? UNKNOWN : this.add({ kind, of });
   }
 
+  /** `of[key]`, with its key kept for value flow. */
+  subscript(of: Expr, key: Expr): Expr {
+    const element = this.part("element", of);
+    if (element !== UNKNOWN && key > BUILTIN) this.#holes.set(element, [key]);
+    return element;
+  }
+
   item(of: Expr, position: number): Expr {
     const tuple = this.at(of);
     if (tuple.kind === "list") return tuple.items[position] ?? UNKNOWN;

@@ -13,6 +13,7 @@ import { likeliestFirst, linesOf, type Mentioned } from "./mentions.ts";
 import { FileOccurrences, type Occurrence } from "./occurrences.ts";
 import { sitesMeant, spellingOf } from "./spelling.ts";
 import { RefTarget, type Usage } from "./target.ts";
+import { WiredUses } from "./wired.ts";
 import { filesBeyondTerms, searchesFor } from "./words.ts";
 
 const MAX_QUOTED = 24;
@@ -34,13 +35,15 @@ export async function refsOf(
   const [node] = matches;
   const line = Number(/:(\d+)$/.exec(request.key)?.[1]);
   const flow = await flowOf(snapshot);
-  const target = await RefTarget.of(flow, name, node ? sitesMeant(flow, node, line) : []);
+  const meant = node ? sitesMeant(flow, node, line) : [];
+  const target = await RefTarget.of(flow, name, meant);
+  const wired = await WiredUses.of(snapshot, name, meant);
   const edges = await usagesOfEdges(snapshot, node);
 
   const searches = new Map(
     Array.from(searchesFor(snapshot, [name]), ([file, [search]]) => [file, search?.lines]),
   );
-  for (const file of target.files) if (!searches.has(file)) searches.set(file, []);
+  for (const file of [...target.files, ...wired.files]) if (!searches.has(file)) searches.set(file, []);
   for (const file of filesBeyondTerms(snapshot, name)) searches.set(file, undefined);
 
   const sites: RefSite[] = [];
@@ -48,18 +51,19 @@ export async function refsOf(
   const elsewhere: Refs["elsewhere"] = [];
   for (const [file, lines] of [...searches].slice(0, snapshot.readLimit).sort(([a], [b]) => a.id - b.id)) {
     const text = await snapshot.read(file);
-    if (text === undefined || (!lines && !text.includes(name) && !target.has(file))) continue;
+    if (text === undefined || (!lines && !text.includes(name) && !target.has(file) && !wired.has(file)))
+      continue;
     const occurrences = new FileOccurrences(flow, file, text);
     const found = occurrences.of({ name, lines }, node?.declaredAs === "field");
     const own: RefSite[] = [];
     const others = found.filter((occurrence) => {
       const { line, column } = occurrence;
-      const usage = target.usageAt(occurrence, occurrences) ?? edges(occurrence);
+      const usage = target.usageAt(occurrence, occurrences) ?? edges(occurrence) ?? wired.usageAt(occurrence);
       if (usage) own.push({ path: file.path, line, column, length: name.length, ...usage });
       return !usage;
     });
     const aliases = target.aliasesIn(occurrences, new Set(found.flatMap(({ references }) => references)));
-    const inFile = distinct([...own, ...aliases]);
+    const inFile = distinct([...own, ...aliases, ...wired.aliasesIn(occurrences)]);
     const unbound = linesOf(others);
     for (const site of await withFileColumns(snapshot, occurrences, inFile)) sites.push(site);
     for (const mention of unbound) mentions.push(mention);

@@ -49,7 +49,7 @@ export function piecesOf(
   if (joinsPaths(call)) return joined(positional);
   if (name === "Uri" && rest[0] && flow.nameAt(flow.memberAt(rest[0])?.holder ?? rest[0]) !== "UriKind")
     return joined(positional);
-  if (/^(JoinPath|Join|join)$/.test(name) && /^(url|path|URI)$/.test(holder) && rest.length > 0)
+  if (/^(JoinPath|Join|join)$/.test(name) && /^(url|path|filepath|URI)$/.test(holder) && rest.length > 0)
     return joined(positional);
   if (FROM_ARGUMENT.has(name) || (PARSES.has(name) && URL_TYPE.test(holder))) return [[first]];
   // A bare `new(...)` where C# expects a `Uri`.

@@ -40,7 +40,7 @@ export function match(snapshot: Snapshot, findings: readonly Findings[]): Wiring
 }
 
 function connect(snapshot: Snapshot, request: NameRequest, offers: readonly Offer[]): Connection[] {
-  const { file, line, owner } = request;
+  const { file, line, column, owner } = request;
   const from = snapshot.fileAt(file);
   const candidates = offers.flatMap((offer) => {
     const at = snapshot.fileAt(offer.file);
@@ -55,7 +55,7 @@ function connect(snapshot: Snapshot, request: NameRequest, offers: readonly Offe
     const reason = doubted ? doubted.reason : nearest.length > 1 ? "ambiguous" : undefined;
     const basis = doubted || reason ? "possible" : "proven";
     return offer.handlers.map((to): Connection => {
-      return { file, line, owner, to, relation, basis, ...(reason && { reason }) };
+      return { file, line, ...(column && { column }), owner, to, relation, basis, ...(reason && { reason }) };
     });
   });
 }

@@ -35,12 +35,16 @@ export interface NameRequest extends Named {
   names: string[];
   /** The index of the innermost declaration around it, or `TOP_LEVEL`. */
   owner: number;
+  /** As in `Connection`. */
+  column?: number;
   /** It is surely an RPC or a topic, so its first name is a node even if nothing in the workspace offers it. */
   standsAlone?: true;
 }
 
 /** An edge between two pieces of code that the binder cannot see. */
 export interface Connection extends Place {
+  /** Of the word that names the target: 1-based, in UTF-16 units. Without it, `refs` looks for the word on the line. */
+  column?: number;
   owner: number;
   to: Handler;
   relation: Extract<Relation, "calls" | "references" | "renders">;

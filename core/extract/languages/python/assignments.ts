@@ -26,7 +26,9 @@ function assignTo(target: SyntaxNode | undefined, value: Expr, walk: Walker, bin
   } else if (target.type === "list_splat_pattern") {
     assignTo(target.first, UNKNOWN, walk, bind);
   } else {
-    const member = walk.make.at(walk.visit(target));
+    const assigned = walk.visit(target);
+    if (target.type === "subscript" && target.last?.type === "string") walk.written(value, assigned);
+    const member = walk.make.at(assigned);
     if (member.kind !== "member" || member.of === UNKNOWN) return;
     if (member.of === walk.self || member.of === walk.ownType) walk.assignMember(member.name, value);
   }

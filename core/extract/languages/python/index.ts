@@ -96,20 +96,36 @@ export const python: GrammarRules = {
     subscript(node, walk) {
       // Outside an annotation this can only make an alias for one.
       if (lastName(node.first) === "Annotated") return annotation(node, walk);
-      const [value = UNKNOWN] = walk.visitAll(node.children);
+      const [value = UNKNOWN, key = UNKNOWN] = walk.visitAll(node.children);
       if (node.last?.type === "slice") return value;
+      if (node.role === "left" && node.last?.type === "string") return walk.make.subscript(value, key);
       const position = node.last?.type === "integer" ? Number(node.last.text) : Number.NaN;
       return position < 100 ? walk.make.item(value, position) : walk.make.part("element", value);
     },
     dictionary(node, walk) {
       if (mapsMethods(node)) return methodMap(node, walk);
+      const named: Expr[] = [];
       const entries = node.children.map((pair) => {
-        if (pair.type !== "pair") return walk.visit(pair);
+        if (pair.type !== "pair") {
+          const spread = walk.visit(pair);
+          if (pair.type === "dictionary_splat") named.push(spread);
+          return spread;
+        }
         const key = pair.first?.type === "string" ? pair.first.children[1] : undefined;
-        if (key?.type !== "string_content" || pair.first?.children.length !== 3) walk.visit(pair.first);
-        return walk.visit(pair.last);
+        const isPlain = key?.type === "string_content" && pair.first?.children.length === 3;
+        if (!isPlain) walk.visit(pair.first);
+        const value = walk.visit(pair.last);
+        // Tables of data are large, and their keys name no code.
+        if (
+          isPlain &&
+          value > BUILTIN &&
+          walk.make.at(value).kind !== "string" &&
+          /^\w{1,60}$/.test(key.text)
+        )
+          named.push(walk.make.entry(key.text, value));
+        return value;
       });
-      return walk.make.collection(walk.make.either(entries), BUILTIN);
+      return walk.withParts(walk.make.collection(walk.make.either(entries), BUILTIN), named);
     },
     ...each("list tuple set expression_list", list),
     ...each("parenthesized_expression await", transparent),

@@ -15,6 +15,7 @@ function joinsLists(node: SyntaxNode, operands: Expr[], walk: Walker): boolean {
 /** `a + b` is a template if either is a string. For lists it is kept as `[*a, *b]`. */
 export const sum: Rule = (node, walk) => {
   const operands = walk.visitAll(node.children);
+  if (node.has("/") && isPath(node, operands, walk)) return walk.make.string("{}/{}", operands);
   if (!node.has("+")) return UNKNOWN;
   const text = walk.make.joined(operands);
   if (text !== undefined) return text;
@@ -24,6 +25,12 @@ export const sum: Rule = (node, walk) => {
   }
   return walk.make.list(operands.map((it) => walk.make.entry(SPREAD, it)));
 };
+
+/** `folder / name`, as `pathlib` joins them. */
+function isPath(node: SyntaxNode, operands: Expr[], walk: Walker): boolean {
+  const isFolder = /(?:dir|path|folder|root|templates)$/i.test(lastName(node.first));
+  return isFolder || operands.some((it) => walk.make.at(it).kind === "string");
+}
 
 /** `a += b` for lists is kept as `a.extend(b)`. */
 export function readAddition(node: SyntaxNode, walk: Walker): void {

@@ -1,6 +1,6 @@
 // Finds the tags of templates that have an expression language of their own, in one pass over the text.
 
-import { lineFinder } from "../../../base/lines.ts";
+import { lineFinder, lineStarts } from "../../../base/lines.ts";
 
 /** Django's templates are written in the syntax `jinja`. */
 export type Syntax = "jinja" | "twig" | "go" | "thymeleaf";
@@ -12,6 +12,8 @@ export interface Token {
   start: number;
   end: number;
   line: number;
+  /** 1-based, in UTF-16 units. */
+  column: number;
 }
 
 export interface Tag {
@@ -24,7 +26,11 @@ export interface Tag {
   start: number;
   end: number;
   line: number;
+  /** The column of its name, if it has one. */
+  column?: number;
 }
+
+type Place = Pick<Token, "start" | "line" | "column">;
 
 interface Rules {
   /** What starts a tag or a comment. */
@@ -62,6 +68,11 @@ const TOKEN =
 export function tagsOf(text: string, syntax: Syntax): Tag[] {
   const { opener, comments, raw } = RULES[syntax];
   const lineAt = lineFinder(text);
+  const starts = lineStarts(text);
+  const placeOf = (start: number): Place => {
+    const line = lineAt(start);
+    return { start, line, column: start - (starts[line - 1] ?? 0) + 1 };
+  };
   const tags: Tag[] = [];
   const missing = new Set<string | RegExp>();
   /** An end that was not found once is not looked for again. */
@@ -86,26 +97,25 @@ export function tagsOf(text: string, syntax: Syntax): Tag[] {
       const end = find(closer, at);
       if (end === undefined) continue;
       const code = text.slice(at, end);
-      const { tokens } = tokenize(code, 0, (offset) => lineAt(at + offset));
-      for (const token of tokens) Object.assign(token, { start: token.start + at, end: token.end + at });
+      const { tokens } = tokenize(code, 0, (offset) => placeOf(at + offset));
       at = end + closer.length;
       tags.push({ name: attribute ? `${dialect}:${attribute}` : "", code, tokens, ...place, end: at });
     } else {
       const isStatement = opened.startsWith("{%");
-      const { tokens, end, isClosed } = tokenize(text, at, lineAt, isStatement ? "%}" : "}}");
+      const { tokens, end, isClosed } = tokenize(text, at, placeOf, isStatement ? "%}" : "}}");
       at = end;
       if (!isClosed) continue;
       const isNamed = syntax === "go" ? GO_KEYWORD.test(tokens[0]?.text ?? "") : isStatement;
-      const name = (isNamed && tokens[0]?.kind === "name" && tokens.shift()?.text) || "";
+      const { text: name = "", column } = (isNamed && tokens[0]?.kind === "name" && tokens.shift()) || {};
       const code = text.slice(tokens[0]?.start ?? end, tokens.at(-1)?.end ?? end);
-      tags.push({ name, code, tokens, ...place, end });
+      tags.push({ name, code, tokens, ...place, end, ...(column && { column }) });
       if (Object.hasOwn(raw, name)) at = find(raw[name] ?? "", at) ?? at;
     }
   }
 }
 
 /** Reads up to the closer, or to the start of another tag, which shows that this one was none. */
-function tokenize(text: string, from: number, lineAt: (offset: number) => number, closer?: string) {
+function tokenize(text: string, from: number, placeOf: (offset: number) => Place, closer?: string) {
   const tokens: Token[] = [];
   let braces = 0;
   for (let start = from; start < text.length; ) {
@@ -122,8 +132,10 @@ function tokenize(text: string, from: number, lineAt: (offset: number) => number
     if (all === "{") braces++;
     if (all === "}" && braces > 0) braces--;
     const kind = name ? "name" : number ? "number" : string ? "string" : "sign";
-    if (all.trim())
-      tokens.push({ kind, text: string ? all.slice(1, -1) : all, start, end, line: lineAt(start) });
+    if (all.trim()) {
+      const place = placeOf(start);
+      tokens.push({ kind, text: string ? all.slice(1, -1) : all, ...place, end: place.start + all.length });
+    }
     start = end;
   }
   return { tokens, end: text.length, isClosed: false };
