@@ -22,8 +22,9 @@ export interface CodeFacts {
   /** For a declared type or an assigned member, the values that were written for it. The binder goes by the type. */
   written: Map<Expr, Expr[]>;
   /**
-   * What the binder has no use for: the items and entries of a Go literal or a Python dict, the key of a call such
-   * as `a[key]()`, and the type arguments of a C# method.
+   * What the binder has no use for: the items and entries of a Go literal or a Python dict, the key of a call such as
+   * `a[key]()` or of a PHP entry such as `A::class => b`, the type arguments of a C# method, and the decorators of a
+   * TypeScript parameter.
    */
   parts: Map<Expr, Expr[]>;
 }

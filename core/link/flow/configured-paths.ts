@@ -27,16 +27,19 @@ const plain = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, "");
 /** The parts of paths that example and configuration files name. */
 export class ConfiguredPaths {
   readonly #texts: ReadonlyMap<IndexedFile, string>;
+  readonly #keys: RegExp;
   #all: Setting[] | undefined;
 
-  constructor(texts: ReadonlyMap<IndexedFile, string>) {
+  /** `keys` says which settings are looked at, by their whole key in lower case without punctuation. */
+  constructor(texts: ReadonlyMap<IndexedFile, string>, keys = PATH_NAME) {
+    this.#keys = keys;
     this.#texts = texts;
   }
 
   /** Undefined unless the files nearest to `from` agree on one value. */
   valueOf(from: IndexedFile, name: string): string | undefined {
     this.#all ??= [...this.#texts].flatMap(([file, text]) =>
-      SETTINGS_FILES.test(file.path) ? settingsIn(file, text) : [],
+      SETTINGS_FILES.test(file.path) ? settingsIn(file, text, this.#keys) : [],
     );
     const [whole, last] = [plain(name), plain(name.split(/[.:]/).at(-1) ?? "")];
     const fits = [
@@ -64,9 +67,9 @@ export function keyedLines(text: string): { keys: string[]; value: string; line:
   });
 }
 
-function settingsIn(file: IndexedFile, text: string): Setting[] {
+function settingsIn(file: IndexedFile, text: string, wanted: RegExp): Setting[] {
   return keyedLines(text).flatMap(({ keys, value: written }) => {
     const [key, value] = [plain(keys.join("")), PLAIN_VALUE.exec(written)?.[1]];
-    return value && PATH_NAME.test(key) ? { file, key, value } : [];
+    return value && wanted.test(key) ? { file, key, value } : [];
   });
 }

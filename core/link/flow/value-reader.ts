@@ -117,6 +117,21 @@ export class ValueReader {
     });
   }
 
+  /** The decorators of a TypeScript parameter. */
+  parameterDecoratorsAt({ file, expr }: Origin): Call[] {
+    const code = this.code(file);
+    const parts = code.parameterAt(expr) && code.facts.parts.get(expr);
+    return parts?.flatMap((part) => code.callAt(part) ?? []) ?? [];
+  }
+
+  /** The same as `callAt`, but also for `new Queue<Job>()`, whose value is recorded as its type. */
+  constructionAt(value: Origin): Call | undefined {
+    const made = this.callAt({ file: value.file, expr: value.expr - 1 });
+    return made?.constructs && made.callee.expr === this.declaredTypeAt(value)?.expr
+      ? made
+      : this.callAt(value);
+  }
+
   /** For the module that an import gives, the index of that import. */
   importAt(value: Origin | undefined): number | undefined {
     const module = this.#expression(value);

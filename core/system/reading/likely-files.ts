@@ -13,6 +13,8 @@ export interface FileFilter {
   signs?: readonly string[];
   /** Names that count as a sign only where they are exported. */
   exports?: readonly string[];
+  /** Names that count as a sign where a method of the name is declared. */
+  methods?: readonly string[];
   /** Modules whose import counts as a sign. */
   imports?: readonly string[];
   /** Terms of the structure layer that count as signs. */
@@ -61,6 +63,7 @@ function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): n
     having([
       ...signs.map(TERMS.mention),
       ...[...signs, ...(filter.exports ?? [])].map(TERMS.export),
+      ...(filter.methods ?? []).map(TERMS.method),
       ...(filter.imports ?? []).map(TERMS.import),
       ...(filter.terms ?? []),
     ]),

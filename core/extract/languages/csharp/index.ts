@@ -164,8 +164,10 @@ export const csharp: GrammarRules = {
     },
     with_initializer: (node, walk) => walk.visit(node.last),
     ...each("cast_expression as_expression", (node, walk) => {
-      walk.visit(node.field("value") ?? node.field("left"));
-      return type(node.field("type") ?? node.field("right"), walk);
+      const value = walk.visit(node.field("value") ?? node.field("left"));
+      const cast = type(node.field("type") ?? node.field("right"), walk);
+      if (walk.make.at(value).kind === "new") walk.written(value, cast);
+      return cast;
     }),
     typeof_expression: (node, walk) => typeLiteral(node, typeOf(type(node.field("type"), walk), walk)),
     element_access_expression: subscript,

@@ -76,8 +76,8 @@ export function typeParameters(node: SyntaxNode, walk: Walker, definition?: Defi
 
 function parameter(node: SyntaxNode, walk: Walker): void {
   const pattern = node.field("pattern") ?? node.field("name") ?? node;
-  walk.visitAll(node.childrenOf("decorator"));
-  const type = walk.visit(node.field("type"));
+  const decorators = node.childrenOf("decorator").map(({ first }) => walk.visit(first));
+  const type = walk.withParts(walk.visit(node.field("type")), decorators);
   const fallback = walk.visit(node.field("value"));
   if (pattern.type === "this") return;
   const name = pattern.type === "identifier" ? pattern.text : "";

@@ -8,7 +8,8 @@ import { filesWithAny } from "../../../store/term-lookups.ts";
 import type { Call } from "../file-flow.ts";
 import type { FunctionId } from "../file-values.ts";
 import type { Flow } from "../flow.ts";
-import { functionKey } from "../functions.ts";
+import { functionKey, typeAround } from "../functions.ts";
+import type { Input } from "./frames.ts";
 import type { Tracer } from "./tracer.ts";
 
 /** The calls of one name in a repository that are tried, at most. */
@@ -106,4 +107,32 @@ function namesIn(tracer: Tracer, file: IndexedFile): Map<string, string[]> {
       return found;
     },
   );
+}
+
+/**
+ * The functions around a call whose callers can give these inputs, innermost first. That may be one which a
+ * factory returns, since its caller knows which call of the factory made it.
+ */
+export function wrappersAround(flow: Flow, call: Call, inputs: Input[]): FunctionId[] {
+  const { file } = call;
+  const wanted = inputs.flatMap((it) =>
+    it === "receiver" ? methodAround(flow, call) : it.file === file ? it.callable : [],
+  );
+  const around = wanted.length > 0 ? flow.code(file).callablesAround(call) : [];
+  return around
+    .slice(0, around.findLastIndex((it) => wanted.includes(it)) + 1)
+    .map((callable) => ({ file, callable }));
+}
+
+function methodAround(flow: Flow, { file, owner }: Call): number[] {
+  const declarations = flow.snapshot.declarations(file);
+  for (
+    let declaration = owner;
+    declaration !== TOP_LEVEL;
+    declaration = declarations[declaration]?.parent ?? TOP_LEVEL
+  ) {
+    const callable = flow.functionAt(flow.valueOf({ file, declaration }))?.index;
+    if (callable !== undefined && typeAround(flow, { file, callable })) return [callable];
+  }
+  return [];
 }

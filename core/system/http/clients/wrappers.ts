@@ -1,10 +1,8 @@
-import { TOP_LEVEL } from "../../../extract/code.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
-import type { FunctionId } from "../../../link/flow/file-values.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import { type Invocation, isSameFunction, typeAround } from "../../../link/flow/functions.ts";
+import { type Invocation, isSameFunction } from "../../../link/flow/functions.ts";
 import { HOLE } from "../../../link/flow/strings.ts";
-import { callersOf } from "../../../link/flow/trace/callers.ts";
+import { callersOf, wrappersAround } from "../../../link/flow/trace/callers.ts";
 import type { Frame, Input } from "../../../link/flow/trace/frames.ts";
 import { tracerOf } from "../../../link/flow/trace/tracer.ts";
 import type { ClientRequest } from "../types.ts";
@@ -78,32 +76,4 @@ function holdsPath(flow: Flow, input: Input): boolean {
   if (input === "receiver") return false;
   const { file, callable, position } = input;
   return PATH_PART.test(flow.code(file).facts.callables[callable]?.parameters[position]?.name ?? "");
-}
-
-/**
- * The functions around a call whose callers can give these inputs, innermost first. That may be one which a
- * factory returns, since its caller knows which call of the factory made it.
- */
-function wrappersAround(flow: Flow, call: Call, inputs: Input[]): FunctionId[] {
-  const { file } = call;
-  const wanted = inputs.flatMap((it) =>
-    it === "receiver" ? methodAround(flow, call) : it.file === file ? it.callable : [],
-  );
-  const around = wanted.length > 0 ? flow.code(file).callablesAround(call) : [];
-  return around
-    .slice(0, around.findLastIndex((it) => wanted.includes(it)) + 1)
-    .map((callable) => ({ file, callable }));
-}
-
-function methodAround(flow: Flow, { file, owner }: Call): number[] {
-  const declarations = flow.snapshot.declarations(file);
-  for (
-    let declaration = owner;
-    declaration !== TOP_LEVEL;
-    declaration = declarations[declaration]?.parent ?? TOP_LEVEL
-  ) {
-    const callable = flow.functionAt(flow.valueOf({ file, declaration }))?.index;
-    if (callable !== undefined && typeAround(flow, { file, callable })) return [callable];
-  }
-  return [];
 }
