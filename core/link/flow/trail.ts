@@ -56,7 +56,7 @@ function earlier(flow: Flow, value: Origin): Origin[] {
       const results = call
         ? flow.results(call).flatMap((it) => flow.listAt(it)?.[expression.position] ?? [])
         : [];
-      return [...results, ...(expression.position === 0 ? here(expression.of) : [])];
+      return [...results, ...(expression.position === 0 || !call ? here(expression.of) : [])];
     }
     case "element":
     case "iteration":

@@ -142,6 +142,8 @@ function selected(body: Token[]): Pick<Definition, "fields" | "spreads"> {
     level = Math.min(level, token.depth);
     if (token.depth > level) continue;
     const before = body[at - 1]?.text;
+    // Apollo answers such a field in the browser.
+    if (before === "@" && token.text === "client") fields.pop();
     if (before === "." && token.text !== ".") {
       inFragmentHead = token.text === "on" || !isName(token);
       if (!inFragmentHead) spreads.push(token.text);

@@ -58,24 +58,32 @@ export const graphql: WiringReader = {
       ...(await readOperations(
         flow,
         definitions.filter(({ kind }) => kind !== "type"),
+        new Set(offers.map(({ name }) => name)),
       )),
     };
   },
 };
 
-/** The files of some languages that have one of `words`, and name a root type. */
-function filesWith(snapshot: Snapshot, languages: readonly Language[], words: string[]): IndexedFile[] {
+/** The files of some languages that have one of `words` or a matching path, and name a root type. */
+function filesWith(
+  snapshot: Snapshot,
+  languages: readonly Language[],
+  words: string[],
+  path?: RegExp,
+): IndexedFile[] {
   const rooted = new Set(filesWithAny(snapshot, "text", ["query", "mutation", "subscription"]));
-  return filesWithAny(snapshot, "text", words).filter(
-    (it) => rooted.has(it) && languages.includes(it.language),
-  );
+  const files = new Set([
+    ...filesWithAny(snapshot, "text", words),
+    ...(path ? snapshot.filesMatching(path) : []),
+  ]);
+  return [...files].filter((it) => rooted.has(it) && languages.includes(it.language));
 }
 
 async function definitionsOf(snapshot: Snapshot, files: readonly IndexedFile[]): Promise<Operation[]> {
   const tagging = files.filter(({ language }) => JAVASCRIPT.includes(language));
   const code = await handWritten(snapshot, [
     ...tagging,
-    ...filesWith(snapshot, LANGUAGES, ["gql", "graphql", "mutation"]),
+    ...filesWith(snapshot, LANGUAGES, ["gql", "graphql", "typedefs", "mutation"]),
   ]);
   const definitions: Operation[] = [];
   // A schema that a tool wrote still says how its fields are spelt.
@@ -91,9 +99,9 @@ async function resolvers(flow: Flow, declared: Offer[]): Promise<Offer[]> {
   const spellings = new Map(declared.map(({ name }) => [plainName(name), name]));
   const offers: Offer[] = [];
   const seen = new Set<string>();
-  for (const { languages, words, needs, read } of STYLES) {
+  for (const { languages, words, path, needs, read } of STYLES) {
     if (needs && snapshot.text.postings(needs).files.length === 0) continue;
-    const files = filesWith(snapshot, languages, words);
+    const files = filesWith(snapshot, languages, words, path);
     // gqlgen marks the files of resolvers as its own, though people write their bodies.
     for (const file of languages.includes("go") ? files : await handWritten(snapshot, files)) {
       for (const { root, field, handlers, at } of read(flow, file)) {

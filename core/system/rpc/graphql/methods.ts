@@ -132,7 +132,10 @@ export const METHOD_STYLES: ResolverStyle[] = [
       const marked = attributes.map((it) => rootNamed(it.name)).find(Boolean);
       const given = textOf(flow, attributes.find((it) => it.name === "GraphQLName")?.positional[0]);
       const field = given ?? lowerFirst(name.replace(/^Get(?=[A-Z])/, "").replace(/Async$/, ""));
-      return [{ root: marked ?? hotChocolateRoot(flow, { file: site.file, declaration: parent }), field }];
+      const root = marked ?? hotChocolateRoot(flow, { file: site.file, declaration: parent });
+      // Another method of that class only opens the stream.
+      const isHelper = root === "Subscription" && !attributes.some((it) => it.name.startsWith("Subscri"));
+      return isHelper ? [] : [{ root, field }];
     }),
     needs: "hotchocolate",
   },

@@ -59,6 +59,7 @@ function built(flow: Flow, call: Call): Resolver[] {
 
 export const OBJECT_STYLE: ResolverStyle = {
   languages: JAVASCRIPT,
+  path: /resolver|graphql/i,
   words: [
     "resolver",
     "resolvers",

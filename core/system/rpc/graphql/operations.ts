@@ -1,7 +1,10 @@
+import { isProduct } from "../../../base/file-role.ts";
 import { nameOf } from "../../../base/folders.ts";
 import { addTo, groupBy } from "../../../base/groups.ts";
+import { cached } from "../../../base/remember.ts";
 import { type Reference, TOP_LEVEL, usedBy } from "../../../extract/code.ts";
 import type { Site } from "../../../link/bind/index.ts";
+import type { FileFlow } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { targetOf } from "../../../link/flow/names.ts";
 import { typeReferences } from "../../../link/flow/references.ts";
@@ -27,12 +30,18 @@ interface Use {
 /** What generators make of an operation. `*` is its name, and `+` is `Query`, `Mutation` or `Subscription`. */
 const GENERATED =
   "*Document *+Document use*+ use*LazyQuery use*SuspenseQuery useInfinite*Query use* *GQL *+".split(" ");
-/** Apollo's calls that take a document, and only read or write the cache. */
 const CACHE_CALLS = ["readQuery", "writeQuery", "updateQuery"];
 const MAX_FRAGMENTS = 64;
 
+const unsentIn = new WeakMap<FileFlow, Set<number | undefined>>();
+
 /** Each operation requests its fields where it is used, or else where it is written. */
-export async function readOperations(flow: Flow, operations: Operation[]): Promise<Findings> {
+export async function readOperations(
+  flow: Flow,
+  operations: Operation[],
+  served: ReadonlySet<string>,
+): Promise<Findings> {
+  const foreign = foreignDocuments(operations, served);
   const fragments = groupBy(
     operations.filter(({ kind }) => kind === "fragment"),
     ({ name }) => name,
@@ -59,8 +68,9 @@ export async function readOperations(flow: Flow, operations: Operation[]): Promi
           kind: "rpc",
           space: "graphql",
           names: [`${root}.${field}`],
-          standsAlone: true,
+          ...(isProduct(place.file) && { standsAlone: true }),
           ...place,
+          ...(foreign.has(file) && possible("name-only")),
         });
     for (const use of site.declaration === TOP_LEVEL ? [] : unbound) {
       const sureness = use.isAmbiguous ? possible("ambiguous") : PROVEN;
@@ -75,6 +85,16 @@ export async function readOperations(flow: Flow, operations: Operation[]): Promi
   return { requests, connections };
 }
 
+/** A file that mostly asks for fields which nothing here serves is for another API, even where a name is the same. */
+function foreignDocuments(operations: Operation[], served: ReadonlySet<string>): Set<IndexedFile> {
+  const files = [...groupBy(operations, ({ file }) => file)].filter(([, own]) => {
+    const names = own.flatMap(({ root, fields }) => fields.map(({ text }) => `${root}.${text}`));
+    const known = names.filter((name) => served.has(name)).length;
+    return known > 0 && known * 2 < names.length;
+  });
+  return new Set(files.map(([file]) => file));
+}
+
 const placeOf = ({ file, reference: { line, owner } }: Use) => ({ file: file.path, line, owner });
 
 function fieldsOf(operation: Operation, fragments: Map<string | undefined, Operation[]>): Set<string> {
@@ -86,9 +106,19 @@ function fieldsOf(operation: Operation, fragments: Map<string | undefined, Opera
   return new Set([...parts].flatMap(({ fields }) => fields.map(({ text }) => text)));
 }
 
+/** Apollo's cache and its mocks take a document without sending it. */
 function sends(flow: Flow, { file, reference }: Use): boolean {
-  const calls = CACHE_CALLS.flatMap((name) => flow.code(file).callsNamed(name)).slice(0, MAX_FRAGMENTS);
-  return !calls.some((call) => flow.option(call, "query")?.expr === reference.target);
+  const code = flow.code(file);
+  const unsent = cached(unsentIn, code, () => {
+    const calls = CACHE_CALLS.flatMap((name) => code.callsNamed(name));
+    const mocks = isProduct(file.path) ? [] : code.entries.filter(({ name }) => name === "request");
+    const documents = [
+      ...calls.map((it) => flow.option(it, "query")),
+      ...mocks.map((it) => flow.entry(it.value, "query")),
+    ];
+    return new Set(documents.map((it) => it?.expr));
+  });
+  return !unsent.has(reference.target);
 }
 
 /** The uses of the constant that holds a document. */
@@ -127,7 +157,7 @@ function generatedNames({ name = "", root, kind, file }: Operation): string[] {
   const names = [upperFirst(name), snakeCase(name).split("_").map(upperFirst).join("")];
   const patterns = GENERATED.filter((it) => it !== "use*" || name.endsWith(root));
   const spelt = names.flatMap((each) => patterns.map((it) => it.replace("*", each).replace("+", root)));
-  return file.language === "graphql" ? [...spelt, lowerFirst(name) + root] : spelt;
+  return file.language === "graphql" ? [...spelt, lowerFirst(name) + root, name] : spelt;
 }
 
 /** The uses of generated hooks and documents, whether or not their file is committed. */
@@ -148,6 +178,9 @@ async function generatedUses(flow: Flow, operations: Operation[]): Promise<Map<O
       if (!fitting || (types.has(reference) && !name.endsWith("GQL"))) continue;
       const declared = flow.binder.named(file, expr).at(-1);
       if (declared && !(await isStub(snapshot, declared.file))) continue;
+      // A generated client's function has the operation's bare name, which says nothing by itself.
+      const isBare = fitting.some((it) => it.name === name);
+      if (isBare && !(declared && reference.relation === "calls")) continue;
       const nearest = closestTo(declared?.file ?? file, fitting);
       const isAmbiguous =
         new Set(nearest.map(({ fields }) => fields.map(({ text }) => text).join())).size > 1;

@@ -19,6 +19,8 @@ export interface ResolverStyle {
   languages: readonly Language[];
   /** Terms of the text index, of which a file that has resolvers has one. */
   words: string[];
+  /** Or its path matches this. */
+  path?: RegExp;
   /** A term that some file of the workspace must have, where `words` are common ones. */
   needs?: string;
   read(flow: Flow, file: IndexedFile): Resolver[];

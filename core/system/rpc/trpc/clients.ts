@@ -23,8 +23,14 @@ const HOOKS = verbs(`useQuery useSuspenseQuery useInfiniteQuery useSuspenseInfin
 const METHODS = verbs("query mutate subscribe fetch prefetch refetch");
 const CALLER_FACTORIES = ["createCaller", "createCallerFactory"];
 /** A name on a client's trail. */
-const OF_TRPC = /trpc|^createCaller|^createServerSideHelpers$|^useUtils$|AppRouter$/i;
-const LIKE_CALLER = /^api$|callers?$/i;
+const OF_TRPC = /^(?!init).{0,40}trpc|^createCaller|^createServerSideHelpers$|^useUtils$|AppRouter$/i;
+const LIKE_CLIENT = /api|trpc|client|utils|helpers/i;
+const LIKE_CALLER = /api$|callers?$/i;
+
+interface Procedures {
+  apps: App[];
+  byPath: Map<string, App[]>;
+}
 
 export function readClients(flow: Flow, apps: App[]): NameRequest[] {
   const byPath = new Map<string, App[]>();
@@ -37,8 +43,8 @@ export function readClients(flow: Flow, apps: App[]): NameRequest[] {
       if (!call.receiver || !(isVerb || ends.has(call.name))) continue;
       const { names, holders } = memberPathOf(flow, call.callee);
       const asked =
-        (isVerb && askedBy(flow, call, names.slice(0, -1), holders, apps, byPath, true)) ||
-        askedBy(flow, call, names, holders, apps, byPath, false);
+        (isVerb && askedBy(flow, call, names.slice(0, -1), holders, { apps, byPath }, true)) ||
+        askedBy(flow, call, names, holders, { apps, byPath }, false);
       if (!asked) continue;
       const served = (byPath.get(asked.path) ?? []).filter(
         (app) => isProduct(app.file.path) || !isProduct(file.path),
@@ -70,7 +76,7 @@ function candidates(flow: Flow, paths: Iterable<string>, ends: Set<string>): Ind
   const starts = new Set(Array.from(paths, (path) => path.split(".", 1)).flat());
   const started = new Set(filesMentioning(snapshot, [...starts, ...CALLER_FACTORIES]));
   const worded = new Set(
-    filesWithAny(snapshot, "text", ["trpc", "api", "caller", "client", "utils", "helpers"]),
+    filesWithAny(snapshot, "text", ["trpc", "api", "caller", "callers", "client", "utils", "helpers"]),
   );
   return filesMentioning(snapshot, ends).filter(
     (file) => JAVASCRIPT.includes(file.language) && started.has(file) && worded.has(file),
@@ -83,37 +89,43 @@ function askedBy(
   call: Call,
   names: string[],
   holders: Origin[],
-  apps: App[],
-  byPath: Map<string, App[]>,
+  { apps, byPath }: Procedures,
   hasVerb: boolean,
 ) {
   for (const [at, holder] of holders.slice(0, names.length).entries()) {
     const path = names.slice(at).join(".");
-    if (hasVerb && byPath.has(path) && (HOOKS.has(call.name) || at < names.length - 1))
+    // In `api.users.list`, a `list` at the top of some router is not meant.
+    const isWhole = at === 0 || LIKE_CLIENT.test(names[at - 1] ?? "");
+    if (hasVerb && isWhole && byPath.has(path) && (HOOKS.has(call.name) || path.includes(".")))
       return { path, sureness: PROVEN };
     if (!byPath.has(path) && (hasVerb || at > 0)) continue;
-    const { isClient, prefixes } = clientAt(flow, holder, apps);
+    const { isClient, isAlike, prefixes } = clientAt(flow, holder, apps);
     const whole = (prefixes.length > 0 ? prefixes : [""]).map((it) => it + path).find((it) => byPath.has(it));
     if (!whole) continue;
     if (flow.origins(call.callee).some((it) => flow.functionAt(it))) return undefined;
     if (isClient) return { path: whole, sureness: PROVEN };
-    if (LIKE_CALLER.test(flow.variableNameAt(holder)) && path.includes("."))
-      return { path, sureness: possible("name-only") };
+    // Another library's client, such as `stripeApi`, may have the same path.
+    const isForeign = flow.binder
+      .evaluate(holder.file, holder.expr)
+      .some((it) => it.kind === "external" && it.path.length === 1 && it.module !== "");
+    if (isAlike && !isForeign && path.includes(".")) return { path, sureness: possible("name-only") };
   }
   return undefined;
 }
 
-/** Whether a value is a tRPC client, and for the caller of an inner router, where that router is mounted. */
-function clientAt(flow: Flow, client: Origin, apps: App[]): { isClient: boolean; prefixes: string[] } {
+/** Whether a value is a tRPC client or is named like one, and for the caller of an inner router, where that router is mounted. */
+function clientAt(flow: Flow, client: Origin, apps: App[]) {
   let isClient = false;
+  let isAlike = false;
   // What a procedure answers is no client.
   for (const value of trailOf(flow, client, ({ name }) => HOOKS.has(name) || METHODS.has(name))) {
     isClient ||= OF_TRPC.test(flow.variableNameAt(value));
+    isAlike ||= LIKE_CALLER.test(flow.variableNameAt(value));
     const call = flow.callAt(value);
     if (!call || !CALLER_FACTORIES.includes(call.name)) continue;
     const routers = flow.origins(call.name === "createCaller" ? call.receiver : call.positional[0]);
     const prefixes = routers.flatMap((router) => apps.flatMap((app) => app.prefixes.get(idOf(router)) ?? []));
-    if (prefixes.length > 0) return { isClient: true, prefixes };
+    if (prefixes.length > 0) return { isClient: true, isAlike, prefixes };
   }
-  return { isClient, prefixes: [] };
+  return { isClient, isAlike, prefixes: [] };
 }

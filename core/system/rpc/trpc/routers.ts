@@ -6,6 +6,7 @@ import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { idOf } from "../../../link/flow/local-flow.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
+import { filesMentioning } from "../common.ts";
 
 export const ROUTER_NAMES =
   "router createRouter createTRPCRouter createTrpcRouter trpcRouter mergeRouters".split(" ");
@@ -24,7 +25,14 @@ export interface App {
 }
 
 export function readApps(flow: Flow, files: readonly IndexedFile[]): App[] {
-  const calls = files.flatMap((file) => ROUTER_NAMES.flatMap((name) => flow.code(file).callsNamed(name)));
+  // The file that joins the routers may name nothing of tRPC's but `router`.
+  const naming = new Set(filesMentioning(flow.snapshot, ROUTER_NAMES).map(({ id }) => id));
+  const ids = new Set(files.map(({ id }) => id));
+  for (const id of ids)
+    for (const user of flow.importTable.importersOf(id)) if (naming.has(user)) ids.add(user);
+  const calls = [...ids].flatMap((id) =>
+    ROUTER_NAMES.flatMap((name) => flow.code(flow.snapshot.file(id)).callsNamed(name)),
+  );
   const nested = new Set<string>();
   const apps = new Map<string, App>();
   for (const call of calls) {
