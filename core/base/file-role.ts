@@ -165,7 +165,7 @@ export function messagesOf(path: string): string | undefined {
 
 /** By family of languages, the templates that call its code. */
 const TEMPLATES: [family: string | undefined, ending: RegExp][] = [
-  ["ruby", /\.(?:erb|haml|slim|builder|jbuilder)$/i],
+  ["ruby", /\.(?:erb|haml|slim|builder|jbuilder|jb|rabl|rsb|axlsx|prawn)$/i],
   ["php", /\.(?:blade\.php|twig|latte|phtml)$/i],
   ["python", /\.(?:jinja2?|j2|mako|djhtml)$/i],
   ["javascript", /\.(?:ejs|pug|jade|njk|astro|marko|edge|eta)$/i],

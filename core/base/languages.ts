@@ -25,7 +25,8 @@ const PARSED = {
   kotlin: { family: "jvm", files: "kt kts" },
   ruby: {
     family: "ruby",
-    files: "rb rake gemspec ru jbuilder =rakefile =gemfile =podfile =fastfile =vagrantfile !ruby !jruby",
+    files:
+      "rb rake gemspec ru jbuilder jb rabl rsb axlsx prawn xml.builder rss.builder atom.builder =rakefile =gemfile =podfile =fastfile =vagrantfile !ruby !jruby",
   },
   erb: { family: "ruby", files: "erb" },
   php: { family: "php", files: "php phtml !php" },

@@ -222,7 +222,7 @@ const BLOG = {
     "  end",
     "end",
   ),
-  "app/views/post.html.erb": "<!-- <%= ago(1) %> -->\n<%= long_ago %>\n",
+  "app/views/post.html.slim": "/! #{ago(1)}\n= long_ago\n",
   "resources/post.blade.php": "<p>{{ ago(1) }}</p>\n",
   "config/jobs.yml": "run: ago\n# ago\n",
   "bin/tick.lua": 'ago()\nprint("ago")\n',
@@ -235,7 +235,7 @@ test("what nothing binds is a mention, the likeliest uses first", async () => {
   expect(cited(refs.mentions)).toEqual([
     "app/models/post.rb:2 code",
     "bin/tick.lua:1 code",
-    "app/views/post.html.erb:1 template",
+    "app/views/post.html.slim:1 template",
     "resources/post.blade.php:1 template",
     "bin/tick.lua:2 string",
     "lib/tick.py:3 string",
@@ -274,7 +274,7 @@ test("a name that nothing declares is searched for, and a limit says what it cut
   expect(await workspace.refs("long_ago")).toMatchObject({
     key: "long_ago",
     matches: [],
-    mentions: [{ path: "app/views/post.html.erb", line: 2 }],
+    mentions: [{ path: "app/views/post.html.slim", line: 2 }],
   });
   expect(textOf("refs", await workspace.refs("TimeHelpre"))).toContain("Did you mean TimeHelper?");
   const cut = await workspace.refs("ago", { limit: 2 });
@@ -331,7 +331,7 @@ describe("other answers own up to the mentions", () => {
     const graph = await workspace.graph("TimeHelper.ago", { direction: "in" });
     expect(graph.mentionCount).toBe(11);
     expect(textOf("graph", graph)).toMatch(
-      /No edge to it was found, but see the mentions below\.\n11 unbound mentions of ago\n.*app\/views\/post\.html\.erb:1/s,
+      /No edge to it was found, but see the mentions below\.\n11 unbound mentions of ago\n.*app\/views\/post\.html\.slim:1/s,
     );
     expect((await workspace.graph("TimeHelper.ago", { direction: "out" })).mentions).toBeUndefined();
   });

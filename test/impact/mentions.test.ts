@@ -19,8 +19,8 @@ end
 const RAILS = {
   Gemfile: "",
   "app/helpers/time_helper.rb": HELPER,
-  "app/views/posts/show.html.erb": "<h1>Post</h1>\n<%= age_label(@post.at) %>\n",
-  "app/views/posts/index.html.erb": "<%= age_link(@post.at) %>\n",
+  "app/views/posts/show.html.slim": "h1 Post\np #{age_label(@post.at)}\n",
+  "app/views/posts/index.html.slim": "p #{age_link(@post.at)}\n",
   "app/views/posts/new.html.erb": '<p>Your name</p>\n<input name="q">\n<%= label "Full name" %>\n',
   "spec/requests/posts_spec.rb": spec(),
 };
@@ -31,8 +31,8 @@ test("a rename names each template that it breaks, and prints the specs", async 
     "app/helpers/time_helper.rb": HELPER.replaceAll("age_label", "age_text"),
   });
   expect(stopsOf(impact)).toEqual([
-    "unbound-mention app/views/posts/show.html.erb:2",
-    "unbound-mention app/views/posts/index.html.erb:1",
+    "unbound-mention app/views/posts/show.html.slim:2",
+    "unbound-mention app/views/posts/index.html.slim:1",
     "unbound-mention NOTES.md:1",
   ]);
   expect(impact.boundaries[0].detail).toBe("It mentions age_label, which is no longer declared.");
@@ -41,7 +41,7 @@ test("a rename names each template that it breaks, and prints the specs", async 
 
 test("a template that calls only a user of the change is a boundary too", async () => {
   const impact = await named(RAILS, "app/helpers/time_helper.rb#age_label");
-  expect(stopsOf(impact)).toContain("indirect-mention app/views/posts/index.html.erb:1");
+  expect(stopsOf(impact)).toContain("indirect-mention app/views/posts/index.html.slim:1");
 });
 
 test("a common word counts only where it is used as code", async () => {
@@ -53,9 +53,9 @@ test("a common word counts only where it is used as code", async () => {
     "app/javascript/a.js": "user.name();\n",
   };
   expect(stopsOf(await named(idle, "app/helpers/time_helper.rb#name"))).toEqual([]);
-  const used = { ...idle, "app/views/posts/edit.html.erb": "<b><%= name %></b>\n" };
+  const used = { ...idle, "app/views/posts/edit.html.slim": "b #{name}\n" };
   expect(stopsOf(await named(used, "app/helpers/time_helper.rb#name"))).toEqual([
-    "unbound-mention app/views/posts/edit.html.erb:1",
+    "unbound-mention app/views/posts/edit.html.slim:1",
   ]);
 });
 

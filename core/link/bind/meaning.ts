@@ -10,6 +10,7 @@ import type { Lazy, Unit, Values } from "./model.ts";
 import { enclosingMember, freeName } from "./names.ts";
 import { selectOverloads } from "./overloads.ts";
 import { withLaravel } from "./php/meaning.ts";
+import { viewMember } from "./ruby/views.ts";
 import { instance, merge, NONE } from "./values.ts";
 
 /** What each kind of compound expression means. */
@@ -35,8 +36,10 @@ function meaningInLanguage(unit: Unit, expr: Expr): Values {
       return fixtureNamed(unit, expression.name, expression.index);
     case "import":
       return importedModule(unit, expression.index);
-    case "member":
-      return memberOf(unit, resolve(unit, expression.of), expression.name);
+    case "member": {
+      const given = unit.family === "ruby" ? viewMember(unit, expression.of, expression.name) : NONE;
+      return given.length > 0 ? given : memberOf(unit, resolve(unit, expression.of), expression.name);
+    }
     case "call":
     case "new":
       return callResult(

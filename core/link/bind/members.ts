@@ -5,6 +5,7 @@ import type { Entity, Unit, Value, ValueOf, Values } from "./model.ts";
 import { memberOfObject } from "./objects.ts";
 import { argumentsPassed } from "./passed-arguments.ts";
 import { razorMember, razorUnitOf } from "./razor.ts";
+import { memberOfSubtypes, ofClass, ofInstance, queryMethod } from "./ruby/members.ts";
 import { collectionMember, externalMember, promiseMember } from "./standard-library.ts";
 import { substitute, typeSubstitution, withConstraints } from "./substitute.ts";
 import { declaredMembers, lookUp, memberOfType } from "./type-members.ts";
@@ -26,7 +27,26 @@ function addedMembers(entity: Entity, name: string): Values {
   return entity.isContainer || !entity.unit.dialect.hasDefaults ? NONE : declaredMembers(entity, name);
 }
 
+function rubyMember(unit: Unit, value: ValueOf<"instance" | "type"> & Value, name: string): Values {
+  const { entity } = value;
+  const onInstance = value.kind === "instance" ? value : instance(entity);
+  const members =
+    value.kind === "type"
+      ? substitute(unit.world.memo, lookUp(entity, name, false), typeSubstitution(entity, NONE, onInstance))
+      : memberOfType(value, name);
+  // `self` is the class in a class method, so it may have either.
+  const fitting = (all: Values) =>
+    value.kind === "type" ? ofClass(entity, all) : value.isSelf ? all : ofInstance(all);
+  const isExact = value.kind === "type" ? entity.kind === "module" : value.origin;
+  let found = fitting(members);
+  if (found.length === 0 && value.kind === "type") found = queryMethod(entity, name);
+  if (found.length === 0 && !isExact) found = fitting(memberOfSubtypes(entity, name));
+  return found.length > 0 ? found : inheritedFromOutside(unit, onInstance, name);
+}
+
 function memberOfValue(unit: Unit, value: Value, name: string): Values {
+  if (unit.family === "ruby" && (value.kind === "instance" || value.kind === "type"))
+    return rubyMember(unit, value, name);
   switch (value.kind) {
     case "module": {
       const component = razorUnitOf(value);

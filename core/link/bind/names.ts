@@ -5,6 +5,8 @@ import { ownersOf } from "./hierarchy.ts";
 import type { Unit, Values } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
 import { importUnitsOf, razorMember } from "./razor.ts";
+import { isStatic, memberOfSubtypes, ofInstance } from "./ruby/members.ts";
+import { viewName } from "./ruby/views.ts";
 import { starsOffering } from "./stars.ts";
 import { memberOfType } from "./type-members.ts";
 import { doubted, instance, merge, NONE } from "./values.ts";
@@ -15,6 +17,8 @@ export function freeName(unit: Unit, name: string, owner: number, isType = false
   if (members.length > 0) return members;
   const ofTemplate = isRazor(unit.file) ? razorMember(unit, name, isType) : NONE;
   if (ofTemplate.length > 0) return ofTemplate;
+  const mixedIn = unit.family === "ruby" ? mixedInName(unit, name, owner) : NONE;
+  if (mixedIn.length > 0) return mixedIn;
   return unit.world.memo.keyed(unit.nameCells, name, () => {
     const nearest = unit.dialect.autoloads ? [inOpened, autoloaded] : [inPackage, inOpened];
     for (const lookUp of [...nearest, packageNamed, moduleNamed]) {
@@ -25,9 +29,20 @@ export function freeName(unit: Unit, name: string, owner: number, isType = false
   });
 }
 
+/** A Ruby module's code runs in the object that it is mixed into: a view, or an instance of a class that includes it. */
+function mixedInName(unit: Unit, name: string, owner: number): Values {
+  const inView = unit.world.memo.keyed(unit.nameCells, `view ${name}`, () => viewName(unit, name));
+  const method = unit.entity(owner);
+  if (inView.length > 0 || method?.kind !== "method" || isStatic(method)) return inView;
+  return method.parent?.kind === "module" ? ofInstance(memberOfSubtypes(method.parent, name)) : NONE;
+}
+
 /** A member of the types around declaration `owner`, the innermost first. */
 export function enclosingMember(unit: Unit, name: string, owner: number, isType = false): Values {
-  for (let entity = unit.entity(owner); entity; entity = entity.parent) {
+  const user = unit.entity(owner);
+  const isOnInstance =
+    unit.family === "ruby" && user?.kind === "method" && user.parent?.kind === "class" && !isStatic(user);
+  for (let entity = user; entity; entity = entity.parent) {
     const isAdded = unit.extensionOf(entity.index) && !unit.dialect.extensionsAreStatic;
     const extended = isAdded ? ownersOf(entity) : NONE;
     const types = entity.isContainer ? [entity, ...extended] : extended;
@@ -39,7 +54,8 @@ export function enclosingMember(unit: Unit, name: string, owner: number, isType 
       const isConstructor = kind === "method" && declaration.container?.split(".").at(-1) === name;
       return isContainer || !(isConstructor || (isType && !unit.dialect.autoloads));
     });
-    if (meant.length > 0) return meant;
+    const fitting = isOnInstance ? ofInstance(meant) : meant;
+    if (fitting.length > 0) return fitting;
   }
   return NONE;
 }

@@ -1,16 +1,29 @@
-import { type Definition, type Expr, SPREAD, TOP_LEVEL, UNKNOWN } from "../../code.ts";
+import { type Definition, type Expr, MODIFIERS, SPREAD, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { words } from "../common.ts";
+import { forwarder, METHOD_MACROS } from "./macros.ts";
 
 const MIXINS = words("include extend prepend");
 const ATTRIBUTE_MACROS = words("attr_reader attr_writer attr_accessor");
+/** A concern's blocks, which run as the body of the class that includes it. */
+const CONCERN_BLOCKS = words("included prepended class_methods");
 
-/** The class being declared, and whether `private` has been said in it. */
-const openClasses = new WeakMap<Walker, { definition: Definition; isPrivate: boolean } | undefined>();
+/** The class being declared, whether `private` has been said in it, and whether its methods are the class's own. */
+const openClasses = new WeakMap<
+  Walker,
+  { definition: Definition; isPrivate: boolean; isStatic?: boolean } | undefined
+>();
+
+function visitPart(body: SyntaxNode | undefined, isStatic: boolean, walk: Walker): void {
+  const outer = openClasses.get(walk);
+  openClasses.set(walk, outer && { ...outer, isPrivate: false, isStatic });
+  walk.visit(body);
+  openClasses.set(walk, outer);
+}
 
 /** Local variables get a mark, since a method of the same name is another thing. */
 export const variableName = (text: string) => `%${text}`;
@@ -45,7 +58,12 @@ function classOrModule(kind: DeclarationKind): Rule {
         openClasses.set(walk, outer);
       });
     if (scope) walk.extend((scope.field("name") ?? scope).text, qualifier(scope, walk), declare);
-    else declare();
+    else if (name.text !== "ClassMethods") declare();
+    else {
+      // By convention, what includes the module around it is extended with it.
+      const methods = walk.make.instance(declare());
+      openClasses.get(walk)?.definition.bases.push(methods);
+    }
   };
 }
 
@@ -70,6 +88,7 @@ const method: Rule = (node, walk) => {
   const body = node.field("body");
   const isPrivate = node.type === "method" && openClasses.get(walk)?.isPrivate;
   walk.declare({ name, kind: "function", node, body, exported: !isPrivate }, (definition) => {
+    if (node.type !== "method" || openClasses.get(walk)?.isStatic) definition.modifiers = MODIFIERS.static;
     definition.value = walk.function(node, () => {
       parameters(node.field("parameters"), walk);
       walk.returns(walk.visit(body));
@@ -98,27 +117,19 @@ export function classMacro(node: SyntaxNode, name: string, walk: Walker): boolea
     }
   } else if (/^(?:private|public|protected)$/.test(name) && argumentNodes.length === 0) {
     open.isPrivate = name === "private";
-  } else return false;
+  } else if (CONCERN_BLOCKS.has(name) && node.field("block")) {
+    visitPart(node.field("block")?.field("body"), name === "class_methods", walk);
+  } else return METHOD_MACROS.get(name)?.(node, walk) ?? false;
   return true;
 }
 
 export const definitionRules: Rules = {
   class: classOrModule("class"),
   module: classOrModule("module"),
-  singleton_class(node, walk) {
-    const outer = openClasses.get(walk);
-    openClasses.set(walk, outer && { ...outer, isPrivate: false });
-    walk.visit(node.field("body"));
-    openClasses.set(walk, outer);
-  },
+  singleton_class: (node, walk) => visitPart(node.field("body"), true, walk),
   ...each("method singleton_method", method),
   alias(node, walk) {
     const [name, original] = node.children.map((child) => nameWithin(child, child.text.replace(/^:/, "")));
-    if (!name) return;
-    walk.declare({ name, kind: "function", node }, (definition) => {
-      definition.value = walk.function(node, () =>
-        walk.returns(walk.call(walk.member(walk.self, original), [])),
-      );
-    });
+    if (name) forwarder(node, name, () => walk.member(walk.self, original), walk);
   },
 };

@@ -6,6 +6,7 @@ import { branch, builtin, each, list, name, skip, transparent } from "../../walk
 import type { Rule, Walker } from "../../walk/walker.ts";
 import { conditional, isLocal, joinsUrl, stringOf, subscript, words } from "../common.ts";
 import { classMacro, constantPath, definitionRules, parameters, variableName } from "./definitions.ts";
+import { blockArgument, macroSymbols, sentSymbol } from "./symbols.ts";
 
 const LOADERS = words("require require_relative load autoload");
 
@@ -55,12 +56,18 @@ const call: Rule = (node, walk) => {
     const callee = isLocal(OTHER_SELF, walk)
       ? walk.member(walk.self, { text, line, from })
       : walk.name({ text, line, from });
-    return walk.call(callee, argumentNodes);
+    const result = walk.call(callee, argumentNodes);
+    const mayBeMacro = argumentNodes.length > 0 && walk.ownType !== UNKNOWN;
+    if (mayBeMacro && (walk.inType || !enclosingMethod(node))) macroSymbols(node, text, walk);
+    return sentSymbol(node, text, undefined, walk) ?? result;
   }
   const of = walk.visit(receiver);
   if (/^(?:freeze|dup|clone)$/.test(text) || (text === "class" && receiver.type === "self")) return of;
   const callee = walk.member(of, { text, line, from });
-  if (!EVALUATORS.has(text) || of === walk.self) return walk.call(callee, argumentNodes);
+  if (!EVALUATORS.has(text) || of === walk.self) {
+    const result = walk.call(callee, argumentNodes);
+    return sentSymbol(node, text, of, walk) ?? result;
+  }
   const result = walk.call(callee, node.field("arguments")?.children);
   walk.scopes.within("function", () => {
     walk.local(OTHER_SELF, of);
@@ -111,6 +118,13 @@ const closure: Rule = (node, walk) =>
     walk.returns(walk.visit(node.type === "lambda" ? body?.field("body") : body));
   });
 
+const identifier: Rule = (node, walk) => {
+  const variable = variableName(node.text);
+  return walk.scopes.scopeOf(variable)
+    ? walk.name({ text: variable, line: node.line, from: node.from })
+    : call(node, walk);
+};
+
 const symbolText = (node: SyntaxNode | undefined) => node?.text.replace(/^[:"']{1,2}|["':]{1,2}$/g, "") ?? "";
 
 export const ruby: GrammarRules = {
@@ -121,12 +135,7 @@ export const ruby: GrammarRules = {
   rules: {
     ...definitionRules,
     ...each("call super", call),
-    identifier(node, walk) {
-      const variable = variableName(node.text);
-      return walk.scopes.scopeOf(variable)
-        ? walk.name({ text: variable, line: node.line, from: node.from })
-        : call(node, walk);
-    },
+    identifier,
     constant: name,
     scope_resolution: (node, walk) => walk.refer(constantPath(node, walk), node.last ?? node),
     self: (_, walk) => walk.self,
@@ -140,10 +149,8 @@ export const ruby: GrammarRules = {
       }),
     ),
     ...each("then else elsif when do rescue if_modifier unless_modifier while_modifier", branch),
-    ...each(
-      "body_statement block_body parenthesized_statements begin block_argument hash_splat_argument",
-      transparent,
-    ),
+    ...each("body_statement block_body parenthesized_statements begin hash_splat_argument", transparent),
+    block_argument: blockArgument,
     return: (node, walk) => walk.returns(walk.visitAll(node.first?.children)[0] ?? UNKNOWN),
     ...each("block do_block lambda", closure),
     pair(node, walk) {
@@ -151,6 +158,8 @@ export const ruby: GrammarRules = {
       if (!key?.type.endsWith("symbol")) walk.visit(key);
       const text = key?.type === "string" ? key.text.slice(1, -1) : symbolText(key);
       const value = node.field("value");
+      // `total:` is short for `total: total`.
+      if (!value && key) return walk.make.entry(text, identifier(key, walk) ?? UNKNOWN);
       // An option that is `false` is off, like one that is `nil`.
       return walk.make.entry(
         text.slice(0, MAX_PATH_LENGTH),
