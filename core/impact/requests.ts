@@ -19,14 +19,14 @@ const requestsByKey = remembered((_, { requests }: EndpointMap) => {
 });
 
 /**
- * The code that calls an endpoint through an HTTP client. Where the product asks for a route by name, it builds a link or
- * a redirect and runs no handler, so that counts only `withLinks`. Rendering a form or a link runs none either.
+ * The code that calls an endpoint through an HTTP client. Where the product asks for a route by name or in a template, it builds
+ * a link or a redirect and runs no handler, so that counts only `withLinks`. Rendering a form or a link runs none either.
  */
 export function requestersOf(analysis: Analysis, map: EndpointMap, key: string, withLinks = true): Use[] {
   return (requestsByKey(analysis, map).get(key) ?? []).flatMap(
-    ({ file: path, line, owner, match, routeName }) => {
+    ({ file: path, line, owner, match, routeName, inPage }) => {
       const file = analysis.snapshot.fileAt(path);
-      if (!file || (routeName && !withLinks && roleOf(path) !== "test")) return [];
+      if (!file || ((routeName || inPage) && !withLinks && roleOf(path) !== "test")) return [];
       if (templateAt(path) && !(withLinks && routeName)) return [];
       const doubt = match.basis === "possible" ? "url-match" : undefined;
       const user = { file, declaration: owner };

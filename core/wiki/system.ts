@@ -97,7 +97,7 @@ export function requestsIn(
   );
   return (
     map.requests
-      .filter(({ file }) => snapshot.fileAt(file)?.repo === repo)
+      .filter(({ file, inPage }) => !inPage && snapshot.fileAt(file)?.repo === repo)
       // A generated client counts where it calls a route of the workspace.
       .filter(({ file, matches }) => isProduct(file) || (roleOf(file) === "vendored" && matches.length > 0))
       .filter(({ url, matches }) => matches.length > 0 || /[\p{L}\d]/u.test(url))

@@ -31,8 +31,9 @@ export async function requestsAsCalls(snapshot: Snapshot, binder: Binder): Promi
     const handlers = new Map(answering.flatMap((it) => it.handlers).map((it) => [JSON.stringify(it), it]));
     // A request that fits routes with different handlers is not followed, since the choice would be arbitrary.
     const isClear = matches.length === 1 || handlers.size === 1;
-    // A route that is asked for by name is a link or a redirect, which the code does not wait for.
-    const senders = isClear && !request.routeName ? sendersOf(snapshot, binder, request) : [];
+    // A route that is asked for by name or in a template is a link or a redirect, which the code does not wait for.
+    const senders =
+      isClear && !request.routeName && !request.inPage ? sendersOf(snapshot, binder, request) : [];
     if (senders.length === 0) return [];
     const targets = [...handlers.values()].flatMap((handler) => codeOf(snapshot, binder, handler));
     const route = answering[0]?.path ?? "";

@@ -47,6 +47,11 @@ export function piecesOf(
 
   const joined = (parts: Piece[]) => [parts.flatMap((part, at) => (at === 0 ? [part] : ["/", part]))];
   if (joinsPaths(call)) return joined(positional);
+  // Laravel's helper, which puts the application's own address before a path.
+  if (familyOf(call.file.language) === "php") {
+    if (/^(secure_)?url$/.test(name) && !receiver && first)
+      return textsOf(first).map((path) => [/^(\w+:|\/|\{\})/.test(path) ? path : `/${path}`]);
+  }
   if (name === "Uri" && rest[0] && flow.nameAt(flow.memberAt(rest[0])?.holder ?? rest[0]) !== "UriKind")
     return joined(positional);
   if (/^(JoinPath|Join|join)$/.test(name) && /^(url|path|filepath|URI)$/.test(holder) && rest.length > 0)

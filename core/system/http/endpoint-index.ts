@@ -13,8 +13,8 @@ import { likelyFiles } from "../reading/likely-files.ts";
 import { CLIENT_READERS } from "./clients/index.ts";
 import { matcher } from "./clients/match.ts";
 import { nameMatcher } from "./clients/match-names.ts";
+import type { ClientContext } from "./clients/reader.ts";
 import { inProcessMatcher, withoutRivals } from "./clients/tests/match.ts";
-import type { Request } from "./clients/wrappers.ts";
 import { DOCUMENTS, type Documents, joinOperations } from "./documents.ts";
 import { configFilesOf, READERS } from "./frameworks/index.ts";
 import { proxyReader } from "./proxies/index.ts";
@@ -60,6 +60,13 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
   const proxiesIn = await proxyReader(snapshot);
   const dependenciesIn = await dependenciesOf(snapshot);
   const readers = await Promise.all(READERS.map((it) => ("load" in it ? it.load(snapshot) : it)));
+  const mayServe = () => operations.length > 0 || READERS.some((_, at) => likely(at).length > 0);
+  const clients = await Promise.all(
+    CLIENT_READERS.map((reader, at) => {
+      if ("load" in reader) return mayServe() ? reader.load(snapshot) : () => [];
+      return (context: ClientContext) => reader.read(likely(READERS.length + at), context);
+    }),
+  );
 
   return () => {
     const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
@@ -68,17 +75,12 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
     const endpoints = reading.tree
       .endpoints()
       .sort((a, b) => Number(a.inTest) - Number(b.inTest) || compareText(a.file, b.file) || a.line - b.line);
-    const requests = CLIENT_READERS.flatMap((reader, at) =>
-      reader.read(likely(READERS.length + at), { flow, endpoints }),
-    );
+    const joined = joinOperations(snapshot, operations, endpoints);
+    const match = requestMatcher(snapshot, endpoints, joined, proxiesIn(flow));
+    const requests = clients.flatMap((read) => read({ flow, endpoints, match }));
     const distinct = new Map(requests.map((it) => [JSON.stringify(it), it]));
-    return join(
-      snapshot,
-      endpoints,
-      operations,
-      withoutRivals([...distinct.values()], endpoints),
-      proxiesIn(flow),
-    );
+    const sent = withoutRivals([...distinct.values()], endpoints);
+    return { endpoints, operations: joined, requests: sent.map((it) => ({ ...it, matches: match(it) })) };
   };
 }
 
@@ -120,25 +122,20 @@ function filesCited({ endpoints, operations, requests }: Routes): Set<string> {
   return new Set([...served, ...operations, ...requests].map(({ file }) => file));
 }
 
-/** Matches the documents' operations and the clients' requests to the endpoints. */
-function join(
+/** Finds what a request reaches among the endpoints, and the operations that describe none. */
+function requestMatcher(
   snapshot: Snapshot,
   endpoints: Endpoint[],
-  described: Documents["operations"],
-  requests: Request[],
+  operations: Routes["operations"],
   proxies: ProxyRule[],
-): Routes {
-  const operations = joinOperations(snapshot, described, endpoints);
+): ClientContext["match"] {
   const alone = operations.filter((it) => it.endpoints.length === 0).map((it) => ({ ...it, inTest: false }));
-  const match = requests.length > 0 ? matcher([...endpoints, ...alone], snapshot, proxies) : () => [];
+  let matchUrl: ClientContext["match"] | undefined;
   const matchName = nameMatcher(endpoints, (path) => snapshot.fileAt(path)?.repo);
   const matchInProcess = inProcessMatcher(snapshot, endpoints);
-  const matched = requests.map((it) => {
-    const matches = (it.routeName ? matchName : it.testOf === "application" ? matchInProcess : match)(it);
-    return {
-      ...it,
-      matches: it.isUncertain ? matches.map(({ key }) => ({ key, basis: "possible" as const })) : matches,
-    };
-  });
-  return { endpoints, operations, requests: matched };
+  return (it) => {
+    matchUrl ??= matcher([...endpoints, ...alone], snapshot, proxies);
+    const matches = (it.routeName ? matchName : it.testOf === "application" ? matchInProcess : matchUrl)(it);
+    return it.isUncertain ? matches.map(({ key }) => ({ key, basis: "possible" })) : matches;
+  };
 }

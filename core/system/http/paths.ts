@@ -59,6 +59,11 @@ export function shapeOf(path: string): string[] {
   return segmentsOf(path).map((it) => (REST.test(it) ? ANY_REST : PARAMETER.test(it) ? HOLE : it));
 }
 
+/** A path with a hole for each parameter, as a request's URL has. */
+export function patternOf(path: string): string {
+  return joinPath(...shapeOf(path).map((it) => (it === ANY_REST ? HOLE : it)));
+}
+
 /** `^bills/(?P<id>\d+)/?$` as `bills/{id}/`. */
 export function fromRegExp(pattern: string): string {
   let path = "";

@@ -57,6 +57,8 @@ export interface Component {
 export interface ClientRequest extends Place {
   /** It is sent by JavaScript that no browser can run. */
   inServer?: boolean;
+  /** A template offers it to the browser, so rendering the template runs no handler. */
+  inPage?: true;
   /** `ANY` where it could not be read. */
   method: string;
   /** With the client's base URL, and `{}` for each part that could not be read. */

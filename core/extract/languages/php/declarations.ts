@@ -35,10 +35,16 @@ function callable(node: SyntaxNode, walk: Walker): Expr {
     for (const parameter of node.field("parameters")?.children ?? []) {
       const name = parameter.field("name")?.text.replace("&", "") ?? "";
       const type = walk.visit(parameter.field("type"));
-      walk.visit(parameter.field("default_value"));
+      const fallback = walk.visit(parameter.field("default_value"));
       // A declared type is checked on entry only, so the variable may be given another value.
       if (parameter.has("...")) walk.local(name, walk.addParameter(SPREAD, walk.make.collection(type)));
-      else walk.local(name, walk.addParameter(name.slice(1), type));
+      else {
+        const given = walk.addParameter(name.slice(1), type);
+        walk.local(
+          name,
+          walk.make.at(fallback).kind === "string" ? walk.make.either([given, fallback]) : given,
+        );
+      }
     }
     const body = node.field("body");
     if (body?.type !== "compound_statement") walk.returns(walk.visit(body));

@@ -148,6 +148,11 @@ export const php: GrammarRules = {
     array_creation_expression: array,
     subscript_expression: subscript,
     conditional_expression: conditional,
+    match_expression(node, walk) {
+      walk.visit(node.field("condition"));
+      const arms = node.field("body")?.children ?? [];
+      return walk.make.either(arms.map((arm) => walk.visitAll(arm.children).at(-1) ?? UNKNOWN));
+    },
     // A full stop is punctuation to the walk, so joining is the operation that has no operator.
     binary_expression: concatenation(({ tokens }) => tokens.length === 0),
     ...each("parenthesized_expression clone_expression optional_type", transparent),

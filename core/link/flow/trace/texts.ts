@@ -97,8 +97,8 @@ export class TextReader {
       );
       return steps.length > 0 && steps.every((it) => it.startsWith("replace")) ? inner(second) : undefined;
     }
-    if (name !== "join") return undefined;
-    const [list] = valuesOf(receiver);
+    if (name !== "join" && name !== "implode") return undefined;
+    const [list] = valuesOf(receiver ?? second);
     const items = list && !list.dependsOn ? this.#tracer.flow.listAt(list) : undefined;
     const parts = items?.map((item) => this.#all(this.#tracer.values(within(item, list?.frame))));
     if (parts?.length) return joined(parts, inner(first)[0] ?? ",");

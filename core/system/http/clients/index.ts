@@ -4,11 +4,12 @@ import { declaredClients } from "./libraries/interfaces.ts";
 import { LIBRARIES } from "./libraries/table.ts";
 import { phpRouteNames } from "./php-names.ts";
 import { pythonRouteNames } from "./python-route-names.ts";
-import type { ClientReader } from "./reader.ts";
+import type { ClientReader, LoadingClientReader } from "./reader.ts";
 import { railsHelpers } from "./ruby-names.ts";
+import { templateRequests } from "./templates/index.ts";
 import { testClients } from "./tests/index.ts";
 
-export const CLIENT_READERS: readonly ClientReader[] = [
+export const CLIENT_READERS: readonly (ClientReader | LoadingClientReader)[] = [
   javascriptClients,
   pythonRouteNames,
   libraryReader(LIBRARIES),
@@ -16,4 +17,5 @@ export const CLIENT_READERS: readonly ClientReader[] = [
   phpRouteNames,
   declaredClients,
   testClients,
+  templateRequests,
 ];

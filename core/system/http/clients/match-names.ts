@@ -1,5 +1,5 @@
 import { groupBy } from "../../../base/groups.ts";
-import { ANY } from "../names.ts";
+import { ANY, orElse } from "../names.ts";
 import type { ClientRequest, Endpoint } from "../types.ts";
 import type { Request } from "./wrappers.ts";
 
@@ -14,7 +14,15 @@ export function nameMatcher(
     const fitting = (byName.get(`${repoOf(file)}\0${routeName}`) ?? [])
       .map(({ endpoint }) => endpoint)
       .filter((it) => method === ANY || it.method === ANY || it.method === method);
-    const keys = [...new Set(fitting.map(({ key }) => key))];
-    return keys.map((key) => ({ key, basis: keys.length === 1 ? "proven" : "possible" }));
+    // A route for the very method goes before one for any.
+    const best = orElse(
+      fitting.filter((it) => it.method === method && method !== ANY),
+      fitting,
+    );
+    const keys = [...new Set(best.map(({ key }) => key))];
+    // One registration has a path for each of its optional parts.
+    const isOne =
+      keys.length === 1 || new Set(best.map((it) => `${it.method} ${it.line} ${it.file}`)).size === 1;
+    return keys.map((key) => ({ key, basis: isOne ? "proven" : "possible" }));
   };
 }

@@ -15,7 +15,7 @@ export type { Target };
 
 const NODE_SERVER = /^(nestjs|express|fastify|koa)$/;
 
-type Sent = Pick<ClientRequest, "url" | "method" | "file" | "inServer">;
+type Sent = Pick<ClientRequest, "url" | "method" | "file" | "inServer" | "inPage">;
 
 /** The targets that a request reaches by one way. */
 interface Outcome {
@@ -82,7 +82,7 @@ class Matcher {
       if (isPlain) return { fits: [...direct.fits, ...fits], isSure: direct.isSure };
       const isTelling = (segment: string) =>
         /^\w/.test(segment) &&
-        (address.kind === "none" || !this.#isServerCode(request.file) || !isCommonSegment(segment));
+        (address.kind === "none" || !this.#isServerCode(request) || !isCommonSegment(segment));
       return { fits, isSure: areSure && ways.some(({ proxy }) => segmentsOf(proxy.from).some(isTelling)) };
     }
     return direct;
@@ -145,8 +145,7 @@ class Matcher {
 
   /** Whether a host that names no project of the workspace may be taken for the one that has a route. */
   #isLikelyHost(request: Sent, { kind, segments }: Address, { target, literals }: Fit<Target>): boolean {
-    if (!this.#isServerCode(request.file))
-      return kind !== "unknown" || !this.#isInNodeServer(request, target);
+    if (!this.#isServerCode(request)) return kind !== "unknown" || !this.#isInNodeServer(request, target);
     // Most of what a server calls is somebody else's, and many services have a `/users` or a `/health`.
     if (this.#callsItself(request, target)) return false;
     // A project in the route's own language may be a part of the same server.
@@ -155,8 +154,8 @@ class Matcher {
   }
 
   /** JavaScript may run in a browser, and a test does call its own project. */
-  #isServerCode(file: string): boolean {
-    return (this.#familyOf(file) ?? "javascript") !== "javascript" && roleOf(file) !== "test";
+  #isServerCode({ file, inPage }: Sent): boolean {
+    return !inPage && (this.#familyOf(file) ?? "javascript") !== "javascript" && roleOf(file) !== "test";
   }
 
   /** Whether a server's JavaScript is in the project of a route, or in one around it. */
@@ -171,8 +170,12 @@ class Matcher {
     return language && familyOf(language);
   }
 
-  #callsItself({ file }: Sent, target: Target): boolean {
-    return !!target.framework && this.#isServerCode(file) && this.#services.inOneProject(file, target.file);
+  #callsItself(request: Sent, target: Target): boolean {
+    return (
+      !!target.framework &&
+      this.#isServerCode(request) &&
+      this.#services.inOneProject(request.file, target.file)
+    );
   }
 
   /** Each step keeps those that it ranks highest. */

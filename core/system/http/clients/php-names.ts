@@ -15,7 +15,7 @@ const URL_MAKER = /redirect|url|rout(er|ing)|generator/i;
 const PHP: RouteNaming = {
   client: "php",
   filters: [{ languages: ["php"], signs: [...BUILDERS, "route", "generate"] }],
-  nameOf,
+  nameOf: routeNameOf,
   senders: /^((get|post|put|patch|delete|options|head)(Json)?|json|call|request|jsonRequest|xmlHttpRequest)$/,
 };
 
@@ -27,7 +27,7 @@ export function routeNameAt(flow: Flow, value: Origin | undefined): string | und
   return nameBehind(flow, value, PHP);
 }
 
-function nameOf(flow: Flow, call: Call): string | undefined {
+export function routeNameOf(flow: Flow, call: Call): string | undefined {
   const { name, receiver, positional } = call;
   const isShared = name === "route" || name === "generate";
   const isBuilder = isShared

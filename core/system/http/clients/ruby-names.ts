@@ -15,7 +15,7 @@ const FORMS = /^(button_to|form_with|form_for|form_tag)$/;
 const RAILS: RouteNaming = {
   client: "rails",
   filters: [{ languages: ["ruby"], signEndings: ["_path", "_url"] }],
-  nameOf,
+  nameOf: routeNameOf,
   senders: /^(get|post|put|patch|delete|head|options)$/,
   methodOf(flow, call) {
     if (call.name !== "link_to" && !FORMS.test(call.name)) return undefined;
@@ -32,7 +32,7 @@ export function routeNameAt(flow: Flow, value: Origin | undefined): string | und
   return nameBehind(flow, value, RAILS);
 }
 
-function nameOf(flow: Flow, call: Call): string | undefined {
+export function routeNameOf(flow: Flow, call: Call): string | undefined {
   const name = HELPER.exec(call.name)?.[1];
   if (!name) return undefined;
   const { file, receiver, callee } = call;

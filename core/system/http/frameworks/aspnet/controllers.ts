@@ -1,5 +1,6 @@
 import type { Site } from "../../../../link/bind/index.ts";
 import { basesOf } from "../../../../link/flow/classes.ts";
+import type { Call } from "../../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import { ANY, METHODS, orElse } from "../../names.ts";
@@ -24,7 +25,7 @@ export interface Action {
   controller: Site;
   handler: Site;
   /** The attribute that gives the route, or else the method. */
-  at: { file: Site["file"]; line: number };
+  at: Call | { file: Site["file"]; line: number };
   methods: string[];
   /** Undefined where no attribute gives one, so that the conventional routes apply. */
   template: string | undefined;

@@ -1,5 +1,5 @@
 import { cached } from "../../../../base/remember.ts";
-import { HOLE } from "../../../../link/flow/strings.ts";
+import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import { closestTo } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { declaredHandler } from "../../../reading/handlers.ts";
@@ -11,6 +11,7 @@ import { ROUTE_ATTRIBUTES, RouteAttributes } from "./attributes.ts";
 import { type Action, actionsOf } from "./controllers.ts";
 import { conventionalRoute, conventionalTemplates, DEFAULT_PATTERN, MAPPERS } from "./conventional-routes.ts";
 import { CONVENTION_SIGNS, type Conventions, conventionsIn } from "./conventions.ts";
+import { actionName } from "./names.ts";
 import { byProject, projectOf } from "./projects.ts";
 
 const VERSION = /\{\w+:apiVersion\}/i;
@@ -65,6 +66,9 @@ export const aspnet: RouteReader = {
       const conventions = cached(known, controller.file, () => conventionsOf(controller.file));
       const templates =
         template === undefined ? conventional(action) : [joinPath(conventions.prefix, template)];
+      const { area = "", controller: owner, action: own } = action.values;
+      const given = "items" in at ? textOf(flow, flow.option(at, "Name")) : undefined;
+      const names = [actionName(area, owner, own), actionName("", "", own), ...(given ? [given] : [])];
       return templates
         .flatMap((it) => spelt(it, action, conventions.isKebabCase && template !== undefined))
         .map((path) => ({
@@ -74,6 +78,7 @@ export const aspnet: RouteReader = {
           line: at.line,
           path,
           methods,
+          names,
           handlers: [declaredHandler(flow, handler)],
         }));
     });

@@ -9,6 +9,7 @@ import { joinPath } from "../../paths.ts";
 import type { Route } from "../../route-tree.ts";
 import { addRoutes, methodsOf, nameOf, typesIn, typesNamed } from "../classes.ts";
 import { attributesNamed } from "./attributes.ts";
+import { pageName } from "./names.ts";
 import { partsOf } from "./projects.ts";
 
 const PAGE = /(?:^|\/)(?:Areas\/([^/]+)\/)?Pages\/(.{1,400})\.cshtml$/;
@@ -43,6 +44,7 @@ export const razorPages: RouteReader = {
           // Without the parameter, a handler's name goes in the query.
           path: path.replace(HANDLER_PARAMETER, name),
           methods: [method],
+          names: [pageName(area, page, name)],
           handlers: [declaredHandler(flow, site)],
         })),
       );
@@ -56,6 +58,7 @@ export const razorPages: RouteReader = {
             path: path.replace(HANDLER_PARAMETER, ""),
             methods: ["GET"],
             handlers: [fileHandler(file)],
+            names: [pageName(area, page, "")],
           });
       }
       addRoutes(tree, routes);

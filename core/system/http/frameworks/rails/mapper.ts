@@ -5,7 +5,7 @@ import { closestFile } from "../../../../store/closest.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { methodOf } from "../../../reading/handlers.ts";
 import type { RouteContext } from "../../framework.ts";
-import { ASSUMED, joinPath, shapeOf, unmarked } from "../../paths.ts";
+import { ASSUMED, joinPath, unmarked } from "../../paths.ts";
 import type { Route } from "../../route-tree.ts";
 import { formsOf } from "../optional-parts.ts";
 import { mountedBy, routerOfClass } from "../ruby/rack.ts";
@@ -45,7 +45,7 @@ export class Mapper {
 
   /** A name stands for a path, whatever the method: `bill_path` is also what a PUT is sent to. */
   finish(): void {
-    const shape = (path: string) => shapeOf(unmarked(path)).join("/");
+    const shape = (path: string) => joinPath(unmarked(path)).replace(/[:*]\w+/g, ":");
     const byPath = new Map<RouteSet, Map<string, string[]>>();
     for (const set of new Set(this.#routes.map((it) => it.set))) {
       const names = new Map<string, string[]>();
@@ -53,7 +53,10 @@ export class Mapper {
       byPath.set(set, names);
     }
     for (const { route, set } of this.#routes)
-      this.#context.tree.routes.push({ ...route, names: byPath.get(set)?.get(shape(route.path)) ?? [] });
+      this.#context.tree.routes.push({
+        ...route,
+        names: [...(byPath.get(set)?.get(shape(route.path)) ?? []), ...(route.names ?? [])],
+      });
   }
 
   #read(statement: Statement, scope: Scope): boolean {
@@ -171,7 +174,9 @@ export class Mapper {
       if (name && /^[_a-z]/i.test(name) && !set.names.has(name)) set.names.set(name, paths[0] ?? path);
       for (const form of paths) {
         const route = { router: set.router, framework: "rails", file, line, methods, handlers, path: form };
-        this.#routes.push({ route, set });
+        // A view may also ask for a route by its controller and action.
+        const names = controller ? [`${set.namespace}${controller}#${action}`] : [];
+        this.#routes.push({ route: { ...route, names }, set });
       }
     }
   }
