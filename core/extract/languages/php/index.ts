@@ -9,6 +9,7 @@ import { declarationRules } from "./declarations.ts";
 import { membersInStrings } from "./eloquent.ts";
 import { nameRules } from "./names.ts";
 
+const MAX_ADDED_ENTRIES = 32;
 const MAX_SHARED_LOCALS = 32;
 
 /** `$of->name` or `Of::name`. A name held in a variable cannot be followed. */
@@ -59,10 +60,32 @@ const functionCall: Rule = (node, walk) => {
   return walk.withParts(call, locals);
 };
 
+/** `$data["key"] = $value` gives the variable another array. */
+function addEntry(target: SyntaxNode, value: Expr, walk: Walker): void {
+  const [array = UNKNOWN, key = UNKNOWN] = walk.visitAll(target.children);
+  const [held, name] = [walk.make.at(array), walk.make.at(key)];
+  const entries =
+    held.kind === "object" || (held.kind === "list" && held.items.length === 0) ? held.items : undefined;
+  if (!entries || entries.length >= MAX_ADDED_ENTRIES || name.kind !== "string") return;
+  const isKept = (item: Expr) => {
+    const entry = walk.make.at(item);
+    return entry.kind !== "entry" || entry.name !== name.name;
+  };
+  walk.scopes.set(
+    target.first?.text ?? "",
+    walk.make.object([...entries.filter(isKept), walk.make.entry(name.name, value)]),
+  );
+}
+
 function assign(target: SyntaxNode | undefined, value: Expr, walk: Walker): void {
   if (target?.type === "variable_name") walk.scopes.set(target.text, value);
   else if (target?.type === "list_literal" || target?.type === "by_ref") {
-    for (const part of target.children) assign(part, UNKNOWN, walk);
+    // With keys or gaps, a variable's position is not that of its value.
+    const isInOrder = target.type === "list_literal" && !/=>|[[(,]\s{0,80},/.test(target.text);
+    for (const [at, part] of target.children.entries())
+      assign(part, isInOrder ? walk.make.item(value, at) : UNKNOWN, walk);
+  } else if (target?.type === "subscript_expression" && target.first?.type === "variable_name") {
+    addEntry(target, value, walk);
   } else {
     const place = walk.visit(target);
     // Writing a property may run another method than reading it.

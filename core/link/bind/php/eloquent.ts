@@ -31,7 +31,11 @@ const GIVE_ITEMS = words(
   "all filter reject where whereIn whereNotIn whereNull whereNotNull sort sortBy sortByDesc reverse unique values take " +
     "slice skip keyBy each load loadMissing merge concat items getCollection appends withQueryString withPath onEachSide",
 );
-const TAKE_CALLBACK = words("map flatMap mapWithKeys contains every sum groupBy partition transform");
+/** What these give is not followed, but they are no method of the workspace. */
+const OF_COLLECTION = words(
+  "map flatMap mapWithKeys contains every sum groupBy partition transform count isEmpty isNotEmpty pluck links total",
+);
+const OF_QUERY = words("count exists doesntExist pluck value sum min max avg");
 
 /** A value that may be anything, so that a member of it is matched by name. */
 export const ANYTHING: Value = { kind: "external", module: "", path: ["?"], knownSteps: 0 };
@@ -112,6 +116,7 @@ function queryMethod(unit: Unit, query: Models, name: string): Values {
   if (GIVE_ONE.has(name)) return giving(element);
   if (GIVE_MANY.has(name)) return giving(() => [models("loaded", element)]);
   if (GIVE_QUERY.has(name)) return same;
+  if (OF_QUERY.has(name)) return giving(() => NONE);
   const isOwn = (it: string) => unit.world.methodsNamed(it, "php").length > 0;
   return QUERY_PREFIX.test(name) && ![name, ...magicMethodNames(name, "call")].some(isOwn)
     ? same
@@ -123,5 +128,5 @@ function collectionMethod(collection: Models, name: string): Values {
   if (GIVE_ITEM.has(name)) return giving(element, element);
   // Other items may be merged in, but those that it had are still there.
   if (GIVE_ITEMS.has(name)) return giving(() => [collection], element);
-  return TAKE_CALLBACK.has(name) ? giving(() => NONE, element) : [ANYTHING];
+  return OF_COLLECTION.has(name) ? giving(() => NONE, element) : [ANYTHING];
 }
