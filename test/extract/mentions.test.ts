@@ -27,6 +27,15 @@ test.each([
 });
 
 test.each([
+  ['joins("LEFT JOIN votes v ON v.id = stories.id")', "reads votes:1"],
+  ['sql += " FROM bills b WHERE b.paid"', "reads bills:1"],
+  ['where("id NOT IN (SELECT bill_id FROM refunds)")', "reads refunds:1"],
+  ['where("id IN (SELECT id FROM logs_" + day + ")")', ""],
+])("a fragment of SQL: %s", async (code, expected) => {
+  expect(await mentionsOf("a.js", code)).toBe(expected);
+});
+
+test.each([
   "Select a file from disk",
   "select one from menu",
   "Select items from the list (optional)",
@@ -39,6 +48,11 @@ test.each([
   "DELETE FROM users failed",
   "TRUNCATE needs privileges",
   "Could not SELECT * FROM users",
+  "Join us on Discord",
+  "from here where it ends",
+  "FROM node AS build",
+  "from users import User",
+  "Pick one (select a file from disk)",
 ])("prose names no table: %s", async (sentence) => {
   expect(await mentionsOf("a.py", `show("${sentence}")`)).toBe("");
 });

@@ -1,4 +1,4 @@
-// Each sample marks its lines with `=> relation name`. A line without a mark must make no edge.
+// Each sample marks its lines with `=> relation name`, and `?` if that is only possible. A line without a mark must make no edge.
 
 export const TABLES = {
   "SQL files and strings": {
@@ -177,7 +177,7 @@ export const TABLES = {
           @bill = Bill.find(1) # => reads invoices
           @bill.update!(a: 1) # => writes invoices
           Refund.create # => writes invoices
-          user.categories.where(a: 1) # => reads categories
+          user.categories.where(a: 1) # => reads categories ?
           Decoy.find(1)
         end
       end`,

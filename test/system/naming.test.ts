@@ -6,7 +6,19 @@ const FRAMEWORKS = {
   Rails: {
     kind: "table",
     file: (name) => [`app/models/${name}.rb`, `class ${name} < ActiveRecord::Base\nend\n`],
-    names: { Food: "foods", Bookshelf: "bookshelves", PageMeta: "page_meta", Salesman: "salesmen" },
+    names: {
+      Food: "foods",
+      Bookshelf: "bookshelves",
+      PageMeta: "page_meta",
+      Salesman: "salesmen",
+      Diagnosis: "diagnoses",
+      Half: "halves",
+      Wife: "wives",
+      Matrix: "matrices",
+      Salesperson: "salespeople",
+      Bacterium: "bacteria",
+      Virus: "viri",
+    },
   },
   Laravel: {
     kind: "table",
@@ -14,12 +26,24 @@ const FRAMEWORKS = {
       `app/${name}.php`,
       `<?php\nuse Illuminate\\Database\\Eloquent\\Model;\nclass ${name} extends Model {}\n`,
     ],
-    names: { PetFood: "pet_food", Matrix: "matrices", PageMeta: "page_metas", Metadata: "metadata" },
+    names: {
+      PetFood: "pet_food",
+      Matrix: "matrices",
+      PageMeta: "page_metas",
+      Metadata: "metadata",
+      UserFeedback: "user_feedback",
+    },
   },
   Mongoose: {
     kind: "collection",
     file: (name) => [`${name}.js`, `import mongoose from "mongoose";\nmongoose.model("${name}", {});\n`],
-    names: { Status: "status", UserData: "userdatas", SalesPerson: "salespeople", Food: "foods" },
+    names: {
+      Status: "status",
+      UserData: "userdatas",
+      SalesPerson: "salespeople",
+      Index: "indexes",
+      Food: "foods",
+    },
   },
 };
 

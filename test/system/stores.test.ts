@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { makeFolder, writeFiles } from "../support/folder.ts";
 import { inMemory, onDisk } from "../support/workspace.ts";
+import { COLLECTION_LAYERS, TABLE_LAYERS } from "./data-layers.ts";
 import { COLLECTIONS, TABLES } from "./mappers.ts";
 
 const unindented = (files) =>
@@ -14,21 +15,32 @@ const unindented = (files) =>
 const marksOf = (files) =>
   Object.entries<string>(files).flatMap(([path, text]) =>
     text.split("\n").flatMap((line, index) => {
-      const mark = /=> ((?:defines|reads|writes) \w+)/.exec(line);
-      return mark ? `${path}:${index + 1} ${mark[1]}` : [];
+      const marks = line.matchAll(/=> ((?:defines|reads|writes) \w+(?: \?)?)/g);
+      return Array.from(marks, (mark) => `${path}:${index + 1} ${mark[1]}`);
     }),
   );
 
 const spelt = (edges) =>
-  edges.map(({ path, line, relation, to }) => `${path}:${line} ${relation} ${to.split(":")[1]}`).sort();
+  edges
+    .map(
+      ({ path, line, relation, to, basis }) =>
+        `${path}:${line} ${relation} ${to.split(":")[1]}${basis === "proven" ? "" : " ?"}`,
+    )
+    .sort();
 
 describe.each([
-  ["table", TABLES],
-  ["collection", COLLECTIONS],
+  ["table", { ...TABLES, ...TABLE_LAYERS }],
+  ["collection", { ...COLLECTIONS, ...COLLECTION_LAYERS }],
 ])("a %s", (kind, samples) => {
   test.each(Object.entries(samples))("through %s", async (_, sample) => {
-    const files = unindented(sample);
-    const marks = marksOf(files).sort();
+    const marks = marksOf(unindented(sample)).sort();
+    // The marks spell the tables' names, which would give them away to a search by words.
+    const files = Object.fromEntries(
+      Object.entries(unindented(sample)).map(([path, text]) => [
+        path,
+        text.replace(/=> (?:defines|reads|writes) \w+/g, ""),
+      ]),
+    );
     const names = [...new Set(marks.map((mark) => mark.split(" ")[2]))].sort();
     const whole = await (await inMemory(files)).graph({ export: true });
     expect(spelt(whole.edges.filter(({ to }) => /^(table|collection):/.test(to)))).toEqual(marks);

@@ -45,7 +45,7 @@ export function candidatesIn(
   const options = classOptionsIn(flow, snapshot, file);
   const reading = { snapshot, flow, file, declarations, options, textOf };
   return mappers.flatMap((mapper) =>
-    [classes, calls, properties, schemas, objects]
+    [classes, calls, library, properties, schemas, objects]
       .flatMap((find) => find(reading, mapper))
       .flatMap(({ name, ...candidate }) =>
         name && TABLE_NAME.test(name) ? { ...candidate, name, mapper, file } : [],
@@ -72,8 +72,8 @@ function optionText(
 function classes(reading: Reading, { classes: rule, kind }: Mapper): Candidate[] {
   if (!rule) return [];
   const linesWith = (word: string) => reading.snapshot.text.postings(word).linesIn(reading.file.id);
-  const [present = [], absent = []] = rule.words?.map(linesWith) ?? [];
-  const unmarked = new Set(absent);
+  const [present = [], ...absent] = rule.words?.map(linesWith) ?? [];
+  const unmarked = new Set(absent.flatMap((lines) => [...lines]));
   const holdsMark = overlapsAny(
     present.flatMap((line) => (unmarked.has(line) ? [] : { start: line, end: line })),
   );
@@ -119,7 +119,10 @@ function calls(reading: Reading, mapper: Mapper): Candidate[] {
           optionText(reading, optionAt(flow, call.positional[at], key), `:${key}`);
         const table = rule.nameOf ? rule.nameOf(call.positional.map(textOf), option) : textOf(first);
         const defines = call.items.length >= (rule.definesWith ?? Number.POSITIVE_INFINITY);
-        return { ...place, name: table, symbol, expr: target, defines, call: rule };
+        const names = rule.namesModel
+          ? { symbol: textOf(first), aliases: symbol ? [symbol] : [] }
+          : { symbol };
+        return { ...place, ...names, name: table, expr: target, defines, call: rule };
       });
     const table = attributes?.methods.includes(name) && flow.memberAt(call.receiver);
     if (table && attributes?.of.test(flow.calledNameAt(table.holder)))
@@ -158,6 +161,20 @@ function properties(reading: Reading, { property }: Mapper): Candidate[] {
       return base ? byClass(flow.typeArgumentsAt(base)[0], declaration, line, base.expr) : [];
     })
     .concat(configured);
+}
+
+/** Where a file first names each of the framework's own models. */
+function library({ flow, file, snapshot }: Reading, { library: rule }: Mapper): Candidate[] {
+  const code = flow.code(file);
+  return [...(rule?.tables ?? [])].flatMap(([symbol, name]) => {
+    const value =
+      code.mentionsAny([symbol]) &&
+      code.values().find((it) => flow.nameAt(it) === symbol && !flow.isTyped(it));
+    const [line = 1] = value ? snapshot.text.postings(symbol.toLowerCase()).linesIn(file.id) : [];
+    return value
+      ? { name, symbol, line, declaration: TOP_LEVEL, expr: value.expr, defines: false, isLibrary: true }
+      : [];
+  });
 }
 
 function schemas(reading: Reading, { schema }: Mapper): Candidate[] {

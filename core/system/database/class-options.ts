@@ -23,7 +23,8 @@ const linesWith = (snapshot: Snapshot, file: IndexedFile, word: string) =>
 /** The facts keep no booleans, so the words of the file's lines tell whether a key is set to false. */
 export function isSwitchedOff(snapshot: Snapshot, file: IndexedFile, key: string): boolean {
   const off = new Set(linesWith(snapshot, file, "false"));
-  return linesWith(snapshot, file, key).some((line) => off.has(line));
+  const lines = linesWith(snapshot, file, key);
+  return lines.length > 0 && lines.every((line) => off.has(line));
 }
 
 /**

@@ -8,6 +8,8 @@ import { optionValue } from "./class-options.ts";
 import type { Models } from "./models.ts";
 import type { Mapper, Model, ModelValue } from "./types.ts";
 
+const MAX_DEPTH = 3;
+
 /** What an instance of a class is to a model. `read` says what a value stands for. */
 export function companionOf(
   models: Models,
@@ -46,7 +48,7 @@ export function companionOf(
 function onlyUser(models: Models, mapper: Mapper, type: Site, uses: (model: Model) => boolean) {
   const { snapshot } = models;
   const name = snapshot.declarationAt(type)?.name ?? "";
-  const users = [...new Set([type.file, ...filesWithAny(snapshot, "structure", [TERMS.mention(name)])])]
+  const users = [...new Set([type.file, ...filesWithAny(snapshot, "text", [name.toLowerCase()])])]
     .flatMap((file) => models.in(file))
     .filter((model) => model.mapper === mapper && model.expr === undefined && uses(model));
   return users.every((it) => it.name === users[0]?.name) ? users[0] : undefined;
@@ -56,7 +58,9 @@ function onlyUser(models: Models, mapper: Mapper, type: Site, uses: (model: Mode
 function declaresWith({ flow, snapshot }: Models, model: Model, type: Site): boolean {
   const fields = flow.membersOf(model).filter((it) => snapshot.declarationAt(it)?.kind === "field");
   const isIt = (value: Origin | undefined, depth = 0): boolean => {
-    if (!value || depth > 3) return false;
+    if (!value || depth > MAX_DEPTH) return false;
+    // An annotation has the class's name in a string.
+    if (flow.literalAt(value)?.split("\\").at(-1) === snapshot.declarationAt(type)?.name) return true;
     if (flow.binder.named(value.file, value.expr).some((it) => isSameSite(it, type))) return true;
     const call = flow.callAt(value);
     const parts = call ? [call.callee, call.receiver, ...call.positional] : [];

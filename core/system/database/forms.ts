@@ -12,6 +12,9 @@ export const REPOSITORY_METHODS = {
 };
 export const LISTS =
   /^(?:I?(?:ReadOnly|Mutable|Array|Hash)?(?:List|Collection|Set)|IEnumerable|Iterable|Sequence)$/;
+/** What a query shares with a list. */
+export const LIST_METHODS =
+  /^(?:all|any\?|count|each|empty\?|find|first|get|last|map|none\?|pluck|select|size|sum|take|to_a|values|delete|insert)$/;
 /** These leave a value what it was. */
 export const NEUTRAL =
   /^(?:then|exec|lean|populate|orFail|unwrap|get|orElse\w*|fill|forceFill|fresh|reload|tap)$/;
@@ -23,7 +26,7 @@ const GIVES_ROW =
   /^(?:a?get|find|a?first|a?last|single|sole|one|a?create|new|build|make|scalar|scalar_one)(?![a-z])/;
 /** Numbers, columns and whatever a callback makes. */
 const GIVES_OTHER =
-  /^(?:a?count|a?exists|any|sum|avg|average|max|min|maximum|minimum|size|length|pluck|pick|ids|value|map|flat_map|collect|a?aggregate|to|as_json|connection|name|table_name|columns?)(?![a-z])/;
+  /^(?:a?count|a?exists|any|sum|avg|average|max|min|maximum|minimum|size|length|pluck|pick|ids|value|map|flat_map|collect|a?aggregate|to|as_json|connection|factory|arel|name|table_name|columns?)(?![a-z])/;
 
 /** What a method of a class, a query or a repository gives. Undefined if that is nothing of the model's. */
 export function formAfter(mapper: Mapper, method: string, of?: "repository"): ModelValue["form"] | undefined {

@@ -1,11 +1,11 @@
-import { JAVASCRIPT } from "../../base/languages.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Origin, Site } from "../../link/bind/index.ts";
 import { assignedToSelf, classesOf, fieldValues, hierarchyOf, isSameSite } from "../../link/flow/classes.ts";
 import { type Derivation, derivationsOf } from "../../link/flow/derivations.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import { companionOf, hasScope } from "./companions.ts";
-import { formAfter, GENERIC_REPOSITORY, LISTS, NEUTRAL, SAME_ROWS } from "./forms.ts";
+import { formAfter, GENERIC_REPOSITORY, LIST_METHODS, LISTS, NEUTRAL, SAME_ROWS } from "./forms.ts";
+import { isUntyped, namedAfterModel, repositoryNamedAfterModel } from "./guesses.ts";
 import { isCallOf } from "./mappers.ts";
 import type { Models } from "./models.ts";
 import type { Relation } from "./relations.ts";
@@ -28,7 +28,12 @@ export class ModelValues {
 
   readonly read = (value: Origin | undefined): ModelValue | undefined => {
     if (!value || ++this.#steps > MAX_STEPS) return undefined;
-    return this.#modelAt(value) ?? this.#byRules(value) ?? this.#byName(value);
+    return (
+      this.#modelAt(value) ??
+      this.#byRules(value) ??
+      this.#ofScope(value) ??
+      namedAfterModel(this.#models, this.#mapper, value)
+    );
   };
 
   /** An argument, which may also be a class's name in a string. */
@@ -51,17 +56,20 @@ export class ModelValues {
     if (call.receiver) return this.read(call.receiver);
     const { file, owner: declaration } = call;
     const type = IMPLICIT_RECEIVER.has(file.language) && this.#models.classAround({ file, declaration });
-    if (!type || call.constructs) return undefined;
+    const isAnnotation = () =>
+      this.#models.flow.decoratorsOf({ file, declaration }).some((it) => it.expr === call.expr);
+    if (!type || call.constructs || isAnnotation()) return undefined;
     const relation = type.declaration === declaration && this.#models.relations(this.#mapper).around(call);
     const value = relation ? related(relation, "class", "proven") : this.#ofDeclaration(type);
     return value?.form === "class" ? { ...value, form: "self" } : value;
   }
 
   /** Whether a call on a value starts or refines a query, by the mapper's own methods or by a scope. */
-  isQuerying({ model, form }: ModelValue, call: Call): boolean {
+  isQuerying({ model, form, mayBeList }: ModelValue, call: Call): boolean {
     const { reads, queriesOn } = this.#mapper;
     const isRow = form === "row" || form === "self";
     if (form === "rows" || (isRow && queriesOn !== "rows" && queriesOn !== form)) return false;
+    if (mayBeList && LIST_METHODS.test(call.name)) return false;
     if (hasScope(this.#models, model, call.name)) return true;
     // In a model, a bare `order` or `count` may as well be a column.
     if (form === "self" && call.file.language === "ruby" && call.items.length === 0)
@@ -71,6 +79,8 @@ export class ModelValues {
 
   #modelAt(value: Origin): ModelValue | undefined {
     const [model] = this.#models.atExpression(this.#mapper, value);
+    const library = model?.isLibrary ? model : this.#models.ofLibrary(this.#mapper, value);
+    if (library) return { model: library, form: "class", basis: "proven" };
     return model && { model, form: "query", basis: "proven" };
   }
 
@@ -117,7 +127,12 @@ export class ModelValues {
     const inherited = this.#mapper.classes && firstOf(flow.writtenBasesOf(site), (it) => this.#asBase(it));
     const companion = () =>
       companionOf(models, this.#mapper, site, new ModelValues(models, this.#mapper).read);
-    return inherited ?? models.companion(this.#mapper, site, companion) ?? this.read(flow.valueOf(site));
+    return (
+      inherited ??
+      models.companion(this.#mapper, site, companion) ??
+      this.read(flow.valueOf(site)) ??
+      repositoryNamedAfterModel(models, this.#mapper, site)
+    );
   }
 
   /** Only a repository passes its model on to a subclass. */
@@ -138,7 +153,7 @@ export class ModelValues {
     const holder = this.read(member.holder);
     if (holder) return this.#step(holder, member.name, value, call);
     const found = this.#declared(value, call) ?? this.#ofView(member);
-    if (found || !this.#isUntyped(member.holder)) return found;
+    if (found || !isUntyped(flow, member.holder)) return found;
     const relation = models.relations(this.#mapper).guess(member.name);
     if (relation) return related(relation, this.#formOf(relation, call), "possible");
     const isFree = model && flow.binder.named(value.file, value.expr).length === 0;
@@ -150,11 +165,16 @@ export class ModelValues {
     const models = this.#models;
     const { flow, snapshot } = models;
     const { model, form } = holder;
+    if (holder.mayBeList && LIST_METHODS.test(name)) return undefined;
     if (form === "rows" && SAME_ROWS.test(name)) return holder;
     if (form === "rows") return formAfter(this.#mapper, name) === "row" ? withForm(holder, "row") : undefined;
     const isRow = form === "row" || form === "self";
-    const relation = isRow && model.expr === undefined && models.relations(this.#mapper).of(model, name);
-    if (relation) return related(relation, this.#formOf(relation, call), holder.basis);
+    const relations = isRow ? models.relations(this.#mapper) : undefined;
+    const relation = model.isLibrary ? relations?.guess(name) : relations?.of(model, name);
+    if (relation)
+      return related(relation, this.#formOf(relation, call), model.isLibrary ? "possible" : holder.basis);
+    if (isRow && this.#mapper.queriesOn === "rows" && /^(?:query|new\w*Query)/.test(name))
+      return withForm(holder, "query");
     if (isRow && !(call && this.isQuerying(holder, call))) {
       if (NEUTRAL.test(name) || this.#mapper.writes?.test(name)) return withForm(holder, "row");
       // Any other member of a row is a column, or says itself what it is.
@@ -190,6 +210,8 @@ export class ModelValues {
 
   #ofCall(call: Call): ModelValue | undefined {
     const { flow } = this.#models;
+    const user = call.name === "get_user_model" && this.#models.userModel(this.#mapper, call.file);
+    if (user) return { model: user, form: "class", basis: "proven" };
     const patterns = Object.values(this.#mapper.takes ?? {});
     const isGiven = !/join$/i.test(call.name) && patterns.some((it) => isCallOf(flow, call, it));
     const given = isGiven ? this.given(call.positional[0] ?? flow.typeArgumentsOf(call)[0]) : undefined;
@@ -202,7 +224,7 @@ export class ModelValues {
 
   /** What a name's own declaration says that it holds or, if it is called, makes or returns. */
   #declared(value: Origin, call: Call | undefined): ModelValue | undefined {
-    const named = call && !this.#models.flow.memberAt(value) ? this.read(value) : this.#derived(value);
+    const named = this.#derived(value);
     if (!call) return named;
     if (named) return named.form === "class" || call.constructs ? this.#made(named) : named;
     const results = () => this.#models.flow.results(call).flatMap((it) => this.read(it) ?? []);
@@ -215,6 +237,17 @@ export class ModelValues {
     return type.form === "repository" ? type : withForm(type, "row");
   }
 
+  /** Eloquent gives a scope its model's query. */
+  #ofScope({ file, expr }: Origin): ModelValue | undefined {
+    const { flow, snapshot } = this.#models;
+    const parameter = this.#mapper.hasScopes ? flow.code(file).parameterAt(expr) : undefined;
+    if (parameter?.position !== 0) return undefined;
+    const method = { file, declaration: flow.code(file).declarationOf(parameter.callable) ?? -1 };
+    const type =
+      /^scope[A-Z]/.test(snapshot.declarationAt(method)?.name ?? "") && this.#models.classAround(method);
+    return type ? withForm(this.#ofDeclaration(type), "query") : undefined;
+  }
+
   /** A view of Django names its model or its query in a field. */
   #ofView({ holder, name }: { holder: Origin; name: string }): ModelValue | undefined {
     const { flow } = this.#models;
@@ -223,37 +256,6 @@ export class ModelValues {
     if (!type) return undefined;
     const values = ["queryset", "model"].flatMap((field) => fieldValues(flow, type, field));
     return withForm(firstOf(values, this.read), form);
-  }
-
-  /** Eloquent gives a scope its model's query. Any other value of no known type may be named after its model. */
-  #byName(value: Origin): ModelValue | undefined {
-    const models = this.#models;
-    const { flow, snapshot } = models;
-    if (!this.#mapper.guessesRows) return undefined;
-    const code = flow.code(value.file);
-    const parameter = code.parameterAt(value.expr);
-    const method = { file: value.file, declaration: code.declarationOf(parameter?.callable ?? -1) ?? -1 };
-    if (parameter?.position === 0 && /^scope[A-Z]/.test(snapshot.declarationAt(method)?.name ?? "")) {
-      const type = models.classAround(method);
-      return type && withForm(this.#ofDeclaration(type), "query");
-    }
-    const call = flow.callAt(value);
-    if (call && (call.items.length > 0 || value.file.language !== "ruby")) return undefined;
-    const name = (call?.name ?? flow.variableNameAt(value)).replace(/^[@$]?(?:current_)?/, "");
-    const model = /^[a-z]/.test(name) && models.ofClassName(this.#mapper, name, value);
-    return model && this.#isUntyped(value) ? { model, form: "row", basis: "possible" } : undefined;
-  }
-
-  /** What a library's call gives has no known type either, unlike the library itself. */
-  #isUntyped({ file, expr }: Origin): boolean {
-    return this.#models.flow.binder
-      .evaluate(file, expr)
-      .every(
-        (it) =>
-          it.kind === "parameter" ||
-          (it.kind === "external" && (it.path.includes("()") || !it.module)) ||
-          (it.kind === "object" && JAVASCRIPT.includes(file.language)),
-      );
   }
 }
 
@@ -278,5 +280,5 @@ function withForm(
   value: ModelValue | undefined,
   form: ModelValue["form"] | undefined,
 ): ModelValue | undefined {
-  return value && form && { ...value, form };
+  return value && form && { model: value.model, basis: value.basis, form };
 }

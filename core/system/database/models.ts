@@ -1,24 +1,25 @@
+import { isProduct } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import type { Expr } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
-import type { AbstractValue, Origin, Site } from "../../link/bind/index.ts";
-import { basesOf, hierarchyOf } from "../../link/flow/classes.ts";
-import type { Call } from "../../link/flow/file-flow.ts";
+import { TERMS } from "../../extract/terms.ts";
+import type { Origin, Site } from "../../link/bind/index.ts";
 import type { Flow } from "../../link/flow/flow.ts";
-import { textOf } from "../../link/flow/strings.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
+import { lowerFirst } from "../naming.ts";
 import { candidatesIn } from "./candidates.ts";
+import { confirmClass, spelt } from "./class-models.ts";
 import { nearestModel } from "./class-names.ts";
-import { type ClassOptions, classOptionsIn, hasOption, optionValue } from "./class-options.ts";
+import { type ClassOptions, classOptionsIn } from "./class-options.ts";
 import { scopeNames } from "./companions.ts";
 import { Entities } from "./entities.ts";
 import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
 import { filesWithModel, filesWithUnreadNames } from "./prefilter.ts";
 import { Relations } from "./relations.ts";
-import type { ClassRule, Mapper, Model, ModelValue, TableKind } from "./types.ts";
+import type { Mapper, Model, ModelValue, TableKind } from "./types.ts";
 
 interface Lookups {
   byName: Map<string, Model[]>;
@@ -26,9 +27,6 @@ interface Lookups {
   /** Only those that are the declaration itself. */
   byDeclaration: Map<number, Model[]>;
 }
-
-/** Bases that cannot make a class a model. Django's own are known by name, and its expressions have fields too. */
-const NO_MODEL = /^(?:\.|django\.|typing|abc\.|rest_framework)/;
 
 const lowerName = ({ name }: Model) => name.toLowerCase();
 
@@ -58,7 +56,7 @@ export class Models {
 
   in(file: IndexedFile): Model[] {
     return cached(this.#confirmed, file, () =>
-      this.#candidatesIn(file).flatMap((candidate) => this.#confirm(candidate) ?? []),
+      this.candidatesOf(file).flatMap((candidate) => this.#confirm(candidate) ?? []),
     );
   }
 
@@ -92,7 +90,7 @@ export class Models {
           this.snapshot.declarations(file).some((it) => isType(it.kind) && it.name.toLowerCase() === last),
         )
         .flatMap((file) => this.in(file))
-        .filter(({ symbol }) => symbol?.toLowerCase() === last);
+        .filter(({ symbol, isLibrary }) => !isLibrary && symbol?.toLowerCase() === last);
     const named = cached(this.#byClassName, last, find).filter((it) => it.mapper === mapper);
     return nearestModel(this.snapshot, named, parts, from);
   }
@@ -160,8 +158,34 @@ export class Models {
     const byName = cached(this.#byMember, mapper, () =>
       groupBy(this.of(mapper), (model) => mapper.member?.nameOf(model)),
     );
-    const models = byName.get(name) ?? [];
+    // Sequelize's `db.Bill` and `models.bill` are one model.
+    const models =
+      byName.get(name) ?? (mapper.member?.of && mapper.classes && byName.get(lowerFirst(name))) ?? [];
     return models.find(({ file }) => file.repo === user.repo) ?? (mapper.schema ? models[0] : undefined);
+  }
+
+  /** The framework's own model that a name stands for. */
+  ofLibrary(mapper: Mapper, value: Origin): Model | undefined {
+    const name = this.flow.nameAt(value);
+    if (!mapper.library?.tables.has(name) || this.flow.isTyped(value) || !this.#isOfLibrary(mapper, value))
+      return undefined;
+    return this.in(value.file).find(({ isLibrary, symbol }) => isLibrary && symbol === name);
+  }
+
+  /** The class that a Django project has for its users. */
+  userModel(mapper: Mapper, { repo }: IndexedFile): Model | undefined {
+    const found = filesWithAny(
+      this.snapshot,
+      "structure",
+      ["AbstractUser", "AbstractBaseUser"].map(TERMS.mention),
+    )
+      .flatMap((file) => (file.repo === repo && isProduct(file.path) ? this.in(file) : []))
+      .filter((it) => it.mapper === mapper && it.defines && this.descends(it, /Abstract(?:Base)?User$/));
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  #isOfLibrary({ library }: Mapper, { file, expr }: Origin): boolean {
+    return this.flow.binder.evaluate(file, expr).some((it) => library?.module.test(spelt(this.flow, it)));
   }
 
   #lookupsIn(file: IndexedFile): Lookups {
@@ -172,13 +196,14 @@ export class Models {
     });
   }
 
-  #candidatesIn(file: IndexedFile): Model[] {
+  /** What looks like a model in a file, before the binder has confirmed it. */
+  candidatesOf(file: IndexedFile): Model[] {
     return cached(this.#candidates, file, () => candidatesIn(this.snapshot, this.flow, file));
   }
 
   #entitiesOf(mapper: Mapper): Entities {
     return cached(this.#entities, mapper, () => {
-      const candidates = namingFiles(this.snapshot, mapper).flatMap((file) => this.#candidatesIn(file));
+      const candidates = namingFiles(this.snapshot, mapper).flatMap((file) => this.candidatesOf(file));
       return new Entities(
         this.flow,
         candidates.filter((it) => it.mapper === mapper),
@@ -188,9 +213,11 @@ export class Models {
 
   #confirm(candidate: Model): Model | undefined {
     const { mapper, call, file, expr } = candidate;
+    if (candidate.isLibrary)
+      return this.#isOfLibrary(mapper, { file, expr: expr ?? 0 }) ? candidate : undefined;
     if (mapper.property) return this.#entitiesOf(mapper).settle(candidate);
     if (!call)
-      return mapper.classes && expr === undefined ? this.#confirmClass(candidate, mapper.classes) : candidate;
+      return mapper.classes && expr === undefined ? confirmClass(this, candidate, mapper.classes) : candidate;
     const made = expr === undefined ? undefined : this.flow.callAt({ file, expr });
     const callees = made ? this.flow.binder.evaluate(file, made.callee.expr) : [];
     const { module } = call;
@@ -200,70 +227,12 @@ export class Models {
     return isSound ? candidate : undefined;
   }
 
-  #confirmClass(candidate: Model, rule: ClassRule): Model | undefined {
-    const { flow } = this;
-    const has = (site: Site, names: readonly string[] = []) =>
-      names.some((name) => hasOption(this.optionsOf(site), name));
-    const isModel = (site: Site) =>
-      (rule.inheritsMarkers ? hierarchyOf(flow, site) : [site]).some((it) => has(it, rule.markers)) ||
-      (rule.base && this.descends(site, rule.base)) ||
-      (rule.fieldsFrom && this.#hasFieldsFrom(site, rule.fieldsFrom));
-    if (!rule.words && !isModel(candidate)) return undefined;
-    const { shares = [] } = rule;
-    const mayShare = Array.isArray(shares) ? has(candidate, shares) : !has(candidate, rule.markers);
-    if (has(candidate, rule.names) || !mayShare) return candidate;
-
-    const parents = flow.binder.ancestors(candidate).flatMap((base) => {
-      if (base.kind !== "instance" || rule.base?.test(this.#spell(base))) return [];
-      const { file, declaration } = base.site;
-      const isIt = (other: Model) =>
-        other.declaration === declaration && other.mapper === candidate.mapper && !other.call;
-      return this.#candidatesIn(file).filter((other) => isIt(other) && isModel(other));
-    });
-    if (shares === "named") {
-      const given = basesOf(flow, candidate).flatMap((base) =>
-        rule.names.flatMap((it) => optionValue(this.optionsOf(base), it) ?? []),
-      );
-      const name = textOf(flow, given[0]);
-      return name ? { ...candidate, name, defines: !parents.some((it) => it.name === name) } : candidate;
-    }
-    const owner = parents.find((parent) => has(parent, rule.names)) ?? parents.at(-1);
-    return owner ? { ...candidate, name: owner.name, defines: false } : candidate;
-  }
-
-  #hasFieldsFrom(type: Site, module: RegExp): boolean {
-    const { flow } = this;
-    const isMadeThere = ({ file, callee }: Call) =>
-      flow.binder
-        .evaluate(file, callee.expr)
-        .some((it) => it.kind === "external" && module.test(this.#spell(it)));
-    const isForeign = flow.binder
-      .ancestors(type)
-      .some((it) => it.kind === "external" && !NO_MODEL.test(this.#spell(it)));
-    return (
-      isForeign &&
-      hierarchyOf(flow, type)
-        .flatMap((it) => flow.membersOf(it))
-        .some((member) => {
-          const call = flow.callAt(flow.valueOf(member));
-          return call && isMadeThere(call);
-        })
-    );
-  }
-
   /** Whether one of a class's ancestors matches, as `module.Name` or, inside the workspace, `path#Name`. */
   descends(type: Site, pattern: RegExp): boolean {
-    return this.flow.binder.ancestors(type).some((base) => pattern.test(this.#spell(base)));
+    return this.flow.binder.ancestors(type).some((base) => pattern.test(spelt(this.flow, base)));
   }
 
   optionsOf({ file, declaration }: Site): ClassOptions | undefined {
     return cached(this.#options, file, () => classOptionsIn(this.flow, this.snapshot, file)).get(declaration);
-  }
-
-  #spell(base: AbstractValue): string {
-    if (base.kind === "external")
-      return [base.module, ...base.path].filter((step) => step !== "()").join(".");
-    if (base.kind !== "instance") return "";
-    return `${base.site.file.path}#${this.flow.snapshot.declarationAt(base.site)?.name}`;
   }
 }

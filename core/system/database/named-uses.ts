@@ -5,6 +5,7 @@ import type { Origin } from "../../link/bind/index.ts";
 import { argumentFor } from "../../link/flow/arguments.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import type { Flow } from "../../link/flow/flow.ts";
+import { literalMember } from "../../link/flow/literals.ts";
 import { textsOf } from "../../link/flow/strings.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
@@ -32,6 +33,7 @@ const HELPER_ACTS = [
 const MAY_BE_HELPER =
   /sert|update|delete|truncate|save|write|select|query|find|fetch|get|count|exists|read|load|list/i;
 const TABLE_PARAMETER = /^(?:table|tbl)_?(?:name)?$/i;
+const TABLE_KEYS = ["table", "tableName", "Table", "TableName"];
 const MODEL_PARAMETER = /^model_?(?:name)?$/i;
 
 /** A string alone makes no table, so only names that are known from elsewhere count. */
@@ -45,7 +47,10 @@ export function namedUsesIn(
     const call = relation === "calls" ? models.flow.callAt({ file, expr: target }) : undefined;
     if (!call || call.constructs || call.items.length === 0) return [];
     const built = BUILDER.test(call.name) ? ofBuilder(models.flow, known, call) : [];
-    const uses = built.length === 0 && MAY_BE_HELPER.test(call.name) ? ofHelper(models, known, call) : built;
+    const act = built.length === 0 && MAY_BE_HELPER.test(call.name) && actOf(call);
+    const uses = act
+      ? [...ofHelper(models, known, call, act), ...ofDescriptors(models.flow, known, call, act)]
+      : built;
     return uses.map((use): TableReference => {
       return {
         kind: "table",
@@ -84,16 +89,27 @@ function ofBuilder(flow: Flow, known: KnownTable, call: Call): Use[] {
   return (names.find(({ length }) => length > 0) ?? []).map((name) => ({ name, act, basis: "proven" }));
 }
 
+const actOf = ({ name }: Call) => HELPER_ACTS.find(([, verbs]) => verbs.test(snakeCase(name)))?.[0];
+
+/** An argument that describes a table, as in `insert({ table: "bills" })` or `getObject(BillProps)`. */
+function ofDescriptors(flow: Flow, known: KnownTable, call: Call, act: Use["act"]): Use[] {
+  return call.positional
+    .filter((it) => flow.objectAt(it) || (/^[A-Z]/.test(flow.nameAt(it)) && !flow.isTyped(it)))
+    .flatMap((it) => flow.origins(it))
+    .flatMap((literal) => TABLE_KEYS.flatMap((key) => literalMember(flow, literal, key)))
+    .flatMap((value) => namesAt(flow, value).flatMap((name) => known(name) ?? []))
+    .map((name) => ({ name, act, basis: "possible" }));
+}
+
 /** A function of the workspace whose name says what it does, and whose parameter says that it takes a table. */
-function ofHelper(models: Models, known: KnownTable, call: Call): Use[] {
+function ofHelper(models: Models, known: KnownTable, call: Call, act: Use["act"]): Use[] {
   const { flow, snapshot } = models;
   const mayBeName = (it: Origin) =>
     flow.literalAt(it) !== undefined || /table|^[A-Z_]+$/i.test(flow.nameAt(it));
   if (call.positional.length === call.items.length && !call.positional.some(mayBeName)) return [];
-  const [act] = HELPER_ACTS.find(([, verbs]) => verbs.test(snakeCase(call.name))) ?? [];
-  const callee = act && flow.origins(call.callee).find((it) => flow.functionAt(it));
+  const callee = flow.origins(call.callee).find((it) => flow.functionAt(it));
   const helper = callee && flow.functionAt(callee);
-  if (!act || !callee || !helper) return [];
+  if (!callee || !helper) return [];
   return helper.parameters.flatMap(({ name: parameter = SPREAD }, position): Use[] => {
     const isTable = TABLE_PARAMETER.test(parameter);
     if (!isTable && !MODEL_PARAMETER.test(parameter)) return [];

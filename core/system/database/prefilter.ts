@@ -91,13 +91,18 @@ export function filesWithModel(snapshot: Snapshot, kind: TableKind, tableName: s
   if (mappers.length === 0) return [];
   const classNames = classNamesBehind(name);
   const declaring = filesWithAny(snapshot, "structure", classNames.map(declaresTerm));
-  const words = [lastWord(name), ...classNames.filter((word) => !name.includes("_") && word)];
+  // A model's name may also be a string, which has all the words of its table's name.
+  const start = name.slice(0, Math.max(0, name.indexOf("_")));
+  const words = [lastWord(name), ...classNames.filter((word) => word && word.startsWith(start))];
   const spelling = new Set(filesWithAny(snapshot, "text", words));
 
   const hasName = (file: IndexedFile) => candidateNames(snapshot, file).has(name);
   const found = new Set(namingFilesOf(snapshot, kind).filter((file) => spelling.has(file) && hasName(file)));
   for (const mapper of mappers) {
-    const { classes } = mapper;
+    const { classes, library } = mapper;
+    for (const [className, table] of library?.tables ?? [])
+      if (table === name)
+        for (const file of filesWithAny(snapshot, "structure", [TERMS.mention(className)])) found.add(file);
     if (!classes) continue;
     // An option such as Django's `app_label` may change the default name, so those files are read as well.
     const adjusted = new Set(filesWithAny(snapshot, "structure", (classes.adjusts ?? []).map(declaresTerm)));

@@ -24,6 +24,7 @@ export interface Relation {
 }
 
 const MAX_SOURCES = 4;
+const USER_MODEL = /^(?:AUTH_USER_MODEL|get_user_model)$/;
 
 /** All the relations of one mapper's models. */
 export class Relations {
@@ -116,8 +117,11 @@ export class Relations {
     const text = bound ? undefined : textOf(flow, given);
     if (text === "self") return models.atDeclaration(this.#mapper, owner);
     // Django's projects name their user's class in a setting.
-    const name = text ?? (/^(?:AUTH_USER_MODEL|get_user_model)$/.test(flow.calledNameAt(given)) && "User");
-    return bound ?? (name ? models.ofClassName(this.#mapper, name, owner) : undefined);
+    if (USER_MODEL.test(flow.calledNameAt(flow.madeBy(given) ?? given)))
+      return models.userModel(this.#mapper, owner.file);
+    return (
+      bound ?? (text ? models.ofClassName(this.#mapper, text, owner) : models.ofLibrary(this.#mapper, given))
+    );
   }
 
   /** Rails takes the class from the association's name, or from that of its source. */

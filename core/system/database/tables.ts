@@ -8,6 +8,10 @@ export function anyOf(names: string): RegExp {
   return new RegExp(`^(?:${names.replaceAll(" ", "|").replaceAll("*", "\\w*")})$`);
 }
 
+/** From a list of `Class:table`. */
+const tablesOf = (list: string) =>
+  new Map(list.split(" ").map((pair) => pair.split(":") as [string, string]));
+
 /** `bills` for `shop.bills as b`. */
 function withoutAlias([written]: (string | undefined)[]): string | undefined {
   return written?.split(" ", 1)[0]?.split(".").at(-1);
@@ -47,17 +51,18 @@ export const TABLE_MAPPERS: Mapper[] = [
     takes: { reads: /\.(?:from|\w+Join|\$count)$/, writes: /\.(?:insert|update|delete)$/ },
   },
   {
-    name: "TypeORM",
+    name: "TypeORM and MikroORM",
     kind: "table",
     languages: JAVASCRIPT,
-    keywords: ["typeorm"],
-    classes: { markers: ["@Entity"], names: ["@Entity"], defaultName: snakeCase },
+    keywords: ["typeorm", "mikro"],
+    classes: { markers: ["@Entity"], names: ["@Entity:tableName", "@Entity"], defaultName: snakeCase },
     queries: /QueryBuilder$/,
     queriesOn: "self",
     loads: anyOf("find findBy"),
     takes: {
       reads: /(?:manager|em|dataSource)\.(?:find\w*|count\w*|exists\w*|createQueryBuilder)$|\.from$/i,
-      writes: /(?:manager|em)\.(?:save|insert|update|upsert|delete|remove|softDelete)$|\.into$/i,
+      writes:
+        /(?:manager|em)\.(?:save|insert|update|upsert|delete|remove|softDelete|persist\w*|native\w+)$|\.into$/i,
       passes: /getRepository$/,
     },
     reads: anyOf("find* count* exists* getOne* getMany* getCount getRaw*"),
@@ -109,11 +114,12 @@ export const TABLE_MAPPERS: Mapper[] = [
         names: ["define"],
         callee: /(?:sequelize|db|database|connection)\.define$/i,
         definesWith: 2,
+        namesModel: true,
         nameOf: ([model], option) => sequelizeName(model, (key) => option(2, key)),
       },
       { names: ["createTable"], callee: /^queryInterface\./i, definesWith: 1 },
     ],
-    member: { nameOf: ({ symbol = "" }) => symbol, of: /^(?:db|models)$/ },
+    member: { nameOf: ({ symbol = "" }) => lowerFirst(symbol), of: /^(?:db|models)$/ },
     queries: /^Model(?:Static|Ctor)$/,
     queriesOn: "self",
     reads: anyOf("findAll findOne findByPk findAndCountAll count max min sum aggregate"),
@@ -149,6 +155,12 @@ export const TABLE_MAPPERS: Mapper[] = [
         ["filter_queryset", "query"],
         ["get_object", "row"],
       ]),
+    },
+    library: {
+      module: /^django\.contrib\./,
+      tables: tablesOf(
+        "User:auth_user Group:auth_group Permission:auth_permission ContentType:django_content_type",
+      ),
     },
     guessesRows: true,
     queries: /^(?:QuerySet|Manager)$/,
@@ -192,6 +204,22 @@ export const TABLE_MAPPERS: Mapper[] = [
     },
   },
   {
+    name: "Peewee",
+    kind: "table",
+    languages: ["python"],
+    keywords: ["peewee"],
+    classes: {
+      base: /^(?:peewee|playhouse).{0,40}\.Model$/,
+      names: ["Meta.table_name"],
+      baseNames: /^Base/,
+      defaultName: (name) => name.toLowerCase(),
+    },
+    reads: anyOf("select get get_by_id get_or_none"),
+    writes: anyOf(
+      "create save insert* replace* update delete delete_instance delete_by_id get_or_create bulk_*",
+    ),
+  },
+  {
     name: "JPA",
     kind: "table",
     languages: ["java", "kotlin"],
@@ -219,6 +247,10 @@ export const TABLE_MAPPERS: Mapper[] = [
       defaultName: railsTable,
     },
     calls: [{ names: ["create_table"], definesWith: 1 }],
+    library: {
+      module: /ActiveStorage\./,
+      tables: tablesOf("Blob:active_storage_blobs Attachment:active_storage_attachments"),
+    },
     member: { nameOf: ({ name }) => name },
     relations: {
       one: ["belongs_to", "has_one"],
@@ -335,5 +367,28 @@ export const TABLE_MAPPERS: Mapper[] = [
       writes: /\.(?:Create|CreateInBatches|Save|Delete|Updates|FirstOrCreate)$/,
       passes: /\.Model$/,
     },
+  },
+  {
+    name: "XORM",
+    kind: "table",
+    languages: ["go"],
+    keywords: ["xorm"],
+    plainRows: true,
+    classes: { words: ["xorm", "session", "engine"], names: ["TableName()"], defaultName: snakeCase },
+    takes: {
+      reads: /\.(?:Get|Find|FindAndCount|Count|Exist|Iterate)$/,
+      writes: /\.(?:Insert|InsertOne|InsertMulti|Update|Delete)$/,
+    },
+  },
+  {
+    name: "Ent",
+    kind: "table",
+    languages: ["go"],
+    keywords: ["entgo"],
+    plainRows: true,
+    classes: { base: /^entgo\.io\/ent\.Schema$/, names: [], defaultName: pluralSnakeCase },
+    member: { nameOf: ({ symbol = "" }) => symbol, of: /^(?:client|db|tx|ent)$/i },
+    reads: anyOf("Query GetX?"),
+    writes: anyOf("Create CreateBulk Update UpdateOne* Delete DeleteOne*"),
   },
 ];

@@ -30,8 +30,8 @@ export interface ClassRule {
   inheritsMarkers?: boolean;
   /** A class is a model if this module makes one of its fields, even if its base is from an unknown library. */
   fieldsFrom?: RegExp;
-  /** So does a line inside it that has the first word and not the second. */
-  words?: [present: string, absent: string];
+  /** So does a line inside it that has the first word and none of the others. */
+  words?: [present: string, ...absent: string[]];
   /** Whether a class without fields is only a mixin. */
   needsFields?: boolean;
   /** Options that name the table, the strongest first. */
@@ -71,6 +71,8 @@ export interface CallRule {
   module?: RegExp;
   /** With this many arguments it defines the table. Otherwise it only opens it. */
   definesWith?: number;
+  /** Whether its first argument is the name by which code asks for the model. */
+  namesModel?: boolean;
   /** The entry of its first argument that holds the name. */
   entry?: string;
   /** By default the first argument. One that is not a string is undefined. `option` takes an argument's position and a key. */
@@ -94,6 +96,8 @@ export interface Mapper {
   calls?: CallRule[];
   /** A property of this generic type holds the rows of a class, whose table `entities.ts` works out. */
   property?: string;
+  /** The framework's own models, by their class names. `module` matches where such a class comes from. */
+  library?: { module: RegExp; tables: ReadonlyMap<string, string> };
   /** The language whose `model` declarations are tables. */
   schema?: Language;
   /** An object with these entries, in a declaration of this type or in a list under this key, defines a table. */
@@ -146,6 +150,8 @@ export interface Model {
   /** The expression that it is, unless it is the declaration itself. */
   expr?: Expr | undefined;
   defines: boolean;
+  /** It is one of the framework's own classes, which this file uses. */
+  isLibrary?: boolean;
   /** The rule that found it, which the binder has to confirm. */
   call?: CallRule;
 }
@@ -155,6 +161,8 @@ export interface ModelValue {
   model: Model;
   form: "class" | "repository" | "query" | "rows" | "row" | "self";
   basis: "proven" | "possible";
+  /** It is a query only by its name, which a list of rows would have too. */
+  mayBeList?: true;
 }
 
 /** One place that defines or uses a table. */

@@ -4,7 +4,8 @@ import { isType } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import { snakeCase } from "../naming.ts";
+import { pluralSnakeCase, snakeCase } from "../naming.ts";
+import { repositoryNames } from "./guesses.ts";
 import { appliesTo } from "./mappers.ts";
 import { ModelValues } from "./model-values.ts";
 import type { Models } from "./models.ts";
@@ -43,9 +44,14 @@ function usersThrough(models: Models, mapper: Mapper, own: readonly Model[]): Se
     const { file, symbol, aliases = [], expr } = model;
     add([file]);
     for (const name of [symbol, mapper.member?.nameOf(model), ...aliases]) addName(name);
+    if (mapper.queriesClasses)
+      add(filesWithAny(snapshot, "structure", namesInDecorators(models, model).map(TERMS.type)));
+    if (symbol && mapper.classes) for (const name of repositoryNames(symbol)) addName(name);
+    if (models.userModel(mapper, file) === model) addName("get_user_model");
     // A variable, a string or a default export stands for the model without being a mention of it.
     if (symbol && (mapper.guessesRows || mapper.queriesClasses)) {
-      const words = [symbol.toLowerCase(), snakeCase(symbol), `current_${snakeCase(symbol)}`];
+      const names = [snakeCase(symbol), pluralSnakeCase(symbol), `${snakeCase(symbol)}s`];
+      const words = names.flatMap((name) => [name, name.replaceAll("_", ""), `current_${name}`]);
       add(filesWithAny(snapshot, "text", words));
     }
     if (expr === undefined || !symbol || model.defines)
@@ -68,6 +74,14 @@ function usersThrough(models: Models, mapper: Mapper, own: readonly Model[]): Se
     }
   }
   return found;
+}
+
+/** The classes that a model's annotations name in strings, such as its repository. */
+function namesInDecorators({ flow }: Models, model: Model): string[] {
+  return flow
+    .decoratorsOf(model)
+    .flatMap((it) => flow.code(it.file).entriesAmong(flow.callAt(it)?.items ?? []))
+    .flatMap(({ value }) => flow.literalAt(value)?.split("\\").at(-1) ?? []);
 }
 
 /** The files that spell a table's name in some form, or use a constant that does. */

@@ -92,7 +92,7 @@ function throughRepository(
   const [method] = flow.binder.named(call.file, call.callee.expr);
   const type = method && models.classAround(method);
   if (!act) return [];
-  const isGeneric = type && flow.code(type.file).facts.definitions[type.declaration]?.typeParameters.length;
+  const isGeneric = type && !new ModelValues(models, subject.model.mapper).heldBy(type);
   if (!method || !type || isGeneric) return [{ ...subject, act }];
   const hasQuery = flow.decoratorsOf(method).some((it) => /Query$/.test(flow.calledNameAt(it)));
   const { mapper } = subject.model;
