@@ -93,7 +93,7 @@ export function filesWithModel(snapshot: Snapshot, kind: TableKind, tableName: s
   const declaring = filesWithAny(snapshot, "structure", classNames.map(declaresTerm));
   // A model's name may also be a string, which has all the words of its table's name.
   const start = name.slice(0, Math.max(0, name.indexOf("_")));
-  const words = [lastWord(name), ...classNames.filter((word) => word && word.startsWith(start))];
+  const words = [lastWord(name), ...classNames.filter((word) => word.startsWith(start))];
   const spelling = new Set(filesWithAny(snapshot, "text", words));
 
   const hasName = (file: IndexedFile) => candidateNames(snapshot, file).has(name);

@@ -14,6 +14,7 @@ const tablesOf = (list: string) =>
 
 /** `bills` for `shop.bills as b`. */
 function withoutAlias([written]: (string | undefined)[]): string | undefined {
+  if (written && /^information_schema\./i.test(written)) return undefined;
   return written?.split(" ", 1)[0]?.split(".").at(-1);
 }
 

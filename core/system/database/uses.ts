@@ -1,4 +1,3 @@
-import { JAVASCRIPT } from "../../base/languages.ts";
 import type { Reference } from "../../extract/code.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
@@ -68,8 +67,7 @@ function usesBy(models: Models, mapper: Mapper, call: Call): Use[] {
   const own = ACTS.find((it) => mapper[it]?.test(call.name));
   if (!own && !generic && !models.mayBeScope(mapper, call.name)) return [];
   // An array has a `find` too.
-  if (call.name === "find" && JAVASCRIPT.includes(call.file.language) && flow.functionAt(call.positional[0]))
-    return [];
+  if (call.name === "find" && flow.functionAt(call.positional[0])) return [];
   const opened = own && call.receiver && models.atExpression(mapper, call).find(({ defines }) => !defines);
   if (opened) return [{ model: opened, form: "query", basis: "proven", act: own }];
 
