@@ -11,6 +11,9 @@ export const TO_ONE = /^(?:hasOne(?:Through)?|belongsTo|morphOne|morphTo)$/;
 export const TO_MANY = /^(?:hasMany(?:Through)?|belongsToMany|morphMany|morphToMany|morphedByMany)$/;
 const MAGIC = /^(?:scope([A-Z]\w*)|[gs]et([A-Z]\w*)(?:Attribute|Property))$/;
 
+/** A property such as `->user` says nothing if more methods have its name. */
+const MAX_NAMESAKES = 3;
+
 export type Use = "call" | "read" | "write";
 
 const lowerFirst = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
@@ -65,7 +68,9 @@ export function magicNamesakes(
   const methods = only
     ? [only]
     : magicMethodNames(name, use).flatMap((it) => unit.world.methodsNamed(it, "php"));
-  const fitting = methods.filter((method) => isRunBy(method, name, use));
+  const isCommon = (method: Entity) =>
+    method.name === name && unit.world.methodsNamed(name, "php").length > MAX_NAMESAKES;
+  const fitting = methods.filter((method) => isRunBy(method, name, use) && !isCommon(method));
   // A class that is known has no method of an unrelated one. A trait may have any.
   const isClass = (it: Value) => (it.kind === "instance" || it.kind === "type") && it.entity.kind === "class";
   const classes = fitting.length > 0 ? holders().filter(isClass) : NONE;

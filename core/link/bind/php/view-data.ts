@@ -11,7 +11,7 @@ import { ancestorsOf } from "../hierarchy.ts";
 import type { Entity, Unit, Value, Values } from "../model.ts";
 import { entriesOf } from "../objects.ts";
 import { memberOfType } from "../type-members.ts";
-import { instance, merge, NONE } from "../values.ts";
+import { doubted, instance, merge, NONE } from "../values.ts";
 import { studly, viewNameOf, viewNamesOf } from "./view-names.ts";
 
 const MAX_RENDERERS = 32;
@@ -62,7 +62,10 @@ export function viewVariable(view: Unit, name: string): Values {
     const isKnown = (values: Values) =>
       values.some((it) => isTyped(it) || it.kind === "string" || it.kind === "builtin") &&
       !values.some(isUnseen);
-    const typed = merge(given, (values) => values.filter(isTyped));
+    const all = merge(given, (values) => values.filter(isTyped));
+    // A view that takes several classes usually asks which it has before it uses one.
+    const classes = new Set(all.flatMap((it) => (it.kind === "instance" ? it.entity : [])));
+    const typed = doubted(all, classes.size > 1 && name !== "this" ? "several-targets" : undefined);
     const isWhole = renderings.length <= MAX_RENDERERS && given.every(isKnown);
     return isWhole || typed.length === 0 ? typed : [UNSEEN, ...typed];
   });
@@ -85,6 +88,9 @@ function passedBy({ unit, name: callee, expr, items, owner }: Rendering, view: U
     else given.push(...entriesNamed(unit, first, name));
   }
   if (given.length > 0) return given;
+  // In a component that a Livewire view holds, `$this` is still the Livewire class.
+  if (name === "this" && unit.file.language === "blade")
+    return unit === view ? [] : [viewVariable(unit, name)];
   if (!SHARES_SCOPE.test(callee)) return ofOwner(unit.entity(owner)?.parent, name);
   const locals = unit.code.parts.get(expr)?.flatMap((it) => entriesNamed(unit, it, name)) ?? [];
   return locals.length > 0 || unit === view ? locals : [viewVariable(unit, name)];

@@ -10,7 +10,7 @@ import { filesWithAny } from "../../../store/term-lookups.ts";
 
 const ENDING = ".blade.php";
 const VIEWS_FOLDER = /(?:^|\/)(?:views|templates)\//i;
-const COMPONENT_CLASS = /(?:^|\/)(Livewire|View\/Components)\/(.*)\.php$/;
+const COMPONENT_CLASS = /(?:^|\/)(Livewire|View\/Components)\/(.{1,255})\.php$/;
 /** The calls that give a folder a namespace, with the position of the folder. */
 const REGISTERS = new Map(
   Object.entries({ loadViewsFrom: 0, anonymousComponentPath: 0, addNamespace: 1, prependNamespace: 1 }),
@@ -80,10 +80,11 @@ export class ViewNames {
   componentView(from: IndexedFile, kind: "x" | "livewire", written: string): IndexedFile[] {
     const at = written.lastIndexOf(":") + 1;
     const [namespace, name] = [written.slice(0, at), written.slice(at)];
+    // The components of Markdown mails are in a folder for each format.
     const folders = [
       ...(kind === "livewire" ? ["livewire."] : []),
       "components.",
-      ...(namespace ? [""] : []),
+      ...(namespace ? ["", "html."] : []),
     ];
     const names = folders.flatMap((folder) => indexNames(name).map((it) => namespace + folder + it));
     return names.map((it) => this.view(from, it)).find(({ length }) => length > 0) ?? [];

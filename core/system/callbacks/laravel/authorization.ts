@@ -5,6 +5,7 @@ import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE, listedTexts, textsOf } from "../../../link/flow/strings.ts";
 import { classesOf, classNamed } from "../../http/frameworks/php/classes.ts";
+import { orElse } from "../../http/names.ts";
 import { methodOf, typesOf } from "../../reading/handlers.ts";
 import type { Connection, WiringReader } from "../../wiring/types.ts";
 import { POLICY_FILE, Policies, type Subject } from "./policies.ts";
@@ -59,7 +60,10 @@ function checksOf(flow: Flow, policies: Policies, call: Call): Connection[] {
   if (!CHECKS.includes(name) && !(ON_GATE.test(name) && isOnGate())) return [];
   const [abilities, given] = positional.slice(name === "authorizeForUser" ? 1 : 0);
   const subject = given && subjectOf(flow, flow.listAt(given)?.[0] ?? given);
-  return listedTexts(flow, abilities).flatMap((ability) => policies.check(call, ability, subject));
+  // A policy with `__call` answers for an ability that is not known, too.
+  return orElse(listedTexts(flow, abilities), [HOLE]).flatMap((ability) =>
+    policies.check(call, ability, subject),
+  );
 }
 
 /** A string is a class, or the name of a route's parameter. */

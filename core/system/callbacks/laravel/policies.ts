@@ -15,7 +15,7 @@ import { methodOf } from "../../reading/handlers.ts";
 import { callbacksOf, calling, classIn, runs, type Source } from "../../reading/php-classes.ts";
 import type { Connection } from "../../wiring/types.ts";
 
-export const POLICY_FILE = /(?:^|\/)Policies\/.*Policy\.php$/;
+export const POLICY_FILE = /(?:^|\/)Policies\/.{1,255}Policy\.php$/;
 /** An ability that more policies have says nothing when its subject is not known. */
 const MAX_GUESSES = 8;
 
@@ -52,21 +52,19 @@ export class Policies {
     const flow = this.#flow;
     const method = ability.charAt(0) + studly(ability).slice(1);
     const has = (policy: Site) => methodOf(flow, policy, method);
-    const known = subject?.types.flatMap((type) => this.#policiesOf(type)).filter(has) ?? [];
-    if (known.length > 0) return known.flatMap((policy) => calling(flow, source, policy, ["before", method]));
+    const own = subject?.types.flatMap((type) => this.#policiesOf(type)) ?? [];
+    const known = own.filter((policy) => has(policy) ?? methodOf(flow, policy, "__call"));
+    if (known.length > 0)
+      return known.flatMap((policy) =>
+        calling(flow, source, policy, ["before", has(policy) ? method : "__call"]),
+      );
     const gates = closestTo(source.file, this.#gates.get(ability) ?? []);
     if (gates.length > 0)
       return gates.flatMap((it) => callbacksOf(flow, it, "__invoke")).map((to) => runs(flow, source, to));
-    if (!subject) return [];
+    if (!subject || own.length > 0) return [];
     const all = cached(this.#withMethod, method, () => [...this.#byName.values()].flat().filter(has));
     const isNamesake = (policy: Site) => this.#nameOf(policy) === `${studly(subject.name)}Policy`;
-    // The subject's class may be the base of those that have policies.
-    const isOfSubtype = (policy: Site) =>
-      subject.types.every((it) => this.#policiesOf(it).length === 0) && policy;
-    const guesses = closestTo(
-      source.file,
-      all.some(isNamesake) ? all.filter(isNamesake) : all.filter(isOfSubtype),
-    );
+    const guesses = closestTo(source.file, all.some(isNamesake) ? all.filter(isNamesake) : all);
     if (guesses.length > MAX_GUESSES) return [];
     return guesses.flatMap((policy) => calling(flow, source, policy, [method], "name-only"));
   }

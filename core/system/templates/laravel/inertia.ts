@@ -5,7 +5,7 @@ import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { WiringReader } from "../../wiring/types.ts";
 import { renders } from "./views.ts";
 
-const PAGE = /(?:^|\/)[pP]ages\/(.*)\.(?:vue|[jt]sx|svelte)$/;
+const PAGE = /(?:^|\/)[pP]ages\/(.{1,255})\.(?:vue|[jt]sx|svelte)$/;
 
 /** `Inertia::render("Bills/Show")` renders the component of that path in a folder of pages. */
 export const inertia: WiringReader = {
