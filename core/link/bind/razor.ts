@@ -1,10 +1,11 @@
 // A Razor file is a class that no code spells out. Its members are those of the file, of the `_Imports` files above it
 // and of its code-behind class. Without such a class, the file's module stands for it.
-import { nameOf } from "../../base/folders.ts";
+
 import { cached } from "../../base/remember.ts";
 import { MODIFIERS, OWN_TEMPLATE } from "../../extract/code.ts";
+import { TERMS } from "../../extract/terms.ts";
 import { fileModule } from "../resolver.ts";
-import { classNameOf, importFilesOf, isRazor } from "../resolvers/razor.ts";
+import { classNameOf, importFilesOf, isRazor, markupPathOf } from "../resolvers/razor.ts";
 import { evaluate } from "./evaluate.ts";
 import type { BoundExtension, Entity, Unit, Value, Values } from "./model.ts";
 import { instance, merge, NONE, named } from "./values.ts";
@@ -39,9 +40,11 @@ export function razorUnitOf(value: Value): Unit | undefined {
 
 function codeBehindOf({ world, file }: Unit): Entity | undefined {
   if (file.language !== "razor") return undefined;
-  return [`${file.path}.cs`, file.path.replace(/razor$/i, "cs")]
-    .flatMap((path) => world.snapshot.fileAt(path) ?? [])
-    .flatMap((behind) => world.unit(behind).entitiesNamed(classNameOf(file)))
+  const name = classNameOf(file);
+  return world
+    .filesWith(TERMS.type(name))
+    .filter((other) => markupPathOf(other, name) === file.path)
+    .flatMap((behind) => world.unit(behind).entitiesNamed(name))
     .find(isPartial);
 }
 
@@ -56,8 +59,7 @@ const partsOf = (unit: Unit) =>
 /** The `extensions` of a type, with its markup's if it is a component's code-behind class. */
 export function withMarkup(type: Entity, extensions: readonly BoundExtension[]): readonly BoundExtension[] {
   const { world, file } = type.unit;
-  if (!isPartial(type) || !nameOf(file.path).startsWith(`${type.name}.`)) return extensions;
-  const markup = world.snapshot.fileAt(file.path.replace(/(?:\.razor)?\.cs$/, ".razor"));
+  const markup = isPartial(type) ? world.snapshot.fileAt(markupPathOf(file, type.name)) : undefined;
   if (markup?.language !== "razor") return extensions;
   return cached(added, type, () => [
     ...extensions,

@@ -12,6 +12,10 @@ const identifier = (text: string) => text.replace(/[^\p{L}\p{N}_.]/gu, "_");
 
 export const classNameOf = ({ path }: IndexedFile) => identifier(nameOf(path).replace(/\.\w+$/, ""));
 
+/** Where the markup of a partial class would be, if the class is a component's code-behind. */
+export const markupPathOf = ({ path }: IndexedFile, type: string) =>
+  `${path.slice(0, path.lastIndexOf("/") + 1)}${type}.razor`;
+
 /** The other files of a name in a file's folder and those above it, nearest first. */
 export function filesAbove(files: Files, file: IndexedFile, name: string): IndexedFile[] {
   const folders = file.path.split("/").slice(0, -1);

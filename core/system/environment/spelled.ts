@@ -19,7 +19,7 @@ const COMMENT = /^\s*(?:\/\/|\/?\*|#(?!\[))/;
 const SPELLINGS: Spelling[] = [
   {
     name: "dotnet-configuration",
-    filter: { languages: ["csharp"], spells: ["configuration", "iconfiguration"] },
+    filter: { languages: ["csharp", "cshtml", "razor"], spells: ["configuration", "iconfiguration"] },
     pattern:
       /[cC]onfig(?:uration)?(?:\[|\.(?:Get(?:Required)?Value(?:<[\w?]{1,40}>)?|GetConnectionString)\()"([\w:]{1,100})"(?!\] ?=[^=])/g,
     // A variable spells the colon of a section as two underscores.

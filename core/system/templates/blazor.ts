@@ -2,7 +2,7 @@ import { TOP_LEVEL, usedBy } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { Flow } from "../../link/flow/flow.ts";
-import { classNameOf } from "../../link/resolvers/razor.ts";
+import { classNameOf, markupPathOf } from "../../link/resolvers/razor.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { declaredHandler, fileHandler } from "../reading/handlers.ts";
@@ -44,7 +44,7 @@ function usesIn(flow: Flow, file: IndexedFile, names: ReadonlySet<string>): Conn
     const found = flow.binder.evaluate(file, expr).flatMap((value) => {
       if (value.kind === "module") return value.files.length === 1 ? value.files : [];
       if (value.kind !== "type") return [];
-      return flow.snapshot.fileAt(value.site.file.path.replace(/(?:\.razor)?\.cs$/, ".razor")) ?? [];
+      return flow.snapshot.fileAt(markupPathOf(value.site.file, name)) ?? [];
     });
     const components = [...new Set(found)].filter(
       (it) => it.language === "razor" && classNameOf(it) === name,

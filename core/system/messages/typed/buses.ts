@@ -22,7 +22,7 @@ export const BUSES: Bus[] = [
   {
     // MediatR, MassTransit, NServiceBus, Rebus, Wolverine, ABP and Foundatio.
     name: "dotnet",
-    languages: ["csharp"],
+    languages: ["csharp", "razor"],
     handlers: [
       { methods: words("Handle HandleAsync HandleEventAsync Consume ConsumeAsync") },
       { signs: words("IRequestHandler INotificationHandler ICommandHandler IQueryHandler IExecute") },

@@ -5,7 +5,7 @@ import { argumentFor } from "../../../link/flow/arguments.ts";
 import { hierarchyOf } from "../../../link/flow/classes.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import { textOf, textsOf } from "../../../link/flow/strings.ts";
+import { HOLE, textOf, textsOf } from "../../../link/flow/strings.ts";
 import { attributesNamed } from "../../http/frameworks/aspnet/attributes.ts";
 import { partsOf } from "../../http/frameworks/aspnet/projects.ts";
 import { baseNames, nameOf, withSubtypes } from "../../http/frameworks/classes.ts";
@@ -66,13 +66,19 @@ const nameGiven = (flow: Flow, call: Call) =>
   flow.code(call.file).entry(call.items, "partialViewName") ??
   call.positional[0];
 
+const isPlain = (flow: Flow, { file, expr }: Origin) =>
+  flow.binder.evaluate(file, expr).some(({ kind }) => kind === "builtin" || kind === "string");
+
+/** Facts do not tell a string from a number, which would be a model. So what it is called must. */
+const mayBeName = (flow: Flow, value: Origin) =>
+  isPlain(flow, value) &&
+  /view|name|template|partial|page|path/i.test(flow.variableNameAt(value) || flow.calledNameAt(value));
+
 /** The names that a value may hold, with those that callers give for a parameter. */
 function namesIn(flow: Flow, value: Origin | undefined): string[] {
   return textsOf(flow, value, (origin) => {
     const parameter = flow.code(origin.file).parameterAt(origin.expr);
-    const isText =
-      parameter && flow.binder.evaluate(origin.file, origin.expr).some(({ kind }) => kind === "builtin");
-    if (!isText) return undefined;
+    if (!parameter || !isPlain(flow, origin)) return undefined;
     return flow.callSites(parameter).flatMap((call) => textsOf(flow, argumentFor(flow, parameter, call)));
   });
 }
@@ -99,18 +105,19 @@ function ofResult({ flow, views }: Project, call: Call): Connection[] {
   if (!place || call.constructs) return [];
   const given = nameGiven(flow, call);
   const names = namesIn(flow, given);
-  const isText =
-    given && flow.binder.evaluate(file, given.expr).some(({ kind }) => /builtin|string/.test(kind));
+  const isText = given && mayBeName(flow, given);
   const isImplied = names.length === 0 && !isText && given === positional[0] && positional.length < 2;
 
   return withSubtypes(flow, [place.type]).flatMap((type) => {
     const component = componentNameOf(flow, type);
     if (component !== undefined) {
       const asker = { file, line, owner };
-      return (isImplied ? ["Default"] : names).flatMap((name) => {
+      return (isImplied ? ["Default"] : names.length > 0 ? names : [HOLE]).flatMap((name) => {
         if (/^~?\//.test(name)) return views.renders(asker, name);
         const found = views.renders(asker, `Components/${component}/${name}`);
-        return found.length > 0 ? found : views.renders(asker, `${folderOf(views.pathOf(file))}/${name}`);
+        return found.length > 0 || name === HOLE
+          ? found
+          : views.renders(asker, `${folderOf(views.pathOf(file))}/${name}`);
       });
     }
     const parts = partsOf(flow, type);

@@ -31,12 +31,14 @@ export class Views {
   readonly files: readonly IndexedFile[];
   readonly #flow: Flow;
   readonly #byPath: Map<string, IndexedFile[]>;
+  readonly #byFolder: Map<string, IndexedFile[]>;
   readonly #byName: Map<string, IndexedFile[]>;
 
   constructor(flow: Flow) {
     this.#flow = flow;
     this.files = flow.snapshot.filesMatching(/\.cshtml$/);
     this.#byPath = groupBy(this.files, (file) => this.pathOf(file).toLowerCase());
+    this.#byFolder = groupBy(this.files, (file) => folderOf(this.pathOf(file)).toLowerCase());
     this.#byName = groupBy(this.files, ({ path }) => lastName(path));
   }
 
@@ -48,7 +50,7 @@ export class Views {
 
   renders(asker: Asker, name: string): Connection[] {
     const { file, line, owner } = asker;
-    const { found, isSure } = name === "" || name.includes(HOLE) ? { found: [] } : this.#find(asker, name);
+    const { found, isSure } = name === "" || name === HOLE ? { found: [] } : this.#find(asker, name);
     if (found.length > MAX_CANDIDATES) return [];
     const reason = found.length > 1 ? "ambiguous" : isSure ? undefined : "name-only";
     return found.map((view) => ({
@@ -62,13 +64,13 @@ export class Views {
     const name = written.replaceAll("\\", "/").replace(/^~/, "");
     const ending = /\.cshtml$/i.test(name) ? name : `${name}.cshtml`;
     const folders = name.startsWith("/") ? ["/"] : this.#foldersFor(asker, name);
-    const atPaths = folders.map((folder) => this.#byPath.get(join(folder, ending).toLowerCase()) ?? []);
+    const atPaths = folders.map((folder) => this.#at(join(folder, ending).toLowerCase()));
     const isInRepository = ({ repo }: IndexedFile) => repo === file.repo;
     const isInProject = (view: IndexedFile) =>
       isInRepository(view) && projectOf(this.#flow, view) === projectOf(this.#flow, file);
     for (const isNear of [isInProject, isInRepository]) {
       const found = atPaths.map((views) => views.filter(isNear)).find(({ length }) => length > 0);
-      if (found) return { found, isSure: true };
+      if (found) return { found, isSure: !name.includes(HOLE) };
     }
     // The project may have locations of its own, and a shared view looks in the folder of whichever controller is running.
     const suffix = join("/", ending).toLowerCase();
@@ -79,6 +81,16 @@ export class Views {
     );
     const own = namesakes.filter(isInProject);
     return { found: own.length > 0 || asker.controller ? own : namesakes.filter(isInRepository) };
+  }
+
+  /** The file's name may have a hole. */
+  #at(path: string): IndexedFile[] {
+    if (!path.includes(HOLE)) return this.#byPath.get(path) ?? [];
+    const parts = lastName(path).split(HOLE);
+    return (this.#byFolder.get(folderOf(path)) ?? []).filter((view) => {
+      const name = lastName(view.path);
+      return name.startsWith(parts[0] ?? "") && name.endsWith(parts.at(-1) ?? "");
+    });
   }
 
   #foldersFor({ file, controller, area: given }: Asker, name: string): string[] {
@@ -108,7 +120,10 @@ export class Views {
       ...ofArea,
       ...features.flatMap((it) => [`${it}/Views/Shared`, `${it}/Shared`]),
       ...shared,
-      ...["/Features/Shared", ...(name.startsWith("Components/") ? ["/"] : [])],
+      ...[
+        "/Features/Shared",
+        ...(name.startsWith("Components/") ? [...features.map((it) => `${it}/Views`), ...features, "/"] : []),
+      ],
     ];
   }
 }

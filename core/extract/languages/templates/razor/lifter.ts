@@ -23,7 +23,7 @@ const MEMBER = /[?!]?\.[\p{L}_][\p{L}\p{N}_]*/uy;
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
 const RAZOR_COMMENT = /@\*[\s\S]*?(?:\*@|$)/y;
 const LITERAL =
-  /\$*"""[\s\S]*?(?:"""+|$)|@"(?:[^"]|"")*"?|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/y;
+  /\${0,8}"""[\s\S]*?(?:"""+|$)|@"(?:[^"]|"")*"?|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/y;
 const VALUES = { '"': /[^"]{0,400}/y, "'": /[^']{0,400}/y };
 const VALUE_ENDS = { '"': /[@"]/g, "'": /[@']/g };
 const BEFORE_BLOCK = /^(?:[)>;{}:]|else|try|finally|do|catch|get|set)$/;
@@ -218,7 +218,7 @@ export class RazorLifter {
     this.#code("statement");
     for (;;) {
       const end = this.#at;
-      while (this.#skip(/\s+/y) || this.#skip(RAZOR_COMMENT) || this.#skip(/\/\/.*/y));
+      while (this.#skip(/\s+/y) || this.#skip(RAZOR_COMMENT) || this.#skip(/\/\/[^@\n]*/y));
       if (!this.#peek(isLoop ? /while\s*\(/y : CONTINUATION)) {
         this.#at = end;
         return;

@@ -107,7 +107,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
   },
   {
     name: "HttpClient",
-    languages: ["csharp"],
+    languages: ["csharp", "razor"],
     signs: "HttpClient IHttpClientFactory CreateClient GetFromJsonAsync PostAsJsonAsync PutAsJsonAsync",
     from: /:HttpClient$|:Lazy\.\(\)\.Value$|\.CreateClient$/,
     receiver: /^_?http(Client)?$/i,
@@ -122,7 +122,7 @@ export const LIBRARIES: readonly ClientLibrary[] = [
   },
   {
     name: "HttpClient",
-    languages: ["csharp"],
+    languages: ["csharp", "razor"],
     signs: "HttpRequestMessage",
     from: /:(System\.Net\.Http\.)?HttpRequestMessage$/,
     calls: { HttpRequestMessage: METHOD_FIRST },
