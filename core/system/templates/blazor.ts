@@ -7,6 +7,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { declaredHandler, fileHandler } from "../reading/handlers.ts";
 import type { Connection, WiringReader } from "../wiring/types.ts";
+import { importsOf } from "./aspnet/imports.ts";
 
 const LIFECYCLE = ["OnInitialized", "OnParametersSet", "OnAfterRender", "Dispose", "SetParameters"]
   .flatMap((name) => [name, `${name}Async`])
@@ -25,7 +26,7 @@ export const blazor: WiringReader = {
         ...users.flatMap((file) =>
           /^(?:csharp|cshtml|razor)$/.test(file.language) ? usesIn(flow, file, names) : [],
         ),
-        ...components.flatMap((file) => lifecycleOf(flow, file)),
+        ...components.flatMap((file) => [...lifecycleOf(flow, file), ...importsOf(flow.snapshot, file)]),
       ],
     };
   },
@@ -40,7 +41,7 @@ function usesIn(flow: Flow, file: IndexedFile, names: ReadonlySet<string>): Conn
     const { line, owner } = reference;
     const expr = usedBy(facts, reference);
     const name = flow.nameAt({ file, expr });
-    if (!names.has(name) || qualifiers.has(expr)) return [];
+    if (!names.has(name)) return [];
     const found = flow.binder.evaluate(file, expr).flatMap((value) => {
       if (value.kind === "module") return value.files.length === 1 ? value.files : [];
       if (value.kind !== "type") return [];
@@ -51,7 +52,9 @@ function usesIn(flow: Flow, file: IndexedFile, names: ReadonlySet<string>): Conn
     );
     const isTag = reference.relation === "calls";
     const relation =
-      isTag || reference.relation === "extends" || isShown(flow, file, line) ? "renders" : "references";
+      isTag || reference.relation === "extends" || (!qualifiers.has(expr) && isShown(flow, file, line))
+        ? "renders"
+        : "references";
     return components
       .filter((component) => isTag || (component !== file && `${component.path}.cs` !== file.path))
       .map(

@@ -3,6 +3,7 @@ import type { FileFilter } from "../../reading/likely-files.ts";
 import type { WiringReader } from "../../wiring/types.ts";
 import { connectionsOf } from "./calls.ts";
 import { TagHelpers, ViewComponents } from "./classes.ts";
+import { importsOf } from "./imports.ts";
 import { connectionsIn } from "./markup.ts";
 import { Views } from "./views.ts";
 
@@ -23,6 +24,7 @@ export const aspnet: WiringReader = {
       connections: [
         ...files.flatMap((file) => flow.code(file).calls.flatMap((call) => connectionsOf(project, call))),
         ...[...texts].flatMap(([view, text]) => connectionsIn(project, helpers, view, text)),
+        ...project.views.files.flatMap((view) => importsOf(flow.snapshot, view)),
       ],
     };
   },
