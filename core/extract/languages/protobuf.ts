@@ -2,7 +2,7 @@ import { type Declaration, type DeclarationKind, qualifiedName } from "../facts.
 import type { ScannerRules } from "../walk/language.ts";
 import { declare, type Lexicon, tokenize } from "./tokens.ts";
 
-const LEXICON: Lexicon = {
+export const PROTOBUF_LEXICON: Lexicon = {
   skipped: [
     ["//", "\n"],
     ["/*", "*/"],
@@ -25,7 +25,7 @@ const MAX_NESTING = 32;
 export const protobuf: ScannerRules = {
   scan(text) {
     const declarations: Declaration[] = [];
-    const tokens = tokenize(text, LEXICON);
+    const tokens = tokenize(text, PROTOBUF_LEXICON);
     const open: { declaration: Declaration; index: number; depth: number }[] = [];
     let statement = tokens[0];
     let inOptions = false;

@@ -22,7 +22,7 @@ import { projectOfFile } from "./projects.ts";
 
 /** These matter when they change. What they use is seen through routes and tables. */
 const SHAPES_THE_APPLICATION =
-  /^(?:config\/routes|routes\/.*\.php$|database\/)|(?:^|\/)(?:migrat(?:e|ions?)|alembic)\/|(?:^|\/)urls\.py$|\.(?:sql|prisma|graphqls?|gql)$|(?:^|\/)(?:[\w.-]+\.config\.[cm]?[jt]s|setup\.py|Rakefile)$/;
+  /^(?:config\/routes|routes\/.*\.php$|database\/)|(?:^|\/)(?:migrat(?:e|ions?)|alembic)\/|(?:^|\/)urls\.py$|\.(?:sql|prisma|graphqls?|gql|proto)$|(?:^|\/)(?:[\w.-]+\.config\.[cm]?[jt]s|setup\.py|Rakefile)$/;
 const BY_PATH = "A framework or a tool loads this file by its path.";
 
 /** `handlers` are the declarations through which a route was reached. */

@@ -5,6 +5,7 @@ import type { Origin } from "../bind/index.ts";
 import { argumentFor } from "./arguments.ts";
 import { assignedToField } from "./assignments.ts";
 import type { Call } from "./file-flow.ts";
+import type { Parameter } from "./file-values.ts";
 import type { Flow } from "./flow.ts";
 import { idOf } from "./local-flow.ts";
 
@@ -78,11 +79,27 @@ function earlier(flow: Flow, value: Origin): Origin[] {
     case "parameter": {
       const parameter = { file, callable: expression.index, position: expression.position };
       const calls = flow.callers(file, expression.index).slice(0, MAX_CALLERS);
-      return calls.flatMap((call) => argumentFor(flow, parameter, call) ?? []);
+      return [
+        ...expectedOf(flow, parameter),
+        ...calls.flatMap((call) => argumentFor(flow, parameter, call) ?? []),
+      ];
     }
     default:
       return written;
   }
+}
+
+/** For a callback's parameter, the type that the function which takes the callback declares for it. */
+function expectedOf(flow: Flow, parameter: Parameter): Origin[] {
+  const call = flow.callGiven(parameter);
+  const at = call?.positional.findIndex((it) => flow.functionAt(it)?.index === parameter.callable) ?? -1;
+  const typeAt = (callable: Origin, position: number) => ({
+    file: callable.file,
+    expr: flow.functionAt(callable)?.parameters[position]?.type ?? BUILTIN,
+  });
+  return flow
+    .origins(call?.callee)
+    .flatMap((callee) => flow.origins(typeAt(callee, at)).map((type) => typeAt(type, parameter.position)));
 }
 
 /** The member names in `a.b.c`, each with its holder. A constant that holds a part of the chain is seen through. */

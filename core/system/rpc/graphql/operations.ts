@@ -47,6 +47,11 @@ export async function readOperations(
     ({ name }) => name,
   );
   const generated = await generatedUses(flow, operations);
+  // The request chooses one of the operations in a string, by a name that is not followed.
+  const sharing = groupBy(
+    operations.filter(({ kind }) => kind === "operation"),
+    ({ file, line }) => `${file.id} ${line}`,
+  );
   const requests: NameRequest[] = [];
   const connections: Connection[] = [];
   for (const operation of operations) {
@@ -54,7 +59,9 @@ export async function readOperations(
     if (operation.kind === "fragment" && !operation.isRefetchable) continue;
     const site = { file, declaration: nodesIn(flow.snapshot, file).declarationAt(operation.line) };
     const unbound = [...(generated.get(operation) ?? []), ...importedUses(flow, operation)];
-    const uses = [...unbound, ...constantUses(flow, site)].filter((use) => sends(flow, use));
+    const isAmbiguous = (sharing.get(`${file.id} ${operation.line}`)?.length ?? 0) > 1;
+    const bound = constantUses(flow, site).map((use) => ({ ...use, isAmbiguous }));
+    const uses = [...unbound, ...bound].filter((use) => sends(flow, use));
     const places = uses.map((use) => ({
       ...placeOf(use),
       ...(use.isAmbiguous ? possible("ambiguous") : PROVEN),

@@ -8,7 +8,7 @@ import { trailOf } from "../../../link/flow/trail.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { filesWithAny } from "../../../store/term-lookups.ts";
 import type { NameRequest } from "../../wiring/types.ts";
-import { filesMentioning, handWritten, isStub, possible } from "../common.ts";
+import { filesMentioning, handWritten, isStub, plainName, possible } from "../common.ts";
 import { type Service, type Services, spellingsOfMethod } from "./services.ts";
 import { CLIENT_FACTORIES } from "./table.ts";
 
@@ -23,15 +23,15 @@ export async function readClients(flow: Flow, services: Services): Promise<NameR
       .flatMap((name) => [...spellingsOfMethod(name), `${name}Async`]),
   );
   const defining = filesMentioning(snapshot, [...services.signs("definition"), "ClientGrpc"]);
-  const signed = [
+  const signed = new Set([
     ...filesMentioning(snapshot, services.signs("client")),
     ...defining.filter(({ language }) => JAVASCRIPT.includes(language)),
-  ];
+  ]);
   // A field's type may be declared in another file of the package, and a helper anywhere.
-  const folders = new Set(signed.map(({ path }) => folderOf(path)));
-  const languages = new Set(signed.map(({ language }) => language));
+  const folders = new Set([...signed].map(({ path }) => folderOf(path)));
+  const languages = new Set([...signed].map(({ language }) => language));
   const worded = new Set(filesWithAny(snapshot, "text", ["client", "clients", "stub", "grpc", "rpc"]));
-  const imported = new Set(signed.flatMap(({ id }) => [...flow.importTable.importersOf(id)]));
+  const imported = new Set([...signed].flatMap(({ id }) => [...flow.importTable.importersOf(id)]));
   const candidates = filesMentioning(snapshot, methods).filter(
     (file) =>
       folders.has(folderOf(file.path)) ||
@@ -39,11 +39,13 @@ export async function readClients(flow: Flow, services: Services): Promise<NameR
       (worded.has(file) && languages.has(file.language)),
   );
 
+  const stems = new Set(services.all.map(({ name }) => plainName(name).replace(/service$/, "")));
   const requests: NameRequest[] = [];
   for (const file of await handWritten(snapshot, candidates)) {
     for (const call of namedCalls(flow.code(file))) {
       const { receiver, line, owner } = call;
       if (!receiver || !methods.has(call.name) || flow.isSelf(receiver) || flow.isSuper(receiver)) continue;
+      if (!signed.has(file) && !isTelling(flow, call, receiver, stems)) continue;
       const sure = clientsAt(flow, services, receiver, methods);
       const found = services.methods(sure ?? guessed(flow, services, file, receiver), call.name, file);
       if (found.length === 0 || (await isOwnMethod(flow, call, sure !== undefined))) continue;
@@ -61,6 +63,12 @@ export async function readClients(flow: Flow, services: Services): Promise<NameR
   return requests;
 }
 
+/** Whether a call is worth following in a file that names no client. Most calls of `get` are not. */
+function isTelling(flow: Flow, { name }: Call, receiver: Origin, stems: Set<string>): boolean {
+  const holder = plainName(flow.variableNameAt(receiver) || flow.calledNameAt(receiver));
+  return /[a-z][A-Z_]/.test(name) || stems.has(holder) || /client|stub|svc|service|rpc/.test(holder);
+}
+
 /** The services of which a value is a client. The answer to an RPC is none. */
 function clientsAt(
   flow: Flow,
@@ -70,24 +78,27 @@ function clientsAt(
 ): Service[] | undefined {
   const isJavaScript = JAVASCRIPT.includes(start.file.language);
   for (const value of trailOf(flow, start, (call) => methods.has(call.name) && call.items.length > 0)) {
-    const call = flow.callAt(value);
-    const found = services.spelt("client", value);
-    if (isJavaScript && call?.constructs)
-      found.push(
-        ...(flow.memberAt(call.callee)
-          ? services.named(call.name)
-          : flow
-              .origins(call.callee)
-              .flatMap((it) => (flow.memberAt(it) ? services.named(flow.nameAt(it)) : []))),
-      );
-    if (isJavaScript && call && CLIENT_FACTORIES.includes(call.name))
-      found.push(...services.given(call.positional[0]));
-    if (isJavaScript && flow.isTyped(value) && flow.nameAt(value).endsWith("Client"))
-      for (const argument of flow.typeArgumentsAt(value))
-        for (const inner of trailOf(flow, argument)) found.push(...services.spelt("definition", inner));
+    const found = [
+      ...services.spelt("client", value),
+      ...(isJavaScript ? madeAtRunTime(flow, services, value) : []),
+    ];
     if (found.length > 0) return found;
   }
   return undefined;
+}
+
+/** JavaScript's libraries make a client from a service's definition. */
+function madeAtRunTime(flow: Flow, services: Services, value: Origin): Service[] {
+  const call = flow.callAt(value);
+  if (call && CLIENT_FACTORIES.includes(call.name)) return services.given(call.positional[0]);
+  // `new shop.Bills(address)`, where `shop` was loaded from the `.proto` file.
+  if (call?.constructs)
+    return flow
+      .origins(call.callee)
+      .flatMap((it) => (flow.memberAt(it) ? services.named(flow.nameAt(it)) : []));
+  // `Client<typeof Bills>`.
+  const given = flow.nameAt(value).endsWith("Client") ? flow.typeArgumentsAt(value) : [];
+  return given.flatMap((it) => [...trailOf(flow, it)]).flatMap((it) => services.spelt("definition", it));
 }
 
 /** For a `client` of no known type, such as a closure's parameter, the services whose clients its file names. */

@@ -1,5 +1,7 @@
+import { roleOf } from "../../../base/file-role.ts";
 import type { WiringReader } from "../../wiring/types.ts";
 import { readClients } from "./clients.ts";
+import { readMessageUses } from "./messages.ts";
 import { Servers } from "./servers.ts";
 import { Services } from "./services.ts";
 
@@ -21,6 +23,10 @@ export const grpc: WiringReader = {
     return {
       offers: [...services.offers, ...(await new Servers(flow, services).read())],
       requests: await readClients(flow, services),
+      connections: await readMessageUses(
+        flow,
+        files.filter(({ language, path }) => language === "protobuf" && roleOf(path) !== "vendored"),
+      ),
     };
   },
 };

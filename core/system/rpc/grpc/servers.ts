@@ -34,10 +34,15 @@ export class Servers {
     const flow = this.#flow;
     const { snapshot } = flow;
     const services = this.#services;
-    const defining = filesMentioning(snapshot, services.signs("definition")).filter(
-      ({ language }) => language === "rust" || JAVASCRIPT.includes(language),
+    const defining = filesMentioning(snapshot, services.signs("definition")).filter(({ language }) =>
+      JAVASCRIPT.includes(language),
     );
-    const signs = [...services.signs("base"), ...services.signs("registration"), ...METHOD_DECORATORS];
+    const signs = [
+      ...services.signs("base"),
+      ...services.signs("registration"),
+      ...METHOD_DECORATORS,
+      ...services.all.map(rustModule),
+    ];
     const files = new Set(await handWritten(snapshot, [...filesMentioning(snapshot, signs), ...defining]));
     for (const file of files) {
       for (const call of flow.code(file).calls) await this.#registered(call);
@@ -87,7 +92,7 @@ export class Servers {
     const { imports } = flow.binder.module(base.file);
     const holder = flow.memberAt(flow.declaredTypeAt(base))?.holder;
     const modules = [holder ? flow.nameAt(holder) : "", ...imports.map(({ specifier }) => specifier)];
-    return found.filter(({ name }) => modules.some((it) => it.includes(`${snakeCase(name)}_server`)));
+    return found.filter((service) => modules.some((it) => it.includes(rustModule(service))));
   }
 
   /** `const server: CartServer = { ... }`. */
@@ -189,6 +194,8 @@ export class Servers {
       });
   }
 }
+
+const rustModule = ({ name }: Service) => `${snakeCase(name)}_server`;
 
 const spellingsOf = (services: Service[]) =>
   new Set(services.flatMap(({ methods }) => [...methods.values()].flatMap(spellingsOfMethod)));

@@ -19,8 +19,8 @@ export interface Service {
 
 /** How a committed stub declares a service, for one whose `.proto` file is elsewhere. */
 const STUB_TYPES = [
-  { language: "go", name: /^(?!Unimplemented|Unsafe)([A-Z][A-Za-z\d]*)Client$/ },
-  { language: "python", name: /^(\w+)Servicer$/ },
+  { language: "go", kind: "interface", name: /^(?!Unimplemented|Unsafe)([A-Z][A-Za-z\d]*)Client$/ },
+  { language: "python", kind: "class", name: /^(\w+)Servicer$/ },
 ];
 
 export const spellingsOfMethod = (name: string) => [
@@ -52,7 +52,8 @@ export class Services {
     const { snapshot } = this.#flow;
     const stub = STUB_TYPES.find(({ language }) => language === file.language);
     for (const [declaration, type] of snapshot.declarations(file).entries()) {
-      const name = stub ? stub.name.exec(type.name)?.[1] : type.kind === "interface" && type.name;
+      const name =
+        type.kind === (stub?.kind ?? "interface") && (stub ? stub.name.exec(type.name)?.[1] : type.name);
       if (!name || (stub && this.#byName.has(name))) continue;
       const inPackage = stub ? "" : await this.#packageOf(file);
       const service = this.#byName.get(name)?.find((it) => it.package === inPackage) ?? {
