@@ -26,7 +26,7 @@ const ROWS: Row[] = [
   { calls: "Content", names: [0, "view", "html", "text", "markdown"] },
   { calls: "make first renderEach", names: [0, "view"], on: FACTORY },
   // Slim's renderers take the response first.
-  { calls: "render", names: [0, 1], on: FACTORY },
+  { calls: "render Render", names: [0, 1], on: FACTORY },
   { calls: "send text", names: [0], on: MAIL },
   { calls: "_extends _extendsFirst _component _componentFirst", names: [0] },
   { calls: "_include _includeIf _includeFirst _includeIsolated", names: [0] },
