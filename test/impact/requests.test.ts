@@ -36,7 +36,7 @@ describe("a Laravel application", () => {
     ...phpunit("Get", "$url = '/users/7/profile';", "$this->get($url);"),
     ...phpunit("Expects", "$r = $this->post('/books');", "$r->assertRedirect('/users/7/profile');"),
     ...phpunit("Model", "$book->update([]);"),
-    ...phpunit("Direct", "app(UserController::class)->update();"),
+    ...phpunit("Direct", "built(UserController::class)->update();"),
     ...phpunit("UnreadPut", "$this->put($user->url());"),
     ...phpunit("UnreadGet", "$this->get($user->url());"),
     ...phpunit("UnreadEnding", "$this->put($user->url() . '/avatar');"),

@@ -55,7 +55,8 @@ export class ViewNames {
   view(from: IndexedFile, written: string): IndexedFile[] {
     const [first = "", inNamespace] = written.replaceAll("/", ".").split("::");
     if (inNamespace === undefined) return outermost(nearest(from, this.views.get(first)));
-    const published = this.views.get(`vendor.${first}.${inNamespace}`);
+    // The components of Markdown mails are in a folder for each format.
+    const published = this.views.get(`vendor.${first === "mail" ? "mail.html" : first}.${inNamespace}`);
     if (published) return nearest(from, published);
     const path = `${inNamespace.replaceAll(".", "/")}${ENDING}`;
     const registered = this.#foldersOf(first).flatMap(
@@ -80,11 +81,10 @@ export class ViewNames {
   componentView(from: IndexedFile, kind: "x" | "livewire", written: string): IndexedFile[] {
     const at = written.lastIndexOf(":") + 1;
     const [namespace, name] = [written.slice(0, at), written.slice(at)];
-    // The components of Markdown mails are in a folder for each format.
     const folders = [
       ...(kind === "livewire" ? ["livewire."] : []),
       "components.",
-      ...(namespace ? ["", "html."] : []),
+      ...(namespace ? [""] : []),
     ];
     const names = folders.flatMap((folder) => indexNames(name).map((it) => namespace + folder + it));
     return names.map((it) => this.view(from, it)).find(({ length }) => length > 0) ?? [];

@@ -23,6 +23,8 @@ const ROWS: Row[] = [
     calls: "view markdown layout extends loadView defaultView defaultSimpleView links Layout",
     names: [0, "view"],
   },
+  { calls: "authorizationView loginView registerView verifyEmailView resetPasswordView", names: [0] },
+  { calls: "requestPasswordResetLinkView confirmPasswordView twoFactorChallengeView", names: [0] },
   { calls: "Content", names: [0, "view", "html", "text", "markdown"] },
   { calls: "make first renderEach", names: [0, "view"], on: FACTORY },
   // Slim's renderers take the response first.
@@ -40,7 +42,7 @@ for (const row of ROWS) for (const name of row.calls.split(" ")) addTo(ROWS_BY_C
 /** A file that renders a view, or registers something for views, mentions one of these. */
 export const SIGNS = (
   "view View viewFactory markdown layout Layout loadView defaultView Content Mail MailMessage Mailable " +
-  "Blade Livewire Volt composer"
+  "Blade Livewire Volt Fortify Passport composer"
 ).split(" ");
 
 export function viewArguments(flow: Flow, call: Call): Origin[] {
