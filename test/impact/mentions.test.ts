@@ -53,7 +53,7 @@ test("a common word counts only where it is used as code", async () => {
     "app/javascript/a.js": "user.name();\n",
   };
   expect(stopsOf(await named(idle, "app/helpers/time_helper.rb#name"))).toEqual([]);
-  const used = { ...idle, "app/views/posts/edit.html.slim": "b #{name}\n" };
+  const used = { ...idle, "app/views/posts/edit.html.slim": "= name\n" };
   expect(stopsOf(await named(used, "app/helpers/time_helper.rb#name"))).toEqual([
     "unbound-mention app/views/posts/edit.html.slim:1",
   ]);
