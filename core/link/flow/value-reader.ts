@@ -1,3 +1,4 @@
+import { familyOf } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import {
   type Callable,
@@ -164,7 +165,7 @@ export class ValueReader {
 
   /** `Bill` for `get<Bill>()` in Kotlin or C#. */
   typeArgumentsOf({ callee: { file, expr } }: Call): Origin[] {
-    if (file.language === "csharp")
+    if (familyOf(file.language) === "csharp")
       return (this.code(file).facts.parts.get(expr) ?? []).map((part) => ({ file, expr: part }));
     const next = { file, expr: expr + 1 };
     const applied = this.#expression(next);

@@ -88,6 +88,13 @@ export function classesNamed(flow: Flow, from: IndexedFile, text: string): Site[
 /** The links of `a.b().c()` from its end to its start. */
 export const linksOf = (flow: Flow, { file, expr }: Origin) => chainOf(flow.code(file), expr);
 
+/** The names in `a.b.c`. */
+export const spellingOf = (flow: Flow, value: Origin) =>
+  linksOf(flow, value)
+    .map((it) => flow.nameAt(it))
+    .filter(Boolean)
+    .reverse();
+
 /** Where a name is written. */
 export function lineOf(flow: Flow, value: Origin | undefined): Line | undefined {
   if (!value) return undefined;

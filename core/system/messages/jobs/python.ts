@@ -7,7 +7,16 @@ import { HOLE, textOf, textsOf } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { words } from "../../http/names.ts";
 import type { WiringReader } from "../../wiring/types.ts";
-import { annotationsOf, classesAt, functionsAt, methodsOf, nameOf, sitesIn, textsIn } from "../code.ts";
+import {
+  annotationsOf,
+  classesAt,
+  functionsAt,
+  methodsOf,
+  nameOf,
+  parentOf,
+  sitesIn,
+  textsIn,
+} from "../code.ts";
 import { type Line, type Topic, Topics } from "../topics.ts";
 
 const LIBRARIES = words(
@@ -117,7 +126,7 @@ class Tasks {
       const given =
         flow.code(call.file).entry(call.items, name === "send_task" ? "name" : "func") ??
         call.positional[position];
-      const sent = functionsAt(flow, given);
+      const sent = [...functionsAt(flow, given), ...this.#functionsNamed(textOf(flow, given) ?? "")];
       for (const task of sent) this.#send(task, call, sent.length > 1);
       for (const text of textsOf(flow, given)) this.sendNamed(text, call, name === "send_task");
     } else if (!receiver) {
@@ -139,6 +148,18 @@ class Tasks {
     const runs = methodsOf(this.#flow, task, /^run$/);
     this.topics.handle(topic, runs.length > 0 ? runs : [task]);
     this.topics.publish(topic, at, isOneOfSeveral ? "several-targets" : undefined);
+  }
+
+  /** RQ and Django Q take the dotted path of any function. */
+  #functionsNamed(path: string): Site[] {
+    const [name, ...folders] = path.split(".").reverse();
+    const ending = `${folders.reverse().join("/")}.py`;
+    const files =
+      folders.length > 0 && !this.#byName.has(path) ? this.#flow.snapshot.filesMatching(ending) : [];
+    return files
+      .filter((file) => `/${file.path}`.endsWith(`/${ending}`))
+      .flatMap((file) => sitesIn(this.#flow, file))
+      .filter((it) => nameOf(this.#flow, it) === name && !parentOf(this.#flow, it));
   }
 
   #taskClassesAt(value: Origin | undefined): Site[] {

@@ -1,12 +1,12 @@
 // Active Job, Sidekiq, Resque and Action Mailer, and the files that schedule their jobs.
 import { languagesOfFamily } from "../../../base/languages.ts";
-import type { Origin, Site } from "../../../link/bind/index.ts";
+import type { Site } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { words } from "../../http/names.ts";
 import { methodOf, typesOf } from "../../reading/handlers.ts";
 import type { WiringReader } from "../../wiring/types.ts";
-import { classesAt, classesNamed, isClass, linksOf, nameOf, sitesIn, textsIn } from "../code.ts";
+import { classesAt, classesNamed, isClass, nameOf, sitesIn, spellingOf, textsIn } from "../code.ts";
 import { type Line, Topics } from "../topics.ts";
 
 const SENDS = words(
@@ -69,7 +69,10 @@ function jobsSentBy(flow: Flow, call: Call): Site[] {
   if (SENDS.includes(name)) return classesBehind(flow, call);
   if (!receiver || !TAKES_JOB.includes(name) || !QUEUES.test(flow.nameAt(receiver))) return [];
   const given = [flow.option(call, "class") ?? [], call.positional.flatMap((it) => flow.items(it))].flat();
-  return given.flatMap((it) => typesOf(flow, it)).filter((it) => methodOf(flow, it, "perform"));
+  const named = classesNamed(flow, call.file, flow.literalAt(flow.option(call, "class")) ?? "");
+  return [...named, ...given.flatMap((it) => typesOf(flow, it))].filter((it) =>
+    methodOf(flow, it, "perform"),
+  );
 }
 
 /** The class on which a method is called, before any `set(...)` or `with(...)`. */
@@ -83,12 +86,12 @@ function classesBehind(flow: Flow, call: Call, depth = 0): Site[] {
   if (options && /^(set|with)$/.test(options.name))
     return depth < MAX_OPTIONS ? classesBehind(flow, options, depth + 1) : [];
   const known = flow.isSelf(receiver) ? typesOf(flow, receiver) : classesAt(flow, receiver);
-  const spelt = linksOf(flow, receiver).map((it) => flow.nameAt(it));
-  return known.length > 0 || spelt.length < 2 ? known : classesNamed(flow, file, spelt.reverse().join("::"));
+  const spelt = spellingOf(flow, receiver);
+  return known.length > 0 || spelt.length < 2 ? known : classesNamed(flow, file, spelt.join("::"));
 }
 
 function readDelivery(flow: Flow, topics: Topics, delivery: Call): void {
-  const mails = flow.origins(delivery.receiver).flatMap((it: Origin) => flow.callAt(it) ?? []);
+  const mails = flow.origins(delivery.receiver).flatMap((it) => flow.callAt(it) ?? []);
   for (const mail of mails) {
     for (const action of classesBehind(flow, mail).flatMap((it) => methodOf(flow, it, mail.name) ?? [])) {
       topics.handle(topics.namedBy(action), [action]);

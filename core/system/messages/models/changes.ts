@@ -8,7 +8,7 @@ import type { Flow } from "../../../link/flow/flow.ts";
 import { loopedAt } from "../../../link/flow/tables.ts";
 import { filesWithAny } from "../../../store/term-lookups.ts";
 import { words } from "../../http/names.ts";
-import { classesAt } from "../code.ts";
+import { classesAt, nameOf } from "../code.ts";
 import type { Topic, Topics } from "../topics.ts";
 
 export interface Changes {
@@ -30,9 +30,10 @@ export function eventOf(topics: Topics, model: Site, event: string): Topic {
 export function readChanges(flow: Flow, topics: Topics, changes: Changes, models: Site[]): void {
   const [ofRow, ofClass] = [new Map(Object.entries(changes.ofRow)), new Map(Object.entries(changes.ofClass))];
   const methods = [...new Set([...ofRow.keys(), ...ofClass.keys()])];
+  const names = [...new Set(models.map((it) => nameOf(flow, it)))];
+  const naming = new Set(filesWithAny(flow.snapshot, "structure", [...names.map(TERMS.mention), ...names.map(TERMS.type)]));
   const languages = new Set(models.map(({ file }) => file.language));
-  const files =
-    languages.size > 0 ? filesWithAny(flow.snapshot, "structure", methods.map(TERMS.mention)) : [];
+  const files = naming.size > 0 ? filesWithAny(flow.snapshot, "structure", methods.map(TERMS.mention)) : [];
   const handled = new Map<string, string[]>();
   const send = (model: Site, events: string | undefined, call: Call) => {
     const isHandled = (event: string) => topics.isHandled(eventOf(topics, model, event.replace("?", "")));
@@ -44,7 +45,7 @@ export function readChanges(flow: Flow, topics: Topics, changes: Changes, models
         event.endsWith("?") ? "conditional" : undefined,
       );
   };
-  for (const file of files.filter(({ language }) => languages.has(language))) {
+  for (const file of files.filter((it) => naming.has(it) && languages.has(it.language))) {
     for (const call of methods.flatMap((name) => flow.code(file).callsNamed(name))) {
       const { receiver, name } = call;
       if (!receiver) continue;

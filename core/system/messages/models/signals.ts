@@ -9,7 +9,7 @@ import { words } from "../../http/names.ts";
 import { handlersOf } from "../../reading/handlers.ts";
 import type { Handler } from "../../reading/places.ts";
 import type { WiringReader } from "../../wiring/types.ts";
-import { annotationsOf, classesAt, classesNamed, sitesIn } from "../code.ts";
+import { annotationsOf, classesAt, classesNamed, sitesIn, spellingOf } from "../code.ts";
 import { type Topic, Topics } from "../topics.ts";
 import { type Changes, eventOf, readChanges } from "./changes.ts";
 
@@ -56,14 +56,14 @@ export const signals: WiringReader = {
       for (const { signal, isOwn } of flow.items(given).flatMap((it) => signalsAt(flow, topics, it))) {
         const sender =
           flow.option(call, "sender") ?? (call.name === "connect" ? call.positional[1] : undefined);
-        const senders = sendersAt(flow, sender);
-        const isOfModel = !isOwn && /^(pre|post)_(save|delete)$/.test(signal.name);
+        const senders = isOwn ? [] : sendersAt(flow, sender);
+        const isOfModel = /^(pre|post)_(save|delete)$/.test(signal.name);
         names.add(signal.name);
         if (isOfModel) models.push(...senders);
         for (const model of senders) topics.handle(eventOf(topics, model, signal.name), handlers, call);
         if (senders.length > 0) continue;
         // A library's model, or a sender that cannot be told.
-        const label = sender && (textOf(flow, sender) ?? flow.nameAt(sender));
+        const label = sender && (textOf(flow, sender) ?? spellingOf(flow, sender).join("."));
         if (label && !isOwn) topics.handle({ name: `${label}.${signal.name}` }, handlers, call);
         else topics.handle(signal, handlers, call, sender && "conditional");
       }

@@ -37,7 +37,6 @@ export const LANGUAGES = [
   "go",
   "csharp",
   "php",
-  "ruby",
 ] as const;
 
 const GO = ["go"] as const;
@@ -74,6 +73,7 @@ export const CLIENTS: Client[] = [
     space: "rabbitmq",
     words: words("rabbit rabbitmq amqp amqplib amqp091 pika"),
     operations: [
+      { does: "send", calls: "basic_publish", exchange: [1], name: [2], languages: ["php"] },
       {
         does: "send",
         calls: "basic_publish basicPublish BasicPublish BasicPublishAsync",
@@ -173,6 +173,30 @@ export const CLIENTS: Client[] = [
       },
       { does: "receive", calls: "create", name: QUEUE_URL, on: /consumer/i, needsHandler: true },
       { does: "receive", calls: "SqsListener SqsMessageHandler", name: ["value", "queueNames", 0] },
+    ],
+  },
+  {
+    space: "jms",
+    words: ["jms"],
+    operations: [
+      { does: "send", calls: "convertAndSend", name: [-2], on: /jms/i },
+      { does: "receive", calls: "JmsListener", name: ["destination"] },
+    ],
+  },
+  {
+    space: "microprofile",
+    words: ["microprofile"],
+    operations: [
+      { does: "send", calls: "Outgoing", name: [0], languages: JVM },
+      { does: "receive", calls: "Incoming", name: [0], languages: JVM },
+    ],
+  },
+  {
+    space: "asynq",
+    words: ["asynq"],
+    operations: [
+      { does: "send", calls: "NewTask", name: [0], on: /asynq/ },
+      { does: "receive", calls: "HandleFunc Handle", name: [0], on: /asynq/, needsHandler: true },
     ],
   },
   {

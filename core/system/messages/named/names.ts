@@ -1,16 +1,18 @@
 // Reads the name of a topic or a queue from a call's arguments.
-import type { Origin } from "../../../link/bind/index.ts";
+import { familyOf } from "../../../base/languages.ts";
+import type { Origin, Site } from "../../../link/bind/index.ts";
 import { assignedThrough } from "../../../link/flow/assignments.ts";
-import { assignedToSelf } from "../../../link/flow/classes.ts";
+import { assignedToSelf, classesOf } from "../../../link/flow/classes.ts";
 import type { ConfiguredPaths } from "../../../link/flow/configured-paths.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import { literalMember, partsAt } from "../../../link/flow/literals.ts";
 import { HOLE, textOf } from "../../../link/flow/strings.ts";
 import { itemsAt } from "../../../link/flow/tables.ts";
 import { type Frame, type FrameValue, within } from "../../../link/flow/trace/frames.ts";
+import { passedFor } from "../../../link/flow/trace/inputs.ts";
 import { TextReader } from "../../../link/flow/trace/texts.ts";
 import type { Tracer } from "../../../link/flow/trace/tracer.ts";
-import { annotationsOf, linksOf, nameOf, sitesIn } from "../code.ts";
+import { annotationsOf, functionsAt, linksOf, nameOf, sitesIn } from "../code.ts";
 import type { Argument } from "./clients.ts";
 
 /** Calls that make a queue of the name that they are given. */
@@ -21,7 +23,7 @@ const CARRIES_NAME =
 const MAKES_LIST = /^(of|asList|listOf|arrayOf|singleton|singletonList)$/;
 const READS_SETTING = /^(getenv|Getenv|GetEnvironmentVariable|get|getOrThrow|env)$/;
 const PLACEHOLDER = /^\$\{([\w.-]+)(?::([^{}]*))?\}$/;
-const MAX_DEPTH = 6;
+const MAX_DEPTH = 8;
 
 export class NameReader {
   /** Its `inputs` are the parameters that callers would have to fill. */
@@ -39,16 +41,32 @@ export class NameReader {
   at(call: Call, argument: Argument | "receiver", frame: Frame | undefined): string[] {
     if (argument === "receiver") return this.#queues(call, frame);
     const keys = argument.filter((it) => typeof it === "string");
-    const keyed = this.#keyed(call, keys, frame, 0);
+
     const position = argument.find((it) => typeof it === "number");
     // Go passes a context first.
     const skipped =
       position === 0 && call.file.language === "go" && this.#isContext(call.positional[0]) ? 1 : 0;
-    const placed = position === undefined ? undefined : call.positional.at(position + skipped);
+    const given = position !== undefined && position < 0 ? this.#upToMessage(call) : call.positional;
+    const placed = position === undefined ? undefined : given.at(position + skipped);
+    // The options stand where the name would. A later object is the message, whatever its fields are called.
+    const keyed = this.#keyed(
+      call,
+      keys,
+      frame,
+      placed && call.file.language !== "go" ? [placed] : call.positional,
+    );
     // An argument that only a caller knows may be the name or the options.
     const isKeyed = keyed.some((it) => !it.dependsOn || it.expr !== placed?.expr);
     const values = placed && !isKeyed ? [within(placed, frame)] : keyed;
     return [...new Set(values.flatMap((it) => this.#names(it, 0)))];
+  }
+
+  /** Spring's `convertAndSend` may have callbacks after the message. */
+  #upToMessage({ positional }: Call): Origin[] {
+    const { flow } = this.#tracer;
+    const isExtra = (it: Origin) =>
+      flow.functionAt(it) || /PostProcessor|Correlation/.test(flow.calledNameAt(it));
+    return positional.slice(0, 3).filter((it, at) => at < 2 || !isExtra(it));
   }
 
   #isContext(value: Origin | undefined): boolean {
@@ -59,18 +77,26 @@ export class NameReader {
   #queues({ receiver }: Call, frame: Frame | undefined): string[] {
     const { flow } = this.#tracer;
     if (!receiver) return [];
+    const isQueue = (value: Origin) => MAKES_QUEUE.test(flow.constructionAt(value)?.name ?? "");
     const member = flow.memberAt(receiver);
     const injected = [receiver, ...(member ? assignedToSelf(flow, member) : [])].flatMap((it) =>
       flow.parameterDecoratorsAt(it),
     );
-    const made = [...injected.slice(0, 1), ...this.#tracer.values(within(receiver, frame))];
-    return made.flatMap((it) =>
-      MAKES_QUEUE.test(flow.constructionAt(it)?.name ?? "") ? this.#names(it, 0) : [],
-    );
+    // A function such as `getInstance` keeps the queue that it makes in a field.
+    const madeIn = (value: Origin) =>
+      functionsAt(flow, flow.callAt(value)?.callee).flatMap(({ file, declaration }) =>
+        flow
+          .code(file)
+          .callsIn(declaration)
+          .filter((it) => it.constructs),
+      );
+    const values = this.#tracer.values(within(receiver, frame));
+    const made = [...injected.slice(0, 1), ...values.flatMap((it): FrameValue[] => (isQueue(it) ? [it] : madeIn(it)))];
+    return made.filter(isQueue).flatMap((it) => this.#names(it, 0));
   }
 
   /** A keyword, an option, a field of a struct or a request, or what a builder's method is given. */
-  #keyed(call: Call, keys: string[], frame: Frame | undefined, depth: number): FrameValue[] {
+  #keyed(call: Call, keys: string[], frame: Frame | undefined, given: Origin[], depth = 0): FrameValue[] {
     const tracer = this.#tracer;
     const { flow } = tracer;
     if (keys.length === 0 || depth > 1) return [];
@@ -83,15 +109,14 @@ export class NameReader {
       ...assignedThrough(flow, call, key),
     ]);
     if (own.length > 0) return own.map((it) => within(it, frame));
-    const holders =
-      call.file.language === "go" ? [...call.positional, call.receiver ?? []].flat() : call.positional;
+    const holders = call.file.language === "go" && call.receiver ? [...given, call.receiver] : given;
     for (const holder of holders) {
       const found = tracer.values(within(holder, frame)).flatMap((value): FrameValue[] => {
         if (value.dependsOn) return holder === holders[0] ? [{ ...value, expr: holder.expr }] : [];
         if (flow.objectAt(value)) return keys.flatMap((key) => tracer.member(value, key));
         if (partsAt(flow, value)) return this.#fields(value, keys);
         const made = flow.constructionAt(value);
-        return made ? this.#keyed(made, keys, value.frame, depth + 1) : [];
+        return made ? this.#keyed(made, keys, value.frame, made.positional.slice(0, 1), depth + 1) : [];
       });
       if (found.length > 0) return found;
     }
@@ -111,6 +136,9 @@ export class NameReader {
     if (depth > MAX_DEPTH) return [HOLE];
     const setting = this.#injected(given);
     if (setting !== undefined) return [this.#filled(given, setting)];
+    // The tracer would go into a getter of the settings.
+    const argument = passedFor(this.#tracer.flow, given)?.argument;
+    if (argument && familyOf(given.file.language) === "jvm") return this.#names(argument, depth + 1);
     const values = this.#tracer.values(given);
     const names = values.flatMap((it) => this.#namesAt(it, depth + 1));
     return names.length > 1 && !values.some((it) => it.dependsOn) ? names.filter((it) => it !== HOLE) : names;
@@ -122,6 +150,8 @@ export class NameReader {
       part ? this.#names(within(part, value.frame), depth) : [HOLE];
     if (value.dependsOn)
       return this.#bean(value)?.flatMap((it) => this.#names(it, depth)) ?? this.texts.texts([value]);
+    const setting = this.#injected(value);
+    if (setting !== undefined) return [this.#filled(value, setting)];
     const items = itemsAt(flow, value);
     if (items) return items.flatMap(inner);
     const call = flow.constructionAt(value);
@@ -139,7 +169,10 @@ export class NameReader {
     // `declared.Name`, `declared.method.queue` and `queue.getName()`.
     const { name = "", holder } = flow.memberAt(call?.callee ?? value) ?? {};
     if (holder && /^(name|Name|getName|queue|method|QueueName|QueueUrl)$/.test(name)) return inner(holder);
-    const variable = call ? READS_SETTING.test(call.name) && textOf(flow, call.positional[0]) : name;
+    const isSetting = holder && /env|settings|config/i.test(flow.calledNameAt(holder));
+    const variable = call
+      ? READS_SETTING.test(call.name) && textOf(flow, call.positional[0])
+      : isSetting && name;
     return [variable && /^[A-Z][A-Z\d_]+$/.test(variable) ? `\${${variable}}` : HOLE];
   }
 
@@ -161,11 +194,24 @@ export class NameReader {
     return named.length > 0 ? named : undefined;
   }
 
-  /** The text of `@Value("${orders.topic}")` on a field. */
-  #injected({ file, expr }: Origin): string | undefined {
+  /** The placeholder that Spring fills a value from: by `@Value` on a field, or as a member of `@ConfigurationProperties`. */
+  #injected(value: Origin): string | undefined {
     const { flow } = this.#tracer;
-    const marks = flow.binder.named(file, expr).flatMap((it) => annotationsOf(flow, it));
-    return textOf(flow, marks.find(({ name }) => name === "Value")?.positional[0]);
+    if (familyOf(value.file.language) !== "jvm") return undefined;
+    const marksOn = (sites: Site[], name: string) =>
+      sites.flatMap((it) => annotationsOf(flow, it)).filter((it) => it.name === name);
+    const [field] = marksOn(flow.binder.named(value.file, value.expr), "Value");
+    if (field) return textOf(flow, field.positional[0]);
+    const keys: string[] = [];
+    for (const link of linksOf(flow, value)) {
+      const member = flow.memberAt(link);
+      if (!member) continue;
+      keys.unshift(member.name.replace(/^get[A-Z]/, (it) => it.slice(-1).toLowerCase()));
+      const [mark] = marksOn(classesOf(flow, member.holder), "ConfigurationProperties");
+      if (mark)
+        return `\${${[textOf(flow, flow.option(mark, "prefix", "value") ?? mark.positional[0]) ?? [], keys].flat().join(".")}}`;
+    }
+    return undefined;
   }
 
   #filled({ file }: Origin, text: string): string {

@@ -1,5 +1,5 @@
 // Says which consumers a message gets to: by its name, by a wildcard, or through an exchange's bindings.
-import { groupBy } from "../../../base/groups.ts";
+import { addTo, groupBy } from "../../../base/groups.ts";
 import { TOP_LEVEL } from "../../../extract/code.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../link/flow/strings.ts";
@@ -61,6 +61,7 @@ export function route(flow: Flow, topics: Topics, { isLoose, ...space }: Space, 
     ({ file }) => file,
   );
   const patterns = new Set<string>();
+  const jobs = new Map<string, string[]>();
   for (const { call, names, handlers, job: given } of doing.get("receive") ?? []) {
     const queues = names.some(isName)
       ? names.filter(isName)
@@ -72,6 +73,7 @@ export function route(flow: Flow, topics: Topics, { isLoose, ...space }: Space, 
         // Bull's `@Process("resize")` takes only the jobs of that name.
         const mark = isSite ? annotationsOf(flow, handler).find((it) => it.name === "Process") : undefined;
         const job = mark ? textOf(flow, flow.option(mark, "name") ?? mark.positional[0]) : given;
+        if (job) addTo(jobs, name, job);
         const code = isSite && handler.declaration === TOP_LEVEL ? fileHandler(handler.file) : handler;
         topics.handle(
           topic(job ? pathOf(name, job) : name),
@@ -98,9 +100,13 @@ export function route(flow: Flow, topics: Topics, { isLoose, ...space }: Space, 
           topics.publish(topic(queue), call, key === "" ? doubtOf(exchange) : (doubt ?? doubtOf(key)));
         const matching = [...patterns].filter((it) => fits(it, name)).map(topic);
         for (const each of matching) topics.publish(each, call);
+        // A job whose name cannot be read may be any of its queue's.
+        const anyJob = given ? [] : (jobs.get(name) ?? []).slice(0, MAX_PATTERNS);
+        for (const each of anyJob) topics.publish(topic(pathOf(name, each)), call, "computed-name");
         const own =
           job && topics.isHandled(job) ? job : topic(isName(exchange) ? pathOf(exchange, name) : name);
-        const standsAlone = !isLoose && bound.length + matching.length === 0 && isName(own.name);
+        const standsAlone =
+          !isLoose && bound.length + matching.length + anyJob.length === 0 && isName(own.name);
         if (standsAlone || (bound.length === 0 && topics.isHandled(own))) topics.publish(own, call, doubt);
       }
     }

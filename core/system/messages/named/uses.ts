@@ -5,7 +5,7 @@ import type { ConfiguredPaths } from "../../../link/flow/configured-paths.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { type Invocation, isConstructor, isSameFunction } from "../../../link/flow/functions.ts";
-import { HOLE, textOf } from "../../../link/flow/strings.ts";
+import { HOLE } from "../../../link/flow/strings.ts";
 import { callersOf, wrappersAround } from "../../../link/flow/trace/callers.ts";
 import { type Frame, within } from "../../../link/flow/trace/frames.ts";
 import { Tracer } from "../../../link/flow/trace/tracer.ts";
@@ -30,8 +30,9 @@ export interface Use {
 }
 
 const MAX_WRAPPERS = 4;
+const MAX_RUNS = 32;
 const MAX_CALLERS = 1000;
-const CONSUMER_METHODS = ["ConsumeClaim", "handleDelivery", "onMessage"];
+const CONSUMER_METHODS = ["ConsumeClaim", "handleDelivery", "onMessage", "ProcessTask"];
 const HANDLER_OPTIONS = [
   "run",
   "handler",
@@ -71,6 +72,14 @@ export class Uses {
         operation.exchange,
         operation.queue,
       ].map((it) => (it ? reader.at(start, it, frame) : []));
+      const hasJob =
+        operation.name === "receiver" && /^(add|process)$/.test(start.name) && start.positional.length > 1;
+      const [job] =
+        hasJob && names.length > 0 ? reader.at(start, [0], frame).filter((it) => !it.includes(HOLE)) : [];
+      const saysMore = (it: Use) =>
+        it.names.some((name) => name !== HOLE && !names.includes(name)) ||
+        it.exchanges.join() !== exchanges.join() ||
+        it.job !== job;
       for (const callee of steps.length < MAX_WRAPPERS
         ? wrappersAround(this.#flow, call, reader.texts.inputs)
         : []) {
@@ -81,17 +90,10 @@ export class Uses {
         const callers = callersOf(tracer, callee).filter(isCaller).slice(0, budget);
         budget -= callers.length;
         const filled = callers.flatMap((caller) => from(caller, [...steps, { ...callee, call: caller }]));
-        if (
-          filled.some(
-            (it) =>
-              it.names.some((name) => name !== HOLE && !names.includes(name)) ||
-              it.exchanges.join() !== exchanges.join(),
-          )
-        )
-          return filled;
+        if (filled.some(saysMore)) return filled;
       }
       const handlers = operation.does === "receive" ? this.#handlers(operation, [call, start], frame) : [];
-      const job = operation.name === "receiver" ? textOf(this.#flow, start.positional[0]) : undefined;
+
       return [{ does: operation.does, call, job, names, exchanges, queues, handlers }];
     };
     return from(start, []);
@@ -108,12 +110,7 @@ export class Uses {
     if (annotated) return isClass(flow, annotated) ? this.#methodsOf(annotated) : [annotated];
     // With KafkaJS, the callback is given to a later call.
     const runs =
-      start.name === "subscribe"
-        ? flow
-            .code(start.file)
-            .callsIn(start.owner)
-            .filter(({ name }) => name === "run")
-        : [];
+      flow.code(start.file).callsNamed("run").slice(0, MAX_RUNS).filter((it) => start.name === "subscribe" && flow.option(it, "eachMessage", "eachBatch") && it.owner === start.owner);
     for (const each of [call, start, ...runs]) {
       const option = flow.option(each, ...HANDLER_OPTIONS);
       for (const given of option ? [option] : each.positional.toReversed()) {

@@ -22,7 +22,7 @@ export const BUSES: Bus[] = [
   {
     // MediatR, MassTransit, NServiceBus, Rebus, Wolverine, ABP and Foundatio.
     name: "dotnet",
-    languages: ["csharp", "razor"],
+    languages: languagesOfFamily("csharp"),
     handlers: [
       { methods: words("Handle HandleAsync HandleEventAsync Consume ConsumeAsync") },
       { signs: words("IRequestHandler INotificationHandler ICommandHandler IQueryHandler IExecute") },
@@ -30,7 +30,7 @@ export const BUSES: Bus[] = [
     annotations: [],
     registers: words("Subscribe SubscribeAsync AddSubscription"),
     sends: words(
-      "Send SendAsync SendLocal Publish PublishAsync InvokeAsync CreateStream ScheduleSend SchedulePublish ScheduleAsync GetResponse EnqueueAsync",
+      "Send SendAsync SendLocal Publish PublishAsync InvokeAsync CreateStream ScheduleSend SchedulePublish ScheduleAsync GetResponse EnqueueAsync WriteAsync TryWrite",
     ),
   },
   {

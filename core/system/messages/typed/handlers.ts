@@ -156,6 +156,7 @@ export class Subscriptions {
     if (!first || !handler) return [];
     // In Go, `Placed{}.Name()` names the message.
     const holder = flow.madeBy(first)?.receiver;
+    if (holder && flow.code(holder.file).parameterAt(holder.expr)) return [];
     const named = holder
       ? messagesAt(flow, this.#topics, holder)
       : first === handler

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../base/groups.ts";
+import { groupBy, isFirst } from "../../../base/groups.ts";
 import { TERMS } from "../../../extract/terms.ts";
 import { basesOf } from "../../../link/flow/classes.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
@@ -68,6 +68,7 @@ class Router {
   /** Emptied as they are offered. */
   readonly #byTopic: Map<string, Subscription[]>;
   readonly #byName: Map<string, Topic[]>;
+  readonly #sent = new Set<string>();
 
   constructor(flow: Flow, topics: Topics, bus: Bus, all: Subscription[]) {
     this.#flow = flow;
@@ -85,9 +86,9 @@ class Router {
   send(message: Message, call: Call): void {
     const [flow, topics] = [this.#flow, this.#topics];
     const { type, content } = message;
-    if (type?.file.language === "php") topics.handle(message, ownHandlersOf(flow, type));
+    if (type?.file.language === "php" && isFirst(this.#sent, keyOf(message))) topics.handle(message, ownHandlersOf(flow, type));
     const isExact = this.#publish(topicOf(message), call);
-    const isEnvelope = content && this.#publish({ ...message }, call);
+    const isEnvelope = content && this.#publish(message, call);
     // The handler of any envelope most likely sends on what is in it.
     if (isEnvelope && !isExact) this.#publish(content, call, "wrapped");
     // `Changed<T>` in a generic class may be any of the `Changed<...>` that are handled.

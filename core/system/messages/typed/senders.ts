@@ -1,17 +1,18 @@
 // The calls that send a message: those of a library, and those of a project's own bus, outbox or list of events.
+import { familyOf } from "../../../base/languages.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import { isSameSite } from "../../../link/flow/classes.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { typesOf } from "../../reading/handlers.ts";
-import { classesAt, functionsAt } from "../code.ts";
+import { baseNamesOf, classesAt, functionsAt } from "../code.ts";
 import type { Topics } from "../topics.ts";
 import type { Bus } from "./buses.ts";
 import { type Message, messageOf, messagesAt, messagesNamed } from "./messages.ts";
 
 const SENDING =
   /^(try)?(publish|send|dispatch|raise|emit|enqueue|queue|push|schedule|fire|trigger|broadcast)/i;
-const STORING = /^(add|append|save|store|record|register|apply|execute|process)/i;
+const STORING = /^(add|append|save|store|record|apply|execute|process|register(Domain)?Event$)/i;
 const OF_MESSAGES = /event|message|outbox|command|query|bus$|mediator|dispatcher/i;
 
 /** The messages that a call sends. */
@@ -21,13 +22,16 @@ export function sentBy(flow: Flow, topics: Topics, bus: Bus, call: Call): Messag
   const isStored =
     STORING.test(name) && OF_MESSAGES.test(`${name} ${receiver ? flow.variableNameAt(receiver) : ""}`);
   if (call.constructs || !(isKnown || isStored || SENDING.test(name))) return [];
+  const isPhp = familyOf(call.file.language) === "php";
+  // Livewire's `$this->dispatch("saved")` goes to the browser.
+  if (isPhp && (!isKnown || (receiver && flow.isSelf(receiver) && flow.literalAt(positional[0]) !== undefined))) return [];
   const callees = functionsAt(flow, call.callee);
-  if (call.file.language === "php") {
-    if (!isKnown) return [];
+  if (isPhp) {
     // `Ship::dispatch($order)` makes the message itself.
     const own =
       callees.length === 0 && /^(dispatch|withChain|broadcast)/.test(name) ? classesAt(flow, receiver) : [];
-    if (own.length > 0) return own.map((type) => messageOf(flow, topics, type));
+    if (own.length > 0 && !own.some((it) => baseNamesOf(flow, it).includes("Facade")))
+      return own.map((type) => messageOf(flow, topics, type));
   } else if (callees.length === 0 && !isKnown && !/^(add|append)$/i.test(name)) return [];
 
   // A function that takes only this class is a helper, and what it does with the message is read there.
@@ -52,8 +56,7 @@ export function sentBy(flow: Flow, topics: Topics, bus: Bus, call: Call): Messag
 
 /** PHP's events may go by a name, which Symfony takes after the event. */
 function namesGiven(flow: Flow, topics: Topics, { file, name, receiver, positional }: Call): Message[] {
-  // Livewire's `$this->dispatch("saved")` goes to the browser.
-  const isDispatcher = name === "dispatch" && receiver && !flow.isSelf(receiver);
+  const isDispatcher = name === "dispatch" && receiver;
   if (file.language !== "php" || !(isDispatcher || name === "event")) return [];
   const names = positional
     .slice(0, 2)
