@@ -31,7 +31,9 @@ export function readChanges(flow: Flow, topics: Topics, changes: Changes, models
   const [ofRow, ofClass] = [new Map(Object.entries(changes.ofRow)), new Map(Object.entries(changes.ofClass))];
   const methods = [...new Set([...ofRow.keys(), ...ofClass.keys()])];
   const names = [...new Set(models.map((it) => nameOf(flow, it)))];
-  const naming = new Set(filesWithAny(flow.snapshot, "structure", [...names.map(TERMS.mention), ...names.map(TERMS.type)]));
+  const naming = new Set(
+    filesWithAny(flow.snapshot, "structure", [...names.map(TERMS.mention), ...names.map(TERMS.type)]),
+  );
   const languages = new Set(models.map(({ file }) => file.language));
   const files = naming.size > 0 ? filesWithAny(flow.snapshot, "structure", methods.map(TERMS.mention)) : [];
   const handled = new Map<string, string[]>();

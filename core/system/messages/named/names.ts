@@ -91,7 +91,10 @@ export class NameReader {
           .filter((it) => it.constructs),
       );
     const values = this.#tracer.values(within(receiver, frame));
-    const made = [...injected.slice(0, 1), ...values.flatMap((it): FrameValue[] => (isQueue(it) ? [it] : madeIn(it)))];
+    const made = [
+      ...injected.slice(0, 1),
+      ...values.flatMap((it): FrameValue[] => (isQueue(it) ? [it] : madeIn(it))),
+    ];
     return made.filter(isQueue).flatMap((it) => this.#names(it, 0));
   }
 

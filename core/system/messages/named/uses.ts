@@ -109,8 +109,16 @@ export class Uses {
     const annotated = this.#annotatedBy(start);
     if (annotated) return isClass(flow, annotated) ? this.#methodsOf(annotated) : [annotated];
     // With KafkaJS, the callback is given to a later call.
-    const runs =
-      flow.code(start.file).callsNamed("run").slice(0, MAX_RUNS).filter((it) => start.name === "subscribe" && flow.option(it, "eachMessage", "eachBatch") && it.owner === start.owner);
+    const runs = flow
+      .code(start.file)
+      .callsNamed("run")
+      .slice(0, MAX_RUNS)
+      .filter(
+        (it) =>
+          start.name === "subscribe" &&
+          flow.option(it, "eachMessage", "eachBatch") &&
+          it.owner === start.owner,
+      );
     for (const each of [call, start, ...runs]) {
       const option = flow.option(each, ...HANDLER_OPTIONS);
       for (const given of option ? [option] : each.positional.toReversed()) {

@@ -86,7 +86,8 @@ class Router {
   send(message: Message, call: Call): void {
     const [flow, topics] = [this.#flow, this.#topics];
     const { type, content } = message;
-    if (type?.file.language === "php" && isFirst(this.#sent, keyOf(message))) topics.handle(message, ownHandlersOf(flow, type));
+    if (type?.file.language === "php" && isFirst(this.#sent, keyOf(message)))
+      topics.handle(message, ownHandlersOf(flow, type));
     const isExact = this.#publish(topicOf(message), call);
     const isEnvelope = content && this.#publish(message, call);
     // The handler of any envelope most likely sends on what is in it.

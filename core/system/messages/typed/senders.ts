@@ -24,7 +24,11 @@ export function sentBy(flow: Flow, topics: Topics, bus: Bus, call: Call): Messag
   if (call.constructs || !(isKnown || isStored || SENDING.test(name))) return [];
   const isPhp = familyOf(call.file.language) === "php";
   // Livewire's `$this->dispatch("saved")` goes to the browser.
-  if (isPhp && (!isKnown || (receiver && flow.isSelf(receiver) && flow.literalAt(positional[0]) !== undefined))) return [];
+  if (
+    isPhp &&
+    (!isKnown || (receiver && flow.isSelf(receiver) && flow.literalAt(positional[0]) !== undefined))
+  )
+    return [];
   const callees = functionsAt(flow, call.callee);
   if (isPhp) {
     // `Ship::dispatch($order)` makes the message itself.
