@@ -27,6 +27,8 @@ const MAX_NAMESAKES = 5;
 const MAX_DECLARING = 40;
 /** Variables and members that the engines and their hosts' collections have themselves. */
 const OWN_ROOT = /^(loop|forloop|block|Values|Release|Chart)$/;
+/** Its members are the form's fields. */
+const SYMFONY_FORM = /^form$|Form$|_form$/;
 const OWN_MEMBER =
   /^(items|keys|values|get|all|count|first|last|length|size|empty|format|append|update|split|vars)$/;
 
@@ -113,14 +115,16 @@ export class MemberUses {
 
   /** The edges of a template, once every renderer has been followed. */
   connectionsOf(file: IndexedFile): Connection[] {
-    const { flow } = this.#reading;
+    const { flow, engine } = this.#reading;
     const chains = (this.#steps.get(file) ?? []).flatMap((step) => (step.kind === "read" ? step.chain : []));
     return chains.flatMap(({ root, members }) =>
       members.flatMap((member, at) => {
         const { sites = new Map<string, Site>(), isOpen = true } = this.#typed.get(member) ?? {};
         const typed = [...sites.values()];
         const guesses =
-          isOpen && !OWN_ROOT.test(root) ? this.#guesses(file, member, members[at - 1]?.name ?? root) : [];
+          isOpen && !OWN_ROOT.test(root) && !(engine.syntax === "twig" && SYMFONY_FORM.test(root))
+            ? this.#guesses(file, member, members[at - 1]?.name ?? root)
+            : [];
         const holders = new Set(
           typed.map((site) => `${site.file.path} ${flow.snapshot.declarationAt(site)?.container}`),
         );
@@ -169,11 +173,11 @@ export class MemberUses {
       const { name = "", kind, exported } = snapshot.declarationAt(site) ?? {};
       if (!names.includes(name) || !exported) return false;
       if (kind !== "method") return kind === "field" && !member.isCalled;
+      const body = flow.functionAt(flow.valueOf(site));
+      // A property has no body that could be called.
+      if (!body) return !member.isCalled;
       // PHP's getters often have a parameter whose default, `null`, is not recorded.
-      const [first] =
-        member.isCalled || site.file.language === "php"
-          ? []
-          : (flow.functionAt(flow.valueOf(site))?.parameters ?? []);
+      const [first] = member.isCalled || site.file.language === "php" ? [] : body.parameters;
       return (
         !first || first.name === SPREAD || defaultsAt(flow, { file: site.file, expr: first.type }).length > 0
       );

@@ -80,7 +80,9 @@ export class TemplateNames {
       const found = nearest(from, [relative, sure, all].find(({ length }) => length > 0) ?? []);
       if (found.length > 0) return few(found);
     }
-    return [];
+    // A loader may know a folder by a prefix, as `admin/base.html` for `admin/templates/base.html`.
+    const prefixed = /^\w+\/./.test(path) ? this.#named(`@${path}`).filter(({ reason }) => !reason) : [];
+    return few(nearest(from, prefixed)).map(({ file }) => ({ file, reason: "other-folder" }));
   }
 
   #named(name: string): Meant[] {
@@ -139,6 +141,10 @@ function nearest(from: IndexedFile, all: readonly Meant[], isOne = true): Meant[
   // The product never means a test's template, unless that only has a name like `test_email.html`.
   const usable = all.filter(({ file }) => !isProduct(from.path) || isProduct(`${folderOf(file.path)}/_`));
   if (!isOne) return usable.filter(({ file }) => file.repo === from.repo);
-  const found = closestTo(from, usable);
+  const closest = closestTo(from, usable);
+  // Go's `head.html` is likelier the one at the top than one in a folder below it.
+  const [top] = closest.map(({ file }) => folderOf(file.path)).sort((a, b) => a.length - b.length);
+  const isAbove = closest.every(({ file }) => file.path.startsWith(`${top}/`));
+  const found = isAbove ? closest.filter(({ file }) => folderOf(file.path) === top) : closest;
   return found.length > 1 ? found.map(({ file, reason = "ambiguous" }) => ({ file, reason })) : found;
 }

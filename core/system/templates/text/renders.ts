@@ -5,6 +5,7 @@ import { termsOf } from "../../../base/terms.ts";
 import { TOP_LEVEL } from "../../../extract/code.ts";
 import { TERMS } from "../../../extract/terms.ts";
 import type { Origin } from "../../../link/bind/index.ts";
+import { restKind } from "../../../link/flow/arguments.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Entry } from "../../../link/flow/file-values.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
@@ -12,7 +13,7 @@ import { type Invocation, isSameFunction } from "../../../link/flow/functions.ts
 import { entriesOf, subscriptAt } from "../../../link/flow/maps.ts";
 import { HOLE, textsOf } from "../../../link/flow/strings.ts";
 import { callersOf } from "../../../link/flow/trace/callers.ts";
-import { type Frame, within } from "../../../link/flow/trace/frames.ts";
+import { callFor, type Frame, within } from "../../../link/flow/trace/frames.ts";
 import { TextReader } from "../../../link/flow/trace/texts.ts";
 import { tracerOf } from "../../../link/flow/trace/tracer.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
@@ -44,8 +45,11 @@ const NAME_KEYWORDS = ["template_name", "template", "name", "view", "template_na
 const QUOTED_FILE = /["'`]([\w@][\w@:/.-]{0,200}\.\w{2,7})["'`]/g;
 /** What stands before a string that is surely a template's name: `template_name = `, `"template": `, `setTemplate(`. */
 const GIVEN_AS_TEMPLATE =
-  /template(?:_?(?:name|path|file)s?(?:_\w{1,20})?)?["'\]]{0,2}(?:: str)? ?(?:=>|[=:(])[\s[(]{0,40}$/i;
-const DATA_FILE = /^[^/]+\.(?:txt|xml|md|json|js|css|svg|csv|rst|ya?ml)$/;
+  /(?:template(?:_?(?:name|path|file)s?(?:_\w{1,20})?)?|twig->load)["'\]]{0,2}(?:: str)? {0,40}(?:=>|[=:(])[\s[(]{0,40}$/i;
+/** The name of a method that tells a base class its template. */
+const GIVES_TEMPLATE = /^get\w{0,40}template(?:_?names?)?$/i;
+/** Names that are as likely those of a URL or a static file. */
+const DATA_FILE = /^[^/]+\.(?:txt|xml|md)$|\.(?:json|js|css|svg|csv|rst|ya?ml)$/;
 
 /** The source files of an engine's languages that mention one of these names. */
 export function filesMentioning({ flow, engine }: Reading, names: readonly string[]): IndexedFile[] {
@@ -159,7 +163,14 @@ function variablesAt(
     const maps = [data, ...keywords.filter(isMap).map(({ value }) => value)];
     return [
       ...keywords.filter((it) => !isMap(it)),
-      ...maps.flatMap(given).flatMap((it) => entriesOf(flow, it)),
+      ...maps.flatMap((map) => {
+        const parameter = map && code.parameterAt(map.expr);
+        const outer =
+          parameter && restKind(flow, parameter) === "keywords" && callFor(parameter, frame)?.call;
+        return outer
+          ? flow.code(outer.file).entriesAmong(outer.items)
+          : given(map).flatMap((it) => entriesOf(flow, it));
+      }),
     ];
   };
   // `get_template(name).render(data)`, and `htmlTemplate(name).context(data)`.
@@ -180,7 +191,7 @@ function variablesAt(
 }
 
 /** The innermost function or class around each line of a file. A field's line belongs to its class. */
-export function ownersIn(snapshot: Snapshot, file: IndexedFile): (line: number) => number {
+function ownersIn(snapshot: Snapshot, file: IndexedFile): (line: number) => number {
   const owners: number[] = [];
   for (const [index, { kind, start, end }] of snapshot.declarations(file).entries())
     if (kind !== "field") for (let line = start; line <= end; line++) owners[line] = index;
@@ -215,7 +226,7 @@ export async function rendersBySpelling(reading: Reading, byCall: readonly Rende
       const before = text.slice(Math.max(0, index - 90), index);
       const isConstant = /^(constant|variable)$/.test(kind) && !before.includes("as_view");
       if (known.has(isConstant ? to.file.path : `${file.path} ${owner} ${to.file.path}`)) continue;
-      const isSure = GIVEN_AS_TEMPLATE.test(before) || declared === "get_template_names";
+      const isSure = GIVEN_AS_TEMPLATE.test(before) || (kind === "method" && GIVES_TEMPLATE.test(declared));
       if (!isSure && (to.reason || DATA_FILE.test(name))) continue;
       // One in a comment is not among the file's values.
       literals ??= new Set(

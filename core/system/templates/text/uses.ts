@@ -25,6 +25,8 @@ export type Step =
   | { kind: "bind"; name: string; chain?: Chain | undefined; isItem?: boolean }
   | { kind: "open" | "close" };
 
+const MAX_NAME_TOKENS = 60;
+const MAX_NAMES = 8;
 const BLOCKS = /^(?:for|with|macro|call)$/;
 const GO_BLOCKS = /^(?:if|range|with|define|block)$/;
 
@@ -34,7 +36,9 @@ const isName = (token: Token | undefined, text?: string): token is Token =>
 
 export function stepsOf(tags: readonly Tag[], engine: Engine): Step[] {
   const read = { jinja: jinjaSteps, twig: jinjaSteps, go: goSteps, thymeleaf: thymeleafSteps }[engine.syntax];
-  return tags.flatMap((tag) => read(tag, engine));
+  /** The names of templates that variables were given. */
+  const held = new Map<string, string[]>();
+  return tags.flatMap((tag) => read(tag, engine, held));
 }
 
 /** One tag's chains, by the index of their first token. `end` is the index that follows each. */
@@ -97,18 +101,50 @@ class Chains extends Map<number, Chain & { end: number }> {
 }
 
 /** The name that starts at a string, with a hole for each part that is joined to it and is no string. */
-function nameAt(tokens: readonly Token[], start: number): string {
-  const joins = (at: number) => isSign(tokens[at], "~") || isSign(tokens[at], "+");
-  let name = (joins(start - 1) ? HOLE : "") + tokens[start]?.text;
-  for (let at = start + 1; joins(at) && at < start + 40; ) {
-    const isText = tokens[++at]?.kind === "string";
-    name += isText ? tokens[at++]?.text : HOLE;
-    while (!isText && (isName(tokens[at]) || isSign(tokens[at], "."))) at++;
+function nameAt(tokens: readonly Token[], start: number): { name: string; end: number } {
+  /** The number of tokens that join two parts: `~`, `+`, or Django's `|add:`. */
+  const joint = (at: number) =>
+    isSign(tokens[at], "~") || isSign(tokens[at], "+")
+      ? 1
+      : isSign(tokens[at], "|") && isName(tokens[at + 1], "add")
+        ? 3
+        : 0;
+  let name = (joint(start - 1) === 1 || joint(start - 3) === 3 ? HOLE : "") + tokens[start]?.text;
+  let end = start + 1;
+  while (joint(end) > 0) {
+    end += joint(end);
+    if (tokens[end]?.kind === "string") name += tokens[end++]?.text;
+    else {
+      name += HOLE;
+      if (isName(tokens[end])) end++;
+      while (isSign(tokens[end], ".")) end += 2;
+    }
   }
-  return name.replace(/#\{[^{}]*\}|%s/g, HOLE);
+  return { name: name.replace(/#\{[^{}]*\}|%s/g, HOLE), end };
 }
 
-function jinjaSteps({ name: tag, tokens, line, column }: Tag, { includes, syntax }: Engine): Step[] {
+/** The names of templates in the expression that starts at an index: one, a list, or the sides of a condition. */
+function namesFrom(tokens: readonly Token[], start: number, held: ReadonlyMap<string, string[]>): string[] {
+  const names: string[] = [];
+  let depth = 0;
+  for (let at = start; at < Math.min(tokens.length, start + MAX_NAME_TOKENS); at++) {
+    const { kind, text = "" } = tokens[at] ?? {};
+    if (kind === "sign") depth += Number("([{".includes(text)) - Number(")]}".includes(text));
+    if (depth < 0 || (depth === 0 && kind !== "string" && /^(,|with|import|as)$/.test(text))) break;
+    if (kind === "name" && !isSign(tokens[at - 1], ".")) names.push(...(held.get(text) ?? []));
+    if (kind !== "string" || (isSign(tokens[at - 1], "=") && at > start)) continue;
+    const { name, end } = nameAt(tokens, at);
+    if (name.includes(".")) names.push(name);
+    at = end - 1;
+  }
+  return names.slice(0, MAX_NAMES);
+}
+
+function jinjaSteps(
+  { name: tag, tokens, line, column }: Tag,
+  { includes, syntax }: Engine,
+  held: Map<string, string[]>,
+): Step[] {
   if (tag.startsWith("end")) return BLOCKS.test(tag.slice(3)) ? [{ kind: "close" }] : [];
   if (tag === "load") {
     const from = tokens.findIndex((it) => isName(it, "from"));
@@ -121,9 +157,10 @@ function jinjaSteps({ name: tag, tokens, line, column }: Tag, { includes, syntax
   const steps: Step[] = tag ? [{ kind: "call", role: "tag", name: tag, line, column }] : [];
   const assigned: [string, Chain | undefined][] = [];
   const bound: Step[] = [];
-  const included: Token[] = [];
+  // Where each expression that names a template starts.
+  const starts = tag === "form_theme" ? [...tokens.keys()].filter((at) => tokens[at]?.kind === "string") : [];
+  if (tag !== "block" && includes.test(tag)) starts.push(0);
   const inAt = tag === "for" ? tokens.findIndex((it) => isName(it, "in")) : -1;
-  let takesName = tag !== "block" && includes.test(tag);
   for (const [at, token] of tokens.entries()) {
     const [before, after] = [tokens[at - 1], tokens[at + 1]];
     const { text: name, line, column } = token;
@@ -132,15 +169,14 @@ function jinjaSteps({ name: tag, tokens, line, column }: Tag, { includes, syntax
     if (isKey && isSign(tokens[at + 2], ">")) steps.push({ kind: "bind", name });
     else if (isKey) assigned.push([name, chains.whole(at + 2)]);
     if (token.kind === "string") {
-      const isJoined = isSign(before, "~") || isSign(before, "+");
-      if (takesName && !(isJoined && included.length > 0))
-        included.push({ ...token, text: nameAt(tokens, at) });
       const [, type, method] =
         /(\w{1,99})::(\w+)$/.exec(isName(tokens[at - 2], "controller") ? name : "") ?? [];
       if (type && method) steps.push({ kind: "method", type, name: method, line });
     }
     if (token.kind !== "name" || isSign(before, ".")) continue;
-    if (syntax === "twig" && includes.test(name) && isSign(after, "(")) takesName = true;
+    if (syntax === "twig" && includes.test(name) && isSign(after, "(")) starts.push(at + 2);
+    if (/^(set|with)$/.test(tag) && (isKey || isName(before, "as")))
+      held.set(name, namesFrom(tokens, isKey ? at + 2 : 0, held));
     const isFilter = isSign(before, "|") || (at === 0 && /^(filter|apply)$/.test(tag));
     const isTest = isName(before, "is") || (isName(before, "not") && isName(tokens[at - 2], "is"));
     const role = isFilter ? "filter" : isTest ? "test" : isSign(after, "(") ? "function" : undefined;
@@ -156,8 +192,10 @@ function jinjaSteps({ name: tag, tokens, line, column }: Tag, { includes, syntax
     }
   }
   const only = tokens.some((it) => isName(it, "only")) || /^(import|from|use|form_theme)$/.test(tag);
-  for (const { text: name, line } of included)
-    steps.push({ kind: "include", name, line, given: assigned, only });
+  for (const start of starts.slice(0, MAX_NAMES)) {
+    const place = { line: tokens[start]?.line ?? line, given: assigned, only };
+    for (const name of namesFrom(tokens, start, held)) steps.push({ kind: "include", name, ...place });
+  }
   if (/^(with|set|blocktrans|blocktranslate)$/.test(tag))
     for (const [name, chain] of tag === "set" ? assigned.slice(0, 1) : assigned)
       bound.push({ kind: "bind", name, chain });
