@@ -1,5 +1,6 @@
 // The places in the host's code that name a template.
 
+import { roleOf } from "../../../base/file-role.ts";
 import { lineFinder } from "../../../base/lines.ts";
 import { termsOf } from "../../../base/terms.ts";
 import { TOP_LEVEL } from "../../../extract/code.ts";
@@ -66,7 +67,9 @@ export function rendersByCall(reading: Reading): Render[] {
   const rendering = Object.keys(engine.renders);
   const rendered = filesMentioning(reading, rendering).flatMap((file) =>
     callsOf(file, rendering).flatMap((call) =>
-      nameArguments(reading, call).flatMap((name) => throughWrappers(reading, call, name)),
+      nameArguments(reading, call).flatMap((name) =>
+        isWorthTracing(reading, call, name) ? throughWrappers(reading, call, name) : [],
+      ),
     ),
   );
   const compiling = new Set(filesMentioning(reading, engine.compiles));
@@ -95,7 +98,8 @@ function nameArguments({ flow, engine }: Reading, call: Call): Origin[] {
     .code(call.file)
     .entriesAmong(call.items)
     .find(({ name }) => NAME_KEYWORDS.includes(name));
-  const isOther = (it: Origin) => /^_?(request|req|response|w|r|c|ctx)$/.test(flow.variableNameAt(it));
+  const isOther = (it: Origin) =>
+    /^_?(request|req|response|w|r|c|ctx|context)$/.test(flow.variableNameAt(it));
   const given = (engine.renders[call.name] ?? []).flatMap((at) => call.positional[at] ?? []);
   const isText = (it: Origin) => textsOf(flow, it).length > 0;
   const named = (it: Origin) => /name|te?mpl|view|page/i.test(flow.variableNameAt(it));
@@ -105,10 +109,39 @@ function nameArguments({ flow, engine }: Reading, call: Call): Origin[] {
   return flow.items(positional ?? keyword?.value).flatMap((it) => flow.items(it));
 }
 
+/** Looking for callers is what costs time, and most methods called `render` take no template's name. */
+function isWorthTracing({ flow, engine }: Reading, call: Call, name: Origin): boolean {
+  if (flow.origins(name).some((it) => flow.literalAt(it) !== undefined)) return true;
+  if (roleOf(call.file.path) === "test") return false;
+  const { name: around = "" } =
+    flow.snapshot.declarationAt({ file: call.file, declaration: call.owner }) ?? {};
+  // The calls of a wrapper that is named like the engine's own function are read as such.
+  const { position = -1 } = flow.code(call.file).parameterAt(name.expr) ?? {};
+  if (Object.hasOwn(engine.renders, around) && engine.renders[around]?.includes(position)) return false;
+  const isCommon = call.receiver && /^(render|process|stream|display|Lookup)$/.test(call.name);
+  const spelling = `${flow.variableNameAt(name)} ${flow.calledNameAt(name)} ${call.receiver && flow.variableNameAt(call.receiver)}`;
+  return !isCommon || /te?mpl|tpl|view|page|twig/i.test(spelling);
+}
+
+/** Whether a parameter or a call with arguments goes into a name. Tracing a field would look for all that make its class. */
+function needsTracing(flow: Flow, value: Origin, depth: number): boolean {
+  const code = flow.code(value.file);
+  return (
+    flow.origins(value).some(({ file, expr }) => {
+      if (file !== value.file || depth > MAX_WRAPPERS) return false;
+      if (code.parameterAt(expr) || code.callAt(expr)?.positional.length) return true;
+      return (code.facts.holes.get(expr) ?? []).some((hole) =>
+        needsTracing(flow, { file, expr: hole }, depth + 1),
+      );
+    }) || code.parameterAt(value.expr) !== undefined
+  );
+}
+
 /** A name that comes from a parameter belongs to the callers that give it. */
 function throughWrappers(reading: Reading, start: Call, name: Origin): Render[] {
   const { flow, names } = reading;
   const tracer = tracerOf(flow);
+  const isTraced = needsTracing(flow, name, 0);
   let budget = MAX_CALLERS;
   const from = (call: Call, steps: Invocation[], known: ReadonlySet<string>): Render[] => {
     const frame = steps.reduceRight<Frame | undefined>(
@@ -116,9 +149,7 @@ function throughWrappers(reading: Reading, start: Call, name: Origin): Render[] 
       undefined,
     );
     const reader = new TextReader(tracer);
-    const traced =
-      flow.literalAt(name)?.includes(HOLE) === false ? [] : reader.texts(tracer.values(within(name, frame)));
-    const texts = traced.some((it) => it !== HOLE) || frame ? traced : textsOf(flow, name);
+    const texts = isTraced ? reader.texts(tracer.values(within(name, frame))) : textsOf(flow, name);
     const whole = texts.filter((it) => !it.replace(/^\{\}\//, "").includes(HOLE));
     const callees = reader.inputs.flatMap((it) => (it !== "receiver" && it.file === call.file ? it : []));
     const [callee] = callees.filter((it) => !steps.some((step) => isSameFunction(step, it)));
