@@ -67,9 +67,11 @@ export function rendersByCall(reading: Reading): Render[] {
   const rendering = Object.keys(engine.renders);
   const rendered = filesMentioning(reading, rendering).flatMap((file) =>
     callsOf(file, rendering).flatMap((call) =>
-      nameArguments(reading, call).flatMap((name) =>
-        isWorthTracing(reading, call, name) ? throughWrappers(reading, call, name) : [],
-      ),
+      nameArguments(reading, call).flatMap((name, _, all) => {
+        // A list of names to try in turn is a way to let others override the last.
+        const isFallback = all.length > 1 && file.language === "python";
+        return isWorthTracing(reading, call, name) ? throughWrappers(reading, call, name, !isFallback) : [];
+      }),
     ),
   );
   const compiling = new Set(filesMentioning(reading, engine.compiles));
@@ -113,6 +115,8 @@ function nameArguments({ flow, engine }: Reading, call: Call): Origin[] {
 function isWorthTracing({ flow, engine }: Reading, call: Call, name: Origin): boolean {
   if (flow.origins(name).some((it) => flow.literalAt(it) !== undefined)) return true;
   if (roleOf(call.file.path) === "test") return false;
+  // The method of Django's views takes only the data.
+  if (call.name === "render_to_response" && call.receiver) return false;
   const { name: around = "" } =
     flow.snapshot.declarationAt({ file: call.file, declaration: call.owner }) ?? {};
   // The calls of a wrapper that is named like the engine's own function are read as such.
@@ -138,10 +142,10 @@ function needsTracing(flow: Flow, value: Origin, depth: number): boolean {
 }
 
 /** A name that comes from a parameter belongs to the callers that give it. */
-function throughWrappers(reading: Reading, start: Call, name: Origin): Render[] {
+function throughWrappers(reading: Reading, start: Call, name: Origin, mayTrace = true): Render[] {
   const { flow, names } = reading;
   const tracer = tracerOf(flow);
-  const isTraced = needsTracing(flow, name, 0);
+  const isTraced = mayTrace && needsTracing(flow, name, 0);
   let budget = MAX_CALLERS;
   const from = (call: Call, steps: Invocation[], known: ReadonlySet<string>): Render[] => {
     const frame = steps.reduceRight<Frame | undefined>(
