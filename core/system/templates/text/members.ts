@@ -49,7 +49,7 @@ export class MemberUses {
     this.#steps = steps;
   }
 
-  visit(file: IndexedFile, given: () => Variables): void {
+  visit(file: IndexedFile, given: () => Variables, depth = 0): void {
     const visits = this.#visits.get(file) ?? 0;
     const variables = visits < MAX_VISITS ? given() : new Map<string, Held[]>();
     if (![...variables.values()].some(({ length }) => length > 0)) return;
@@ -72,7 +72,7 @@ export class MemberUses {
             ...step.given.map(([name, chain]) => [name, read(chain)] as const),
           ]);
         for (const { file: other, reason } of this.#reading.names.meant(step.name, file))
-          if (!reason && other !== file) this.visit(other, passed);
+          if (!reason && other !== file && depth < MAX_NESTING) this.visit(other, passed, depth + 1);
       }
     }
   }
