@@ -32,7 +32,9 @@ describe.each(fixturesIn("endpoints"))("$name", ({ text }) => {
       const handles = edges.filter(
         (it) => it.relation === "handles" && it.from === key && it.path === file && it.line === line,
       );
-      const handlers = handles.map(({ to }) => ` ${to.split("#")[1].replace(/\(inline.*/, "inline")}`);
+      const handlers = handles.map(
+        ({ to }) => ` ${(to.split("#")[1] ?? "file").replace(/\(inline.*/, "inline")}`,
+      );
       return `${file}:${line} ${method} ${path}${handlers.join("")}${doubt(basis)}`;
     });
     expect(registered.sort()).toEqual(marked(files, "=>").sort());
