@@ -85,8 +85,10 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     }
   } else if (!(await addOperationChanges(analysis, edit, found))) {
     const change = addFileChange(edit, found);
-    if (file && (await isRendered(analysis, path)))
-      return found.seed(change, [changedAt(topOf(file), change.line)]);
+    // A component is always used by its name or its route. A view may also be a page, or hold others' directives.
+    const isKnown = language === "razor" || (await isRendered(analysis, path));
+    if (file && (isKnown || language === "cshtml")) found.seed(change, [changedAt(topOf(file), change.line)]);
+    if (file && isKnown) return;
     if (isInert(path)) return;
     if (languageRole(language) === "unsupported" && !templateAt(path)) {
       boundary(
