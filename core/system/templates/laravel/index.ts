@@ -27,6 +27,8 @@ export const blade: WiringReader = {
     ]);
     const declaring = filesWithAny(flow.snapshot, "structure", ["view", "rootView"].map(declaresTerm));
     const inFields = declaring.flatMap((file) => (file.language === "php" ? views.namedByFields(file) : []));
-    return { connections: [...connections, ...inFields, ...registrations.connections] };
+    return {
+      connections: [...connections, ...views.throughWrappers, ...inFields, ...registrations.connections],
+    };
   },
 };

@@ -1,3 +1,4 @@
+import { addTo } from "../../../base/groups.ts";
 import { cached } from "../../../base/remember.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import { nearest, type ViewNames, viewNamesOf } from "../../../link/bind/php/view-names.ts";
@@ -46,6 +47,7 @@ function fits(name: string, [first = "", ...rest]: string[]): boolean {
 export class Views {
   readonly flow: Flow;
   readonly names: ViewNames;
+  readonly #throughWrappers = new Map<Call, Connection[]>();
   readonly #fitting = new Map<string, IndexedFile[][]>();
 
   constructor(flow: Flow) {
@@ -53,17 +55,33 @@ export class Views {
     this.names = viewNamesOf(flow.snapshot);
   }
 
+  /** Only the edges that start at the call itself. */
   renderedBy(call: Call, argument: Origin): Connection[] {
     const { flow } = this;
     // A mail takes its HTML and its text as a list or by key.
     const items = flow.objectAt(argument)?.map(({ value }) => value) ?? flow.listAt(argument) ?? [argument];
     const found = items.map((item) => {
       const spellings = spellingsOf(flow, call, item);
-      return spellings.flatMap(({ text, call: source }) => this.named(source, text));
+      return spellings.flatMap(({ text, call: source }) => {
+        const edges = this.named(source, text);
+        if (source === call) return edges;
+        for (const edge of edges) addTo(this.#throughWrappers, source, edge);
+        return [];
+      });
     });
     if (!/first$/i.test(call.name)) return found.flat();
     const sure = found.findIndex((edges) => edges.some(({ basis }) => basis === "proven"));
     return found.slice(0, sure < 0 ? undefined : sure + 1).flat();
+  }
+
+  /** The edges from the callers of wrappers, once all calls are read. Which of its views a wrapper picks is not known. */
+  get throughWrappers(): Connection[] {
+    return [...this.#throughWrappers.values()].flatMap((edges) => {
+      const isOne = edges.every(({ to }) => to.file === edges[0]?.to.file);
+      return isOne
+        ? edges
+        : edges.map((it): Connection => ({ reason: "ambiguous", ...it, basis: "possible" }));
+    });
   }
 
   named(source: Source, name: string): Connection[] {
