@@ -6,14 +6,11 @@ import type { LocalFlow } from "../../link/flow/local-flow.ts";
 import { declaresTerm } from "../../store/name-terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
-import { COLLECTION_MAPPERS } from "./collections.ts";
-import { TABLE_MAPPERS } from "./tables.ts";
+import { MAPPERS } from "./frameworks/index.ts";
 import type { Mapper } from "./types.ts";
 
 /** A method and an interface whose type argument makes a class an entity of Entity Framework. */
 export const ENTITY_NAMES = ["Entity", "IEntityTypeConfiguration"] as const;
-
-const MAPPERS = [...TABLE_MAPPERS, ...COLLECTION_MAPPERS];
 
 /** Each mapper that the workspace uses, with the repositories that do. */
 function reposByMapper(snapshot: Snapshot): Map<Mapper, Set<string>> {

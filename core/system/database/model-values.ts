@@ -157,7 +157,9 @@ export class ModelValues {
     const relation = models.relations(this.#mapper).guess(member.name);
     if (relation) return related(relation, this.#formOf(relation, call), "possible");
     const isFree = model && flow.binder.named(value.file, value.expr).length === 0;
-    return isFree ? { model, form: "query", basis: "possible" } : undefined;
+    // In `request.bill`, a name that is also that of Sequelize's model holds a row.
+    const isRow = rule?.of && this.#mapper.classes && /^[a-z]/.test(member.name);
+    return isFree ? { model, form: isRow ? "row" : "query", basis: "possible" } : undefined;
   }
 
   /** What a member of a model, of a query or of a row is. */

@@ -26,12 +26,8 @@ const CLAUSE =
   /^(?:select|columns?|(?:and|or)?_?where\w*|set|set_?map|values|rows|eq|order_?by|limit|on_?conflict|returning|insert|upsert|updates?|del|delete|count|pluck|scan|to_?sql)$/i;
 const WRITE = /^(?:into|insert|replace|upsert|updates?|del|delete|truncate|create|increment|decrement)$/i;
 const CONNECTION = /(?:db|database|conn|connection|tx)$/i;
-const HELPER_ACTS = [
-  ["writes", /(?:^|_)(?:insert|upsert|update|delete|truncate|save|write)(?:_|$)/],
-  ["reads", /(?:^|_)(?:select|query|find|fetch|get|count|exists|read|load|list)(?:_|$)/],
-] as const;
-const MAY_BE_HELPER =
-  /sert|update|delete|truncate|save|write|select|query|find|fetch|get|count|exists|read|load|list/i;
+const WRITE_VERB = /^(?:insert|upsert|update|delete|truncate|save|write)$/;
+const READ_VERB = /^(?:select|query|find|fetch|get|count|exists|read|load|list)$/;
 const TABLE_PARAMETER = /^(?:table|tbl)_?(?:name)?$/i;
 const TABLE_KEYS = ["table", "tableName", "Table", "TableName"];
 const MODEL_PARAMETER = /^model_?(?:name)?$/i;
@@ -47,7 +43,7 @@ export function namedUsesIn(
     const call = relation === "calls" ? models.flow.callAt({ file, expr: target }) : undefined;
     if (!call || call.constructs || call.items.length === 0) return [];
     const built = BUILDER.test(call.name) ? ofBuilder(models.flow, known, call) : [];
-    const act = built.length === 0 && MAY_BE_HELPER.test(call.name) && actOf(call);
+    const act = built.length === 0 && actOf(call);
     const uses = act
       ? [...ofHelper(models, known, call, act), ...ofDescriptors(models.flow, known, call, act)]
       : built;
@@ -89,7 +85,12 @@ function ofBuilder(flow: Flow, known: KnownTable, call: Call): Use[] {
   return (names.find(({ length }) => length > 0) ?? []).map((name) => ({ name, act, basis: "proven" }));
 }
 
-const actOf = ({ name }: Call) => HELPER_ACTS.find(([, verbs]) => verbs.test(snakeCase(name)))?.[0];
+/** By the first or last word of a function's name, as in `insertRows` or `pagedQuery`. */
+function actOf({ name }: Call): Use["act"] | undefined {
+  const words = snakeCase(name).split("_").filter(Boolean);
+  const verb = [words[0], words.at(-1)].find((it = "") => WRITE_VERB.test(it) || READ_VERB.test(it));
+  return verb === undefined ? undefined : WRITE_VERB.test(verb) ? "writes" : "reads";
+}
 
 /** An argument that describes a table, as in `insert({ table: "bills" })` or `getObject(BillProps)`. */
 function ofDescriptors(flow: Flow, known: KnownTable, call: Call, act: Use["act"]): Use[] {

@@ -1,7 +1,7 @@
-import { JAVASCRIPT } from "../../base/languages.ts";
-import { lowerFirst, mongooseCollection } from "../naming.ts";
-import { anyOf } from "./tables.ts";
-import type { Mapper } from "./types.ts";
+import { JAVASCRIPT } from "../../../base/languages.ts";
+import { lowerFirst, mongooseCollection } from "../../naming.ts";
+import type { Mapper } from "../types.ts";
+import { anyOf } from "./patterns.ts";
 
 /** A Firestore path alternates collections and documents, so this is the last of its collections. */
 function lastCollection(parts: (string | undefined)[], leastSegments = 1): string | undefined {
