@@ -8,8 +8,7 @@ import { languagesNamed } from "../core/extract/language-of.ts";
 import { LANGUAGE_RULES } from "../core/extract/languages/index.ts";
 import { servedOperations } from "../core/operations/served.ts";
 import { OPERATIONS } from "../core/operations/table.ts";
-import { COLLECTION_MAPPERS } from "../core/system/database/collections.ts";
-import { TABLE_MAPPERS } from "../core/system/database/tables.ts";
+import { MAPPERS } from "../core/system/database/frameworks/index.ts";
 import { ROUTER_FRAMEWORKS } from "../core/system/http/frameworks/routers/table.ts";
 import { toolsOf } from "../runtimes/mcp/tools.ts";
 import { memoryFiles } from "../runtimes/memory/index.ts";
@@ -186,6 +185,6 @@ describe("what is supported", () => {
     const missingFrom = (page, items) =>
       items.filter(({ name }) => !plain(read(`docs/${page}.md`)).includes(plain(name)));
     expect(missingFrom("endpoints", ROUTER_FRAMEWORKS)).toEqual([]);
-    expect(missingFrom("system-map", [...TABLE_MAPPERS, ...COLLECTION_MAPPERS])).toEqual([]);
+    expect(missingFrom("system-map", MAPPERS)).toEqual([]);
   });
 });

@@ -38,7 +38,7 @@ export const JAVASCRIPT_MAPPERS: Mapper[] = [
     takes: { reads: /\.(?:from|\w+Join|\$count)$/, writes: /\.(?:insert|update|delete)$/ },
   },
   {
-    name: "TypeORM and MikroORM",
+    name: "TypeORM",
     kind: "table",
     languages: JAVASCRIPT,
     keywords: ["typeorm", "mikro"],
