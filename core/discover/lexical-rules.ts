@@ -229,6 +229,7 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
   xml: { rules: [MARKUP_COMMENT], bareValues: true },
   template: TEMPLATE,
   erb: TEMPLATE,
+  haml: TEMPLATE,
   ejs: TEMPLATE,
   shell: {
     rules: [

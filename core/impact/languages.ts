@@ -140,6 +140,7 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
   },
   ruby,
   erb: ruby,
+  haml: ruby,
   php,
   blade: php,
   go: {

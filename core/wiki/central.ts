@@ -28,6 +28,7 @@ const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everyth
   svelte: "nothing",
   ejs: "nothing",
   erb: "nothing",
+  haml: "nothing",
   python: "nothing",
   rust: "nothing",
   c: "nothing",

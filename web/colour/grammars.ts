@@ -24,6 +24,7 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar>
   swift: () => import("refractor/swift"),
   vue: () => import("refractor/markup"),
   svelte: () => import("refractor/markup"),
+  haml: () => import("refractor/haml"),
   erb: () => import("refractor/erb"),
   ejs: () => import("refractor/ejs"),
   html: () => import("refractor/markup"),

@@ -26,6 +26,7 @@ const CATEGORIES: Partial<Record<Language, FileCategory>> = {
   html: "template",
   template: "template",
   erb: "template",
+  haml: "template",
   ejs: "template",
   css: "data",
   csv: "data",

@@ -17,6 +17,7 @@ import { sql } from "./sql.ts";
 import { swift } from "./swift/index.ts";
 import { blade } from "./templates/blade.ts";
 import { component } from "./templates/component.ts";
+import { haml } from "./templates/haml.ts";
 import { ejs, erb } from "./templates/percent-tags.ts";
 import { razorComponent, razorView } from "./templates/razor/rules.ts";
 
@@ -28,6 +29,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   cshtml: razorView,
   ejs,
   erb,
+  haml,
   go,
   graphql,
   java,

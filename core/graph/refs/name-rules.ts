@@ -30,6 +30,7 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   kotlin: {},
   ruby: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
   erb: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
+  haml: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
   ejs: { marks: "$ anywhere" },
   php: { marks: "$ for variables" },
   blade: { marks: "$ for variables" },

@@ -69,7 +69,7 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     if (!isInert(path)) boundary(change, "unindexed-file", detail);
   } else if (isConfiguration(analysis, path)) {
     await addConfigurationChanges(analysis, edit, found);
-  } else if (isParsedCode(language) && !/\.(?:blade\.php|erb|ejs|cshtml|razor)$/.test(path)) {
+  } else if (isParsedCode(language) && !/\.(?:blade\.php|erb|haml|ejs|cshtml|razor)$/.test(path)) {
     const known = found.changes.length;
     await addCodeChanges(analysis, edit, language, found);
     const change = found.changes[known];

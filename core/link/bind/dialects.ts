@@ -113,6 +113,7 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   blade: php,
   ruby,
   erb: ruby,
+  haml: ruby,
   rust: { constructors: () => [], extensions: "workspace", separatesMethods: true },
   swift: { ...classBased("init"), overloads: "defaults", separatesMethods: true, extendsForeignTypes: true },
   sql: noCode,

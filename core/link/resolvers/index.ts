@@ -55,6 +55,7 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
   blade: php,
   ruby,
   erb: ruby,
+  haml: ruby,
   c,
   cpp: c,
   swift: { open: async (context) => (await import("./swift.ts")).openSwift(context) },

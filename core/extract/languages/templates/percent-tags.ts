@@ -54,12 +54,15 @@ function withoutLastComment({ commentOrString }: Engine, code: string): string {
   return code;
 }
 
-export const erb = lifter({
+const ERB: Engine = {
   language: "ruby",
   marks: "=-",
   commentOrString: /"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|(?<!\S)(#)(?!\{)/g,
   unfinished: /^$|[(,]/,
-});
+};
+
+export const erb = lifter(ERB);
+export const withoutRubyComment = (code: string) => withoutLastComment(ERB, code);
 
 export const ejs = lifter({
   language: "javascript",
