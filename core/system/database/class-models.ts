@@ -4,14 +4,14 @@ import type { Call } from "../../link/flow/file-flow.ts";
 import type { Flow } from "../../link/flow/flow.ts";
 import { textOf } from "../../link/flow/strings.ts";
 import { hasOption, optionValue } from "./class-options.ts";
-import type { Models } from "./models.ts";
+import type { ModelLookup } from "./model-lookup.ts";
 import type { ClassRule, Model } from "./types.ts";
 
 /** Bases that cannot make a class a model. Django's own are known by name, and its expressions have fields too. */
 const NO_MODEL = /^(?:\.|django\.|typing|abc\.|rest_framework)/;
 
 /** A class as the model that it is, if it is one. It may share the table of an ancestor. */
-export function confirmClass(models: Models, candidate: Model, rule: ClassRule): Model | undefined {
+export function confirmClass(models: ModelLookup, candidate: Model, rule: ClassRule): Model | undefined {
   const { flow } = models;
   const has = (site: Site, names: readonly string[] = []) =>
     names.some((name) => hasOption(models.optionsOf(site), name));

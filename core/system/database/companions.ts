@@ -5,14 +5,14 @@ import type { Origin, Site } from "../../link/bind/index.ts";
 import { basesOf, hierarchyOf, isSameSite } from "../../link/flow/classes.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { optionValue } from "./class-options.ts";
-import type { Models } from "./models.ts";
+import type { ModelLookup } from "./model-lookup.ts";
 import type { Mapper, Model, ModelValue } from "./types.ts";
 
 const MAX_DEPTH = 3;
 
 /** What an instance of a class is to a model. `read` says what a value stands for. */
 export function companionOf(
-  models: Models,
+  models: ModelLookup,
   mapper: Mapper,
   type: Site,
   read: (value: Origin | undefined) => ModelValue | undefined,
@@ -45,7 +45,7 @@ export function companionOf(
 }
 
 /** The model that uses a class, if all that do have one table. */
-function onlyUser(models: Models, mapper: Mapper, type: Site, uses: (model: Model) => boolean) {
+function onlyUser(models: ModelLookup, mapper: Mapper, type: Site, uses: (model: Model) => boolean) {
   const { snapshot } = models;
   const name = snapshot.declarationAt(type)?.name ?? "";
   const users = [...new Set([type.file, ...filesWithAny(snapshot, "text", [name.toLowerCase()])])]
@@ -55,7 +55,7 @@ function onlyUser(models: Models, mapper: Mapper, type: Site, uses: (model: Mode
 }
 
 /** Whether a model names a class in a decorator or a field, as in `objects = Bills.as_manager()`. */
-function declaresWith({ flow, snapshot }: Models, model: Model, type: Site): boolean {
+function declaresWith({ flow, snapshot }: ModelLookup, model: Model, type: Site): boolean {
   const fields = flow.membersOf(model).filter((it) => snapshot.declarationAt(it)?.kind === "field");
   const isIt = (value: Origin | undefined, depth = 0): boolean => {
     if (!value || depth > MAX_DEPTH) return false;
@@ -72,7 +72,7 @@ function declaresWith({ flow, snapshot }: Models, model: Model, type: Site): boo
 }
 
 /** In lower case, the names of the scopes of all models. */
-export function scopeNames({ flow, snapshot }: Models, mapper: Mapper): Set<string> {
+export function scopeNames({ flow, snapshot }: ModelLookup, mapper: Mapper): Set<string> {
   if (!mapper.hasScopes) return new Set();
   const prefix = TERMS.method("scope");
   const names = mapper.languages.includes("php")
@@ -85,7 +85,7 @@ export function scopeNames({ flow, snapshot }: Models, mapper: Mapper): Set<stri
 }
 
 /** Whether a model has a query of this name: Rails' `scope :paid`, or Eloquent's `scopePaid()`. */
-export function hasScope({ flow, snapshot }: Models, model: Model, name: string): boolean {
+export function hasScope({ flow, snapshot }: ModelLookup, model: Model, name: string): boolean {
   if (!model.mapper.hasScopes || model.expr !== undefined) return false;
   const method = `scope${name.toLowerCase()}`;
   return hierarchyOf(flow, model).some((type) =>

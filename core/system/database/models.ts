@@ -17,6 +17,7 @@ import { type ClassOptions, classOptionsIn } from "./class-options.ts";
 import { scopeNames } from "./companions.ts";
 import { Entities } from "./entities.ts";
 import { appliesTo, mappersOf, namingFiles } from "./mappers.ts";
+import type { ModelLookup } from "./model-lookup.ts";
 import { filesWithModel, filesWithUnreadNames } from "./prefilter.ts";
 import { Relations } from "./relations.ts";
 import type { Mapper, Model, ModelValue, TableKind } from "./types.ts";
@@ -31,7 +32,7 @@ interface Lookups {
 const lowerName = ({ name }: Model) => name.toLowerCase();
 
 /** The models of a snapshot: the candidates that the binder confirms. Each file is read when it is first asked for. */
-export class Models {
+export class Models implements ModelLookup {
   readonly snapshot: Snapshot;
   readonly flow: Flow;
   readonly #candidates = new Map<IndexedFile, Model[]>();

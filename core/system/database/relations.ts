@@ -11,7 +11,7 @@ import { textOf } from "../../link/flow/strings.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { singular } from "../naming.ts";
 import { appliesTo } from "./mappers.ts";
-import type { Models } from "./models.ts";
+import type { ModelLookup } from "./model-lookup.ts";
 import type { Mapper, Model, RelationRule } from "./types.ts";
 
 export interface Relation {
@@ -28,7 +28,7 @@ const USER_MODEL = /^(?:AUTH_USER_MODEL|get_user_model)$/;
 
 /** All the relations of one mapper's models. */
 export class Relations {
-  readonly #models: Models;
+  readonly #models: ModelLookup;
   readonly #mapper: Mapper;
   readonly #all: Relation[];
   readonly #byName: Map<string, Relation[]>;
@@ -36,7 +36,7 @@ export class Relations {
   readonly #guesses = new Map<string, Relation | null>();
   #depth = 0;
 
-  constructor(models: Models, mapper: Mapper) {
+  constructor(models: ModelLookup, mapper: Mapper) {
     this.#models = models;
     this.#mapper = mapper;
     const { snapshot, flow } = models;
