@@ -4,7 +4,7 @@ import { folderOf } from "../../../../base/folders.ts";
 import type { Origin } from "../../../../link/bind/index.ts";
 import type { Call } from "../../../../link/flow/file-flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
-import { actionName, pageName } from "../../frameworks/aspnet/names.ts";
+import { actionName, pageName, UNTOLD } from "../../frameworks/aspnet/names.ts";
 import { methodsIn, orElse, words } from "../../names.ts";
 import { HostCode } from "./host-code.ts";
 import type { Destination, PageContext, PageReader, Sending } from "./types.ts";
@@ -34,10 +34,13 @@ export function aspnetReader(context: PageContext): PageReader {
       const path = page?.startsWith("/") ? page : page ? `${folderOf(place)}/${page}` : place;
       return [{ name: pageName(area, path, handler ?? "") }];
     }
-    const name = actionName(area, controller ?? folder, action ?? (controller ? "Index" : view));
-    if (controller || named(name).length > 0) return [{ name }];
+    const names = [area, UNTOLD].map((it) =>
+      actionName(it, controller ?? folder, action ?? (controller ? "Index" : view)),
+    );
+    const name = names.find((it) => named(it).length > 0);
+    if (name || controller) return name ? [{ name }] : [];
     // A shared view is shown by any controller, so the action's name alone must tell.
-    const anywhere = actionName("", "", action ?? HOLE);
+    const anywhere = actionName(UNTOLD, UNTOLD, action ?? HOLE);
     const controllers = new Set(named(anywhere).map(({ handlers }) => handlers[0]?.file));
     return controllers.size === 1 ? [{ name: anywhere, isGuess: true }] : [];
   }

@@ -2,6 +2,7 @@
 
 import { HOLE } from "../../../../link/flow/strings.ts";
 import { METHODS } from "../../names.ts";
+import { afterBrackets } from "./holes.ts";
 import type { Code, Destination, PageContext, PageReader, Sending } from "./types.ts";
 
 /** `url "bills:list"`, `url_for("bills.list")`, `path("bills")` and `routePath "/bills/%d"`. */
@@ -13,9 +14,19 @@ const ASSIGNED = /^(?:set |with )?(\$?\w{1,80}) ?:?=(?!=)| as (\w{1,80})$/;
 /** A route that is only compared, as a menu does to mark the current page. */
 const CONDITION = /^(?:if|elif|elseif|else if)\b/;
 
+/** One among the arguments of another only says where to go afterwards. */
+function outermostBuilders(code: string): RegExpExecArray[] {
+  let end = 0;
+  return [...code.matchAll(BUILDER)].filter(({ 1: builder = "", index }) => {
+    if (index < end) return false;
+    if (code[index + builder.length] === "(") end = afterBrackets(code, index + builder.length);
+    return true;
+  });
+}
+
 export function bracesReader({ page, file, named }: PageContext): PageReader {
   const built = (code: string): Destination[] =>
-    [...code.matchAll(BUILDER)].flatMap(([, builder = "", text = "", more]): Destination[] => {
+    outermostBuilders(code).flatMap(([, builder = "", text = "", more]): Destination[] => {
       if (OF_FILES.test(builder)) return [];
       if (text.startsWith("/")) return [{ url: text.replace(/%[sdv]/g, HOLE) + (more ? HOLE : "") }];
       if (more || builder === "printf") return [];

@@ -56,7 +56,12 @@ export class HostCode {
     }
     this.#sums ??= new Map([...own.facts.holes].flatMap(([sum, parts]) => parts.map((it) => [it, sum])));
     const whole = ({ expr }: Origin) => this.#sums?.get(expr) ?? expr;
-    const inner = new Set(inHole.flatMap((it) => [it.receiver ?? [], it.positional].flat().map(whole)));
+    const partsOf = (value: Origin) =>
+      flow.listAt(value) ?? flow.objectAt(value)?.map((it) => it.value) ?? [value];
+    const given = inHole.flatMap(({ receiver, positional, items }) =>
+      [receiver ?? [], positional, own.entriesAmong(items).map((it) => it.value)].flat(),
+    );
+    const inner = new Set(given.flatMap(partsOf).map(whole));
     const outer = inHole.filter((it) => BUILDS_URL.test(it.name) || this.#naming(it)).map(whole);
     return [...new Set(outer)].filter((expr) => !inner.has(expr)).map((expr) => ({ file, expr }));
   }

@@ -45,7 +45,7 @@ export const templateRequests: LoadingClientReader = {
         served.flatMap((endpoint) => endpoint.names.map((name) => ({ name, endpoint }))),
         ({ name, endpoint }) => `${snapshot.fileAt(endpoint.file)?.repo}\0${name}`,
       );
-      const addressesOf = addressesAmong?.(served);
+      const addressesOf = addressesAmong?.(flow, served);
       return (served.length > 0 ? pages : []).flatMap((page) => {
         const file = snapshot.fileAt(page.path);
         if (!file) return [];

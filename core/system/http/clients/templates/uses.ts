@@ -65,7 +65,19 @@ export function usesIn(markup: Markup): Use[] {
     }
   }
   close(markup.covered.length);
-  return uses;
+  return [...uses, ...scriptBlocks(markup).flatMap((body) => scriptUses(markup, body))];
+}
+
+/** Rails writes a script's tags with `javascript_tag do`. */
+function scriptBlocks({ holes }: Markup): Span[] {
+  let start: number | undefined;
+  return holes.flatMap((hole) => {
+    if (hole.code.startsWith("javascript_tag") && hole.code.endsWith(" do")) start = hole.end;
+    if (start === undefined || hole.code !== "end") return [];
+    const body = { start, end: hole.start };
+    start = undefined;
+    return body;
+  });
 }
 
 /** Thymeleaf's attribute replaces the plain one, which is only there for a preview. */

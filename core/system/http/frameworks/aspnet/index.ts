@@ -11,7 +11,7 @@ import { ROUTE_ATTRIBUTES, RouteAttributes } from "./attributes.ts";
 import { type Action, actionsOf } from "./controllers.ts";
 import { conventionalRoute, conventionalTemplates, DEFAULT_PATTERN, MAPPERS } from "./conventional-routes.ts";
 import { CONVENTION_SIGNS, type Conventions, conventionsIn } from "./conventions.ts";
-import { actionName } from "./names.ts";
+import { actionName, UNTOLD } from "./names.ts";
 import { byProject, projectOf } from "./projects.ts";
 
 const VERSION = /\{\w+:apiVersion\}/i;
@@ -68,7 +68,12 @@ export const aspnet: RouteReader = {
         template === undefined ? conventional(action) : [joinPath(conventions.prefix, template)];
       const { area = "", controller: owner, action: own } = action.values;
       const given = "items" in at ? textOf(flow, flow.option(at, "Name")) : undefined;
-      const names = [actionName(area, owner, own), actionName("", "", own), ...(given ? [given] : [])];
+      const names = [
+        actionName(area, owner, own),
+        actionName(UNTOLD, owner, own),
+        actionName(UNTOLD, UNTOLD, own),
+        ...(given ? [given] : []),
+      ];
       return templates
         .flatMap((it) => spelt(it, action, conventions.isKebabCase && template !== undefined))
         .map((path) => ({

@@ -3,7 +3,9 @@
 import { normalize } from "../../../../base/paths.ts";
 import { joinPath } from "../../paths.ts";
 
-/** Without a controller, it is the name that the actions of all controllers share. */
+/** Stands for an area or a controller that a view does not tell. */
+export const UNTOLD = "*";
+
 export const actionName = (area: string, controller: string, action: string) =>
   `${area}/${controller}#${action}`.toLowerCase();
 
