@@ -15,7 +15,6 @@ const BROADCAST =
 const STREAM_ACTION = /^(?:append|prepend|replace|update|before|after)(?:_all)?$/;
 const CONTROLLER = /Controller$|^(?:renderer|controller)$/;
 const VIEW = /^(?:helpers|view_context|view|h|@?template|@view|json)$/;
-const FORMAT = /^(?:html|js|json|xml|text|csv|rss|atom|pdf|ics|turbo_stream)$/;
 
 /** Whose `render` a call is. A controller's takes a bare name for an action, and a view's for a partial. */
 export function rendererOf(flow: Flow, call: Call, own: "controller" | "view" | undefined) {
@@ -107,7 +106,10 @@ export function formatsOf(flow: Flow, call: Call): string[] | undefined {
   if (given.length > 0) return given;
   for (const callable of flow.code(call.file).callablesAround(call)) {
     const around = flow.callGiven({ file: call.file, callable, position: 0 });
-    if (around?.receiver && FORMAT.test(around.name)) return withFallback(around.name);
+    const collector = around?.receiver && flow.code(call.file).parameterAt(around.receiver.expr);
+    if (!around || !collector || !/^(?:respond_to|mail)$/.test(flow.callGiven(collector)?.name ?? ""))
+      continue;
+    return /^(?:any|all)$/.test(around.name) ? undefined : withFallback(around.name);
   }
   return undefined;
 }
