@@ -36,6 +36,10 @@ function earlier(flow: Flow, value: Origin): Origin[] {
   const named = () => [
     ...flow.binder.named(file, expr).map((site) => flow.valueOf(site)),
     ...assignedToField(flow, value),
+    // Such as the entry of an object that a helper returns.
+    ...flow.binder
+      .evaluate(file, expr)
+      .flatMap((it) => (it.kind === "external" && it.path.at(-1) === "()" && it.origin) || []),
     ...written,
   ];
   switch (expression.kind) {

@@ -120,6 +120,8 @@ function clientAt(flow: Flow, client: Origin, apps: App[]) {
   // What a procedure answers is no client.
   for (const value of trailOf(flow, client, ({ name }) => HOOKS.has(name) || METHODS.has(name))) {
     isClient ||= OF_TRPC.test(flow.variableNameAt(value));
+    const parameter = flow.code(value.file).parameterAt(value.expr);
+    isClient ||= /^use(?:Suspense)?Queries$/.test((parameter && flow.callGiven(parameter)?.name) ?? "");
     isAlike ||= LIKE_CALLER.test(flow.variableNameAt(value));
     const call = flow.callAt(value);
     if (!call || !CALLER_FACTORIES.includes(call.name)) continue;

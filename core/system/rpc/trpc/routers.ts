@@ -1,4 +1,4 @@
-import { isProduct } from "../../../base/file-role.ts";
+import { isProduct, roleOf } from "../../../base/file-role.ts";
 import { addTo } from "../../../base/groups.ts";
 import { SPREAD } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
@@ -41,7 +41,10 @@ export function readApps(flow: Flow, files: readonly IndexedFile[]): App[] {
     apps.set(idOf(call), app);
     for (const id of app.prefixes.keys()) if (id !== idOf(call) && isProduct(call.file.path)) nested.add(id);
   }
-  return [...apps].flatMap(([id, app]) => (nested.has(id) || app.procedures.size === 0 ? [] : app));
+  const tops = [...apps].flatMap(([id, app]) => (nested.has(id) || app.procedures.size === 0 ? [] : app));
+  // A test's own router would only repeat the product's procedures under a second key.
+  const real = tops.filter(({ file }) => roleOf(file.path) !== "test");
+  return real.length > 0 ? real : tops;
 }
 
 function readApp(flow: Flow, root: Call): App {
