@@ -132,6 +132,7 @@ export const TABLE_LAYERS = {
       module Billing
         def self.table_name_prefix = "billing_"
         class Invoice < ActiveRecord::Base # => defines billing_invoices
+          self.abstract_class = false
         end
       end`,
     "app/models/archiving.rb": `

@@ -44,7 +44,7 @@ export function classOptionsIn(
   const [off, on, table, abstract] = ["false", "true", "table", "abstract"].map(
     (word) => new Set(linesWith(snapshot, file, word)),
   );
-  const isOff = (value: Origin | undefined, line: number) => value?.expr === BUILTIN && off?.has(line);
+  const isOff = (value: Origin | undefined, line: number) => value && value.expr <= BUILTIN && off?.has(line);
   const argumentOf = (value: Origin) => (key?: string) => {
     const call = flow.callAt(value);
     if (!call || !key)

@@ -1,8 +1,8 @@
 // Classes that work on one model's rows without being the model: repositories, managers, mixins and forms.
 
-import { TERMS } from "../../extract/terms.ts";
 import type { Origin, Site } from "../../link/bind/index.ts";
 import { basesOf, hierarchyOf, isSameSite } from "../../link/flow/classes.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { optionValue } from "./class-options.ts";
 import type { ModelLookup } from "./model-lookup.ts";
@@ -71,29 +71,31 @@ function declaresWith({ flow, snapshot }: ModelLookup, model: Model, type: Site)
   return [...flow.decoratorsOf(model), ...values].some((value) => isIt(value));
 }
 
-/** In lower case, the names of the scopes of all models. */
-export function scopeNames({ flow, snapshot }: ModelLookup, mapper: Mapper): Set<string> {
-  if (!mapper.hasScopes) return new Set();
-  const prefix = TERMS.method("scope");
-  const names = mapper.languages.includes("php")
-    ? snapshot.structure.termsStartingWith(prefix).map((term) => term.slice(prefix.length))
-    : filesWithAny(snapshot, "structure", [TERMS.mention("scope")])
-        .filter(({ language }) => mapper.languages.includes(language))
-        .flatMap((file) => flow.code(file).callsNamed("scope"))
-        .flatMap((call) => flow.literalAt(call.positional[0]) ?? []);
-  return new Set(names.map((name) => name.toLowerCase()));
+/** In lower case, the name of the query that a method is: Rails' `scope :paid`, or Eloquent's `scopePaid()`. */
+function scopeName(snapshot: Snapshot, method: Site): string | undefined {
+  const { name = "", kind, line = 0 } = snapshot.declarationAt(method) ?? {};
+  if (kind !== "method") return undefined;
+  if (method.file.language === "php") return /^scope([A-Z]\w*)$/.exec(name)?.[1]?.toLowerCase();
+  const isScope = snapshot.text.postings("scope").linesIn(method.file.id).includes(line);
+  return isScope && !name.includes("scope") ? name.toLowerCase() : undefined;
 }
 
-/** Whether a model has a query of this name: Rails' `scope :paid`, or Eloquent's `scopePaid()`. */
+/** The names of the scopes of all models. */
+export function scopeNames({ snapshot }: ModelLookup, mapper: Mapper): Set<string> {
+  const files = mapper.hasScopes ? filesWithAny(snapshot, "text", ["scope"]) : [];
+  return new Set(
+    files
+      .filter(({ language }) => mapper.languages.includes(language))
+      .flatMap((file) => snapshot.declarations(file).map((_, declaration) => ({ file, declaration })))
+      .flatMap((site) => scopeName(snapshot, site) ?? []),
+  );
+}
+
 export function hasScope({ flow, snapshot }: ModelLookup, model: Model, name: string): boolean {
   if (!model.mapper.hasScopes || model.expr !== undefined) return false;
-  const method = `scope${name.toLowerCase()}`;
+  const wanted = name.toLowerCase();
+  const mayBeIt = (it: Site) => snapshot.declarationAt(it)?.name.toLowerCase().endsWith(wanted);
   return hierarchyOf(flow, model).some((type) =>
-    type.file.language === "php"
-      ? flow.membersOf(type).some((it) => snapshot.declarationAt(it)?.name.toLowerCase() === method)
-      : flow
-          .code(type.file)
-          .callsNamed("scope")
-          .some((call) => flow.literalAt(call.positional[0]) === name),
+    flow.membersOf(type).some((it) => mayBeIt(it) && scopeName(snapshot, it) === wanted),
   );
 }

@@ -70,11 +70,15 @@ export class ModelValues {
     const isRow = form === "row" || form === "self";
     if (form === "rows" || (isRow && queriesOn !== "rows" && queriesOn !== form)) return false;
     if (mayBeList && LIST_METHODS.test(call.name)) return false;
-    if (hasScope(this.#models, model, call.name)) return true;
+    if (this.#isScope(model, call.name)) return true;
     // In a model, a bare `order` or `count` may as well be a column.
     if (form === "self" && call.file.language === "ruby" && call.items.length === 0)
       return call.name === "all" || call.name === "unscoped";
     return reads?.test(call.name) === true;
+  }
+
+  #isScope(model: ModelValue["model"], name: string): boolean {
+    return this.#models.mayBeScope(this.#mapper, name) && hasScope(this.#models, model, name);
   }
 
   #modelAt(value: Origin): ModelValue | undefined {
@@ -188,7 +192,7 @@ export class ModelValues {
         ? withForm(holder, next)
         : (this.#declared(value, call) ?? withForm(holder, next));
     }
-    if (call && hasScope(models, model, name)) return withForm(holder, "query");
+    if (call && this.#isScope(model, name)) return withForm(holder, "query");
     const [own] = form === "query" ? [] : flow.binder.named(value.file, value.expr);
     const kind = own && snapshot.declarationAt(own)?.kind;
     const isOwn = own && kind !== "field" && !this.#mapper.reads?.test(name) && this.#isPartOf(model, own);
