@@ -25,7 +25,10 @@ export function referencesIn(
 
 /** Where a file, or one declaration of it, reads and writes through models. */
 export function usesIn(models: Models, file: IndexedFile, declaration?: number): TableReference[] {
-  const mappers = mappersFor(models.snapshot, file);
+  // A library that is only a dependency of another has no models, and need not be asked about every call.
+  const isIdle = (it: Mapper) =>
+    it.classes?.markers && !it.classes.base && !it.calls && models.of(it).length === 0;
+  const mappers = mappersFor(models.snapshot, file).filter((it) => !isIdle(it));
   if (mappers.length === 0) return [];
   const found: TableReference[] = [];
   for (const { relation, target, line, owner } of referencesIn(models, file, declaration)) {
