@@ -67,6 +67,9 @@ export const rubyJobs: WiringReader = {
 function jobsSentBy(flow: Flow, call: Call): Site[] {
   const { name, receiver } = call;
   if (SENDS.includes(name)) return classesBehind(flow, call);
+  const made = name === "enqueue" ? flow.madeBy(receiver) : undefined;
+  if (made?.constructs || made?.name === "new")
+    return typesOf(flow, made).filter((it) => methodOf(flow, it, "perform"));
   if (!receiver || !TAKES_JOB.includes(name) || !QUEUES.test(flow.nameAt(receiver))) return [];
   const given = [flow.option(call, "class") ?? [], call.positional.flatMap((it) => flow.items(it))].flat();
   const named = classesNamed(flow, call.file, flow.literalAt(flow.option(call, "class")) ?? "");

@@ -77,7 +77,10 @@ export class NameReader {
   #queues({ receiver }: Call, frame: Frame | undefined): string[] {
     const { flow } = this.#tracer;
     if (!receiver) return [];
-    const isQueue = (value: Origin) => MAKES_QUEUE.test(flow.constructionAt(value)?.name ?? "");
+    const isQueue = (value: Origin) => {
+      const call = flow.constructionAt(value);
+      return !!call && call.items.length > 0 && MAKES_QUEUE.test(call.name);
+    };
     const member = flow.memberAt(receiver);
     const injected = [receiver, ...(member ? assignedToSelf(flow, member) : [])].flatMap((it) =>
       flow.parameterDecoratorsAt(it),
@@ -85,15 +88,12 @@ export class NameReader {
     // A function such as `getInstance` keeps the queue that it makes in a field.
     const madeIn = (value: Origin) =>
       functionsAt(flow, flow.callAt(value)?.callee).flatMap(({ file, declaration }) =>
-        flow
-          .code(file)
-          .callsIn(declaration)
-          .filter((it) => it.constructs),
+        flow.code(file).callsIn(declaration),
       );
     const values = this.#tracer.values(within(receiver, frame));
     const made = [
       ...injected.slice(0, 1),
-      ...values.flatMap((it): FrameValue[] => (isQueue(it) ? [it] : madeIn(it))),
+      ...(values.some(isQueue) ? values : flow.origins(receiver).flatMap(madeIn)),
     ];
     return made.filter(isQueue).flatMap((it) => this.#names(it, 0));
   }

@@ -152,7 +152,11 @@ export class Subscriptions {
     const flow = this.#flow;
     const given = [...flow.typeArgumentsOf(call), ...call.positional];
     const [first, second] = given;
-    const handler = call.file.language === "php" ? (second ?? first) : given.at(-1);
+    // A token or a priority may follow the handler.
+    const handler =
+      call.file.language === "php"
+        ? (second ?? first)
+        : given.findLast((it) => this.#handlersAt(it).length > 0);
     if (!first || !handler) return [];
     // In Go, `Placed{}.Name()` names the message.
     const holder = flow.madeBy(first)?.receiver;
