@@ -90,12 +90,9 @@ export class NameReader {
       functionsAt(flow, flow.callAt(value)?.callee).flatMap(({ file, declaration }) =>
         flow.code(file).callsIn(declaration),
       );
-    const values = this.#tracer.values(within(receiver, frame));
-    const made = [
-      ...injected.slice(0, 1),
-      ...(values.some(isQueue) ? values : flow.origins(receiver).flatMap(madeIn)),
-    ];
-    return made.filter(isQueue).flatMap((it) => this.#names(it, 0));
+    const namesOf = (values: FrameValue[]) => values.filter(isQueue).flatMap((it) => this.#names(it, 0));
+    const names = namesOf([...injected.slice(0, 1), ...this.#tracer.values(within(receiver, frame))]);
+    return names.length > 0 ? names : namesOf(flow.origins(receiver).flatMap(madeIn));
   }
 
   /** A keyword, an option, a field of a struct or a request, or what a builder's method is given. */

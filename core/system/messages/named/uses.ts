@@ -74,8 +74,9 @@ export class Uses {
       ].map((it) => (it ? reader.at(start, it, frame) : []));
       const hasJob =
         operation.name === "receiver" && /^(add|process)$/.test(start.name) && start.positional.length > 1;
+      // A job's name is written out. A setting in its place is the number of workers.
       const [job] =
-        hasJob && names.length > 0 ? reader.at(start, [0], frame).filter((it) => !it.includes(HOLE)) : [];
+        hasJob && names.length > 0 ? reader.at(start, [0], frame).filter((it) => !it.includes("{")) : [];
       const saysMore = (it: Use) =>
         it.names.some((name) => name !== HOLE && !names.includes(name)) ||
         it.exchanges.join() !== exchanges.join() ||
