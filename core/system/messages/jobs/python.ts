@@ -126,7 +126,14 @@ class Tasks {
       const given =
         flow.code(call.file).entry(call.items, name === "send_task" ? "name" : "func") ??
         call.positional[position];
-      const sent = [...functionsAt(flow, given), ...this.#functionsNamed(textOf(flow, given) ?? "")];
+      const functions = [...functionsAt(flow, given), ...this.#functionsNamed(textOf(flow, given) ?? "")];
+      // `inspect` has a `signature` too.
+      const sent =
+        name !== "signature"
+          ? functions
+          : receiver && flow.nameAt(receiver) === "inspect"
+            ? []
+            : functions.filter(isTask);
       for (const task of sent) this.#send(task, call, sent.length > 1);
       for (const text of textsOf(flow, given)) this.sendNamed(text, call, name === "send_task");
     } else if (!receiver) {

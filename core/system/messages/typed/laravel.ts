@@ -8,7 +8,7 @@ import type { IndexedFile } from "../../../store/snapshot.ts";
 import { baseNamesOf, classesAt, isClass, methodsOf, sitesIn } from "../code.ts";
 import type { Topics } from "../topics.ts";
 
-const COMMANDS = /(^|\/)Commands\/.*\.php$/;
+const COMMANDS = /(^|\/)Commands\/[\w/]{1,200}\.php$/;
 
 /** The methods that Laravel runs when an object of this class is sent. */
 export function ownHandlersOf(flow: Flow, type: Site): Site[] {
