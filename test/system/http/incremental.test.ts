@@ -145,6 +145,8 @@ describe.each(fixturesIn("endpoints"))("$name", ({ text }) => {
     const endings = new Set(paths.map((path) => /\.\w+$/.exec(path)?.[0] ?? ""));
     // A project file does bear on routes: it decides which application a controller belongs to.
     endings.delete(".csproj");
+    // Any Blazor component may be a page, which only its text tells.
+    endings.delete(".razor");
     const blank = (...names) =>
       Object.fromEntries(names.flatMap((name) => [...endings].map((ending) => [name + ending, "\n"])));
     // In a package of one or two files, the binder reads them all.

@@ -25,7 +25,12 @@ export function railsReader(context: PageContext): PageReader {
     if (/^(?:edit_|new_)?polymorphic_(?:path|url)$/.test(call.name) && call.positional[0])
       return ofRecord(call.positional[0], call.name.startsWith("new"), call.name.split("polymorphic")[0]);
     const name = routeNameOf(flow, call);
-    return name && named(name).length > 0 ? [{ name }] : undefined;
+    if (name && named(name).length > 0) return [{ name }];
+    // Devise's `new_session_path(resource_name)` is the route of a scope, which is usually `user`.
+    const isScoped = call.positional[0] && flow.calledNameAt(call.positional[0]) === "resource_name";
+    return name && isScoped
+      ? [{ name: name.replace(/^(new_|edit_|cancel_)?/, "$1user_"), isGuess: true }]
+      : undefined;
   });
   const keyword = (call: Call, name: string) => flow.code(call.file).entry(call.items, name);
 
