@@ -40,8 +40,10 @@ export function reassignTo(
   };
 
   return (node, side, links) => [
-    // What a handler does is not done by its file. A function around it still counts as a user.
-    ...links.filter((link) => link.from.kind !== "file" || !handlerOf(link)),
+    // What a handler does is not done by its file or its router. A function around it still counts as a user.
+    ...links.filter(
+      (link) => link.from.kind === "function" || (handlerOf(link)?.node ?? link.from).key === link.from.key,
+    ),
     ...(side === "out"
       ? linksInside(handlers.withKey(node.key))
       : links.flatMap((link) => moved(link, handlerOf(link)?.node))),

@@ -43,6 +43,13 @@ export const TABLES = {
         db.insert(b).values({}); // => writes shop_bills
         Array.from(decoy);
       }`,
+    "dialect.ts": `
+      import * as postgres from "./schema";
+      const schema = chooseDialect({ postgres });
+      export const { bills } = schema;`,
+    "b.ts": `
+      import { bills } from "./dialect";
+      export const clear = (db) => db.delete(bills); // => writes shop_bills`,
   },
   TypeORM: {
     "bill.ts": `

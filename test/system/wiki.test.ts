@@ -32,7 +32,7 @@ test("the overview describes each repository and who depends on whom, and nothin
     "web endpoint billing",
   ]);
   expect(pages.map(({ name }) => name)).toEqual(["index.md", "billing.md", "web.md"]);
-  expect(pages[0].markdown).toContain('r1 -->|"2 endpoints"| r0');
+  expect(pages[0].markdown).toContain('r1 -->|"1 package, 2 endpoints"| r0');
   expect(pages[1].markdown).toContain("Read by `findBill` `billing/src/service.js:2`");
 });
 

@@ -128,11 +128,20 @@ export class FileFlow extends FileValues {
     return around;
   }
 
+  /** The line of a name or member. A local variable has none. */
+  lineOf(expr: Expr): number | undefined {
+    return this.#referenceTo(expr)?.line;
+  }
+
+  #referenceTo(expr: Expr): Reference | undefined {
+    this.#references ??= new Map(this.facts.references.map((it) => [it.target, it]));
+    return this.#references.get(expr);
+  }
+
   /** `router[method](...)` names nothing, so it is placed by the name that is used last before it. */
   #referenceBefore(expr: Expr): Reference | undefined {
-    this.#references ??= new Map(this.facts.references.map((it) => [it.target, it]));
     for (let at = expr; at > Math.max(BUILTIN, expr - MAX_LOOK_BACK); at--) {
-      const reference = this.#references.get(at);
+      const reference = this.#referenceTo(at);
       if (reference) return reference;
     }
     return undefined;

@@ -32,7 +32,7 @@ export const JAVASCRIPT_MAPPERS: Mapper[] = [
         definesWith: 1,
       },
     ],
-    member: { nameOf: ({ symbol = "" }) => symbol, of: /^query$/ },
+    member: { nameOf: ({ symbol = "" }) => symbol, of: /^(?:query|schema)$/ },
     plainRows: true,
     reads: anyOf("findMany findFirst"),
     takes: { reads: /\.(?:from|\w+Join|\$count)$/, writes: /\.(?:insert|update|delete)$/ },

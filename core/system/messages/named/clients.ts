@@ -46,6 +46,7 @@ const KEY = words("routing_key routingKey");
 const QUEUE_URL = words("QueueUrl queueUrl queue_url QueueName");
 const KAFKA = /kafka|sarama|kgo|producer|consumer/i;
 const RABBIT = /amqp|rabbit|pika|chan|^ch$/i;
+const REDIS = /redis|valkey|^rdb$|^pubsub$|^ISubscriber$|^GetSubscriber$/i;
 const NATS = /nats|jetstream|^(nc|js)$/i;
 
 export const CLIENTS: Client[] = [
@@ -152,6 +153,27 @@ export const CLIENTS: Client[] = [
           "subscribe Subscribe SubscribeAsync SubscribeSync QueueSubscribe ChanSubscribe PullSubscribe pull_subscribe",
         name: ["subject", 0],
         on: NATS,
+      },
+    ],
+  },
+  {
+    space: "redis",
+    words: words("redis ioredis aioredis valkey"),
+    operations: [
+      {
+        does: "send",
+        calls: "publish convertAndSend PublishAsync",
+        name: ["channel", 0],
+        on: REDIS,
+      },
+      { does: "send", calls: "Publish", name: [1], on: REDIS, languages: GO },
+      { does: "send", calls: "Publish", name: ["channel", 0], on: REDIS },
+      { does: "receive", calls: "Subscribe PSubscribe", name: [1], on: REDIS, languages: GO },
+      {
+        does: "receive",
+        calls: "subscribe psubscribe pSubscribe Subscribe SubscribeAsync",
+        name: ["channel", 0],
+        on: REDIS,
       },
     ],
   },

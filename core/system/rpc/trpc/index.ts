@@ -20,8 +20,8 @@ export const trpc: WiringReader = {
   read(files, flow) {
     const apps = readApps(flow, files);
     const offers = apps.flatMap((app) =>
-      Array.from(app.procedures, ([name, call]): Offer => {
-        const place = { file: call.file.path, line: call.line };
+      Array.from(app.procedures, ([name, { call, start }]): Offer => {
+        const place = { file: call.file.path, line: start };
         return {
           kind: "rpc",
           space: "trpc",
@@ -29,7 +29,12 @@ export const trpc: WiringReader = {
           name,
           ...place,
           ...PROVEN,
-          handlers: handlersOf(flow, call),
+          // The input's schema and the middleware are part of a procedure that is written in place.
+          handlers: handlersOf(flow, call).map((it) =>
+            it.declaration === undefined && it.file === place.file && it.start >= call.line
+              ? { ...it, start }
+              : it,
+          ),
         };
       }),
     );

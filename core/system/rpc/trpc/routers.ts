@@ -1,5 +1,5 @@
 import { isProduct, roleOf } from "../../../base/file-role.ts";
-import { addTo } from "../../../base/groups.ts";
+import { addTo, isFirst } from "../../../base/groups.ts";
 import { SPREAD } from "../../../extract/code.ts";
 import type { Origin } from "../../../link/bind/index.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
@@ -18,8 +18,8 @@ const MAX_STEPS = 100_000;
 /** A router that is in no other. */
 export interface App {
   file: IndexedFile;
-  /** The call that ends each procedure, by its path. */
-  procedures: Map<string, Call>;
+  /** By path, the call that ends each procedure and the line where its chain of calls starts. */
+  procedures: Map<string, { call: Call; start: number }>;
   /** The paths of the routers in it, each with its final dot, by `idOf` their call. */
   prefixes: Map<string, string[]>;
 }
@@ -44,7 +44,16 @@ export function readApps(flow: Flow, files: readonly IndexedFile[]): App[] {
   const tops = [...apps].flatMap(([id, app]) => (nested.has(id) || app.procedures.size === 0 ? [] : app));
   // A test's own router would only repeat the product's procedures under a second key.
   const real = tops.filter(({ file }) => roleOf(file.path) !== "test");
-  return real.length > 0 ? real : tops;
+  return withoutRepeats(real.length > 0 ? real : tops);
+}
+
+/** A procedure that several routers have under one path, as a public API does that offers a part, is left to the largest. */
+function withoutRepeats(apps: App[]): App[] {
+  const seen = new Set<string>();
+  for (const { procedures } of apps.toSorted((a, b) => b.procedures.size - a.procedures.size))
+    for (const [path, { call }] of procedures)
+      if (!isFirst(seen, `${path} ${idOf(call)}`)) procedures.delete(path);
+  return apps;
 }
 
 function readApp(flow: Flow, root: Call): App {
@@ -65,7 +74,8 @@ function readApp(flow: Flow, root: Call): App {
     const call = flow.callAt(origin);
     if (!call) return;
     if (call.receiver && KINDS.includes(call.name)) {
-      if (prefix && call.positional.length === 1) app.procedures.set(prefix.slice(0, -1), call);
+      if (prefix && call.positional.length === 1)
+        app.procedures.set(prefix.slice(0, -1), { call, start: startOf(flow, call) });
     } else if (ROUTER_NAMES.includes(call.name)) {
       addTo(app.prefixes, idOf(call), prefix);
       for (const part of call.positional) visit(part, prefix);
@@ -73,6 +83,20 @@ function readApp(flow: Flow, root: Call): App {
   };
   read(root, "");
   return app;
+}
+
+/** The line on which a chain of calls starts, leaving out a first part that other chains share. */
+function startOf(flow: Flow, end: Call): number {
+  const code = flow.code(end.file);
+  let first = end;
+  while (first.receiver) {
+    const { expr } = first.receiver;
+    const before = code.callAt(expr);
+    if (!before) return code.lineOf(expr) ?? first.line;
+    if (code.chainedTo(expr).length > 1) break;
+    first = before;
+  }
+  return first.line;
 }
 
 /** What a project's own factory returns, or what `lazy(() => import("./bills"))` loads. */
