@@ -23,6 +23,7 @@ const FLOW = [
   "shrink",
   "impact",
   "wiki",
+  "unused",
   "operations",
 ];
 const FACADES = ["core/index.ts", "core/workspace.ts"];

@@ -59,6 +59,7 @@ const CALLS: [command: string, input: object][] = [
   ["outline", { path: "billing/src/中文 目录/é.ts", source: true }],
   ["map", { budget: 400 }],
   ["impact", { paths: ["billing/src/db.ts#connect"] }],
+  ["unused", {}],
   ["wiki", {}],
   ["graph", { key: "GET /bills" }],
   ["graph", { key: "package:npm:express" }],

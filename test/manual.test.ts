@@ -19,7 +19,7 @@ const shop = makeFolder();
 cpSync(join(PROJECT, "test/fixtures/shop"), shop, { recursive: true });
 for (const repo of ["api", "web"]) initRepo(join(shop, repo));
 
-test.each(["README.md", "docs/guide.md", "docs/refs.md"])(
+test.each(["README.md", "docs/guide.md", "docs/refs.md", "docs/unused.md"])(
   "the examples in %s print what it shows",
   async (page) => {
     const rerun = read(page).replace(/^```console\n\$ (.*)\n[\s\S]*?^```$/gm, (_block, command) => {
@@ -49,6 +49,7 @@ test.each([
   ["graph", "refund"],
   ["impact", "api/src/money.ts"],
   ["expand", "api/src/money.ts"],
+  ["unused", {}],
   ["map", {}],
   ["wiki", {}],
   ["index", {}],

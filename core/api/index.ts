@@ -11,5 +11,6 @@ export type * from "./outline.ts";
 export type * from "./receipt.ts";
 export type * from "./refs.ts";
 export type * from "./shrink.ts";
+export type * from "./unused.ts";
 export type * from "./wiki.ts";
 export type * from "./workspace.ts";

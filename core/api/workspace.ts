@@ -8,6 +8,7 @@ import type { FileOutline, OutlineInput } from "./outline.ts";
 import type { IndexInput, InitInput, Initialised, Receipt } from "./receipt.ts";
 import type { Refs, RefsInput } from "./refs.ts";
 import type { CheapestJson, CompactInput, CompactLog, JsonInput } from "./shrink.ts";
+import type { Unused, UnusedInput } from "./unused.ts";
 import type { Wiki, WikiInput } from "./wiki.ts";
 
 /** What each command takes and returns. The compiler holds the table of operations to this. */
@@ -17,6 +18,7 @@ export interface Commands {
   refs: { input: RefsInput; result: Refs };
   graph: { input: GraphInput; result: Graph };
   impact: { input: ImpactInput; result: Impact };
+  unused: { input: UnusedInput; result: Unused };
   map: { input: MapInput; result: Outline };
   expand: { input: ExpandInput; result: Expansion };
   outline: { input: OutlineInput; result: FileOutline };

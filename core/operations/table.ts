@@ -14,6 +14,7 @@ import { map } from "./commands/map.ts";
 import { outline } from "./commands/outline.ts";
 import { refs } from "./commands/refs.ts";
 import { status } from "./commands/status.ts";
+import { unused } from "./commands/unused.ts";
 import { wiki } from "./commands/wiki.ts";
 
 /** Each operation takes the arguments that its public type has, and returns its public result. */
@@ -31,6 +32,7 @@ export const OPERATIONS = {
   refs,
   graph,
   impact,
+  unused,
   map,
   expand,
   outline,

@@ -70,6 +70,7 @@ test("--tools all adds the rest but nothing local, and results are bounded", asy
     "index",
     "json",
     "status",
+    "unused",
     "wiki",
   ]);
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([

@@ -191,7 +191,7 @@ function namesakesAmong(
   return [...places.values()].sort((a, b) => a.line - b.line);
 }
 
-function unsearched({ catalog }: Snapshot): Refs["unsearched"] {
+export function unsearched({ catalog }: Snapshot): Refs["unsearched"] {
   const reasons = [
     ...catalog.skipped.map(({ reason }) => reason),
     ...catalog.files.flatMap(({ skip }) => skip ?? []),

@@ -65,9 +65,13 @@ export function renderRefs(refs: Refs, view: View): string {
   if (rest.length > 0) section(shared.size > 0 ? "others" : "other", rest);
 
   if (omitted > 0) note(`Cut short: ${formatCount(omitted)} more. Raise the limit.`);
-  const hiding = Object.entries(refs.unsearched).filter(([reason]) => HIDES_USES.test(reason));
-  for (const [reason, count] of hiding) note(`Not searched: ${counted(count, "file")} (${reason}).`);
+  for (const text of unsearchedNotes(refs.unsearched)) note(text);
   return `${out.join("\n")}\n`;
+}
+
+export function unsearchedNotes(unsearched: Refs["unsearched"]): string[] {
+  const hiding = Object.entries(unsearched).filter(([reason]) => HIDES_USES.test(reason));
+  return hiding.map(([reason, count]) => `Not searched: ${counted(count, "file")} (${reason}).`);
 }
 
 function quotedRows<P extends Place & { text?: string }>(

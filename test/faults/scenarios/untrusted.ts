@@ -39,6 +39,7 @@ function mainUses({ log }: Folder, out: string): Use[] {
     [["refs", "pay"]],
     [["impact", "--format", "agent"]],
     [["map"]],
+    [["unused"]],
     [["expand", "--", "--output=made.js"]],
     [["outline", "pay.js", "--source"]],
     [["wiki", "--out", join(out, "wiki")]],
