@@ -50,7 +50,7 @@ export class Exemptions {
   #isPatch(subject: Subject): boolean {
     const { owner, family, name, file, site, parent } = subject;
     if (owner) return this.#isPatch(owner);
-    if (family === "javascript") return parent !== undefined || name === "global";
+    if (family === "javascript") return parent !== undefined || subject.kind === "module";
     if (family !== "ruby" || !holdsMembers(subject) || this.#flow.writtenBasesOf(site).length > 0)
       return false;
     return !file.path.replaceAll("_", "").includes(name.toLowerCase());
