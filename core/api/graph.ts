@@ -8,6 +8,7 @@ export const DECLARED_KINDS = ["function", "type", "variable"] as const;
 /** The kinds of node that code refers to by a name alone, as in `table:users`. */
 export const SYSTEM_KINDS = [
   "table",
+  "column",
   "collection",
   "endpoint",
   "rpc",
@@ -72,6 +73,8 @@ export interface GraphNode {
   path?: string;
   line?: number;
   declaredAs?: DeclarationKind;
+  /** For a column, the names of the fields that stand for it, where they differ from its own. */
+  aliases?: string[];
   /** For an endpoint, the OpenAPI operations that describe it. A pointer is a JSON pointer into `path`. */
   operations?: {
     path: string;

@@ -36,6 +36,8 @@ export interface StoreOverview extends Cited, Mentioned {
   name: string;
   /** Whether the citation is a definition. Otherwise this repository only uses it. */
   defined: boolean;
+  /** The names of its columns, as far as the workspace defines them. */
+  columns: string[];
   readers: Actor[];
   writers: Actor[];
 }

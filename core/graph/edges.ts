@@ -3,8 +3,7 @@ import { roleOf } from "../base/file-role.ts";
 import { isFirst } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { cached } from "../base/remember.ts";
-import type { GuessLimit } from "../link/bind/index.ts";
-import type { EdgeSource, InlineHandlers, Link, LinksAt, Side } from "../nodes/source.ts";
+import type { EdgeOptions, EdgeSource, InlineHandlers, Link, LinksAt, Side } from "../nodes/source.ts";
 import { RELATION_TRAITS } from "../nodes/traits.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { type Reassign, reassignTo } from "./inline-handlers.ts";
@@ -19,11 +18,11 @@ const ORDER = Object.keys(RELATION_TRAITS);
 export async function openEdges(
   snapshot: Snapshot,
   relation?: Relation,
-  guessLimit?: GuessLimit,
+  options: Omit<EdgeOptions, "relation"> = {},
 ): Promise<LinksAt> {
   const wanted = SOURCES.filter(({ relations }) => !relation || relations.includes(relation));
   const sources = await Promise.all(
-    wanted.flatMap((source) => source.edges?.(snapshot, { relation, guessLimit }) ?? []),
+    wanted.flatMap((source) => source.edges?.(snapshot, { relation, ...options }) ?? []),
   );
   const unfiltered = sources.filter((source) => !source.concerns);
   const ask = (asked: readonly EdgeSource[], node: GraphNode, side: Side): Link[] => {

@@ -26,7 +26,8 @@ export async function neighbourhood(
   for (const node of matches) subgraph.addNode(node);
 
   const sides: Side[] = direction === "both" ? ["in", "out"] : [direction];
-  const opened = followed.length > 0 ? await openEdges(snapshot, relation) : () => [];
+  const opened =
+    followed.length > 0 ? await openEdges(snapshot, relation, { subjects: followed, direction }) : () => [];
   const known = new Map<string, Link[]>();
   const linksAt: LinksAt = (node, side) =>
     cached(known, `${side} ${node.key}`, () => byImportance(opened(node, side)));
@@ -81,10 +82,13 @@ export async function neighbourhood(
 export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph["request"]): Promise<Found> {
   const omittedByUse = new Map<string, number>();
   const linksAt = await openEdges(snapshot, relation, {
-    most: MAX_NAMESAKES,
-    onOmitted(use, count) {
-      if (relation && use.relation !== relation) return;
-      omittedByUse.set(`${use.file.id} ${use.line} ${use.relation} ${use.name}`, count);
+    subjects: "all",
+    guessLimit: {
+      most: MAX_NAMESAKES,
+      onOmitted(use, count) {
+        if (relation && use.relation !== relation) return;
+        omittedByUse.set(`${use.file.id} ${use.line} ${use.relation} ${use.name}`, count);
+      },
     },
   });
   const subgraph = new Subgraph(limit ?? Number.POSITIVE_INFINITY);

@@ -34,7 +34,11 @@ export async function pathsBetween(
   { direction, relation, limit = DEFAULT_PATHS }: Graph["request"],
 ): Promise<Omit<Graph, "request">> {
   const [starts, ends] = [await endOf(snapshot, spellings.key), await endOf(snapshot, spellings.to)];
-  const linksAt = await openEdges(snapshot, undefined, { most: MAX_NAMESAKES, onOmitted() {} });
+  const linksAt = await openEdges(snapshot, undefined, {
+    guessLimit: { most: MAX_NAMESAKES, onOmitted() {} },
+    subjects: [...starts, ...ends],
+    direction: "in",
+  });
   const known = new Map<string, Link[]>();
   const linksFrom = (node: GraphNode) => cached(known, node.key, () => byImportance(linksAt(node, "out")));
   const tiers = relation ? [(link: Link) => link.relation === relation] : TIERS;

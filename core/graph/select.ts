@@ -27,11 +27,21 @@ export function nodeSourcesOf(snapshot: Snapshot): Promise<NodeSource[]> {
 export async function select(snapshot: Snapshot, spellings: readonly string[]): Promise<Selection> {
   const sources = await nodeSourcesOf(snapshot);
   const typed = spellings.at(-1) ?? "";
-  const matches = ordered(find(snapshot, sources, spellings), typed);
+  const matches = ordered(await find(snapshot, sources, spellings), typed);
   const whole = matches.filter((node) => node.key.endsWith(typed));
   const inSource = whole.filter(isInSource);
   const followed = [matches, whole, inSource].find(({ length }) => length <= MAX_FOLLOWED) ?? [];
-  return { matches: matches.slice(0, MAX_MATCHES), followed, truncated: matches.length > MAX_MATCHES };
+  // A model's field brings its column.
+  const more = followed.length > 0 ? await selectInText(snapshot, typed, followed) : [];
+  return {
+    matches: [...matches.slice(0, MAX_MATCHES), ...more],
+    followed: [...followed, ...more],
+    truncated: matches.length > MAX_MATCHES,
+  };
+}
+
+async function selectInText(snapshot: Snapshot, typed: string, found: readonly GraphNode[]) {
+  return (await Promise.all(SOURCES.map((source) => source.select?.(snapshot, typed, found) ?? []))).flat();
 }
 
 export function noMatchWords(snapshot: Snapshot, typed: string): string {
@@ -40,7 +50,11 @@ export function noMatchWords(snapshot: Snapshot, typed: string): string {
 }
 
 /** Each way to read the key, until one finds something. */
-function find(snapshot: Snapshot, sources: NodeSource[], spellings: readonly string[]): GraphNode[] {
+async function find(
+  snapshot: Snapshot,
+  sources: NodeSource[],
+  spellings: readonly string[],
+): Promise<GraphNode[]> {
   const typed = spellings.at(-1) ?? "";
   const withKey = (key: string) => sources.flatMap((source) => source.withKey(key) ?? []);
   const inFile = (path: string) => DECLARED_KINDS.flatMap((kind) => withKey(`${kind}:${path}`));
@@ -50,10 +64,11 @@ function find(snapshot: Snapshot, sources: NodeSource[], spellings: readonly str
     ...spellings.map((path) => () => [...inFile(path), ...atLine(snapshot, path)]),
     ...spellings.map((path) => () => membersNamed(snapshot, path)),
     () => (typed.startsWith("#") ? [] : sources.flatMap((source) => [...source.named(typed)])),
+    () => selectInText(snapshot, typed, []),
     ...spellings.map((text) => () => containing(sources, text)),
   ];
   for (const reading of readings) {
-    const found = reading();
+    const found = await reading();
     if (found.length > 0) return found;
   }
   return [];

@@ -1,4 +1,4 @@
-import type { GraphEdge, GraphNode, NodeKind, Relation } from "../api/graph.ts";
+import type { Direction, GraphEdge, GraphNode, NodeKind, Relation } from "../api/graph.ts";
 import type { GuessLimit } from "../link/bind/index.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 
@@ -54,11 +54,16 @@ export interface EdgeOptions {
   /** The only relation that is wanted. */
   relation?: Relation;
   guessLimit?: GuessLimit;
+  /** The nodes that the query is about, and which of their edges. A source that must read text does so for these. */
+  subjects?: readonly GraphNode[] | "all";
+  direction?: Direction;
 }
 
 /** One entry of the registry in `graph/sources/index.ts`. */
 export interface GraphSource {
   nodes?(snapshot: Snapshot): NodeSource | Promise<NodeSource>;
+  /** For nodes that only text can tell: those that a name means if nothing was `found`, or else that go with it. */
+  select?(snapshot: Snapshot, typed: string, found: readonly GraphNode[]): Promise<GraphNode[]>;
   /** Opened only when one of `relations` is wanted. */
   edges?(snapshot: Snapshot, options: EdgeOptions): EdgeSource | Promise<EdgeSource>;
   relations: readonly Relation[];

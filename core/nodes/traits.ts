@@ -20,6 +20,7 @@ export const KIND_TRAITS: Record<NodeKind, KindTraits> = {
   type: { isCode: true },
   variable: { isCode: true },
   table: { spelling: verbatim },
+  column: { spelling: (name) => name.slice(name.indexOf(".") + 1) },
   collection: { spelling: verbatim },
   // A route is spelt by its path up to the first parameter.
   endpoint: { runs: true, spelling: (name) => /^\S+ (\/[\w./-]*\w)/.exec(name)?.[1] },

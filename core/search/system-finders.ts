@@ -3,6 +3,7 @@ import { groupBy } from "../base/groups.ts";
 import { nameOfNode } from "../nodes/nodes.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { filesWithAny, mentionsNamed } from "../store/term-lookups.ts";
+import type { Column } from "../system/database/columns/types.ts";
 import { mayBeTable } from "../system/database/prefilter.ts";
 import type { TableKind } from "../system/database/types.ts";
 import { shapeOf } from "../system/http/paths.ts";
@@ -12,6 +13,7 @@ import type { Domain } from "../system/wiring/domain.ts";
 
 export interface Finding {
   name: string;
+  aliases?: string[] | undefined;
   /** The first that the filters allow is cited. */
   places: Pick<GraphNode, "path" | "line">[];
 }
@@ -38,6 +40,23 @@ function tableFinder(kind: TableKind): Finder {
     },
   };
 }
+
+const openColumns = () => import("../system/database/columns/index.ts");
+const columnFinding = ({ node, definitions }: Column): Finding => ({
+  name: nameOfNode(node),
+  aliases: node.aliases,
+  places: [node, ...definitions.map(({ file, line }) => ({ path: file.path, line }))],
+});
+
+const column: Finder = {
+  all: async (snapshot) =>
+    (await (await openColumns()).allColumns(snapshot)).filter((it) => !it.isDropped).map(columnFinding),
+  async named(snapshot, typed) {
+    const table = /^(\w+)\.\w+$/.exec(typed)?.[1];
+    if (!table || !mayBeTable(snapshot, "table", table)) return [];
+    return (await (await openColumns()).columnsNamed(snapshot, typed)).map(columnFinding);
+  },
+};
 
 async function endpointFindings(snapshot: Snapshot): Promise<Finding[]> {
   const { endpointsOf } = await import("../system/http/index.ts");
@@ -104,6 +123,7 @@ function finder(all: Finder["all"], mayBeName: (typed: string, snapshot: Snapsho
 
 export const FINDERS: Record<SystemKind, Finder> = {
   table: tableFinder("table"),
+  column,
   collection: tableFinder("collection"),
   endpoint,
   rpc: finder(

@@ -26,8 +26,8 @@ async function searchSystem(
 ): Promise<SearchResult> {
   const query = request.query.trim().replace(`${kind}:`, "");
   const terms = query === "*" ? [] : query.replaceAll('"', "").split(/\s+/);
-  const holdsAll = ({ name }: Finding) =>
-    terms.every((term) => name.toLowerCase().includes(term.toLowerCase()));
+  const holdsAll = ({ name, aliases = [] }: Finding) =>
+    terms.every((term) => [name, ...aliases].join(" ").toLowerCase().includes(term.toLowerCase()));
   const exact = await FINDERS[kind].named(snapshot, query);
   const partial = (await FINDERS[kind].all(snapshot)).filter(holdsAll);
   const scored = [

@@ -25,6 +25,8 @@ const PARTS: Record<SystemKind, Part> = {
   rpc: channelPart("RPCs", "rpc", "Requested by"),
   topic: channelPart("Topics, jobs and events", "topic", "Published by"),
   table: storePart("Tables", "table"),
+  // They stand under their tables.
+  column: { render: () => [] },
   collection: storePart("Collections", "collection"),
   package: { render: packages },
   env: { render: variables },
@@ -158,7 +160,11 @@ function stores(title: string, stores: readonly StoreOverview[], at: Location): 
       ? `defined at ${cite(at, store)}`
       : `not defined here, named at ${cite(at, store)}`;
     const mentions = store.mentionCount > 0 ? `\n  - Also mentioned at ${mentionsOf(store, at)}` : "";
-    return `**${code(store.name)}**, ${place}${actors("Read by", store.readers, at)}${actors("Written by", store.writers, at)}${mentions}`;
+    const columns =
+      store.columns.length > 0
+        ? `\n  - Columns: ${some(store.columns.map(code), MOST_NAMES).join(", ")}`
+        : "";
+    return `**${code(store.name)}**, ${place}${columns}${actors("Read by", store.readers, at)}${actors("Written by", store.writers, at)}${mentions}`;
   });
   return section(title, bullets(items), leftOut(stores.length, stores[0]?.kind ?? ""));
 }

@@ -12,6 +12,7 @@ import { qualifiedName } from "../extract/facts.ts";
 import type { WorkspaceManifest } from "../manifests/manifest.ts";
 import { nameOfNode } from "../nodes/nodes.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import { schemaOf } from "../system/database/columns/index.ts";
 import { byCitation, type Database, identityOf } from "../system/database/database.ts";
 import type { TableReference } from "../system/database/types.ts";
 import type { Variable } from "../system/environment/variables.ts";
@@ -65,7 +66,13 @@ export async function tablesOf(
     names: [name],
     cited,
   }));
-  return mentioned.map(({ cited: _, ...table }) => table);
+  const schema = await schemaOf(snapshot);
+  return Promise.all(
+    mentioned.map(async ({ cited: _, ...table }) => {
+      const columns = (table.kind === "table" && (await schema?.columnsOf(table.name))) || [];
+      return { ...table, columns: columns.flatMap(({ name, isDropped }) => (isDropped ? [] : name)) };
+    }),
+  );
 }
 
 export function endpointsIn(snapshot: Snapshot, map: EndpointMap, repo: string): EndpointOverview[] {

@@ -30,6 +30,7 @@ export const KIND_STYLES: Record<ShownKind, KindStyle> = {
   rpc: { colour: "string", label: "RPC" },
   topic: { colour: "string", label: "topic, job or event" },
   table: { colour: "string" },
+  column: { colour: "string" },
   collection: { colour: "string" },
   service: { colour: "type" },
   repo: { colour: "faint" },

@@ -4,7 +4,7 @@ import { RepociteError } from "../../base/errors.ts";
 import { groupBy, tally } from "../../base/groups.ts";
 import { flowOf } from "../../link/flow/flow.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { openEdges } from "../edges.ts";
 import { nearestName } from "../nearest-name.ts";
 import { select } from "../select.ts";
@@ -14,7 +14,7 @@ import { FileOccurrences, type Occurrence } from "./occurrences.ts";
 import { sitesMeant, spellingOf } from "./spelling.ts";
 import { RefTarget, type Usage } from "./target.ts";
 import { WiredUses } from "./wired.ts";
-import { filesBeyondTerms, searchesFor } from "./words.ts";
+import { filesBeyondTerms, searchesFor, type TextSearch } from "./words.ts";
 
 const MAX_QUOTED = 24;
 const QUOTED = { before: 24, after: 12 };
@@ -31,35 +31,46 @@ export async function refsOf(
   spellings: readonly string[],
   request: Refs["request"],
 ): Promise<Refs> {
-  const { name, matches } = await selectByName(snapshot, spellings);
-  const [node] = matches;
+  const { name, matches: selected } = await selectByName(snapshot, spellings);
+  const [node] = selected;
+  // A model's field is also bound by the edges to its column, and a column also goes by the names of its fields.
+  const storedIn = selected.find(
+    (it) => it.kind === "column" && it.path === node?.path && it.line === node?.line,
+  );
+  const matches = node?.declaredAs ? selected.filter(({ kind }) => kind !== "column") : selected;
+  const spelt = [name, ...(node?.aliases ?? [])];
   const line = Number(/:(\d+)$/.exec(request.key)?.[1]);
   const flow = await flowOf(snapshot);
   const meant = node ? sitesMeant(flow, node, line) : [];
   const target = await RefTarget.of(flow, name, meant);
   const wired = await WiredUses.of(snapshot, name, meant);
-  const edges = await usagesOfEdges(snapshot, node);
+  const edges = await usagesOfEdges(snapshot, storedIn ?? node);
 
-  const searches = new Map(
-    Array.from(searchesFor(snapshot, [name]), ([file, [search]]) => [file, search?.lines]),
-  );
+  const searches: Map<IndexedFile, TextSearch[] | undefined> = searchesFor(snapshot, spelt);
   for (const file of [...target.files, ...wired.files]) if (!searches.has(file)) searches.set(file, []);
   for (const file of filesBeyondTerms(snapshot, name)) searches.set(file, undefined);
 
   const sites: RefSite[] = [];
   const mentions: Mentioned[] = [];
   const elsewhere: Refs["elsewhere"] = [];
-  for (const [file, lines] of [...searches].slice(0, snapshot.readLimit).sort(([a], [b]) => a.id - b.id)) {
+  for (const [file, sought] of [...searches].slice(0, snapshot.readLimit).sort(([a], [b]) => a.id - b.id)) {
     const text = await snapshot.read(file);
-    if (text === undefined || (!lines && !text.includes(name) && !target.has(file) && !wired.has(file)))
+    if (
+      text === undefined ||
+      (!sought && !spelt.some((it) => text.includes(it)) && !target.has(file) && !wired.has(file))
+    )
       continue;
     const occurrences = new FileOccurrences(flow, file, text);
-    const found = occurrences.of({ name, lines }, node?.declaredAs === "field");
+    const found = (sought ?? spelt.map((it) => ({ name: it }))).flatMap((search) =>
+      occurrences
+        .of(search, node?.declaredAs === "field" || node?.kind === "column")
+        .map((occurrence) => ({ ...occurrence, length: search.name.length })),
+    );
     const own: RefSite[] = [];
     const others = found.filter((occurrence) => {
-      const { line, column } = occurrence;
+      const { line, column, length } = occurrence;
       const usage = target.usageAt(occurrence, occurrences) ?? edges(occurrence) ?? wired.usageAt(occurrence);
-      if (usage) own.push({ path: file.path, line, column, length: name.length, ...usage });
+      if (usage) own.push({ path: file.path, line, column, length, ...usage });
       return !usage;
     });
     const aliases = target.aliasesIn(occurrences, new Set(found.flatMap(({ references }) => references)));
@@ -127,8 +138,11 @@ async function selectByName(snapshot: Snapshot, spellings: readonly string[]) {
   const isPlace = /^[a-z]{2,}:[^:]|.#.|:\d+$/.test(typed);
   const isNamed = (node: GraphNode) => {
     const spelling =
-      node.declaredAs || /^(?:table|collection|env)$/.test(node.kind) ? spellingOf(snapshot, node) : "";
+      node.declaredAs || /^(?:table|column|collection|env)$/.test(node.kind)
+        ? spellingOf(snapshot, node)
+        : "";
     const written = typed.replace(/\(\)$|(?<=\w)=$/, "");
+    if (node.aliases?.some((it) => written.endsWith(it))) return true;
     if (!spelling || !written.endsWith(spelling)) return Boolean(spelling) && isPlace;
     return isPlace || !/[\p{L}\p{N}_]/u.test(written.at(-spelling.length - 1) ?? "");
   };
@@ -146,7 +160,10 @@ async function selectByName(snapshot: Snapshot, spellings: readonly string[]) {
 
 /** A table or an environment variable is bound by the edges to it, which cite lines. */
 async function usagesOfEdges(snapshot: Snapshot, node: GraphNode | undefined) {
-  const links = node && !node.declaredAs ? (await openEdges(snapshot))(node, "in") : [];
+  const links =
+    node && !node.declaredAs
+      ? (await openEdges(snapshot, undefined, { subjects: [node], direction: "in" }))(node, "in")
+      : [];
   const usages = new Map<string, Usage>();
   for (const { path, line, relation, basis } of links) {
     usages.set(`${line} ${path}`, { role: ROLES_OF_EDGES[relation] ?? "read", basis });

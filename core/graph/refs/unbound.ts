@@ -17,17 +17,19 @@ export async function mentionsOfNodes(
 ): Promise<Pick<Graph, "mentions" | "mentionCount" | "mentionsCapped">> {
   const named = nodes.flatMap((node) => {
     const name = spellingOf(snapshot, node);
-    return name ? { node, name } : [];
+    return name ? [name, ...(node.aliases ?? [])].map((it) => ({ node, name: it })) : [];
   });
   if (named.length === 0) return { mentions: [], mentionCount: 0 };
-  const linksAt = opened ?? (await openEdges(snapshot));
+  const linksAt = opened ?? (await openEdges(snapshot, undefined, { subjects: nodes, direction: "in" }));
   const cited = new Set(
     named.flatMap(({ node, name }) =>
       [node, ...linksAt(node, "in")].map(({ path, line }) => `${name} ${line} ${path}`),
     ),
   );
   const isField = (sought: string) =>
-    named.some(({ node, name }) => name === sought && node.declaredAs === "field");
+    named.some(
+      ({ node, name }) => name === sought && (node.declaredAs === "field" || node.kind === "column"),
+    );
   let reads = 0;
   const found = await unboundMentions(
     snapshot,

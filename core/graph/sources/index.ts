@@ -1,6 +1,7 @@
 import type { NodeKind } from "../../api/graph.ts";
 import type { GraphSource } from "../../nodes/source.ts";
 import { CALLBACKS } from "../../system/callbacks/index.ts";
+import { columns } from "../../system/database/columns/index.ts";
 import { database } from "../../system/database/index.ts";
 import { environment } from "../../system/environment/index.ts";
 import { endpoints } from "../../system/http/graph-source.ts";
@@ -26,6 +27,7 @@ const SOURCE_OF_KIND: Record<NodeKind, GraphSource> = {
   rpc: wiringSource(RPC),
   topic: wiringSource(MESSAGES),
   table: database,
+  column: columns,
   collection: database,
   package: packages,
   env: environment,

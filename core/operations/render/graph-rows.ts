@@ -4,7 +4,7 @@ import { type Fold, foldOf, leadsOn } from "../../graph/folding.ts";
 import type { Side } from "../../nodes/source.ts";
 import { RELATION_TRAITS } from "../../nodes/traits.ts";
 
-/** Edges that fit on one line: they join the same two nodes, or come from one import of a whole package. */
+/** Edges that fit on one line: they join the same two nodes, lead to the columns of one table, or come from one import of a whole package. */
 export interface Row {
   side: Side;
   first: GraphEdge;
@@ -82,12 +82,14 @@ function merged(edges: readonly GraphEdge[], side: Side): Row[] {
     const other = side === "in" ? edge.from : edge.to;
     const place = placeOf(edge) + folderOf(edge);
     const isPackage = side === "out" && (importsAt.get(place)?.length ?? 0) > MAX_FILES_LISTED;
+    // The columns of one table share a row.
+    const group = other.startsWith("column:") ? other.slice(0, other.indexOf(".")) : other;
     const identity = isPackage
       ? place
-      : [other, edge.path, edge.relation, edge.basis, edge.reason].join("\0");
+      : [group, edge.path, edge.relation, edge.basis, edge.reason].join("\0");
     const row = rows.get(identity) ?? { side, first: edge, others: [], lines: [], children: [] };
     rows.set(identity, row);
-    if (row.others.at(-1) !== other) row.others.push(other);
+    if (group === other ? row.others.at(-1) !== other : !row.others.includes(other)) row.others.push(other);
     if (row.lines.at(-1) !== edge.line) row.lines.push(edge.line);
   }
   return [...rows.values()];

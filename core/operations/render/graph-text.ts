@@ -39,6 +39,7 @@ const FOLD_WORDS: Record<Fold, [singular: string, plural: string]> = {
   type: ["use of a type", "uses of types"],
   value: ["use of a value", "uses of values"],
   member: ["member", "members"],
+  column: ["row of columns", "rows of columns"],
   generated: ["row of generated code", "rows of generated code"],
 };
 
@@ -77,7 +78,13 @@ class GraphText {
     }
     const hasMoreMatches = truncated && edges.length === 0;
     const count = `${hasMoreMatches ? "over " : ""}${matches.length}`;
-    if (matches.length > 1) this.#note(`${key} has ${count} matches. Pass a whole key to choose one.`);
+    // The column that comes with a field is no second choice.
+    const isField =
+      matches.length === 2 &&
+      this.#nodes.get(matches[1] ?? "")?.kind === "column" &&
+      !matches[0]?.startsWith("column:");
+    if (matches.length > 1 && !isField)
+      this.#note(`${key} has ${count} matches. Pass a whole key to choose one.`);
     for (const [match, rows] of rowsOf(this.#graph)) this.#section(match, rows);
 
     const others = matches.filter((match) => !followed.includes(match));
@@ -164,7 +171,12 @@ class GraphText {
     const node = this.#nodes.get(others[0] ?? "");
     const reason = first.basis === "proven" && first.reason ? paint("alert", first.reason) : "";
     let other = node ? this.#name(node, first.path, side === "out" && first.relation !== "defines") : "";
-    if (others.length > 1) other = `${citation(from, folderOf(node?.path ?? ""))}/ (${others.length} files)`;
+    if (node?.kind === "column")
+      other = printableName(
+        others.map((key, at) => (at > 0 ? key.slice(key.indexOf(".") + 1) : key)).join(", "),
+      );
+    else if (others.length > 1)
+      other = `${citation(from, folderOf(node?.path ?? ""))}/ (${others.length} files)`;
     return [place, other, reason].filter(Boolean).join(" ");
   }
 

@@ -11,6 +11,7 @@ const SHOWN_BY: Record<NodeKind, "name" | "key"> = {
   file: "key",
   module: "key",
   table: "key",
+  column: "key",
   collection: "key",
   endpoint: "key",
   rpc: "key",

@@ -22,7 +22,7 @@ export const identityOf = ({ kind, name }: Pick<TableReference, "kind" | "name">
 /** The tables and collections of a snapshot, with the places that define and use each. */
 export class Database {
   readonly #snapshot: Snapshot;
-  readonly #models: Models;
+  readonly models: Models;
   readonly #mapped: readonly TableReference[];
   readonly #nodes = new Map<string, GraphNode | null>();
   readonly #uses = new Map<IndexedFile, TableReference[]>();
@@ -31,24 +31,24 @@ export class Database {
   /** `mapped` holds the uses that lie outside the code that makes them. */
   constructor(models: Models, mapped: readonly TableReference[]) {
     this.#snapshot = models.snapshot;
-    this.#models = models;
+    this.models = models;
     this.#mapped = mapped;
   }
 
   node(kind: TableKind, name: string): GraphNode | undefined {
-    const find = () => nodeOf(this.#naming(kind, name, this.#models.named(kind, name))) ?? null;
+    const find = () => nodeOf(this.#naming(kind, name, this.models.named(kind, name))) ?? null;
     return cached(this.#nodes, identityOf({ kind, name }), find) ?? undefined;
   }
 
   /** Where a table's name is spelt or derived. */
   placesOf(kind: TableKind, name: string): { path: string; line: number }[] {
-    const references = this.#naming(kind, name, this.#models.named(kind, name));
+    const references = this.#naming(kind, name, this.models.named(kind, name));
     return references.map(({ file, line }) => ({ path: file.path, line }));
   }
 
   /** Every table. This reads every file that could hold a model. */
   all(): GraphNode[] {
-    const models = [...this.#models.all("table"), ...this.#models.all("collection")];
+    const models = [...this.models.all("table"), ...this.models.all("collection")];
     const references = [
       ...models.map((model) => this.#ofModel(model)),
       ...mentionsOf(this.#snapshot, SQL_KINDS).map((mention) => this.#ofSql(mention)),
@@ -66,27 +66,31 @@ export class Database {
 
   /** The uses of models that stand directly in one declaration. */
   usesAt({ file, declaration }: Site): TableReference[] {
-    return [...usesIn(this.#models, file, declaration), ...this.#namedUsesIn(file, declaration)];
+    return [...usesIn(this.models, file, declaration), ...this.#namedUsesIn(file, declaration)];
   }
 
   /** The models and the SQL of one file. */
   namedIn(file: IndexedFile): TableReference[] {
-    this.#sqlByFile ??= groupBy(mentionsOf(this.#snapshot, SQL_KINDS), (mention) => mention.file);
     return [
-      ...this.#models.in(file).map((model) => this.#ofModel(model)),
-      ...(this.#sqlByFile.get(file) ?? []).map((mention) => this.#ofSql(mention)),
+      ...this.models.in(file).map((model) => this.#ofModel(model)),
+      ...this.sqlIn(file),
       ...this.#mapped.filter(({ from }) => from.path === file.path),
     ];
   }
 
+  sqlIn(file: IndexedFile): TableReference[] {
+    this.#sqlByFile ??= groupBy(mentionsOf(this.#snapshot, SQL_KINDS), (mention) => mention.file);
+    return (this.#sqlByFile.get(file) ?? []).map((mention) => this.#ofSql(mention));
+  }
+
   referencesTo(kind: TableKind, name: string): TableReference[] {
-    const models = this.#models.named(kind, name);
+    const models = this.models.named(kind, name);
     const isIt = (use: TableReference) => identityOf(use) === identityOf({ kind, name });
     const members = models.flatMap((model) => model.mapper.member?.nameOf(model) ?? []);
     const spellings = kind === "table" ? [...new Set([name, ...members])] : [];
     const uses = [
-      ...[...modelUsers(this.#models, models)].flatMap((file) => this.#usesIn(file)),
-      ...[...nameUsers(this.#models, spellings)].flatMap((file) => this.#namedUsesIn(file)),
+      ...[...modelUsers(this.models, models)].flatMap((file) => this.#usesIn(file)),
+      ...[...nameUsers(this.models, spellings)].flatMap((file) => this.#namedUsesIn(file)),
     ];
     return [...this.#naming(kind, name, models), ...uses.filter(isIt)];
   }
@@ -94,7 +98,7 @@ export class Database {
   /** Those that no model accounts for. */
   #namedUsesIn(file: IndexedFile, declaration?: number): TableReference[] {
     const known = (name: string) => this.node("table", name) && name;
-    const uses = namedUsesIn(this.#models, known, file, declaration);
+    const uses = namedUsesIn(this.models, known, file, declaration);
     if (uses.length === 0) return uses;
     const placeOf = (use: TableReference) => `${use.line} ${identityOf(use)}`;
     const taken = new Set(this.#usesIn(file).map(placeOf));
@@ -102,7 +106,7 @@ export class Database {
   }
 
   #usesIn(file: IndexedFile): TableReference[] {
-    return cached(this.#uses, file, () => usesIn(this.#models, file));
+    return cached(this.#uses, file, () => usesIn(this.models, file));
   }
 
   /** The references that spell the table's name, or derive it. */
@@ -127,7 +131,7 @@ export class Database {
     const act = kind === "environment" ? "opens" : kind;
     return {
       kind: "table",
-      name: this.#entityNamed(name, file)?.name ?? name,
+      name: this.tableMeant(name, file),
       act,
       from,
       file,
@@ -137,11 +141,12 @@ export class Database {
   }
 
   /** JPQL names a class where SQL would name its table. */
-  #entityNamed(name: string, user: IndexedFile): Model | undefined {
-    if (!mappersFor(this.#snapshot, user).some(({ queriesClasses }) => queriesClasses)) return undefined;
-    return filesWithAny(this.#snapshot, "structure", [declaresTerm(name)])
-      .flatMap((file) => (file.repo === user.repo ? this.#models.in(file) : []))
+  tableMeant(name: string, user: IndexedFile): string {
+    if (!mappersFor(this.#snapshot, user).some(({ queriesClasses }) => queriesClasses)) return name;
+    const model = filesWithAny(this.#snapshot, "structure", [declaresTerm(name)])
+      .flatMap((file) => (file.repo === user.repo ? this.models.in(file) : []))
       .find(({ mapper, symbol }) => mapper.queriesClasses && symbol?.toLowerCase() === name);
+    return model?.name ?? name;
   }
 }
 

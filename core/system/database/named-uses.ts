@@ -20,7 +20,7 @@ type Use = Pick<TableReference, "name" | "act" | "basis">;
 type KnownTable = (name: string) => string | undefined;
 
 const MAX_CHAIN = 24;
-const BUILDER =
+export const BUILDER =
   /^(?:from|table|into|insert|replace|update|delete|(?:left|right|inner)?_?join|db|knex|trx|tx)$/i;
 const CLAUSE =
   /^(?:select|columns?|(?:and|or)?_?where\w*|set|set_?map|values|rows|eq|order_?by|limit|on_?conflict|returning|insert|upsert|updates?|del|delete|count|pluck|scan|to_?sql)$/i;
