@@ -11,6 +11,7 @@ import { importersOfMissing } from "./former-users.ts";
 import { changedAt, type Found } from "./found.ts";
 import { addLinkChanges, importersOfFormerExports } from "./links.ts";
 import { Side } from "./side.ts";
+import { addTableUsers } from "./tables.ts";
 
 /** Maps the changed lines of a source file to its declarations, imports and module-level code. */
 export async function addCodeChanges(analysis: Analysis, edit: Edit, language: Language, found: Found) {
@@ -19,11 +20,12 @@ export async function addCodeChanges(analysis: Analysis, edit: Edit, language: L
   const other = await otherSide(analysis, edit, language);
   const first = found.changes.length;
 
-  await addDeclarations(analysis, edit, file, { today, other }, language, found);
+  addDeclarations(analysis, edit, file, { today, other }, language, found);
   if (file) {
     addLinkChanges(analysis, file, edit, today, other, found);
     addModuleCode(analysis, file, edit, today, other, found);
   }
+  await addTableUsers(analysis, file, { today, other }, found.changes.slice(first), found);
   addFileChange(analysis, file, edit, language, found);
   const change = found.changes[first];
   if (file && change && other) found.seed(change, importersOfFormerExports(analysis, file, today, other));

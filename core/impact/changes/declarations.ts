@@ -8,14 +8,13 @@ import type { Edit } from "../edits/edit.ts";
 import { usersOfMissing } from "./former-users.ts";
 import { changedAt, type Found } from "./found.ts";
 import type { Side } from "./side.ts";
-import { usersOfTable } from "./tables.ts";
 
 /** Of a longer declaration, only this many lines decide whether it was renamed. */
 const LONGEST_COMPARED = 300;
 const WORD = /[\p{L}\p{N}_$]+/gu;
 
 /** Pairs the touched declarations of both sides by name: those with no partner were added, deleted or renamed. */
-export async function addDeclarations(
+export function addDeclarations(
   analysis: Analysis,
   edit: Edit,
   file: IndexedFile | undefined,
@@ -51,7 +50,6 @@ export async function addDeclarations(
     if (!isImplied) found.add(change);
     if (change.status === "added") added.add(index);
     found.seed(change, [changedAt({ file, declaration: index }, line)]);
-    found.seed(change, await usersOfTable(analysis, declaration, today.facts.declarations));
     // A function may register routes, and then it matters which of its lines changed.
     const lines = today.touched.get(index) ?? [];
     found.seed(
@@ -72,7 +70,6 @@ export async function addDeclarations(
       change,
       other && usersOfMissing(analysis, edit, language, { gone: declaration, old: other.facts }, found),
     );
-    found.seed(change, await usersOfTable(analysis, declaration, other?.facts.declarations ?? []));
   }
 }
 
