@@ -5,7 +5,7 @@ import type { Side } from "../nodes/source.ts";
 import { KIND_TRAITS } from "../nodes/traits.ts";
 
 /** What a folded row is counted as. */
-export type Fold = "type" | "member" | "value" | "generated" | "column";
+export type Fold = "type" | "member" | "value" | "generated";
 
 export interface Step extends Pick<GraphEdge, "relation"> {
   side: Side;
@@ -19,7 +19,6 @@ export function foldOf({ side, relation, root, near, far }: Step): Fold | undefi
   const isFirst = near.key === root.key;
   // What uses the root, or what a file or type consists of, is the answer itself.
   if (isFirst && (side === "in" || !KIND_TRAITS[root.kind].runs)) return undefined;
-  if (far.kind === "column") return "column";
   if (isGenerated(far) && !isGenerated(root)) return "generated";
   if (side === "in") return relation === "references" && near.kind === "type" ? "type" : undefined;
   if (relation === "defines")

@@ -55,14 +55,14 @@ describe("a column", () => {
     expect(await inCode("Site.resetAt")).toEqual(["4 write 7", "8 read 7"]);
   });
 
-  test("is no step of a walk from a function's callers", async () => {
-    const main = 'import { reset } from "./sites";\nexport function main() {\n  reset();\n}\n';
-    const workspace = await inMemory({ ...files, "main.ts": main });
-    const keysFrom = async (name: string) =>
-      (await workspace.graph(name, { direction: "out", depth: 3 })).nodes.map(({ key }) => key);
-    expect(await keysFrom("sites.ts#reset")).toContain("column:site.reset_at");
-    expect(await keysFrom("main.ts#main")).toContain("table:site");
-    expect(await keysFrom("main.ts#main")).not.toContain("column:site.reset_at");
+  test("is listed for its table, and for a function only if reads or writes are asked for", async () => {
+    const workspace = await inMemory(files);
+    const keysFrom = async (name: string, options = {}) =>
+      (await workspace.graph(name, options)).nodes.map(({ key }) => key);
+    expect(await keysFrom("table:site")).toContain("column:site.reset_at");
+    expect(await keysFrom("sites.ts#reset", { relation: "writes" })).toContain("column:site.reset_at");
+    expect(await keysFrom("sites.ts#reset")).toContain("table:site");
+    expect(await keysFrom("sites.ts#reset")).not.toContain("column:site.reset_at");
   });
 });
 

@@ -39,7 +39,6 @@ const FOLD_WORDS: Record<Fold, [singular: string, plural: string]> = {
   type: ["use of a type", "uses of types"],
   value: ["use of a value", "uses of values"],
   member: ["member", "members"],
-  column: ["row of columns", "rows of columns"],
   generated: ["row of generated code", "rows of generated code"],
 };
 

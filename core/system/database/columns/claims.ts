@@ -151,6 +151,8 @@ export class CodeClaims {
       return row.form === "query" && flow.variableNameAt(holder)
         ? ownerOf({ ...row, basis: "possible" })
         : undefined;
+    // `db.revenue` is the table, even if that has a column of its own name.
+    if (this.#read((it) => it.read(value))?.form === "query") return undefined;
     const [field] = flow.binder.named(value.file, value.expr);
     const declared = field && this.#ofClass(field);
     if (declared?.form === "class") return ownerOf(declared);

@@ -74,14 +74,14 @@ function definitionLinks(
 }
 
 /** The edges to columns that start or end at a node. */
-async function linksAround(schema: Schema, node: GraphNode, isAskedOut: boolean): Promise<Link[]> {
+async function linksAround(schema: Schema, node: GraphNode): Promise<Link[]> {
   const { snapshot } = schema;
   if (node.kind === "column") {
     const [column] = await columnsNamed(snapshot, nameOfNode(node));
     return column ? [...definitionLinks(schema, column), ...(await usesOfColumn(schema, column))] : [];
   }
   const file = fileAround(snapshot, node);
-  if (!isAskedOut || (!file && node.kind !== "table")) return [];
+  if (!file && node.kind !== "table") return [];
   const nodes = file && nodesIn(snapshot, file);
   const isOwn = (line: number) => nodes?.atLine(line).key === node.key;
   const defined = file
@@ -120,14 +120,14 @@ export const columns: GraphSource = {
     return (parts ?? []).map(({ node }) => node);
   },
 
-  async edges(snapshot, { subjects = [], direction }) {
-    const isIdle =
-      subjects !== "all" && subjects.every(({ kind }) => kind !== "column" && direction === "in");
-    const schema = isIdle ? undefined : await schemaOf(snapshot);
+  async edges(snapshot, { subjects = [], direction, relation }) {
+    // The columns of a function would outnumber its calls, so they come only with a relation that is asked for.
+    const hasColumns = ({ kind, declaredAs }: GraphNode) =>
+      kind === "column" || (direction !== "in" && (relation || kind === "table" || declaredAs === "field"));
+    const asked = subjects === "all" ? undefined : subjects.filter(hasColumns);
+    const schema = asked?.length === 0 ? undefined : await schemaOf(snapshot);
     const around = async (it: Schema) =>
-      subjects === "all"
-        ? allLinks(it)
-        : (await Promise.all(subjects.map((node) => linksAround(it, node, direction !== "in")))).flat();
+      asked ? (await Promise.all(asked.map((node) => linksAround(it, node)))).flat() : allLinks(it);
     const links = schema ? await around(schema) : [];
     const [byStart, byEnd] = [groupBy(links, ({ from }) => from.key), groupBy(links, ({ to }) => to.key)];
     return { outgoing: ({ key }) => byStart.get(key) ?? [], incoming: ({ key }) => byEnd.get(key) ?? [] };
