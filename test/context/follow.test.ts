@@ -60,6 +60,17 @@ describe("how something works", () => {
     ]);
   });
 
+  test("crosses a queue to its consumer", async () => {
+    const workspace = await inMemory({
+      "shop/views.py": lines("from shop.work import book", "def submit_refund():", "    book.delay()"),
+      "shop/work.py": lines("from celery import shared_task", "@shared_task", "def book():", "    return 1"),
+    });
+    expect(partsOf(await workspace.context("which code runs when a refund is submitted"))).toEqual([
+      "shop/views.py step 1: submit_refund",
+      "shop/work.py step 2: book",
+    ]);
+  });
+
   test("passes through a generated client and an inline handler", async () => {
     const workspace = await inMemory({
       "web/refund.ts":

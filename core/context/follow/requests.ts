@@ -1,4 +1,4 @@
-// Treats an HTTP request as a call of the endpoint's handler, so that a chain can cross from client to server.
+// Treats a request or a message as a call of its handler, so that a chain can cross from one program to another.
 import { roleOf } from "../../base/file-role.ts";
 import { groupBy } from "../../base/groups.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
@@ -7,7 +7,10 @@ import { nodesIn } from "../../nodes/nodes.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { endpointIndexOf } from "../../system/http/endpoint-index.ts";
 import { sendersOf } from "../../system/http/senders.ts";
+import { MESSAGES } from "../../system/messages/index.ts";
 import type { Handler } from "../../system/reading/places.ts";
+import { RPC } from "../../system/rpc/index.ts";
+import type { Channel } from "../../system/wiring/types.ts";
 
 export interface CallEdge {
   from: Site;
@@ -15,11 +18,28 @@ export interface CallEdge {
   line: number;
 }
 
-/** `path` is the route's, which often says more than the name of its handler. */
+/** `path` is that of the route, RPC or topic, which often says more than the name of its handler. */
 export type RequestEdge = CallEdge & { path: string };
 
-/** From each function of the product that makes a request to the code that answers it. */
+/** From each function that makes a request or sends a message to the code that answers it. */
 export async function requestsAsCalls(snapshot: Snapshot, binder: Binder): Promise<RequestEdge[]> {
+  const channels = [...(await RPC.of(snapshot)).channels, ...(await MESSAGES.of(snapshot)).channels];
+  return [
+    ...(await overHttp(snapshot, binder)),
+    ...channels.flatMap((it) => overChannel(snapshot, binder, it)),
+  ];
+}
+
+function overChannel(snapshot: Snapshot, binder: Binder, { name, offers, requests }: Channel): RequestEdge[] {
+  if (requests.length === 0) return [];
+  const targets = offers.flatMap(({ handlers }) => handlers).flatMap((it) => codeOf(snapshot, binder, it));
+  return requests.flatMap(({ file: path, owner: declaration, line }) => {
+    const file = snapshot.fileAt(path);
+    return file ? targets.map((to) => ({ from: { file, declaration }, to, line, path: name })) : [];
+  });
+}
+
+async function overHttp(snapshot: Snapshot, binder: Binder): Promise<RequestEdge[]> {
   const endpointIndex = await endpointIndexOf(snapshot);
   if (!endpointIndex.clientFiles.some(({ path }) => roleOf(path) !== "test")) return [];
   const { requests, endpoints } = endpointIndex.map;

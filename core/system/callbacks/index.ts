@@ -1,4 +1,5 @@
 import { defineDomain } from "../wiring/domain.ts";
+import { djangoSettings } from "./django-settings.ts";
 import { authorization } from "./laravel/authorization.ts";
 import { formRequests, kernelMiddleware, modelHooks } from "./laravel/conventions.ts";
 import { railsFilters } from "./rails.ts";
@@ -10,4 +11,5 @@ export const CALLBACKS = defineDomain([
   formRequests,
   kernelMiddleware,
   modelHooks,
+  djangoSettings,
 ]);

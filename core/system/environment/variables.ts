@@ -8,6 +8,7 @@ import { mentionsOf } from "../../store/term-lookups.ts";
 import { defineReaders } from "../reading/readers.ts";
 import { servicesOf } from "../services/services.ts";
 import { helpers } from "./helpers.ts";
+import { laravelConfig } from "./laravel.ts";
 import { pydantic } from "./pydantic.ts";
 import { schemas } from "./schemas.ts";
 import { SPELLED_READERS } from "./spelled.ts";
@@ -17,6 +18,7 @@ import { viper } from "./viper.ts";
 
 export const VARIABLE_READERS = defineReaders([
   helpers,
+  laravelConfig,
   pydantic,
   schemas,
   spring,

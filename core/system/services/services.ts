@@ -9,7 +9,7 @@ import { composeServices } from "./compose.ts";
 import { kubernetesServices, type Resource } from "./kubernetes.ts";
 import type { Service } from "./types.ts";
 
-const COMPOSE = /(?:^|\/)(?:[\w.-]{0,60}[.-])?compose(?:[.-][\w.-]{1,60})?\.ya?ml$/;
+const COMPOSE = /(?:^|\/)(?:[\w.-]{0,60}[.-])?compose(?:[./-][\w.-]{1,60})?\.ya?ml$/;
 const PROCFILE = /(?:^|\/)Procfile(?:\.\w{1,20})?$/;
 const SERVICE_NAME = /^\w[\w.-]*$/;
 

@@ -58,10 +58,7 @@ export class ViewNames {
     // The components of Markdown mails are in a folder for each format.
     const published = this.views.get(`vendor.${first === "mail" ? "mail.html" : first}.${inNamespace}`);
     if (published) return nearest(from, published);
-    const path = `${inNamespace.replaceAll(".", "/")}${ENDING}`;
-    const registered = this.#foldersOf(first).flatMap(
-      (it) => this.#snapshot.fileAt(follow(it, path) ?? "") ?? [],
-    );
+    const registered = this.#registered(first, inNamespace);
     if (registered.length > 0) return nearest(from, registered);
     // A module's or a package's namespace is usually the name of its folder.
     const squeezed = (text: string) => text.toLowerCase().replace(/[-_]/g, "");
@@ -87,12 +84,21 @@ export class ViewNames {
       ...(namespace ? [""] : []),
     ];
     const names = folders.flatMap((folder) => indexNames(name).map((it) => namespace + folder + it));
-    return names.map((it) => this.view(from, it)).find(({ length }) => length > 0) ?? [];
+    const found = names.map((it) => this.view(from, it)).find(({ length }) => length > 0);
+    if (found || namespace || kind !== "x") return found ?? [];
+    // `anonymousComponentPath` may add a folder without giving it a namespace.
+    return nearest(
+      from,
+      indexNames(name).flatMap((it) => this.#registered("", it)),
+    );
   }
 
-  #foldersOf(namespace: string): string[] {
+  #registered(namespace: string, name: string): IndexedFile[] {
     this.#namespaces ??= registeredNamespaces(this.#snapshot);
-    return this.#namespaces.get(namespace) ?? [];
+    const path = `${name.replaceAll(".", "/")}${ENDING}`;
+    return (this.#namespaces.get(namespace) ?? []).flatMap(
+      (it) => this.#snapshot.fileAt(follow(it, path) ?? "") ?? [],
+    );
   }
 }
 
