@@ -198,7 +198,15 @@ export const TABLES = {
       class Decoy {}
       Bill::where('a', 1); // => reads bills
       Line::create([]); // => writes rows
-      Decoy::create('decoy');`,
+      Decoy::create('decoy');
+      abstract class Paper extends Model {}
+      class Letter extends Paper {} // => defines letters`,
+    "b.php": `
+      <?php
+      function keep(Paper $one, Decoy $other) {
+        $one->save(); // => writes letters ?
+        $other->save();
+      }`,
   },
   "Entity Framework": {
     "A.cs": `

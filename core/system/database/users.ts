@@ -2,9 +2,11 @@
 
 import { isType } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
+import { basesOf } from "../../link/flow/classes.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { filesWithAny } from "../../store/term-lookups.ts";
 import { pluralSnakeCase, snakeCase } from "../naming.ts";
+import { modelsUnder } from "./abstract-models.ts";
 import { repositoryNames } from "./guesses.ts";
 import { appliesTo } from "./mappers.ts";
 import { ModelValues } from "./model-values.ts";
@@ -56,6 +58,11 @@ function usersThrough(models: Models, mapper: Mapper, own: readonly Model[]): Se
     }
     if (expr === undefined || !symbol || model.defines)
       add([...flow.importTable.importersOf(file.id)].map((id) => snapshot.file(id)));
+    for (const base of expr === undefined ? basesOf(flow, model) : [])
+      if (modelsUnder(models, mapper, base).length > 0) {
+        add([base.file]);
+        addName(snapshot.declarationAt(base)?.name);
+      }
     // Its mixins, managers and repositories need not name it.
     if (expr === undefined && mapper.companions)
       add(flow.binder.outgoing(file).flatMap(({ to, basis }) => (basis === "proven" ? to.file : [])));

@@ -1,8 +1,10 @@
 import type { Reference } from "../../extract/code.ts";
+import { classesOf } from "../../link/flow/classes.ts";
 import type { Call } from "../../link/flow/file-flow.ts";
 import { nodeAt } from "../../nodes/nodes.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { lowerFirst } from "../naming.ts";
+import { modelsUnder } from "./abstract-models.ts";
 import { REPOSITORY_METHODS } from "./forms.ts";
 import { isCallOf, mappersFor } from "./mappers.ts";
 import { ModelValues } from "./model-values.ts";
@@ -75,7 +77,11 @@ function usesBy(models: Models, mapper: Mapper, call: Call): Use[] {
   if (opened) return [{ model: opened, form: "query", basis: "proven", act: own }];
 
   const subject = values.receiverOf(call);
-  if (!subject) return [];
+  if (!subject) {
+    const bases = own === "writes" && call.receiver ? classesOf(flow, call.receiver) : [];
+    const under = bases.flatMap((base) => modelsUnder(models, mapper, base));
+    return under.map((model) => ({ model, form: "row", basis: "possible", act: "writes" }));
+  }
   if (subject.form === "repository") return throughRepository(models, subject, call, own ?? generic);
   if (own !== "writes") return values.isQuerying(subject, call) ? [{ ...subject, act: "reads" }] : [];
   const isRow = subject.form === "row" || subject.form === "self";
