@@ -2,6 +2,7 @@
 
 import { type Graph, type GraphNode, isSystemKind } from "../api/graph.ts";
 import { RepociteError } from "../base/errors.ts";
+import { groupBy } from "../base/groups.ts";
 import { cached } from "../base/remember.ts";
 import { nameOfNode } from "../nodes/nodes.ts";
 import type { Link } from "../nodes/source.ts";
@@ -40,7 +41,18 @@ export async function pathsBetween(
     direction: "in",
   });
   const known = new Map<string, Link[]>();
-  const linksFrom = (node: GraphNode) => cached(known, node.key, () => byImportance(linksAt(node, "out")));
+  const linksFrom = (node: GraphNode) =>
+    cached(known, node.key, () => {
+      const links = byImportance(linksAt(node, "out"));
+      // `send_mail.delay()` names the task too, but the way there is through the queue.
+      const sent = groupBy(
+        links.filter((it) => it.relation === "publishes"),
+        ({ line }) => line,
+      );
+      const isQueued = ({ line, to }: Link) =>
+        sent.get(line)?.some((it) => linksAt(it.to, "out").some((handled) => holds(to, handled.to)));
+      return links.filter((link) => relation || link.relation !== "references" || !isQueued(link));
+    });
   const tiers = relation ? [(link: Link) => link.relation === relation] : TIERS;
   const ways = {
     out: [[starts, ends]],
@@ -100,6 +112,15 @@ interface Search {
   isCut: boolean;
 }
 
+function holds(holder: GraphNode, node: GraphNode): boolean {
+  return (
+    holder.key === node.key ||
+    (node.declaredAs !== undefined &&
+      holder.path === node.path &&
+      (holder.kind === "file" || nameOfNode(node).startsWith(`${nameOfNode(holder)}.`)))
+  );
+}
+
 /** A file, type or function stands for what it declares too, at either end. */
 function shortest(
   starts: readonly GraphNode[],
@@ -107,11 +128,6 @@ function shortest(
   linksFrom: (node: GraphNode) => Link[],
   follows: Follows,
 ): Search {
-  const holds = (holder: GraphNode, node: GraphNode) =>
-    holder.key === node.key ||
-    (node.declaredAs !== undefined &&
-      holder.path === node.path &&
-      (holder.kind === "file" || nameOfNode(node).startsWith(`${nameOfNode(holder)}.`)));
   const isGoal = (node: GraphNode) => goals.some((goal) => holds(goal, node));
   const arrivals = new Map<string, Link[]>(starts.map(({ key }) => [key, []]));
   let frontier = [...starts];

@@ -86,7 +86,7 @@ test("a changed job reaches its senders, and the services that call those", asyn
 });
 
 test.each([
-  ["rpc", "Charge", "till/server.py"],
+  ["rpc", "Charge", "till.proto"],
   ["topic", "book", "till/ledger.py"],
   ["service", "till", "compose.yaml"],
 ])("`ask` finds the kind %s", async (kind, query, path) => {
