@@ -1,11 +1,14 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { BINARIES } from "./binaries.mjs";
 import { readNumber, readSections, readWithLength, SECTION, withLength, withSections } from "./encoding.mjs";
 import { splitLexer } from "./split-lexer.mjs";
 import { vocabularyModule } from "./vocabulary.mjs";
 
 const MEMORY_INFO_SUBSECTION = 1;
+/** Unpacking costs a short command more than a smaller grammar saves on disk. */
+const LARGEST_PLAIN_BYTES = 2_000_000;
 
 /**
  * Copies the WebAssembly binaries out of the packages that provide them.
@@ -15,11 +18,20 @@ const MEMORY_INFO_SUBSECTION = 1;
 export function prepareBinaries(nodeModules, destination) {
   mkdirSync(destination, { recursive: true });
   for (const [name, source] of Object.entries(BINARIES)) {
-    const binary = readFileSync(join(nodeModules, source));
-    writeFileSync(join(destination, name), splitLexer(upgradeDylink(binary)));
+    const binary = splitLexer(upgradeDylink(readFileSync(join(nodeModules, source))));
+    writeFileSync(join(destination, name), binary.length > LARGEST_PLAIN_BYTES ? compressed(binary) : binary);
   }
   const ranks = join(nodeModules, "gpt-tokenizer/data/o200k_base.tiktoken");
   writeFileSync(join(destination, "o200k.wasm"), vocabularyModule(ranks));
+}
+
+/**
+ * A module whose only section is the compressed grammar. Any host can serve or compile it as it does the other binaries.
+ * @param {Buffer} binary
+ */
+function compressed(binary) {
+  const content = Buffer.concat([withLength(Buffer.from("gzip")), gzipSync(binary)]);
+  return withSections(binary, [{ id: SECTION.custom, content }]);
 }
 
 /**

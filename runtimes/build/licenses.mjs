@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BINARIES, GRAMMAR_COPYRIGHTS } from "../../wasm/binaries.mjs";
+import { APACHE_GRAMMARS, BINARIES, GRAMMAR_COPYRIGHTS } from "../../wasm/binaries.mjs";
 import { ROOT } from "./project.mjs";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
@@ -13,7 +13,7 @@ const LICENSE_FILE = /^(licen[cs]e|notice)/i;
 export function writeLicenses(bundledFiles) {
   const sources = [...bundledFiles, ...Object.values(BINARIES).map((path) => `node_modules/${path}`)];
   const folders = new Set(sources.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []));
-  const sections = [...[...folders].sort().map(packageSection), grammarSection()];
+  const sections = [...[...folders].sort().map(packageSection), grammarSection(), apacheSection()];
   writeFileSync(join(ROOT, "dist/THIRD-PARTY-LICENSES.txt"), sections.join(`\n${"=".repeat(78)}\n\n`));
 }
 
@@ -34,4 +34,11 @@ function grammarSection() {
   const mitLicense = readFileSync(join(ROOT, "LICENSE"), "utf8");
   const terms = mitLicense.slice(mitLicense.indexOf("Permission is hereby granted"));
   return `Grammars, each under the MIT License\n\n${notices.join("\n")}\n\n${terms}`;
+}
+
+function apacheSection() {
+  // Any package under this licence has its terms.
+  const license = readFileSync(join(ROOT, "node_modules/comlink/LICENSE"), "utf8");
+  const terms = license.slice(0, license.indexOf("END OF TERMS AND CONDITIONS"));
+  return `Grammars under the Apache License 2.0\n\n${APACHE_GRAMMARS.join("\n")}\n\n${terms}`;
 }

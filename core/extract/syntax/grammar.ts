@@ -1,3 +1,4 @@
+import { gunzipSync } from "fflate";
 import { Language, Parser } from "web-tree-sitter";
 import { compileWasm, instantiateFrom } from "../../base/wasm.ts";
 import type { WasmPort } from "../../ports.ts";
@@ -39,10 +40,12 @@ export async function loadGrammar(wasm: WasmPort, name: string): Promise<Grammar
     runtime = undefined;
     throw error;
   });
-  const [memory, binary] = await Promise.all([runtime, wasm.load(`${name}.wasm`)]);
+  const [memory, module] = await Promise.all([runtime, compileWasm(wasm, `${name}.wasm`)]);
+  // The package holds its largest grammars compressed.
+  const [packed] = WebAssembly.Module.customSections(module, "gzip");
   return new Grammar(
     memory,
-    binary instanceof Uint8Array ? await Language.load(binary) : Language.loadSync(binary),
+    packed ? await Language.load(gunzipSync(new Uint8Array(packed))) : Language.loadSync(module),
   );
 }
 
