@@ -75,7 +75,7 @@ export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
     hooks:
       anyOf(`initialize* method_missing respond_to_missing const_missing included extended inherited prepended to_*
       as_json inspect each hash eql coerce call perform marshal_* serializable_hash cache_key* table_name* model_name
-      persisted readonly human_attribute_name default_scope ransack* *_for_authentication find_for_* *_required
+      persisted readonly human_attribute_name default_scope ransack* *_for_authentication find_for_* *_auth_conditions *_required
       inactive_message send_devise_notification devise_* after_* before_* remember_* timeout_in should_generate_*
       slug_candidates normalize_friendly_id default_url_options search_data should_index read_attribute_for_*`),
     types:

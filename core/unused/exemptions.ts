@@ -32,7 +32,11 @@ export class Exemptions {
     const { loaded, names, hooks } = CONVENTIONS[family] ?? {};
     const isMember = kind === "method" || kind === "field" || (owner !== undefined && holdsMembers(owner));
     if (/^(?:w?[mM]ain|WinMain|init|_+)$/.test(name)) return "entry-point";
-    if (MIGRATIONS.test(file.path) || (exported && loaded?.test(file.path))) return "framework";
+    // MyBatis Generator leaves no other mark.
+    if (owner?.name === "GeneratedCriteria" || owner?.members.some((it) => it.name === "GeneratedCriteria"))
+      return "generated";
+    if (MIGRATIONS.test(file.path) || ((exported || family === "ruby") && loaded?.test(file.path)))
+      return "framework";
     if (/^__\w+__$/.test(name) || (isMember ? hooks : exported ? names : undefined)?.test(name))
       return "framework";
     if (owner && dialectOf(file.language).constructors(owner.name).includes(name)) return "framework";
@@ -62,10 +66,10 @@ export class Exemptions {
     if (kind === "method") return name.endsWith("=") || (family === "javascript" && owner?.kind !== "class");
     if (owner?.kind === "enum" || (owner && !holdsMembers(owner) && owner.node.kind !== "function"))
       return true;
-    if (kind === "field") return exported || family === "python" || !owner || this.#isManaged(owner);
+    if (kind === "field") return exported || family === "python" || !owner || this.isManaged(owner);
     if (kind !== "constant" && kind !== "variable") return false;
     if (owner && holdsMembers(owner))
-      return family === "python" || (family !== "jvm" && this.#isManaged(owner));
+      return family === "python" || (family !== "jvm" && this.isManaged(owner));
     // Go's enumerations are constants, whose values may depend on their places.
     return (
       file.language === "svelte" ||
@@ -104,7 +108,8 @@ export class Exemptions {
     return this.#flow.writtenBasesOf(site).length > 0;
   }
 
-  #isManaged(type: Subject): boolean {
+  /** Whether a library has a say in it, as a base or a decorator. */
+  isManaged(type: Subject): boolean {
     return this.#basesOutside(type).length > 0 || this.#decoratorsOf(type.site).length > 0;
   }
 

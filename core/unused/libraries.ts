@@ -1,14 +1,16 @@
 // Tells a library from an application, and finds what a library offers to code outside the workspace.
 
+import { isProduct } from "../base/file-role.ts";
 import { folderOf, inFolder, nearest } from "../base/folders.ts";
 import { groupBy } from "../base/groups.ts";
 import type { Family } from "../base/languages.ts";
 import { isWithin } from "../base/paths.ts";
 import { cached } from "../base/remember.ts";
+import type { Flow } from "../link/flow/flow.ts";
 import { type Modules, openModules } from "../link/modules.ts";
 import type { Ecosystem, WorkspaceManifest } from "../manifests/manifest.ts";
 import { readNpm } from "../manifests/npm.ts";
-import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import type { IndexedFile } from "../store/snapshot.ts";
 import { PACKAGES } from "../system/packages/manifests.ts";
 import { entryPointsOf } from "../wiki/entry-points.ts";
 import type { Subject } from "./subject.ts";
@@ -32,7 +34,7 @@ const PUBLISHED = /<PackageId>|<(?:IsPackable|GeneratePackageOnBuild)>true|maven
 type Surface = ((file: IndexedFile) => boolean) | undefined;
 
 /** Gives a test of whether a declaration is public. `exporters` are the files that pass it on. */
-export async function openLibraries(snapshot: Snapshot) {
+export async function openLibraries({ snapshot, importTable }: Flow) {
   const { manifests } = await PACKAGES.of(snapshot);
   const modules = await openModules(snapshot);
   const starts = entryPointsOf(snapshot, snapshot.files, []).filter(
@@ -41,6 +43,15 @@ export async function openLibraries(snapshot: Snapshot) {
   const programs = [...starts.filter(({ name }) => name !== "deployment"), ...snapshot.filesMatching(SERVED)];
   const hasBelow = (files: readonly { path?: string }[], folder: string) =>
     files.some(({ path = "" }) => isWithin(path, folder || "."));
+
+  /** A Go package that no program here is built from, such as a client of the application's API. */
+  const packages = new Map<string, boolean>();
+  const isForOthers = ({ id, path }: IndexedFile) =>
+    cached(packages, path, () => {
+      const isBeside = (it: { path?: string }) => folderOf(it.path ?? "") === folderOf(path);
+      const users = [...importTable.importersOf(id)].map((user) => snapshot.file(user));
+      return !programs.some(isBeside) && !users.some((it) => isProduct(it.path) && !isBeside(it));
+    });
 
   async function surfaceOf(manifest: WorkspaceManifest): Promise<Surface> {
     const { path, repo, ecosystem, provides } = manifest;
@@ -63,7 +74,7 @@ export async function openLibraries(snapshot: Snapshot) {
           atTop.length > 0
             ? programs.some((it) => folderOf(it.path ?? "") === folder)
             : hasBelow(programs, folder);
-        return isProgram ? undefined : (it) => !/(?:^|\/)internal\//.test(it.path);
+        return (it) => !/(?:^|\/)internal\//.test(it.path) && (!isProgram || isForOthers(it));
       }
       case "cargo":
         return allIf(!has("src/main.rs") && !/^publish ?= ?false/m.test(text));
@@ -86,7 +97,6 @@ export async function openLibraries(snapshot: Snapshot) {
   const hasProgram = new Map<string, boolean>();
 
   return ({ file, family, exported, owner }: Subject, exporters: readonly IndexedFile[] = []): boolean => {
-    // A subclass outside may call or override a method that Ruby calls private.
     if (!exported) return false;
     if (family === "c" && /\.h\w*$/.test(file.path)) return true;
     const ecosystem = ECOSYSTEMS[family];

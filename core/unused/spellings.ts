@@ -14,12 +14,16 @@ import { declaresTerm } from "../store/name-terms.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { isInside, type Subject } from "./subject.ts";
 
-/** The files in which one name is bound, and those for all names together. */
+const MAX_NAMESAKES = 500;
+/** The other files in which one name is bound, and the files for all names together. */
 const MAX_FILES = 30;
 const MAX_SEARCHES = 12_000;
 
 /** A comment that a tool reads: a type in JSDoc or PHPDoc, an OpenAPI annotation, a directive. */
 const DIRECTIVE = /@(?!see|link|deprecated)\w|\/\/(?:go:|export )|# type:/;
+
+const REGISTERS =
+  /\b(?:register|add_|add[A-Z]|expose|install|plugin|use)\w{0,30}\((?:[^()]{0,60}, ?)?(?:new |&)?[\w:.]{0,60}$/;
 
 export interface Trace {
   verdict?: "used" | UnjudgedReason;
@@ -31,6 +35,7 @@ export interface Trace {
 export class Spellings {
   readonly #flow: Flow;
   readonly #opened = new Map<IndexedFile, Promise<FileOccurrences | undefined>>();
+  readonly #registered = new Map<Subject, Promise<boolean>>();
   #searches = 0;
 
   constructor(flow: Flow) {
@@ -65,10 +70,10 @@ export class Spellings {
       return traces;
     };
     const { snapshot } = this.#flow;
-    if (namesakes.length > MAX_FILES || wordsOf(name).length === 0) return close("common-name");
+    if (namesakes.length > MAX_NAMESAKES || wordsOf(name).length === 0) return close("common-name");
     const homes = new Set(namesakes.map(({ file }) => file));
     const naming = snapshot.structure.postings(TERMS.mention(name));
-    const rank = (file: IndexedFile) => Number(!naming.has(file.id)) * 2 + Number(!homes.has(file));
+    const rank = (file: IndexedFile) => (homes.has(file) ? 0 : naming.has(file.id) ? 1 : 2);
     const isField = namesakes.some(({ kind }) => kind === "field");
     let bound = 0;
     for (const [file, [search]] of [...searchesFor(snapshot, [name])].sort(([a], [b]) => rank(a) - rank(b))) {
@@ -78,7 +83,7 @@ export class Spellings {
       if (!occurrences || !search) return close("work-limit");
       const found = occurrences.of(search, isField);
       if (found.length === 0) continue;
-      bound++;
+      if (!homes.has(file)) bound++;
       this.#searches++;
       for (const occurrence of found) {
         for (const [subject, trace] of open) {
@@ -92,7 +97,7 @@ export class Spellings {
   }
 
   #uses(
-    { file, line, meanings, unbound }: Occurrence,
+    { file, line, meanings, references, unbound }: Occurrence,
     { source }: FileOccurrences,
     subject: Subject,
     trace: Trace,
@@ -118,7 +123,37 @@ export class Spellings {
     }
     // A prototype, or another part of a class, is a declaration of its own.
     const isPart = /^(?:c|ruby)$/.test(subject.family) && subject.kind !== "method" && meanings.length > 0;
-    return meant.length > 0 || unbound !== undefined || isPart;
+    // A member that seems to be a library's may be reached through a field that is named like a library's type.
+    const isInDoubt = subject.kind === "method" && meanings.length === 0 && references.length > 0;
+    return meant.length > 0 || unbound !== undefined || isPart || isInDoubt;
+  }
+
+  /** Whether a method calls the one that it overrides, which may be a library's. */
+  async callsSuper({ kind, name, family, file, start, end }: Subject): Promise<boolean> {
+    const source = kind === "method" && (await this.open(file))?.source;
+    if (!source) return false;
+    const body = source.text.slice(source.startOf(start), source.startOf(end) + source.line(end).length);
+    if (family === "ruby") return /\bsuper\b/.test(body);
+    return ["super().", "super.", "parent::"].some((base) => body.includes(`${base}${name}(`));
+  }
+
+  /** Whether a type is handed to a registry, or mixed in before another base. Either may call any method of it. */
+  isRegistered(type: Subject): Promise<boolean> {
+    return cached(this.#registered, type, async () => {
+      const searches = searchesFor(this.#flow.snapshot, [type.name]);
+      for (const [file, [search]] of [...searches].slice(0, MAX_FILES)) {
+        const source = search && (await this.open(file))?.source;
+        if (!source) continue;
+        for (const [line, [column = 1]] of source.find(search)) {
+          const text = source.line(line);
+          const before = text.slice(Math.max(0, column - 100), column - 1);
+          const isMixin =
+            /\bclass \w+\([\w., ]*$/.test(before) && text.charAt(column - 1 + type.name.length) === ",";
+          if (isMixin || REGISTERS.test(before)) return true;
+        }
+      }
+      return false;
+    });
   }
 
   /** Whether it is mentioned as a framework spells it: `title` for `getTitle`, `:line_items` for `LineItem`. */

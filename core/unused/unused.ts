@@ -27,7 +27,7 @@ export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number
   const subjects = snapshot.files
     .filter((file) => scope.has(file.id) && isOwnCode(file))
     .flatMap((file) => subjectsIn(flow, file));
-  const isPublic = await openLibraries(snapshot);
+  const isPublic = await openLibraries(flow);
   const exemptions = new Exemptions(flow);
   const spellings = new Spellings(flow);
   const verdicts = new Map<Subject, Verdict | undefined>();
@@ -55,10 +55,13 @@ export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number
   const isComputed = await openComputed(flow, spellings);
   let linksAt: LinksAt | undefined;
   const judge = async (subject: Subject): Promise<Verdict> => {
-    const { file } = subject;
+    const { file, kind, owner } = subject;
     if (isPublic(subject, traces.get(subject)?.exporters)) return "public-api";
     if (isGenerated(file.path, (await spellings.open(file))?.source.text ?? "")) return "generated";
     if (snapshot.problem(file)) return "syntax-error";
+    if (await spellings.callsSuper(subject)) return "override";
+    if (kind === "method" && owner && !exemptions.isManaged(owner) && (await spellings.isRegistered(owner)))
+      return "framework";
     if (await spellings.isRespelt(subject)) return "used";
     if (await isComputed(subject)) return "computed-name";
     linksAt ??= await openEdges(snapshot);
