@@ -1,9 +1,14 @@
 import type { StructureProblem } from "../extract/facts.ts";
 import { KeyIndex } from "./keys.ts";
-import { PostingCursor, Postings } from "./postings.ts";
+import { PostingCursor, PostingEntries, Postings } from "./postings.ts";
 import type { Segment } from "./segment.ts";
 
 export type Layer = Pick<SegmentLayer, keyof SegmentLayer>;
+
+/** The postings that are kept are dropped when they hold about this many entries. */
+const KEPT_ENTRIES = 200_000;
+/** What a term takes besides its entries. */
+const ENTRIES_PER_TERM = 32;
 
 /**
  * The segments of one kind, seen through the workspace's present files. Documents that no file has any more
@@ -22,6 +27,9 @@ export class SegmentLayer {
   readonly #nextFile: Int32Array;
   readonly #segmentOf: Int32Array;
   readonly #documentOf: Int32Array;
+  /** Each reader has a binder of its own, and they ask for the same terms. */
+  readonly #kept = new Map<string, Postings>();
+  #keptEntries = 0;
 
   /** `keys` holds each file's document key, by file id. */
   constructor(segments: readonly Segment[], keys: Int32Array) {
@@ -64,7 +72,20 @@ export class SegmentLayer {
   }
 
   postings(term: string): Postings {
-    const postings = new Postings();
+    const kept = this.#kept.get(term);
+    if (kept) return kept;
+    if (this.#keptEntries > KEPT_ENTRIES) {
+      this.#kept.clear();
+      this.#keptEntries = 0;
+    }
+    const postings = new Postings(this.#entriesOf(term));
+    this.#kept.set(term, postings);
+    this.#keptEntries += postings.files.length + ENTRIES_PER_TERM;
+    return postings;
+  }
+
+  #entriesOf(term: string): PostingEntries {
+    const entries = new PostingEntries();
     this.#segments.forEach((segment, index) => {
       const list = segment.postings(term);
       const firstFile = this.#firstFile[index];
@@ -72,11 +93,11 @@ export class SegmentLayer {
       const cursor = new PostingCursor(list);
       while (cursor.next()) {
         for (let file = firstFile[cursor.document] ?? -1; file >= 0; file = this.#nextFile[file] ?? -1) {
-          postings.add(file, list, cursor);
+          entries.add(file, list, cursor);
         }
       }
     });
-    return postings;
+    return entries;
   }
 
   /** Sorted. It may include terms that only removed files had, whose postings are empty. */

@@ -40,11 +40,9 @@ export class PostingCursor {
 /** Up to this many entries are searched one by one. More get a table with a slot for each file. */
 const FEW_ENTRIES = 64;
 
-/** Where one term occurs among the workspace's files. Entries are in no particular order. */
-export class Postings {
-  /** File ids. */
+/** What one term's lists say of the workspace's files. Entries are in no particular order. */
+export class PostingEntries {
   readonly files: number[] = [];
-  /** How often the term occurs in the file at the same position. */
   readonly counts: number[] = [];
   /** Each segment's list, and the first entry that is from it. */
   readonly #lists: { list: Uint8Array; first: number }[] = [];
@@ -61,7 +59,6 @@ export class Postings {
     this.#offsets.push(cursor.linesOffset);
   }
 
-  /** The line of each occurrence of an entry, ascending, with repeats. */
   linesAt(entry: number): number[] {
     let source = this.#lists.length - 1;
     while ((this.#lists[source]?.first ?? 0) > entry) source--;
@@ -77,16 +74,8 @@ export class Postings {
     return lines;
   }
 
-  has(file: number): boolean {
-    return this.#entryOf(file) >= 0;
-  }
-
-  linesIn(file: number): number[] {
-    const entry = this.#entryOf(file);
-    return entry < 0 ? [] : this.linesAt(entry);
-  }
-
-  #entryOf(file: number): number {
+  /** Or -1. */
+  entryOf(file: number): number {
     const { files } = this;
     if (files.length <= FEW_ENTRIES) return files.indexOf(file);
     if (!this.#entryOfFile) {
@@ -94,5 +83,49 @@ export class Postings {
       for (let entry = 0; entry < files.length; entry++) this.#entryOfFile[files[entry] ?? 0] = entry + 1;
     }
     return (this.#entryOfFile[file] ?? 0) - 1;
+  }
+}
+
+/** Where one term occurs among the workspace's files. */
+export class Postings {
+  readonly #entries: PostingEntries;
+  readonly #onRead: ((file: number) => void) | undefined;
+
+  constructor(entries: PostingEntries, onRead?: (file: number) => void) {
+    this.#entries = entries;
+    this.#onRead = onRead;
+  }
+
+  /** The same, telling of each file whose count or lines are read, since those depend on its content. */
+  observedBy(onRead: (file: number) => void): Postings {
+    return new Postings(this.#entries, onRead);
+  }
+
+  /** File ids, in no particular order. */
+  get files(): readonly number[] {
+    return this.#entries.files;
+  }
+
+  /** How often the term occurs in the file at the same position. */
+  get counts(): readonly number[] {
+    if (this.#onRead) for (const file of this.files) this.#onRead(file);
+    return this.#entries.counts;
+  }
+
+  /** The line of each occurrence of an entry, ascending, with repeats. */
+  linesAt(entry: number): number[] {
+    const file = this.files[entry];
+    if (file === undefined) return [];
+    this.#onRead?.(file);
+    return this.#entries.linesAt(entry);
+  }
+
+  has(file: number): boolean {
+    return this.#entries.entryOf(file) >= 0;
+  }
+
+  linesIn(file: number): number[] {
+    const entry = this.#entries.entryOf(file);
+    return entry < 0 ? [] : this.linesAt(entry);
   }
 }

@@ -9,6 +9,11 @@ export type Read = [lookup: string, ...args: unknown[]];
 
 /** The reads of one build, as they are stored. */
 export interface RecordedReads {
+  /** The files whose text or facts were read. Most changes show in these, and they cost the least to check. */
+  paths: string[];
+  /** A hash of their contents. */
+  contents: string;
+  /** All other reads. */
   reads: Read[];
   /** A hash of their answers. */
   answers: string;
@@ -21,7 +26,6 @@ export const SNAPSHOT_LOOKUPS = {
   state: stateOf,
   paths: (snapshot: Snapshot) => snapshot.files,
   path: (snapshot: Snapshot, path: string) => snapshot.fileAt(path),
-  content: (snapshot: Snapshot, path: string) => [snapshot.fileAt(path), snapshot.fileAt(path)?.hash],
   "paths-with": (snapshot: Snapshot, text: string) => snapshot.filesMatching(text),
   "paths-matching": (snapshot: Snapshot, source: string, flags: string) =>
     snapshot.filesMatching(new RegExp(source, flags)),
@@ -43,44 +47,72 @@ export function stateOf({ catalog, services }: Snapshot): string {
   return services.hasher.hex([catalog.fingerprint, ...catalog.repos.map(({ path }) => path)].join("\0"));
 }
 
-/** Collects reads, each with the first answer that it got. */
+/** A read has one answer in a snapshot, so the logs of all builds share the work of writing it down. */
+const writtenAnswers = () => ({
+  byRead: new Map<string, string>(),
+  /** A package's list of files is in the answers for each of them. */
+  lists: new WeakMap<readonly IndexedFile[], string>(),
+});
+
+/** Collects reads, each with its answer. */
 export class ReadLog {
   readonly #snapshot: Snapshot;
-  readonly #answers = new Map<string, string>();
-  /** A package's list of files is in the answers for each of them. */
-  readonly #lists = new WeakMap<readonly IndexedFile[], string>();
+  readonly #reads = new Map<string, Read>();
+  readonly #contents = new Set<string>();
+  readonly #written: ReturnType<typeof writtenAnswers>;
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
+    this.#written = snapshot.memo(writtenAnswers);
   }
 
   note(read: Read, answer: () => unknown): void {
-    cached(this.#answers, JSON.stringify(read), () => JSON.stringify([answer()], this.#byPath));
+    const key = JSON.stringify(read);
+    if (this.#reads.has(key)) return;
+    cached(this.#written.byRead, key, () => JSON.stringify([answer()], this.#byPath));
+    this.#reads.set(key, read);
+  }
+
+  noteContent(path: string): void {
+    this.#contents.add(path);
   }
 
   finish(): RecordedReads {
-    const keys = [...this.#answers.keys()].sort();
-    const answers = this.#snapshot.services.hasher.hex(keys.map((key) => this.#answers.get(key)).join());
-    return { reads: keys.map((key) => JSON.parse(key)), answers };
+    const keys = [...this.#reads.keys()].sort();
+    const paths = [...this.#contents].sort();
+    return {
+      paths,
+      contents: hashOfContents(this.#snapshot, paths),
+      reads: keys.map((key) => this.#reads.get(key) as Read),
+      answers: this.#snapshot.services.hasher.hex(keys.map((key) => this.#written.byRead.get(key)).join()),
+    };
   }
 
   /** A file in an answer stands for its place. Its content counts only if it is read. */
   readonly #byPath = (_: string, value: unknown): unknown => {
     if (isFile(value)) return placeOf(value);
     if (value instanceof Set || value instanceof Map) return [...value];
-    if (!Array.isArray(value)) return value;
-    if (!this.#lists.has(value) && !value.every(isFile)) return value;
-    return cached(this.#lists, value, () =>
-      this.#snapshot.services.hasher.hex(value.map(placeOf).join("\0")),
-    );
+    if (!Array.isArray(value) || value.length === 0) return value;
+    const { lists } = this.#written;
+    if (!lists.has(value) && !value.every(isFile)) return value;
+    return cached(lists, value, () => this.#snapshot.services.hasher.hex(value.map(placeOf).join("\0")));
   };
+}
+
+function hashOfContents(snapshot: Snapshot, paths: readonly string[]): string {
+  const contents = paths.map((path) => {
+    const file = snapshot.fileAt(path);
+    return file ? `${placeOf(file)}\0${file.hash}` : "";
+  });
+  return snapshot.services.hasher.hex(contents.join("\0"));
 }
 
 /** Opens what the reads need. The function that it gives tells whether their answers are still the same. */
 export async function prepareReplay(
   snapshot: Snapshot,
-  { reads, answers }: RecordedReads,
+  { paths, contents, reads, answers }: RecordedReads,
 ): Promise<() => boolean> {
+  if (hashOfContents(snapshot, paths) !== contents) return () => false;
   const answerers = new Map<string, Answerer | undefined>();
   for (const [name] of reads)
     if (!answerers.has(name)) answerers.set(name, await LOOKUPS.get(name)?.(snapshot));

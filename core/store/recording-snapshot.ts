@@ -15,7 +15,6 @@ type ArgumentsOf<F> = F extends (snapshot: Snapshot, ...args: infer Args) => unk
 export class RecordingSnapshot extends Snapshot {
   readonly source: Snapshot;
   readonly log: ReadLog;
-  readonly #contentsRead = new Set<number>();
   readonly #layers = new Map<LayerName, Layer>();
 
   constructor(source: Snapshot) {
@@ -69,8 +68,7 @@ export class RecordingSnapshot extends Snapshot {
 
   #noteContent(id: number): IndexedFile {
     const file = this.file(id);
-    if (!this.#contentsRead.has(id)) this.note("content", file.path);
-    this.#contentsRead.add(id);
+    this.log.noteContent(file.path);
     return file;
   }
 
@@ -87,16 +85,8 @@ export class RecordingSnapshot extends Snapshot {
       record: (id, part) => layer.record(this.#noteContent(id).id, part),
       postings: (term) => {
         const postings = layer.postings(term);
-        const { files, counts } = postings;
-        this.log.note(["term", name, term], () => inPathOrder(this.source, files));
-        // How often and on which lines the files have the term depends on their contents. Both need `counts`.
-        return Object.defineProperty(postings, "counts", {
-          configurable: true,
-          get: () => {
-            for (const id of files) this.#noteContent(id);
-            return Object.defineProperty(postings, "counts", { value: counts }).counts;
-          },
-        });
+        this.log.note(["term", name, term], () => inPathOrder(this.source, postings.files));
+        return postings.observedBy((id) => this.#noteContent(id));
       },
       termsStartingWith: (prefix) => {
         this.note("terms", name, prefix);

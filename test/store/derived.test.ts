@@ -43,6 +43,16 @@ const CASES = {
     { "b.ts": "" },
     { "notes.md": "\nOtters\n" },
   ],
+  "a term's lines in one of its files": [
+    (it) => it.text.postings("const").linesIn(it.fileAt("b.ts").id),
+    { "a.ts": "const moved = 1;\n" },
+    { "b.ts": "\nexport const seal = 2;\n" },
+  ],
+  "a term's counts": [
+    (it) => it.text.postings("otters").counts,
+    { "b.ts": "" },
+    { "notes.md": "Otters otters\n" },
+  ],
   "terms by prefix": [(it) => it.text.termsStartingWith("ott"), { "c.md": "Seal" }, { "c.md": "Ottoman" }],
   "a file's importers": [
     async (it) => pathsOf(it, (await importTableOf(it)).importersOf(it.fileAt("b.ts").id)),

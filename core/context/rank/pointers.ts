@@ -23,7 +23,7 @@ export interface PlacedFrame extends Frame {
 
 export interface DeclaredName extends Mention {
   folded: string;
-  files: number[];
+  files: readonly number[];
   /** How many files share the credit. Tests do not count, unless only tests declare it. */
   definers: number;
 }
