@@ -33,19 +33,32 @@ function declare<Findings>(reader: Reader<Findings>) {
     codec: jsonCodec(),
     build: async (snapshot) => reader.read((await filesOf(snapshot))(), await flowOf(snapshot)),
   });
-  return { filesOf, findings };
+  return { name: reader.name, filesOf, findings };
 }
 
 export function defineReaders<Findings>(readers: readonly Reader<Findings>[]): Readers<Findings> {
   const declared = readers.map(declare);
+  // Stored, so that a framework that is absent is looked for once after a change, and not by every query.
+  const namesInUse = defineDerived<string[]>({
+    name: `readers-with-${readers[0]?.name}`,
+    codec: jsonCodec(),
+    async update(snapshot) {
+      const names: string[] = [];
+      for (const { name, filesOf } of declared) if ((await filesOf(snapshot))().length > 0) names.push(name);
+      return names;
+    },
+  });
   const inUse = async <T>(snapshot: Snapshot, take: (reader: (typeof declared)[number]) => Promise<T>) => {
+    const names = await namesInUse.of(snapshot);
     const taken: T[] = [];
-    for (const reader of declared)
-      if ((await reader.filesOf(snapshot))().length > 0) taken.push(await take(reader));
+    for (const reader of declared) if (names.includes(reader.name)) taken.push(await take(reader));
     return taken;
   };
   return {
     findings: (snapshot) => inUse(snapshot, ({ findings }) => findings.of(snapshot)),
-    tables: (snapshot) => inUse(snapshot, ({ findings }) => findings.table(snapshot)),
+    tables: async (snapshot) => [
+      await namesInUse.table(snapshot),
+      ...(await inUse(snapshot, ({ findings }) => findings.table(snapshot))),
+    ],
   };
 }
