@@ -16,8 +16,10 @@ export const blade: WiringReader = {
   read(files, flow) {
     const views = new Views(flow);
     const registrations = new Registrations(files, views);
+    // Without it no class's bases need be read.
+    const hasLivewire = flow.snapshot.text.postings("livewire").files.length > 0;
     const connections = files.flatMap((file) => [
-      ...lifecycleOf(views, file),
+      ...(hasLivewire ? lifecycleOf(views, file) : []),
       ...flow
         .code(file)
         .calls.flatMap((call) => [

@@ -46,17 +46,23 @@ export const SIGNS = (
 ).split(" ");
 
 export function viewArguments(flow: Flow, call: Call): Origin[] {
-  const row = ROWS_BY_CALL.get(call.name)?.find(
-    ({ on }) => !on || receiverNames(flow, call).some((it) => on.test(it)),
-  );
-  return (row?.names ?? []).flatMap(
-    (at) => (typeof at === "number" ? call.positional[at] : flow.code(call.file).entry(call.items, at)) ?? [],
-  );
+  const rows = ROWS_BY_CALL.get(call.name) ?? [];
+  const given = ({ names }: Row) =>
+    names.flatMap(
+      (at) =>
+        (typeof at === "number" ? call.positional[at] : flow.code(call.file).entry(call.items, at)) ?? [],
+    );
+  // A receiver is costly to bind, and most calls such as `first()` are given nothing.
+  if (!rows.some((row) => given(row).length > 0)) return [];
+  const row = rows.find(({ on }) => !on || receiverNames(flow, call).some((it) => on.test(it)));
+  return row ? given(row) : [];
 }
 
 /** The receiver's own name, its types, and the service in `app("view")`. */
 function receiverNames(flow: Flow, { receiver }: Call): string[] {
   if (!receiver) return [];
+  // A view is not given the factory or the mailer, and the type of its variable takes reading all that render it.
+  if (flow.memberAt(receiver)?.name.startsWith("$")) return [flow.nameAt(receiver)];
   const made = flow.callAt(receiver);
   const service = made?.name === "app" ? flow.literalAt(made.positional[0]) : undefined;
   return [service ?? flow.calledNameAt(receiver), ...namesOf(flow, receiver)];
