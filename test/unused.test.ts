@@ -29,7 +29,10 @@ export const metadata = {};
 export default function Page({ step }) { steps[step](); new Cart().clear(); return total(); }
 --- lib/cart.ts
 export function total() { return 1; }
-export function †countdown(n) { return n && countdown(n - 1); }
+export function †countdown(n) {
+  return n && countdown(n - 1);
+}
+function boot() {} boot();
 export function †passedOn() {}
 export function inConfig() {}
 export function onlyTested() {}
@@ -54,6 +57,8 @@ import { onlyTested } from "./cart";
 function spareFixture() { onlyTested(); }
 --- jobs.yml
 run: inConfig
+--- public/build/app.3f9a.js
+function spare() {} ${"x++;".repeat(260)}
 --- vendor/left.js
 function leftPad() {}
 `));
@@ -142,6 +147,11 @@ class Book extends \\Illuminate\\Database\\Eloquent\\Model {
 }
 --- app/Policies/BookPolicy.php
 <?php class BookPolicy { public function forceDelete() {} }
+--- app/Tagger.php
+<?php class Tagger {
+  #[AsMonologProcessor]
+  public function __invoke() {}
+}
 --- templates/book.html.twig
 {{ book.isbn }}
 `));

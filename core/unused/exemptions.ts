@@ -50,6 +50,10 @@ export class Exemptions {
     return holdsMembers(subject) && this.#isCollected(subject) ? "framework" : undefined;
   }
 
+  isDecorated({ sites }: Subject): boolean {
+    return sites.some((site) => this.#decoratorsOf(site).some((name) => name !== "Override"));
+  }
+
   /** Whether it is added to a library's own module or class. In Ruby, such a class is not named like its file. */
   #isPatch(subject: Subject): boolean {
     const { owner, family, name, file, site, parent } = subject;
@@ -110,7 +114,7 @@ export class Exemptions {
 
   /** Whether a library has a say in it, as a base or a decorator. */
   isManaged(type: Subject): boolean {
-    return this.#basesOutside(type).length > 0 || this.#decoratorsOf(type.site).length > 0;
+    return this.#basesOutside(type).length > 0 || this.isDecorated(type);
   }
 
   #decoratorsOf(site: Site): string[] {

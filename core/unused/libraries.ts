@@ -65,7 +65,13 @@ export async function openLibraries({ snapshot, importTable }: Flow) {
         return file && provides && npmSurface(modules, file, text, provides.name);
       case "pypi": {
         const isTyped = hasBelow(snapshot.filesMatching(/(?:^|\/)py\.typed$/), folder);
-        const isDeployed = ["manage.py", "Dockerfile", "Procfile", "../docker-compose.yml"].some(has);
+        const isDeployed = [
+          "manage.py",
+          "alembic.ini",
+          "Dockerfile",
+          "Procfile",
+          "../docker-compose.yml",
+        ].some(has);
         return allIf((provides || has("setup.py")) && (isTyped || !isDeployed));
       }
       case "go": {

@@ -102,7 +102,10 @@ export class Spellings {
     subject: Subject,
     trace: Trace,
   ): boolean {
-    if (isInside(this.#flow, subject, file.path, line)) return false;
+    // Other code may follow on a declaration's last line.
+    const mayFollow =
+      line === subject.end && references.length > 0 && meanings.every(({ role }) => role !== "definition");
+    if (!mayFollow && isInside(this.#flow, subject, file.path, line)) return false;
     if (unbound === "comment" || unbound === "document") {
       if (unbound === "comment" ? DIRECTIVE.test(source.line(line)) : file.path.endsWith(".mdx")) return true;
       if (file !== subject.file) trace.describedAt ??= { path: file.path, line };

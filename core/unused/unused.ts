@@ -20,6 +20,7 @@ type Verdict = "unused" | "used" | LeftOutReason | UnjudgedReason;
 const UNJUDGED = /^(?:common-name|work-limit|syntax-error)$/;
 /** So many unrelated types with one uncalled method follow a protocol of something outside. */
 const PROTOCOL_SIZE = 3;
+const BUNDLED_LINE = 1000;
 
 /** The declarations that nothing uses or mentions. Each step is dearer than the last, and sees fewer of them. */
 export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number): Promise<Unused> {
@@ -57,7 +58,10 @@ export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number
   const judge = async (subject: Subject): Promise<Verdict> => {
     const { file, kind, owner } = subject;
     if (isPublic(subject, traces.get(subject)?.exporters)) return "public-api";
-    if (isGenerated(file.path, (await spellings.open(file))?.source.text ?? "")) return "generated";
+    const source = (await spellings.open(file))?.source;
+    if (!source) return "work-limit";
+    if (isGenerated(file.path, source.text) || source.line(subject.line).length > BUNDLED_LINE)
+      return "generated";
     if (snapshot.problem(file)) return "syntax-error";
     if (await spellings.callsSuper(subject)) return "override";
     if (kind === "method" && owner && !exemptions.isManaged(owner) && (await spellings.isRegistered(owner)))
@@ -76,7 +80,7 @@ export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number
       const verdict = verdicts.get(member);
       if (verdict === "unused") return false;
       if (isNamespace || holdsMembers(member) || verdict === "entry-point") return true;
-      const isRegistered = member.kind === "method" && exemptions.of(member) === "decorated";
+      const isRegistered = member.kind === "method" && exemptions.isDecorated(member);
       return isRegistered || (linksAt !== undefined && hasUser(flow, linksAt, member, type));
     };
     if (type.members.some(keeps)) verdicts.set(type, "used");
