@@ -57,7 +57,16 @@ import { onlyTested } from "./cart";
 function spareFixture() { onlyTested(); }
 --- jobs.yml
 run: inConfig
---- public/build/app.3f9a.js
+--- public/js/menu.js
+let Menu = new (class { constructor() { addEventListener("load", () => {}); } })();
+let †delay = 5;
+--- public/pdf-5.2.1/pdf.js
+function render2d() {}
+--- public/plugins/slider.js
+function slide() {}
+--- lib/Button.ios.tsx
+export function Button() {}
+--- public/js/app.3f9a.js
 function spare() {} ${"x++;".repeat(260)}
 --- vendor/left.js
 function leftPad() {}

@@ -21,6 +21,10 @@ export interface Conventions {
 const anyOf = (words: string) =>
   new RegExp(`^(?:${words.trim().split(/\s+/).join("|").replaceAll("*", "\\w*")})[?!]?$`);
 
+/** Copies of libraries and built bundles: a folder with a version in its name, or one of these in a web root. */
+export const COPIES =
+  /[-@]v?\d{1,4}\.\d[\w.]{0,20}\/|(?:^|\/)(?:public|static|wwwroot)\/(?:plugins|build|bundles|packs)\//;
+
 export const MIGRATIONS = /(?:^|[/.])(?:migrat(?:e|ions?)|alembic|seed(?:er)?s?|db\/data)\//i;
 
 /** Decorators, annotations and attributes that register nothing. */
@@ -42,7 +46,7 @@ export const PLAIN_BASES = anyOf(
 export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
   javascript: {
     loaded:
-      /(?:^|\/)(?:\+[\w.@-]+|\.[\w.-]+|gulpfile\.\w+|gatsby-\w+\.\w+|entry\.(?:client|server)\.\w+|instrumentation[\w.-]+|hooks\.(?:client|server)\.\w+)$|\.(?:config|conf|stories|story|remote)\.\w+$|(?:^|\/)\.\w+\//,
+      /(?:^|\/)(?:\+[\w.@-]+|\.[\w.-]+|gulpfile\.\w+|gatsby-\w+\.\w+|entry\.(?:client|server)\.\w+|instrumentation[\w.-]+|hooks\.(?:client|server)\.\w+)$|\.(?:config|conf|stories|story|remote|ios|android|native|web)\.\w+$|(?:^|\/)\.\w+\//,
     names:
       anyOf(`GET POST PUT PATCH DELETE HEAD OPTIONS ALL getServerSideProps getStatic(?:Props|Paths) metadata viewport
       generate(?:Metadata|StaticParams|Viewport|Sitemaps|ImageMetadata) config dynamic dynamicParams revalidate runtime
@@ -70,7 +74,7 @@ export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
   },
   ruby: {
     loaded:
-      /(?:^|\/)(?:config|lib\/generators|app\/(?:policies|serializers|dashboards|channels|admin|avo|graphql))\//,
+      /(?:^|\/)(?:config|lib\/generators|app\/(?:policies|serializers|dashboards|channels|uploaders|admin|avo|graphql))\//,
     names: anyOf("APP_PATH ENGINE_(?:PATH|ROOT)"),
     hooks:
       anyOf(`initialize* method_missing respond_to_missing const_missing included extended inherited prepended to_*

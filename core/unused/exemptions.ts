@@ -97,7 +97,7 @@ export class Exemptions {
         : undefined;
     const isRailsController = family === "ruby" && owner.name.endsWith("Controller");
     if (isRailsController && exported) return "framework";
-    return owner.name.endsWith("Mixin") || bases.some((name) => !quietBases?.test(name))
+    return /(?:Mixin|Adapter)$/.test(owner.name) || bases.some((name) => !quietBases?.test(name))
       ? "override"
       : undefined;
   }

@@ -10,6 +10,7 @@ import type { LinksAt } from "../nodes/source.ts";
 import type { Scope } from "../search/scope.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { openComputed } from "./computed.ts";
+import { COPIES } from "./conventions.ts";
 import { Exemptions } from "./exemptions.ts";
 import { openLibraries } from "./libraries.ts";
 import { Spellings, type Trace } from "./spellings.ts";
@@ -21,6 +22,8 @@ const UNJUDGED = /^(?:common-name|work-limit|syntax-error)$/;
 /** So many unrelated types with one uncalled method follow a protocol of something outside. */
 const PROTOCOL_SIZE = 3;
 const BUNDLED_LINE = 1000;
+/** A script keeps in a variable what it runs for its effect. */
+const RUNS_AT_ONCE = /= (?:new |await |\((?:function|async|\(\)))/;
 
 /** The declarations that nothing uses or mentions. Each step is dearer than the last, and sees fewer of them. */
 export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number): Promise<Unused> {
@@ -63,6 +66,11 @@ export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number
     if (isGenerated(file.path, source.text) || source.line(subject.line).length > BUNDLED_LINE)
       return "generated";
     if (snapshot.problem(file)) return "syntax-error";
+    const isScript =
+      subject.family === "javascript" &&
+      subject.node.kind === "variable" &&
+      !flow.binder.module(file).exportedNames.includes(subject.name);
+    if (isScript && RUNS_AT_ONCE.test(source.line(subject.line))) return "entry-point";
     if (await spellings.callsSuper(subject)) return "override";
     if (kind === "method" && owner && !exemptions.isManaged(owner) && (await spellings.isRegistered(owner)))
       return "framework";
@@ -104,9 +112,14 @@ export async function findUnused(snapshot: Snapshot, scope: Scope, limit: number
 }
 
 /** A declaration file describes code that lies elsewhere, and a template's names are for its engine. */
-function isOwnCode({ path, language }: IndexedFile): boolean {
+function isOwnCode({ path, repo, language }: IndexedFile): boolean {
   if (!rulesOf(language).hasCode || roleOf(path) !== "source") return false;
-  return !mayBeBundled(path) && !templateKind(path) && !/\.(?:d\.[cm]?ts|pyi|kts)$/.test(path);
+  return (
+    !mayBeBundled(path) &&
+    !COPIES.test(path.replace(`${repo}/`, "")) &&
+    !templateKind(path) &&
+    !/\.(?:d\.[cm]?ts|pyi|kts)$/.test(path)
+  );
 }
 
 /** Whether an edge of any source leads to a declaration from outside `whole`, which is itself or its type. */
