@@ -22,6 +22,9 @@ export async function first(db) {
   const [row] = await db.query("SELECT * FROM bills");
   return row.total; // => reads bills.total ?
 }
+export function built(builder) {
+  return builder.from("bills b").columns("b.total"); // => reads bills.total ?
+}
 export function decoy(cart) {
   // SELECT total FROM bills
   return [cart.total, "the total of all bills"];
@@ -75,6 +78,13 @@ def clear():
     bill.total = 0  # => writes shop_bill.total
 def decoy(total: int, cart):
     return cart.total
+class BillAdmin:
+    list_display = ["total"]  # => reads shop_bill.total ?
+class CartAdmin:
+    list_display = ["total"]
+`,
+    "shop/templates/bill.html": `<p>{{ bill.total }}</p> {# => reads shop_bill.total ? #}
+<p>{{ cart.total }} and bill.total</p>
 `,
   },
   ActiveRecord: {

@@ -148,7 +148,7 @@ export class CodeClaims {
       return ownerOf(row);
     // A variable may have held a query before it held the row.
     if (row)
-      return row.form === "query" && flow.variableNameAt(holder)
+      return /^[a-z$@]/.test(flow.variableNameAt(holder))
         ? ownerOf({ ...row, basis: "possible" })
         : undefined;
     // `db.revenue` is the table, even if that has a column of its own name.
@@ -228,7 +228,7 @@ export class CodeClaims {
       inner = bracket;
     }
     const claim = (owner: Owner, act: Claim["act"], name = text) => [{ word: name, line, act, ...owner }];
-    const isWhole = !inString || (/["']-?$/.test(before) && /^["']/.test(after));
+    const isWhole = !inString || (/["'`]-?$/.test(before) && /^["'`]/.test(after));
     if (made) return claim(ownerOf(made), isKey || ASSIGNED.test(after) ? "writes" : "reads");
 
     const method = snakeCase(call?.name ?? "").replace(/[!?]$/, "");
@@ -238,22 +238,15 @@ export class CodeClaims {
     const act = isWrite && !isFilter && (isKey || isWhole) ? "writes" : "reads";
     const qualifier = inString && /(\w+)["`]?\.["`]?$/.exec(before)?.[1];
     if (qualifier) {
-      if (!subject && !NAMES.test(method) && !/join|raw/.test(method)) return [];
-      const table = { scopes: [[qualifier]], basis: "proven" as const };
-      return claim(
-        subject
-          ? {
-              ...table,
-              scopes: [[qualifier], ...(qualifier.length < 3 ? subject.scopes : [])],
-              basis: qualifier.length < 3 ? "possible" : "proven",
-            }
-          : table,
-        "reads",
-      );
+      // A short one is an alias, whose table only the code around can tell.
+      if (qualifier.length < 4) return claim({ scopes: subject?.scopes ?? [], basis: "possible" }, "reads");
+      const takesSql = subject || NAMES.test(method) || /join|raw/.test(method);
+      return takesSql ? claim({ scopes: [[qualifier]], basis: "proven" }, "reads") : [];
     }
     // A parameter with a type or a default is no key.
-    if (!call && !inString && word.parent?.sign === "(") return [];
-    if (!subject) return isKey || (isWhole && call) ? claim(UNKNOWN_OWNER, act) : [];
+    if (!call && !inString && word.parent?.sign === "(" && !WRAPPERS.test(word.parent.head?.text ?? ""))
+      return [];
+    if (!subject) return isKey || isWhole ? claim(UNKNOWN_OWNER, act, text.replace(/(?<=.)__.*/, "")) : [];
     // What follows a column's name is its value.
     const isValue =
       call &&

@@ -1,6 +1,6 @@
 import type { GraphNode } from "../../../api/graph.ts";
 import { groupBy } from "../../../base/groups.ts";
-import { fileAround, nameOfNode, nodesIn, sitesOf } from "../../../nodes/nodes.ts";
+import { fileAround, nameOfNode, nodesIn } from "../../../nodes/nodes.ts";
 import { afterKind, type GraphSource, type Link } from "../../../nodes/source.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { mentionsOf } from "../../../store/term-lookups.ts";
@@ -43,13 +43,16 @@ export async function columnsNamed(snapshot: Snapshot, typed: string): Promise<C
   return (await Promise.all(tables.map((table) => schema.column(table, name)))).flatMap((it) => it ?? []);
 }
 
-/** The columns that a model's field stands for. */
-export async function columnsOfField(snapshot: Snapshot, node: GraphNode): Promise<Column[]> {
-  const [site] = node.kind === "variable" ? sitesOf(snapshot, node) : [];
-  const { name, container } = (site && snapshot.declarationAt(site)) ?? {};
-  const all = name && container ? await (await schemaOf(snapshot))?.spelt(name) : [];
-  return (all ?? []).filter(({ definitions }) =>
-    definitions.some(({ file, line, field }) => file === site?.file && line === node.line && field === name),
+/** The columns that a field stands for in the models of its own file. */
+async function columnsOfField(snapshot: Snapshot, node: GraphNode): Promise<Column[]> {
+  const file = node.declaredAs === "field" ? fileAround(snapshot, node) : undefined;
+  const schema = file && (await schemaOf(snapshot));
+  const defined = schema ? await schema.definedIn(file) : [];
+  const own = defined.filter(
+    (it) => it.file === file && it.line === node.line && node.key.endsWith(`.${it.field}`),
+  );
+  return (await Promise.all(own.map(({ table, name }) => schema?.column(table, name)))).flatMap(
+    (it) => it ?? [],
   );
 }
 

@@ -121,7 +121,17 @@ export class Schema {
     return cached(this.#byFunction, `${file.id} ${declaration}`, () => {
       if (nodes.atLine(line).kind !== "function") return [];
       const inSql = this.database.sqlIn(file).filter((it) => nodes.declarationAt(it.line) === declaration);
-      return [...new Set([...inSql, ...this.database.usesAt({ file, declaration })].map(({ name }) => name))];
+      const used = [...inSql, ...this.database.usesAt({ file, declaration })].map(({ name }) => name);
+      // A query builder may be given a table with its alias.
+      const { flow } = this.models;
+      const given = flow
+        .code(file)
+        .calls.flatMap(({ owner, name, positional }) =>
+          owner === declaration && /from|join|into/i.test(name)
+            ? positional.flatMap((it) => /^\w+(?=(?: \w+){0,2}$)/.exec(flow.literalAt(it) ?? "") ?? [])
+            : [],
+        );
+      return [...new Set([...used, ...given])];
     });
   }
 

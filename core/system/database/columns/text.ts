@@ -28,7 +28,7 @@ export interface Word extends Pick<Bracket, "key" | "parent" | "since"> {
 }
 
 const TOKEN = /[\p{L}\d_]+|[()[\]{},;\n]/gu;
-const KEY_SIGN = /^["']?[ \t]*(?::(?!:)|=>|=(?![=~]))/;
+const KEY_SIGN = /^["']?[ \t]*(?::(?![:=])|=>|=(?![=~]))/;
 const NEARBY = 24;
 /** So much code may stand between two strings of one statement. */
 const MAX_GAP = 120;

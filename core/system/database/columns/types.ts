@@ -34,6 +34,8 @@ export interface Claim {
   basis: "proven" | "possible";
   /** It is a member of some value, which says more than a key does. */
   isMember?: boolean;
+  /** The name of that value, where nothing else is known of it. */
+  holder?: string;
 }
 
 /** `resetAt` and `reset_at` are one column, since naming conventions turn one into the other. */

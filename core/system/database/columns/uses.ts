@@ -6,6 +6,7 @@ import { wordsOf } from "../../../base/terms.ts";
 import { nodesIn } from "../../../nodes/nodes.ts";
 import type { Link } from "../../../nodes/source.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
+import { singular, snakeCase } from "../../naming.ts";
 import { mappersFor, mappersOf } from "../mappers.ts";
 import { CodeClaims, namesInWord } from "./claims.ts";
 import { filesSpellingColumn, MIGRATION, type Schema } from "./schema.ts";
@@ -40,8 +41,7 @@ export async function usesOfColumn(schema: Schema, column: Column): Promise<Link
 /** The reads and writes of columns by the `wanted` words of a file. */
 export async function usesIn(schema: Schema, file: IndexedFile, wanted: Wanted): Promise<Link[]> {
   const { snapshot } = schema;
-  const code = await codeOf(schema, file);
-  const claims = code ? claimsIn(schema, file, code, wanted) : [];
+  const claims = await claimsOfFile(schema, file, wanted);
   const defined = claims.length > 0 ? await schema.definedIn(file) : [];
   const defining = new Set(
     defined.flatMap((it) =>
@@ -71,16 +71,21 @@ export async function usesIn(schema: Schema, file: IndexedFile, wanted: Wanted):
   return links;
 }
 
-/** A file's text or, for a template, the code in it. */
-async function codeOf({ snapshot }: Schema, file: IndexedFile): Promise<Code | undefined> {
+async function claimsOfFile(schema: Schema, file: IndexedFile, wanted: Wanted): Promise<Claim[]> {
+  const { snapshot } = schema;
   const { language, path } = file;
-  const isCopy = mappersOf(snapshot).some(({ skips }) => skips?.test(path));
-  if (!isParsed(language) || !isParsedCode(language) || language === "prisma" || isCopy) return undefined;
-  const text = await snapshot.read(file);
-  if (text === undefined) return undefined;
-  if (!templateKind(path)) return { text, language };
-  const rules = (await import("../../../extract/languages/index.ts")).LANGUAGE_RULES[language];
-  return "embedded" in rules ? rules.embedded(text) : { text, language };
+  const isCopy = language === "prisma" || mappersOf(snapshot).some(({ skips }) => skips?.test(path));
+  const isTemplate = language === "template" || templateKind(path);
+  const text = !isCopy && (isTemplate || isParsedCode(language)) && (await snapshot.read(file));
+  if (!text) return [];
+  if (!isParsed(language)) return claimsInTags(text, wanted);
+  const rules = isTemplate && (await import("../../../extract/languages/index.ts")).LANGUAGE_RULES[language];
+  return claimsIn(
+    schema,
+    file,
+    rules && "embedded" in rules ? rules.embedded(text) : { text, language },
+    wanted,
+  );
 }
 
 async function ownersOf(schema: Schema, { word, scopes }: Claim): Promise<Column[]> {
@@ -93,23 +98,47 @@ async function ownersOf(schema: Schema, { word, scopes }: Claim): Promise<Column
   return [];
 }
 
-/** A word with no known owner may be a column of a table that its function uses, or else a rare column's name. */
+/** A word with no known owner may belong to a table that its function uses or its class is named after, or be rare. */
 async function guessOwners(schema: Schema, file: IndexedFile, claim: Claim): Promise<Column[]> {
-  const { snapshot, database } = schema;
-  const { word, line, isMember } = claim;
-  const isSpelt = ({ spellings, isDropped }: Column) =>
-    !isDropped && spellings.some((it) => it.toLowerCase() === word.toLowerCase());
+  const { snapshot, database, models } = schema;
+  const { word, line, isMember, holder } = claim;
   // A migration names its tables, and what it says of others is no use of a namesake.
   if (MIGRATION.test(file.path)) return [];
-  const near = (await ownersOf(schema, { ...claim, scopes: [schema.tablesAt(file, line)] })).filter(isSpelt);
-  if (near.length > 0) return near;
+  const near = await ownersOf(schema, { ...claim, scopes: [schema.tablesAt(file, line)] });
+  if (near.some(({ isDropped }) => !isDropped)) return near;
+  const type = models.classAround({ file, declaration: nodesIn(snapshot, file).declarationAt(line) });
+  const hint = singular(
+    snakeCase(holder ?? ((!isMember && type && snapshot.declarationAt(type)?.name) || "")),
+  );
   const [{ parts = [], whole = "" } = {}] = wordsOf(word);
-  if (parts.length < 2 || snapshot.text.postings(whole).files.length > MAX_FILES_OF_RARE_NAME) return [];
-  const owners = (await schema.spelt(word)).filter(isSpelt);
+  const isRare = parts.length > 1 && snapshot.text.postings(whole).files.length <= MAX_FILES_OF_RARE_NAME;
+  const owners = (hint || isRare ? await schema.spelt(word) : []).filter(
+    ({ spellings, isDropped }) =>
+      !isDropped && spellings.some((it) => it.toLowerCase() === word.toLowerCase()),
+  );
   // Code in another language than the models', such as a front end, sees only what an API gives it.
-  const seesRows = mappersFor(snapshot, file).length > 0 || database.sqlIn(file).length > 0;
+  const seesRows = holder || mappersFor(snapshot, file).length > 0 || database.sqlIn(file).length > 0;
   if (!seesRows && owners.some(({ definitions }) => definitions.some(({ field }) => field))) return [];
-  return owners.length <= (isMember ? MAX_NAMESAKES : 1) ? owners : [];
+  const alike = owners.filter(({ table }) =>
+    `_${hint}_`.includes(`_${singular(snakeCase(table)).replace(/^.*_/, "")}_`),
+  );
+  if (alike.length > 0) return alike;
+  return isRare && owners.length <= (isMember ? MAX_NAMESAKES : 1) ? owners : [];
+}
+
+/** In a template that is not parsed, such as Jinja's, the members in its tags. */
+function claimsInTags(text: string, wanted: Wanted): Claim[] {
+  return text
+    .split("\n")
+    .flatMap((written, at) =>
+      (written.match(/\{[{%][^{}]*/g) ?? []).flatMap((tag) =>
+        Array.from(tag.matchAll(/\b(\w+)\.(?=(\w+))/g)).flatMap(([, holder = "", word = ""]): Claim | [] =>
+          wanted(word, at + 1)
+            ? { word, line: at + 1, holder, isMember: true, scopes: [], act: "reads", basis: "possible" }
+            : [],
+        ),
+      ),
+    );
 }
 
 function claimsIn(
