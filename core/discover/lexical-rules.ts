@@ -153,6 +153,16 @@ const DOLLAR_STRINGS = [
 
 const KOTLIN = [SLASHES, NESTED_BLOCK, ...DOLLAR_STRINGS, CHARACTER];
 const GROOVY = [SLASHES, BLOCK, ...DOLLAR_STRINGS, TRIPLE_SINGLE, SINGLE];
+const DART = [
+  SLASHES,
+  NESTED_BLOCK,
+  raw(/\br(?:"""|''')/, (opening) => opening.slice(1)),
+  raw(/\br(?:"[^"\n]{0,2000}"|'[^'\n]{0,2000}')/),
+  long(/"""/, /"""/, DOLLAR_BRACE),
+  long(/'''/, /'''/, DOLLAR_BRACE),
+  short(/"/, /"/, DOLLAR_BRACE),
+  short(/'/, /'/, DOLLAR_BRACE),
+];
 const C = [
   SLASHES,
   BLOCK,
@@ -200,7 +210,7 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
   kotlin: { rules: KOTLIN, dollarNames: true },
   scala: { rules: KOTLIN },
   groovy: { rules: GROOVY, dollarNames: true },
-  dart: { rules: GROOVY, dollarNames: true },
+  dart: { rules: DART, dollarNames: true },
   ruby: { rules: RUBY },
   php: { rules: PHP, dollarNames: true },
   blade: { rules: PHP, dollarNames: true },

@@ -66,6 +66,9 @@ export function takesWhole({ kind }: Import): boolean {
   return kind === "glob" || kind === "path";
 }
 
+/** The word in an import's `form` which says that a name is left out of all that it takes. */
+export const hiding = (name: string) => `-${name}`;
+
 export interface Import {
   /** The module, package or file as the source spells it, without the names taken from it. */
   specifier: string;

@@ -19,6 +19,7 @@ const LOCKFILES: [family: Family | undefined, name: RegExp][] = [
     /^(?:(?:poetry|pipfile|pdm|uv|pixi|requirements.*)\.lock|conda-lock\.yml|pylock\.(?:.+\.)?toml)$/,
   ],
   ["go", /^go\.(?:work\.)?sum$/],
+  ["dart", /^pubspec\.lock$/],
   ["rust", /^cargo\.lock$/],
   ["ruby", /gemfile.{0,80}\.lock$|^gems\.locked$/],
   ["php", /^composer\.lock$/],

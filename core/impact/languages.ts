@@ -157,6 +157,13 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
     },
   },
   rust: { ...native, annotatesTests: true, ignoresTestNames: true, loadedAtStart: /^build\.rs$/ },
+  dart: {
+    hasCode: true,
+    runsOnlyIfImported: true,
+    importsPaths: true,
+    needsMain: true,
+    ignoresTestNames: true,
+  },
   java: jvm,
   kotlin: jvm,
   csharp: { ...managed, unparsedCallers: ["fsharp", "vb", "powershell"] },

@@ -106,6 +106,11 @@ export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
       (?:Read|Write)(?:At|To|From|Header|String) LogValue With(?:Attrs|Group) (?:Local|Remote)Addr Set*Deadline ModTime IsDir
       IsZero (?:From|To)DB WebAuthn* GRPCStatus StatusCode`),
   },
+  dart: {
+    hooks: anyOf("toJson fromJson call noSuchMethod operator\\W+"),
+    names: anyOf("testExecutable onRequest middleware"),
+    marksOverrides: true,
+  },
   jvm: {
     hooks:
       anyOf(`toString equals hashCode finalize serialVersionUID (?:read|write)(?:Object|Resolve|Replace) valueOf

@@ -20,6 +20,7 @@ const ECOSYSTEMS: Partial<Record<Family, Ecosystem>> = {
   python: "pypi",
   go: "go",
   rust: "cargo",
+  dart: "pub",
   jvm: "maven",
   ruby: "rubygems",
   php: "composer",
@@ -84,6 +85,8 @@ export async function openLibraries({ snapshot, importTable }: Flow) {
       }
       case "cargo":
         return allIf(!has("src/main.rs") && !/^publish ?= ?false/m.test(text));
+      case "pub":
+        return allIf(!has("lib/main.dart") && !/^publish_to: {0,8}["']?none/m.test(text));
       case "rubygems":
         return allIf(provides);
       case "composer":

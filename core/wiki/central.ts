@@ -12,6 +12,7 @@ import { withMentions } from "./mentions.ts";
 /** What other files can use without an import, from their own package or by autoloading. */
 const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everything"> = {
   go: "everything",
+  dart: "nothing",
   java: "types",
   kotlin: "types",
   ruby: "types",

@@ -36,6 +36,23 @@ test.each([
     ],
   ],
   [
+    "Dart, and Flutter with its integration tests apart",
+    {
+      "core/pubspec.yaml": "name: core",
+      "app/pubspec.yaml": "name: app\ndependencies:\n  flutter:\n    sdk: flutter",
+    },
+    {
+      "core/test/a_test.dart": "void main() { test('works', () {}); }",
+      "app/test/b_test.dart": "void main() { group('b', () { testWidgets('works', (tester) async {}); }); }",
+      "app/integration_test/c_test.dart": "void main() { testWidgets('works', (tester) async {}); }",
+    },
+    [
+      "(cd ./app && flutter test integration_test/c_test.dart)",
+      "(cd ./app && flutter test test/b_test.dart)",
+      "(cd ./core && dart test test/a_test.dart)",
+    ],
+  ],
+  [
     "vitest, Playwright and Cypress side by side",
     {
       "vitest.config.ts": "export default {};",

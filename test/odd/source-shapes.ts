@@ -70,6 +70,7 @@ const SYNTAXES: Record<string, Syntax> = {
   java: classBound(braced("", "void %()", "class % extends ^", "import %.*;", "class V { int %; }")),
   cs: classBound(braced("", "void %()", "class % : ^", "using %;", "class V { int %; }")),
   kt: braced("fun %()", "fun %()", "open class % : ^()", "import %.*", "val (%) = g()", ""),
+  dart: braced("void %()", "void %()", "class % extends ^", "import '%.dart';", "var %;"),
   swift: braced("func %()", "func %()", "class %: ^", "import %", "var %: Int", ""),
   php: {
     ...braced("function %()", "function %()", "class % extends ^", "use A\\%;", "use A\\{%};"),

@@ -63,6 +63,11 @@ export const MANIFESTS = [
     "depends maven:b:c 4",
   ],
   [
+    "pubspec.yaml",
+    "name: own\nenvironment:\n  decoy: any\ndependencies:\n  b: ^1.0.0\ndev_dependencies:\n  c:\n    path: ../c",
+    "defines pub:own 1, depends pub:b 5, depends pub:c 7",
+  ],
+  [
     "Gemfile",
     "# gem 'decoy'\ngem 'b', '~> 1'\ngroup :test do\n  gem \"c\"\nend",
     "depends rubygems:b 2, depends rubygems:c 4",

@@ -2,6 +2,7 @@ import type { ParsedLanguage } from "../../base/languages.ts";
 import type { LanguageRules } from "../walk/language.ts";
 import { c, cpp } from "./c/index.ts";
 import { csharp } from "./csharp/index.ts";
+import { dart } from "./dart/index.ts";
 import { go } from "./go.ts";
 import { markdown, restructuredText } from "./headings.ts";
 import { java } from "./java/index.ts";
@@ -27,6 +28,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   cpp,
   csharp,
   cshtml: razorView,
+  dart,
   ejs,
   erb,
   haml,

@@ -5,6 +5,7 @@ import type { Mention } from "./mention.ts";
 const READERS = [
   String.raw`(?:os\.|(?<!\.))environ(?:\[|\.get\(|\.setdefault\()|getenv\(`, // Python, C, PHP, Java
   String.raw`os\.(?:Getenv|LookupEnv)\(`, // Go
+  String.raw`Platform\.environment\[|(?:String|bool|int)\.fromEnvironment\(`, // Dart
   String.raw`env::var(?:_os)?\(|(?:option_)?env!\(`, // Rust
   String.raw`ENV\[|ENV\.fetch\(`, // Ruby
   String.raw`_ENV\[|(?<![.>])env(?:\.(?:str|bool|int|list))?\(`, // PHP, Laravel, django-environ

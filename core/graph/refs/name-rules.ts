@@ -25,6 +25,7 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   svelte: { hasMarkup: true },
   python: { hasDocstrings: true },
   go: {},
+  dart: {},
   rust: { importsItems: true },
   java: {},
   kotlin: {},

@@ -18,6 +18,7 @@ const MANIFESTS: Record<ParsedFamily, RegExp | undefined> = {
   javascript: /^(?:package\.json|[jt]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/,
   python: /^(?:pyproject\.toml|setup\.cfg|requirements[\w.-]*\.txt|Pipfile)$/,
   go: /^go\.(?:mod|work)$/,
+  dart: /^pubspec(?:_overrides)?\.yaml$/,
   rust: /^Cargo\.toml$/,
   jvm: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|gradle\.properties)$/,
   csharp: /\.(?:csproj|sln|props)$/,

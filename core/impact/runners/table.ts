@@ -8,6 +8,7 @@ import { bun, deno, node } from "./built-in.ts";
 import { cargo } from "./cargo.ts";
 import { ctest, dotnet, gradle, maven, swift } from "./compiled.ts";
 import { type Linked, RunnerContext } from "./context.ts";
+import { dart } from "./dart.ts";
 import { type Doctest, readDoctests } from "./doctests.ts";
 import { go } from "./go.ts";
 import { jest } from "./jest.ts";
@@ -34,6 +35,7 @@ const RUNNERS: readonly Runner[] = [
   unittest,
   go,
   cargo,
+  dart,
   maven,
   gradle,
   dotnet,

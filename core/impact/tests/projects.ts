@@ -9,6 +9,7 @@ const ECOSYSTEMS = [
   { manifest: /^(?:package\.json|deno\.jsonc?)$/, source: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/ },
   { manifest: /^(?:pyproject\.toml|setup\.py|setup\.cfg|manage\.py|Pipfile)$/, source: /\.pyi?$/ },
   { manifest: /^go\.mod$/, source: /\.go$/ },
+  { manifest: /^pubspec\.yaml$/, source: /\.dart$/ },
   { manifest: /^Cargo\.toml$/, source: /\.rs$/ },
   { manifest: /^(?:pom\.xml|build\.gradle(?:\.kts)?|build\.sbt)$/, source: /\.(?:java|kt|scala|groovy)$/ },
   { manifest: /\.(?:cs|fs|vb)proj$/, source: /\.(?:cs|fs|vb|cshtml|razor)$/ },

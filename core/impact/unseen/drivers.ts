@@ -26,6 +26,7 @@ const STARTS_PROCESS: CallPatterns = {
     call: /subprocess\.(?:run|call|Popen|check_\w+|getoutput)\(|(?<![.\w])(?:Popen|check_output|check_call)\(|create_subprocess_\w{1,10}\(|os\.(?:system|popen)\(|pexpect\.\w+\(|sys\.executable|runpy\.run_/,
   },
   go: { words: "command testscript", call: /\b(?:exec|icmd)\.Command(?:Context)?\(|testscript\.Run/ },
+  dart: { words: "process", call: /Process\.(?:run|runSync|start)\(/ },
   rust: { words: "command cargo trycmd", call: /Command::new\(|cargo_bin|CARGO_BIN_EXE|trycmd::/ },
   ruby: {
     words: "open3 system popen spawn run_command bin exe",

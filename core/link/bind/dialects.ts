@@ -34,6 +34,8 @@ export interface Dialect {
   reopensTypes?: boolean;
   /** Whether methods can be added to types from outside the workspace. */
   extendsForeignTypes?: boolean;
+  /** Whether the files of a package are parts of one library: they share its imports, and its extensions need one. */
+  hasLibraries?: boolean;
   /** Whether any file of the package may be loaded on demand, so that names which a file imports come first. */
   autoloads?: boolean;
   /** Whether an extension method lies in a class of its own, and sees no member of the type that it extends. */
@@ -103,6 +105,13 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   python,
   go,
   java: { ...classBased(), overloads: "exact", separatesMethods: true },
+  dart: {
+    ...classBased(),
+    starTakes: (name) => !name.startsWith("_"),
+    separatesMethods: true,
+    extendsForeignTypes: true,
+    hasLibraries: true,
+  },
   kotlin: { ...classBased(), overloads: "defaults", separatesMethods: true, extendsForeignTypes: true },
   csharp,
   cshtml: csharp,

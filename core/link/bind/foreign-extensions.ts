@@ -1,6 +1,7 @@
-import type { Expr } from "../../extract/code.ts";
+import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import { evaluate } from "./evaluate.ts";
-import type { Unit, Value, Values } from "./model.ts";
+import type { Entity, Unit, Value, Values } from "./model.ts";
+import { freeName } from "./names.ts";
 
 /** What a member of a type from outside the workspace means: a method added to that type, or else `values`. */
 export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Values {
@@ -14,12 +15,20 @@ export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Val
     const extension = entity.unit.extensionOf(entity.index);
     const isForeign = extension && evaluate(entity.unit, extension.type).every(({ kind }) => kind !== "type");
     if (!isForeign || entity.unit.file.repo !== unit.file.repo) return [];
+    if (dialect.hasLibraries && !isImported(entity, unit)) return [];
     const isExact =
       receivers.length > 0 && receivers.every((value) => typeName(value) === extension.name.toLowerCase());
     return [{ kind: "named", entity, via: [], pending: [], ...(!isExact && { doubt: "name-only" }) }];
   });
   const exact = added.filter(({ doubt }) => !doubt);
   return exact.length > 0 ? exact : [...values, ...added];
+}
+
+/** Whether a file can name the extension that holds a member, or lies in the same library. */
+function isImported({ parent, unit: own }: Entity, unit: Unit): boolean {
+  if (own === unit || unit.world.modules.packageOf(unit.file).includes(own.file)) return true;
+  const named = parent ? freeName(unit, parent.name, TOP_LEVEL) : [];
+  return named.some((value) => value.kind === "named" && value.entity === parent);
 }
 
 function typeName(value: Value): string | undefined {

@@ -76,7 +76,11 @@ function moduleNamed(unit: Unit, name: string): Values {
 }
 
 function inOpened(unit: Unit, name: string): Values {
-  const stars = [unit, ...importUnitsOf(unit)].flatMap((it) => starsOffering(it, it.code.opened, name));
+  const { world, dialect, file } = unit;
+  const library = dialect.hasLibraries ? world.modules.packageOf(file).map((it) => world.unit(it)) : NONE;
+  const stars = [...new Set([unit, ...library, ...importUnitsOf(unit)])].flatMap((it) =>
+    starsOffering(it, it.code.opened, name),
+  );
   return throughStars(unit, stars, name);
 }
 

@@ -46,6 +46,12 @@ const RETURN_ANYTHING = words(
 const HOOK = /^(use[A-Z]|inject$)/;
 
 const ELEMENT_METHODS = words("get pop shift at find findLast popleft setdefault __enter__ __aenter__");
+/** Those of Dart and Scala. */
+const FINDS_ELEMENT =
+  /^(?:(?:first|last|single)(?:Where)?(?:OrNull)?|remove(?:At|Last)|elementAt|head|(?:head|last)Option|getOrElse)$/;
+const KEEPS_ELEMENTS = words(
+  "where toList toSet toSeq toVector take skip drop sublist reversed filterNot sortBy",
+);
 const SAME_METHODS = words("filter slice concat sort reverse toSorted toReversed copy splice flat");
 
 type External = ValueOf<"external">;
@@ -115,8 +121,9 @@ export function collectionMember(
   const element = memo.lazy(() => elementOf([value]));
   const key = memo.lazy(() => keyOf([value]));
   const result = (argument: (position: number) => Values): Values => {
-    if (ELEMENT_METHODS.has(name)) return element();
-    if (SAME_METHODS.has(name)) return value.kind === "list" ? collection(element) : [value];
+    if (ELEMENT_METHODS.has(name) || FINDS_ELEMENT.test(name)) return element();
+    if (SAME_METHODS.has(name) || KEEPS_ELEMENTS.has(name))
+      return value.kind === "list" ? collection(element) : [value];
     if (name === "values") return collection(element);
     if (name === "keys") return collection(key);
     if (name === "items" || name === "entries") return pairs(key, element);

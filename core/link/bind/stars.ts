@@ -1,6 +1,7 @@
 import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { type CodeFacts, type Expr, WHOLE_MODULE } from "../../extract/code.ts";
+import { hiding } from "../../extract/facts.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Unit, Values } from "./model.ts";
 
@@ -28,11 +29,19 @@ function perList<T>(compute: (unit: Unit, stars: readonly Expr[]) => T) {
 
 /** The values of those `stars` that may offer a name, in order. A barrel may have thousands that cannot. */
 export function starsOffering(unit: Unit, stars: readonly Expr[], name: string): Values[] {
-  if (stars.length <= FEW_STARS) return stars.map((star) => evaluate(unit, star));
-  if (!unit.dialect.starTakes) return followedIn(unit, stars).map((star) => evaluate(unit, star));
+  const hides = (star: Expr) => {
+    const module = unit.at(star);
+    return module.kind === "import" && unit.imports[module.index]?.form.split(" ").includes(hiding(name));
+  };
+  return likelyStars(unit, stars, name).flatMap((star) => (hides(star) ? [] : [evaluate(unit, star)]));
+}
+
+function likelyStars(unit: Unit, stars: readonly Expr[], name: string): readonly Expr[] {
+  if (stars.length <= FEW_STARS) return stars;
+  if (!unit.dialect.starTakes) return followedIn(unit, stars);
   const { byName, open } = indexOfStars(unit, stars);
   const positions = [...(byName.get(name) ?? []), ...open].sort((a, b) => a - b);
-  return positions.map((position) => evaluate(unit, stars[position] ?? 0));
+  return positions.map((position) => stars[position] ?? 0);
 }
 
 /** Resolving a star whose path comes from another star searches all the others, so only the first few of those are followed. */

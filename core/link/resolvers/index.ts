@@ -45,6 +45,7 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
     surface: importsWithForms,
   },
   go: { open: async (context) => (await import("./go.ts")).openGo(context) },
+  dart: { open: async (context) => (await import("./dart.ts")).openDart(context), surface: importsWithForms },
   rust: { open: async (context) => (await import("./rust.ts")).openRust(context), surface: importsWithForms },
   java: jvm,
   kotlin: jvm,

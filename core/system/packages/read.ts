@@ -4,20 +4,28 @@ import { readComposer } from "../../manifests/composer.ts";
 import type { FormatName } from "../../manifests/files.ts";
 import { readGo } from "../../manifests/go.ts";
 import { readGradle, readGradleCatalogue, readGradleProjectName } from "../../manifests/gradle.ts";
-import type { Ecosystem, ManifestReader, Named, WorkspaceManifest } from "../../manifests/manifest.ts";
+import type {
+  Ecosystem,
+  Manifest,
+  ManifestReader,
+  Named,
+  WorkspaceManifest,
+} from "../../manifests/manifest.ts";
 import { readMaven } from "../../manifests/maven.ts";
 import { readNpm } from "../../manifests/npm.ts";
 import { readNuget } from "../../manifests/nuget.ts";
+import { pubspecReader } from "../../manifests/pub.ts";
 import { readPython } from "../../manifests/python.ts";
 import { readRuby } from "../../manifests/ruby.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
-const READERS: Record<FormatName, [Ecosystem, ManifestReader] | undefined> = {
+const READERS: Record<FormatName, [Ecosystem, ManifestReader<Manifest | Promise<Manifest>>] | undefined> = {
   npm: ["npm", readNpm],
   composer: ["composer", readComposer],
   cargo: ["cargo", readCargo],
   python: ["pypi", readPython],
   go: ["go", readGo],
+  pub: ["pub", async (text, path) => (await pubspecReader())(text, path)],
   maven: ["maven", readMaven],
   gradle: ["maven", readGradle],
   gradleCatalogue: ["maven", readGradleCatalogue],
@@ -37,7 +45,7 @@ export async function readManifest(
   const text = reader && (await snapshot.read(file));
   if (!reader || text === undefined) return undefined;
   const [ecosystem, read] = reader;
-  const { provides, dependencies, entries } = read(text, file.path);
+  const { provides, dependencies, entries } = await read(text, file.path);
   const own = provides && format === "gradle" ? await withProjectName(snapshot, file, provides) : provides;
   // PyPI ignores case, and takes `-`, `_` and `.` as the same.
   const canonical = (name: string) =>

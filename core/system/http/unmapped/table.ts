@@ -113,6 +113,14 @@ export const WEB_FRAMEWORKS: Record<Ecosystem, { family: Family; frameworks: Web
       unread("Struts", /^org\.apache\.struts:struts2-core$/),
     ],
   },
+  pub: {
+    family: "dart",
+    frameworks: [
+      unread("Dart Frog", /^dart_frog$/),
+      unread("Serverpod", /^serverpod$/),
+      unread("Shelf", /^shelf_router$/),
+    ],
+  },
   rubygems: {
     family: "ruby",
     frameworks: [
