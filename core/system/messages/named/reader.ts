@@ -5,6 +5,8 @@ import { ConfiguredPaths } from "../../../link/flow/configured-paths.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import { HOLE, textsOf } from "../../../link/flow/strings.ts";
+import { importTableOf } from "../../../link/import-table.ts";
+import { defineLookup } from "../../../store/recording-snapshot.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { namesOf, words } from "../../http/names.ts";
 import { handlersOf } from "../../reading/handlers.ts";
@@ -35,21 +37,28 @@ const OWN_BUS_FILTER: FileFilter = {
   calls: callsOf(OWN_BUS),
 };
 
+const FILTERS = [...CLIENTS.map(filterOf), OWN_BUS_FILTER];
+
+/** The files of one of `FILTERS`. As one read, it outlasts new files that are not among them. */
+const likelyFilesOf = defineLookup("likely-queue-client-files", async (snapshot) => {
+  const imports = await importTableOf(snapshot);
+  return (at: number) => likelyFiles(snapshot, imports, FILTERS.slice(at, at + 1));
+});
+
 /** Reads the queues and topics that are named by a string. It is one reader, since a broker joins all languages. */
 export const namedMessages: WiringReader = {
   name: "queues",
-  filters: [...CLIENTS.map(filterOf), OWN_BUS_FILTER],
+  filters: FILTERS,
   async read(_, flow) {
     const topics = new Topics(flow, "bus");
     const uses = new Uses(flow, await springSettings(flow));
-    const callsIn = (filter: FileFilter, operations: Operation[]) =>
-      likelyFiles(flow.snapshot, flow.importTable, [filter]).flatMap((file) =>
-        operationsIn(flow, file, operations),
-      );
+    const filesOf = await likelyFilesOf(flow.snapshot);
+    const callsIn = (at: number, operations: Operation[]) =>
+      filesOf(at).flatMap((file) => operationsIn(flow, file, operations));
     const taken = new Set<Line>();
-    for (const client of CLIENTS) {
+    for (const [at, client] of CLIENTS.entries()) {
       const { space, isLoose } = client;
-      const calls = callsIn(filterOf(client), client.operations).filter(({ call }) => !taken.has(call));
+      const calls = callsIn(at, client.operations).filter(({ call }) => !taken.has(call));
       const found = calls.flatMap(({ operation, call }) => uses.of(operation, call));
       for (const { call, names } of found) if (names.some((it) => it !== HOLE)) taken.add(call);
       const sendsJobs = isLoose && calls.some(({ call }) => call.name.endsWith("Job"));
@@ -58,7 +67,7 @@ export const namedMessages: WiringReader = {
         : [];
       route(flow, topics, { space, isLoose }, [...found, ...defined]);
     }
-    const others = callsIn(OWN_BUS_FILTER, OWN_BUS).filter(({ call }) => !taken.has(call));
+    const others = callsIn(CLIENTS.length, OWN_BUS).filter(({ call }) => !taken.has(call));
     for (const [scope, calls] of groupBy(others, ({ call }) => busOf(flow, call))) {
       if (!scope || new Set(calls.map(({ operation }) => operation.does)).size < 2) continue;
       route(
