@@ -177,7 +177,37 @@ const CONFIGURATION = [
   raw(/"(?<![\w\\]")(?:\\.|[^"\\\n]){0,2000}"/),
   raw(/'(?<![\w\\]')[^'\n]{0,2000}'/),
 ];
-const ELIXIR = [HASH, long(/"""/, /"""/, HASH_BRACE), short(/"/, /"/, HASH_BRACE), SINGLE];
+const COFFEESCRIPT = [HASH, long(/"""/, /"""/, HASH_BRACE), short(/"/, /"/, HASH_BRACE), SINGLE];
+const ELIXIR = [
+  // `?#` and `?"` are characters.
+  raw(/\?(?<!\w\?)\\?["'#]/),
+  HASH,
+  // A sigil in capitals has no interpolation.
+  raw(/~[A-Z]{1,16}"""/, /"""/),
+  long(/"""/, /"""/, HASH_BRACE),
+  TRIPLE_SINGLE,
+  long(/~[A-Z]{1,16}"/, /"/),
+  ...["()", "[]", "{}", "<>", "||", "//"].map(([left, right]) =>
+    long(new RegExp(`~(?:[a-z]|[A-Z]{1,16})\\${left}`), new RegExp(`\\${right}`), HASH_BRACE),
+  ),
+  long(/"/, /"/, HASH_BRACE),
+  SINGLE,
+];
+const HCL = [
+  HASH,
+  SLASHES,
+  BLOCK,
+  heredoc(/<<-?[A-Za-z_]\w{0,64}/, DOLLAR_BRACE),
+  short(/"/, /"/, DOLLAR_BRACE),
+];
+const closingBrackets = (opening: string) => `\\]${opening.replace(/[^=]/g, "")}\\]`;
+const LUA = [
+  comment(/--\[={0,16}\[/, closingBrackets),
+  DASHES,
+  raw(/\[={0,16}\[/, closingBrackets),
+  DOUBLE,
+  SINGLE,
+];
 const SCRIPT = [HASH_AFTER_SPACE, TRIPLE_DOUBLE, DOUBLE, SINGLE_AFTER_NO_WORD];
 const LISP = [comment(/;.*/), long(/"(?<!\\")/, /"/)];
 
@@ -262,18 +292,11 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
   },
   json: { rules: [SLASHES, BLOCK, DOUBLE] },
   css: { rules: [BLOCK, comment(/\/\/(?<!\S\/\/).*/), DOUBLE, SINGLE] },
-  terraform: {
-    rules: [
-      HASH,
-      SLASHES,
-      BLOCK,
-      heredoc(/<<-?[A-Za-z_]\w{0,64}/, DOLLAR_BRACE),
-      short(/"/, /"/, DOLLAR_BRACE),
-    ],
-  },
+  terraform: { rules: HCL },
+  hcl: { rules: HCL },
   nix: { rules: [HASH, BLOCK, long(/"/, /"/, DOLLAR_BRACE), raw(/''/, /''(?![$'\\])/)] },
   elixir: { rules: ELIXIR },
-  coffeescript: { rules: ELIXIR },
+  coffeescript: { rules: COFFEESCRIPT },
   perl: { rules: SCRIPT, dollarNames: true },
   r: { rules: SCRIPT },
   julia: { rules: SCRIPT },
@@ -283,7 +306,7 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
     bareValues: true,
     dollarNames: true,
   },
-  lua: { rules: [comment(/--\[\[/, /\]\]/), DASHES, raw(/\[\[/, /\]\]/), DOUBLE, SINGLE] },
+  lua: { rules: LUA },
   haskell: { rules: [comment(/\{-/, /-\}/), DASHES, DOUBLE, CHARACTER] },
   ocaml: { rules: [comment(/\(\*(?!\))/, /\*\)/), DOUBLE, CHARACTER] },
   erlang: { rules: [comment(/%.*/), DOUBLE] },

@@ -80,6 +80,9 @@ export interface Import {
   form: string;
 }
 
+/** The `form` of an import that is only a module's name in code. It makes an edge if that module is the workspace's. */
+export const NAMED_IN_CODE = "named";
+
 /** What the `form` of a `glob` import holds, as JSON. */
 export interface GlobForm {
   /** Further patterns, for the files that are left out. */

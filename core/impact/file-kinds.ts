@@ -20,6 +20,7 @@ const LOCKFILES: [family: Family | undefined, name: RegExp][] = [
   ],
   ["go", /^go\.(?:work\.)?sum$/],
   ["dart", /^pubspec\.lock$/],
+  ["elixir", /^mix\.lock$/],
   ["rust", /^cargo\.lock$/],
   ["ruby", /gemfile.{0,80}\.lock$|^gems\.locked$/],
   ["php", /^composer\.lock$/],

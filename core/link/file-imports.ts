@@ -1,4 +1,4 @@
-import type { Import } from "../extract/facts.ts";
+import { type Import, NAMED_IN_CODE } from "../extract/facts.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import type { Modules } from "./modules.ts";
 import type { Resolution } from "./resolver.ts";
@@ -13,7 +13,7 @@ export interface FileImport {
 
 /** A glob may match no file, and a URL may be that of a folder or an image. */
 function mayFindNothing({ kind, form }: Import, { matches }: Resolution): boolean {
-  return matches !== undefined || (kind === "path" && form === "url");
+  return matches !== undefined || form === NAMED_IN_CODE || (kind === "path" && form === "url");
 }
 
 /** A file's imports in source order, less those that make no edge. */

@@ -9,6 +9,8 @@ const ENDINGS = {
   python: String.raw`pyproject\.toml|Pipfile|setup\.(?:py|cfg)|(?:\w{1,20}[-_])?requirements(?:[-_./][\w.-]{1,40})?\.(?:txt|in)`,
   go: String.raw`go\.mod`,
   pub: String.raw`pubspec\.yaml`,
+  mix: String.raw`mix\.exs`,
+  rockspec: String.raw`[^/]+\.rockspec`,
   maven: String.raw`pom\.xml`,
   gradle: String.raw`build\.gradle(?:\.kts)?`,
   gradleSettings: String.raw`settings\.gradle(?:\.kts)?`,

@@ -1,6 +1,7 @@
 // What every ecosystem's manifest has in common. Each reader extends it with what only that ecosystem has.
 
-export type Ecosystem = "npm" | "pypi" | "go" | "pub" | "cargo" | "maven" | "rubygems" | "composer" | "nuget";
+export type Ecosystem =
+  "npm" | "pypi" | "go" | "pub" | "cargo" | "hex" | "luarocks" | "maven" | "rubygems" | "composer" | "nuget";
 
 export interface Named {
   name: string;

@@ -111,6 +111,15 @@ export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
     names: anyOf("testExecutable onRequest middleware"),
     marksOverrides: true,
   },
+  elixir: {
+    loaded: /(?:^|\/)(?:mix\.exs$|mix\/tasks\/|priv\/)|_(?:controller|html|json|view)\.ex$|\/release\.ex$/,
+    hooks:
+      anyOf(`__* start start_link child_spec stop config_change call handle_* terminate code_change format_status mount
+      render update on_mount join connect id perform run message exception cast load dump type equal embed_as`),
+    types: /(?:HTML|JSON|View|Controller)$/,
+  },
+  lua: { hooks: anyOf("__* new initialize _init setup check") },
+  terraform: { loaded: /\.(?:tf|tofu)$/ },
   jvm: {
     hooks:
       anyOf(`toString equals hashCode finalize serialVersionUID (?:read|write)(?:Object|Resolve|Replace) valueOf

@@ -21,6 +21,7 @@ const ECOSYSTEMS: Partial<Record<Family, Ecosystem>> = {
   go: "go",
   rust: "cargo",
   dart: "pub",
+  elixir: "hex",
   jvm: "maven",
   ruby: "rubygems",
   php: "composer",
@@ -87,6 +88,8 @@ export async function openLibraries({ snapshot, importTable }: Flow) {
         return allIf(!has("src/main.rs") && !/^publish ?= ?false/m.test(text));
       case "pub":
         return allIf(!has("lib/main.dart") && !/^publish_to: {0,8}["']?none/m.test(text));
+      case "hex":
+        return allIf(/\bpackage: /.test(text));
       case "rubygems":
         return allIf(provides);
       case "composer":

@@ -13,6 +13,9 @@ import { withMentions } from "./mentions.ts";
 const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everything"> = {
   go: "everything",
   dart: "nothing",
+  elixir: "nothing",
+  lua: "nothing",
+  terraform: "everything",
   java: "types",
   kotlin: "types",
   ruby: "types",

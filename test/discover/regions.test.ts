@@ -22,6 +22,8 @@ const SAMPLES: [string, string][] = [
   ["cpp", "«R\"x(a)\")x\"» + 1'000'000 + «'\"'»"],
   ["swift", '«"a \\(»b(c)«)"» + «#"d"e"#»'],
   ["vue", '‹<!-- a -->›<p :b="c">it\'s</p><script lang="ts">d(«\'e\'») ‹// f›\n</script>'],
+  ["elixir", 'a?(«?"») <> «"b #{»c«}"» <> «~r/"#/» ‹# d›'],
+  ["lua", "‹--[=[ ]] ' ]=]› a(«[==[b]]]==]») ‹-- c›"],
   ["sql", "select «'it''s'» ‹-- a›"],
   ["shell", 'echo $# ${a#b} «"c $(»d «"e"»«)"» ‹# f›\ncat <<EOF\n«it\'s\nEOF»\ng'],
   ["yaml", 'a: it\'s b#c ‹# d›\ne: «"# f"»'],

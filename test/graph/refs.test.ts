@@ -225,7 +225,7 @@ const BLOG = {
   "app/views/post.html.slim": "/! #{ago(1)}\n= long_ago\n",
   "resources/post.blade.php": "<p>{{ ago(1) }}</p>\n",
   "config/jobs.yml": "run: ago\n# ago\n",
-  "bin/tick.lua": 'ago()\nprint("ago")\n',
+  "bin/tick.jl": 'ago()\nprint("ago")\n',
   "lib/tick.py": 'def tick():\n    """Like ago."""\n    return getattr(x, "ago")\n',
   "README.md": "Call `ago`.\n",
 };
@@ -234,10 +234,10 @@ test("what nothing binds is a mention, the likeliest uses first", async () => {
   const refs = await (await inMemory(BLOG)).refs("ago");
   expect(cited(refs.mentions)).toEqual([
     "app/models/post.rb:2 code",
-    "bin/tick.lua:1 code",
+    "bin/tick.jl:1 code",
     "app/views/post.html.slim:1 template",
     "resources/post.blade.php:1 template",
-    "bin/tick.lua:2 string",
+    "bin/tick.jl:2 string",
     "lib/tick.py:3 string",
     "config/jobs.yml:1 config",
     "app/models/post.rb:3 comment",

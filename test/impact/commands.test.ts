@@ -197,6 +197,26 @@ test.each([
     ["bin/rails test test/a", "bundle exec rspec spec/a_spec.rb"],
   ],
   [
+    "Mix, in an umbrella",
+    { "mix.exs": "", "apps/shop/mix.exs": "" },
+    { "apps/shop/test/a_test.exs": 'defmodule ATest do\n  test "works" do\n  end\nend\n' },
+    ["(cd ./apps/shop && mix test test/a_test.exs)"],
+  ],
+  [
+    "Busted",
+    { ".busted": "" },
+    { "spec/a_spec.lua": 'it("works", function() end)' },
+    ["busted spec/a_spec.lua"],
+  ],
+  [
+    "plenary",
+    { Makefile: 'test:\n\tnvim -u tests/init.lua -c "PlenaryBustedDirectory tests"\n' },
+    { "tests/a_spec.lua": 'it("works", function() end)' },
+    [
+      String.raw`nvim --headless --noplugin -u tests/init.lua -c 'PlenaryBustedDirectory tests/a_spec.lua { minimal_init = '\''tests/init.lua'\'' }'`,
+    ],
+  ],
+  [
     "Swift",
     { "Package.swift": "" },
     { "Tests/ShopTests/CartTests.swift": "class CartTests: XCTestCase {\nfunc testIt() {}\n}\n" },

@@ -79,11 +79,11 @@ describe("what a boundary hides", () => {
 
   test("tests in a language that is not parsed", async () => {
     const files = {
-      "lib/cart.ex": "defmodule Cart do\nend\n",
-      "test/cart_test.exs": "",
-      "test/helper.exs": "",
+      "lib/cart.jl": "module Cart\nend\n",
+      "test/cart_test.jl": "",
+      "test/helper.jl": "",
     };
-    expect(printed(await named(files, "lib/cart.ex"))).toEqual(["test/cart_test.exs"]);
+    expect(printed(await named(files, "lib/cart.jl"))).toEqual(["test/cart_test.jl"]);
   });
 
   test.each([

@@ -4,13 +4,18 @@ import { inMemory } from "../support/workspace.ts";
 import { describeEdges } from "./samples.ts";
 
 /** These samples mark only what is proven, and name a target's file without its folder. */
-function proven(edges) {
+function provenAmong(edges, more: string[]) {
   const certain = edges.filter(({ basis }) => basis === "proven");
-  return describeEdges(certain.map((edge) => ({ ...edge, to: edge.to.replace(/:.*\//, ":") })));
+  return describeEdges(
+    certain.map((edge) => ({ ...edge, to: edge.to.replace(/:.*\//, ":") })),
+    more,
+  );
 }
 
 describe.each(fixturesIn("links"))("$name", ({ text }) => {
   const { files, marks: expected } = readMarkedFiles(text);
+  // A sample that marks one reference must mark them all.
+  const proven = (edges) => provenAmong(edges, text.includes("«references ") ? ["references"] : []);
 
   test("has exactly the marked edges, and none to a decoy", async () => {
     const workspace = await inMemory(files);

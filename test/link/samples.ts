@@ -8,9 +8,9 @@ import { inMemory } from "../support/workspace.ts";
 
 const RELATIONS = ["calls", "extends", "implements"];
 
-export function describeEdges(edges) {
+export function describeEdges(edges, more: string[] = []) {
   const described = edges
-    .filter(({ relation }) => RELATIONS.includes(relation))
+    .filter(({ relation }) => RELATIONS.includes(relation) || more.includes(relation))
     .map(({ path, line, basis, relation, to }) => {
       const marks = `${basis === "possible" ? "? " : ""}${relation === "calls" ? "" : `${relation} `}`;
       return `${path}:${line} ${marks}${to.replace(/^\w+:/, "")}`;

@@ -228,6 +228,8 @@ const RUNS: Record<string, string[]> = {
   "setup.cfg": ["a", " "],
   "build.gradle": ["api 'a", "{", " ", "/*\n"],
   Gemfile: ["a", " do"],
+  "mix.exs": ["def deps, do: {:a, ", " "],
+  "a.rockspec": ["dependencies = {", "a", '"'],
   "go.mod": ['"', "("],
   "Package.swift": [".target(", " "],
   "config.yaml": [" ", "a:\n"],

@@ -28,7 +28,7 @@ const shop = await inMemory({
     "Version 2 is v1 again.",
   ),
   "test/orders.test.ts": lines("approveOrder(approveOrder(approveOrder()));", "// POL 9, seat 358"),
-  "tool.lua": lines("local function launchRocket() end"),
+  "tool.jl": lines("function launchRocket() end"),
 });
 
 describe("the first hit", () => {
@@ -55,7 +55,7 @@ describe("the first hit", () => {
     ["invoice total", "billing/invoice_total.py:1"],
     ["routes.ts", "src/routes.ts:1"],
     ["managers", "README.md:3"],
-    ["rocket", "tool.lua:1"],
+    ["rocket", "tool.jl:1"],
   ])("for %s is %s", async (query, citation) => {
     expect((await cite(shop, query))[0]).toBe(citation);
   });

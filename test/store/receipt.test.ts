@@ -57,7 +57,7 @@ test("every file is indexed or has a reason", async () => {
     "package-lock.json": "{}",
     "huge.txt": "word\n".repeat(500_000),
     "broken.ts": "export function ( {",
-    "tool.lua": "return 1",
+    "tool.jl": "return 1",
   });
   symlinkSync("a.ts", join(root, "link.ts"));
   const receipt = await (await onDisk(root)).index();
@@ -76,7 +76,7 @@ test("every file is indexed or has a reason", async () => {
   ]);
   expect(receipt.partial).toEqual([
     { path: "broken.ts", reason: "syntax-error" },
-    { path: "tool.lua", reason: "unsupported-language" },
+    { path: "tool.jl", reason: "unsupported-language" },
   ]);
 });
 

@@ -72,6 +72,16 @@ export const MANIFESTS = [
     "# gem 'decoy'\ngem 'b', '~> 1'\ngroup :test do\n  gem \"c\"\nend",
     "depends rubygems:b 2, depends rubygems:c 4",
   ],
+  [
+    "mix.exs",
+    'def project, do: [app: :own]\ndefp deps do\n  # {:decoy, "1.0"}\n  [{:b, "~> 1.0"}, {:ok, "decoy"},\n  {:c,\n in_umbrella: true}]\nend',
+    "defines hex:own 1, depends hex:b 4, depends hex:c 5",
+  ],
+  [
+    "own-1.0-1.rockspec",
+    'package = "Own"\ndependencies = {\n  "lua >= 5.1", -- "decoy"\n  "b ~> 1",\n}\ntest_dependencies = { "c" }\nbuild = { type = "decoy" }',
+    "defines luarocks:own 1, depends luarocks:b 4, depends luarocks:c 6",
+  ],
   ["a.gemspec", 's.name = "own"\ns.add_dependency("b")', "defines rubygems:own 1, depends rubygems:b 2"],
   [
     "Own.csproj",

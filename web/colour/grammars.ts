@@ -45,6 +45,7 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar>
   haskell: () => import("refractor/haskell"),
   zig: () => import("refractor/zig"),
   objc: () => import("refractor/objectivec"),
+  hcl: () => import("refractor/hcl"),
   terraform: () => import("refractor/hcl"),
   protobuf: () => import("refractor/protobuf"),
   json: () => import("refractor/json"),

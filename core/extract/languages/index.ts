@@ -3,11 +3,13 @@ import type { LanguageRules } from "../walk/language.ts";
 import { c, cpp } from "./c/index.ts";
 import { csharp } from "./csharp/index.ts";
 import { dart } from "./dart/index.ts";
+import { elixir } from "./elixir/index.ts";
 import { go } from "./go.ts";
 import { markdown, restructuredText } from "./headings.ts";
 import { java } from "./java/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
 import { kotlin } from "./kotlin/index.ts";
+import { lua } from "./lua/index.ts";
 import { php } from "./php/index.ts";
 import { protobuf } from "./protobuf.ts";
 import { python } from "./python/index.ts";
@@ -21,6 +23,7 @@ import { component } from "./templates/component.ts";
 import { haml } from "./templates/haml.ts";
 import { ejs, erb } from "./templates/percent-tags.ts";
 import { razorComponent, razorView } from "./templates/razor/rules.ts";
+import { terraform } from "./terraform.ts";
 
 export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   blade,
@@ -30,6 +33,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   cshtml: razorView,
   dart,
   ejs,
+  elixir,
   erb,
   haml,
   go,
@@ -37,6 +41,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   java,
   javascript,
   kotlin,
+  lua,
   markdown,
   php,
   prisma,
@@ -49,6 +54,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   sql,
   svelte: component,
   swift,
+  terraform,
   tsx,
   typescript,
   vue: component,

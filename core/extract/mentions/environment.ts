@@ -7,6 +7,7 @@ const READERS = [
   String.raw`os\.(?:Getenv|LookupEnv)\(`, // Go
   String.raw`Platform\.environment\[|(?:String|bool|int)\.fromEnvironment\(`, // Dart
   String.raw`env::var(?:_os)?\(|(?:option_)?env!\(`, // Rust
+  String.raw`System\.(?:get|fetch)_env!?\(`, // Elixir
   String.raw`ENV\[|ENV\.fetch\(`, // Ruby
   String.raw`_ENV\[|(?<![.>])env(?:\.(?:str|bool|int|list))?\(`, // PHP, Laravel, django-environ
   String.raw`GetEnvironmentVariable\(`, // .NET

@@ -56,11 +56,11 @@ export class Contexts {
   #isDocstring({ start }: Region): boolean {
     if (
       !nameRulesOf(this.#file.language).hasDocstrings ||
-      !/^r?(?:"""|''')/.test(this.#text.slice(start, start + 4))
+      !/^(?:r|~S)?(?:"""|''')/.test(this.#text.slice(start, start + 5))
     )
       return false;
     const before = this.#text.slice(Math.max(0, start - 120), start);
-    return /(?:^|:[ \t]*\r?\n|\n\r?\n)[ \t]*r?$/.test(before);
+    return /(?:^|:[ \t]*\r?\n|\n\r?\n|@\w{0,6}doc)[ \t]*r?$/.test(before);
   }
 
   #isMarkup(offset: number): boolean {

@@ -19,6 +19,9 @@ const MANIFESTS: Record<ParsedFamily, RegExp | undefined> = {
   python: /^(?:pyproject\.toml|setup\.cfg|requirements[\w.-]*\.txt|Pipfile)$/,
   go: /^go\.(?:mod|work)$/,
   dart: /^pubspec(?:_overrides)?\.yaml$/,
+  elixir: /^mix\.exs$/,
+  lua: /\.rockspec$/,
+  terraform: undefined,
   rust: /^Cargo\.toml$/,
   jvm: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|gradle\.properties)$/,
   csharp: /\.(?:csproj|sln|props)$/,
@@ -39,6 +42,7 @@ const RUNNER_CONFIGS: NamesByFamily = {
   python: /^(?:pytest\.ini|\.pytest\.ini|pytest\.toml|tox\.ini|noxfile\.py)$/,
   php: /^phpunit(?:\.dist)?\.xml(?:\.dist)?$/,
   ruby: /^\.rspec$/,
+  lua: /^\.busted$/,
   csharp: /\.runsettings$|^xunit\.runner\.json$/,
   jvm: /^(?:junit-platform\.properties|testng\.xml)$/,
 };

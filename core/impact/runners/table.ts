@@ -10,8 +10,10 @@ import { ctest, dotnet, gradle, maven, swift } from "./compiled.ts";
 import { type Linked, RunnerContext } from "./context.ts";
 import { dart } from "./dart.ts";
 import { type Doctest, readDoctests } from "./doctests.ts";
+import { mix } from "./elixir.ts";
 import { go } from "./go.ts";
 import { jest } from "./jest.ts";
+import { busted, plenary } from "./lua.ts";
 import { mocha } from "./mocha.ts";
 import { phpunit } from "./php.ts";
 import { pytest } from "./pytest.ts";
@@ -36,6 +38,9 @@ const RUNNERS: readonly Runner[] = [
   go,
   cargo,
   dart,
+  mix,
+  plenary,
+  busted,
   maven,
   gradle,
   dotnet,

@@ -10,6 +10,8 @@ const ECOSYSTEMS = [
   { manifest: /^(?:pyproject\.toml|setup\.py|setup\.cfg|manage\.py|Pipfile)$/, source: /\.pyi?$/ },
   { manifest: /^go\.mod$/, source: /\.go$/ },
   { manifest: /^pubspec\.yaml$/, source: /\.dart$/ },
+  { manifest: /^mix\.exs$/, source: /\.exs?$/ },
+  { manifest: /^\.busted$/, source: /\.lua$/ },
   { manifest: /^Cargo\.toml$/, source: /\.rs$/ },
   { manifest: /^(?:pom\.xml|build\.gradle(?:\.kts)?|build\.sbt)$/, source: /\.(?:java|kt|scala|groovy)$/ },
   { manifest: /\.(?:cs|fs|vb)proj$/, source: /\.(?:cs|fs|vb|cshtml|razor)$/ },

@@ -104,6 +104,9 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   ejs: javascript,
   python,
   go,
+  elixir: { constructors: () => [], extensions: "file", overloads: "exact", separatesMethods: true },
+  lua: { constructors: () => ["__call"], extensions: "workspace", autoloads: true },
+  terraform: { constructors: () => [], extensions: "file" },
   java: { ...classBased(), overloads: "exact", separatesMethods: true },
   dart: {
     ...classBased(),

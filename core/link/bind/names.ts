@@ -68,7 +68,9 @@ function inPackage(unit: Unit, name: string): Values {
 /** An autoloader finds constants. A function is there only if some other file happened to load it. */
 function autoloaded(unit: Unit, name: string): Values {
   const found = inPackage(unit, name);
-  return /^\p{Lu}/u.test(name) ? found : doubted(found, "name-only");
+  if (!/^\p{Lu}/u.test(name)) return doubted(found, "name-only");
+  const files = new Set(found.flatMap((value) => (value.kind === "named" ? value.entity.unit : [])));
+  return files.size > 1 && !unit.dialect.reopensTypes ? doubted(found, "several-targets") : found;
 }
 
 function moduleNamed(unit: Unit, name: string): Values {

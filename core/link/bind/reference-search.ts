@@ -66,7 +66,7 @@ export class ReferenceSearch {
 
   #addName(name: string, offeredBy: Unit): void {
     const { world, dialect } = offeredBy;
-    const isDefault = dialect.hasDefaults && (name === "default" || name === WHOLE_MODULE);
+    const isDefault = name === WHOLE_MODULE || (dialect.hasDefaults && name === "default");
     if (isDefault ? this.#defaultExporters.has(offeredBy) : this.#names.has(name)) return;
     if (isDefault) this.#defaultExporters.add(offeredBy);
     for (const added of isDefault ? ["default", WHOLE_MODULE] : [name]) this.#names.add(added);

@@ -12,10 +12,12 @@ import type {
   WorkspaceManifest,
 } from "../../manifests/manifest.ts";
 import { readMaven } from "../../manifests/maven.ts";
+import { readMix } from "../../manifests/mix.ts";
 import { readNpm } from "../../manifests/npm.ts";
 import { readNuget } from "../../manifests/nuget.ts";
 import { pubspecReader } from "../../manifests/pub.ts";
 import { readPython } from "../../manifests/python.ts";
+import { readRockspec } from "../../manifests/rockspec.ts";
 import { readRuby } from "../../manifests/ruby.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
@@ -26,6 +28,8 @@ const READERS: Record<FormatName, [Ecosystem, ManifestReader<Manifest | Promise<
   python: ["pypi", readPython],
   go: ["go", readGo],
   pub: ["pub", async (text, path) => (await pubspecReader())(text, path)],
+  mix: ["hex", readMix],
+  rockspec: ["luarocks", readRockspec],
   maven: ["maven", readMaven],
   gradle: ["maven", readGradle],
   gradleCatalogue: ["maven", readGradleCatalogue],

@@ -131,6 +131,9 @@ export const WEB_FRAMEWORKS: Record<Ecosystem, { family: Family; frameworks: Web
       unread("Roda", /^roda$/),
     ],
   },
+  // Phoenix is known by its router, below.
+  hex: { family: "elixir", frameworks: [] },
+  luarocks: { family: "lua", frameworks: [unread("Lapis", /^lapis$/)] },
   composer: {
     family: "php",
     frameworks: [
