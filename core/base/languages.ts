@@ -83,7 +83,7 @@ const UNSUPPORTED = {
 
 /** Prose, data and configuration, which have no structure to miss. */
 const PLAIN = {
-  text: "txt text log adoc asciidoc org tex rdoc pod man snap golden out patch diff",
+  text: "txt text log adoc asciidoc org tex rdoc pod man snap golden out patch diff rockspec",
   json: "json jsonc json5 jsonl ndjson geojson ipynb webmanifest map",
   yaml: "yaml yml cff",
   toml: "toml",
