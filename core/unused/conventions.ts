@@ -19,7 +19,7 @@ export interface Conventions {
 
 /** Each word is a pattern for a whole name, in which `*` stands for any letters. */
 const anyOf = (words: string) =>
-  new RegExp(`^(?:${words.trim().split(/\s+/).join("|").replaceAll("*", "\\w*")})[?!]?$`);
+  new RegExp(`^(?:${words.trim().split(/\s+/).join("|").replaceAll("*", "\\w{0,60}")})[?!]?$`);
 
 /** Copies of libraries and built bundles: a folder with a version in its name, or one of these in a web root. */
 export const COPIES =
