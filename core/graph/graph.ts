@@ -82,7 +82,8 @@ export async function neighbourhood(
 export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph["request"]): Promise<Found> {
   const omittedByUse = new Map<string, number>();
   const linksAt = await openEdges(snapshot, relation, {
-    subjects: "all",
+    // Finding every column reads all the code, so it takes a relation to ask for them.
+    subjects: relation ? "all" : [],
     guessLimit: {
       most: MAX_NAMESAKES,
       onOmitted(use, count) {

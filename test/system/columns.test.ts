@@ -31,7 +31,11 @@ test.each(Object.entries(COLUMNS))("columns through %s", async (_, sample) => {
   for (const name of new Set(marks.map((mark) => mark.split(" ")[2])))
     edges.push(...(await workspace.graph(`column:${name}`, { direction: "in" })).edges);
   expect(spelt(edges)).toEqual(marks);
-  expect(spelt((await workspace.graph({ export: true })).edges)).toEqual(marks);
+  const exported = [];
+  for (const relation of ["defines", "reads", "writes"] as const)
+    exported.push(...(await workspace.graph({ export: true, relation })).edges);
+  expect(spelt(exported)).toEqual(marks);
+  expect(spelt((await workspace.graph({ export: true })).edges)).toEqual([]);
 });
 
 describe("a column", () => {
