@@ -1,12 +1,11 @@
-import { cached } from "../../base/remember.ts";
 import { type Expr, type Reference, type ReferenceRelation, UNKNOWN, usedBy } from "../../extract/code.ts";
-import { evaluate, inValuePosition, resolve } from "./evaluate.ts";
+import { inValuePosition, resolve } from "./evaluate.ts";
 import { passedThrough } from "./exports.ts";
 import { orForeignExtensions } from "./foreign-extensions.ts";
+import { guessesFor } from "./guesses.ts";
 import type { Entity, Unit, Value, ValueOf, Values } from "./model.ts";
 import { fittingCall, selectOverloads, withoutPrototypes } from "./overloads.ts";
 import { canRunFor, overriddenBy, overridesOf } from "./overrides.ts";
-import { magicNamesakes } from "./php/magic-names.ts";
 import { isUnseen } from "./php/view-data.ts";
 import { lookUp } from "./type-members.ts";
 import type { GuessLimit, Hop, Uncertainty } from "./types.ts";
@@ -72,7 +71,7 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
       add({ ...value, entity: override, doubt: "dispatch" }, relation);
   }
   const isOpen = filter.guesses !== false && (values.every(mayBeAnything) || values.some(isUnseen));
-  const guesses = isOpen ? guessesFor(unit, expr, relation, only, targets) : NONE;
+  const guesses = isOpen ? guessesFor(unit, { expr, relation, items }, only, targets) : NONE;
   if (limit && guesses.length > limit.most) {
     const name = guesses[0]?.name ?? "";
     limit.onOmitted({ file: unit.file, line: reference.line, relation, name }, guesses.length);
@@ -136,54 +135,4 @@ function dispatchedTo({ entity, receiver }: Named, only: Entity | undefined): re
 
 function mayBeAnything(value: Value): boolean {
   return value.kind === "external" && value.path.length > (value.knownSteps ?? Number.POSITIVE_INFINITY);
-}
-
-/** The namesakes that are not targets already. */
-function guessesFor(
-  unit: Unit,
-  expr: Expr,
-  relation: ReferenceRelation,
-  only: Entity | undefined,
-  targets: readonly Target[],
-): readonly Entity[] {
-  const methods = namesakes(unit, expr, relation, only);
-  const member = unit.at(expr);
-  if (unit.family !== "php" || member.kind !== "member" || unit.at(member.of).kind === "import")
-    return methods;
-  const holders = () => {
-    const values = evaluate(unit, member.of);
-    return values.some(isUnseen) ? NONE : values;
-  };
-  const magic = magicNamesakes(unit, expr, member.name, only, holders).filter((it) =>
-    isWithinReach(it, unit),
-  );
-  return [...methods, ...magic].filter((method) => !targets.some(({ entity }) => entity === method));
-}
-
-/** The methods that a member of an unknown receiver could be. */
-function namesakes(
-  unit: Unit,
-  expr: Expr,
-  relation: ReferenceRelation,
-  only: Entity | undefined,
-): readonly Entity[] {
-  const member = unit.at(expr);
-  if (member.kind !== "member" || unit.at(member.of).kind === "import") return NONE;
-  if (only && (only.kind !== "method" || only.name !== member.name)) return NONE;
-  const methods = only ? [only] : unit.world.methodsNamed(member.name, unit.family);
-  if (methods.length === 0 || evaluate(unit, member.of).some(({ kind }) => kind === "module")) return NONE;
-  const fits = (method: Entity) => isWithinReach(method, unit) && (relation === "calls" || method.isAccessor);
-  return only
-    ? methods.filter(fits)
-    : cached(unit.namesakes, `${relation} ${member.name}`, () => methods.filter(fits));
-}
-
-/** Private methods and those of test code can be called only from their own file or folder. */
-function isWithinReach({ unit: declaring, declaration, name }: Entity, user: Unit): boolean {
-  if (declaring === user) return true;
-  if (declaring.file.repo !== user.file.repo || declaring.family !== user.family) return false;
-  if (name.startsWith("#")) return false;
-  if (declaring.isTest && !user.isTest) return false;
-  const isLocal = declaring.isTest || (!declaration.exported && declaring.dialect.extensions === "folder");
-  return !isLocal || user.folder === declaring.folder;
 }
