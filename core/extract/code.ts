@@ -46,6 +46,8 @@ export const WHOLE_MODULE = "=";
 export const OWN_TEMPLATE = "(template)";
 /** The member that calling an object runs. */
 export const CALL_MEMBER = "()";
+/** The member that is what a C++ pointer, smart or plain, points to. */
+export const ARROW = "->";
 /** The name given to a spread entry or a rest parameter. */
 export const SPREAD = "...";
 /** The entry that marks a branch for the HTTP methods that a handler does not name. */

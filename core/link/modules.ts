@@ -78,6 +78,10 @@ export class Modules {
     return this.#resolvers.get(file.language)?.moduleNamed?.(file, name) ?? unresolved();
   }
 
+  canUse(from: IndexedFile, to: IndexedFile): boolean {
+    return this.#resolvers.get(from.language)?.canUse?.(from, to) ?? true;
+  }
+
   /** Types of one name in files with the same scope are parts of one type. */
   typeScopeOf(file: IndexedFile): string {
     return this.#resolvers.get(file.language)?.typeScopeOf?.(file) ?? file.path;

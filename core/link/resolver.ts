@@ -47,6 +47,8 @@ export interface Resolver {
   submodule?(parent: Module, name: string): Resolution;
   /** The package, namespace or crate that `file` can name without importing it, as in `java.util.List`. */
   moduleNamed?(file: IndexedFile, name: string): Resolution;
+  /** False if the build keeps the code of `from` from using anything in `to`. */
+  canUse?(from: IndexedFile, to: IndexedFile): boolean;
   /** Types of one name in files with the same scope are parts of one type. */
   typeScopeOf?(file: IndexedFile): string;
   /** The files that a resolved import makes an edge to, if they are not just the module's files. */

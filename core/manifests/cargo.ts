@@ -14,6 +14,7 @@ export interface CargoDependency extends Dependency {
 }
 
 export interface CargoManifest extends Manifest {
+  version: string | undefined;
   /** The library's name in code, and its root file. */
   crate: string | undefined;
   library: string | undefined;
@@ -60,6 +61,7 @@ export function readCargo(text: string, path: string, options?: ReadOptions): Ca
   return {
     provides,
     dependencies,
+    version: textAt(fields, "package", "version"),
     crate: textAt(fields, "lib", "name") ?? (provides && inCode(provides.name)),
     library: pathIn(fields.lib, "src/lib.rs"),
     targets: ["lib", "bin", "test", "example", "bench"].flatMap((kind) =>

@@ -46,8 +46,11 @@ export abstract class Recorder {
   #lastUsed = UNKNOWN;
   #lastPlace: Place = { line: 0 };
   readonly #lineStarts: number[];
+  /** The file as it was written, before anything was rewritten for the grammar. */
+  readonly source: string;
 
   constructor(source: string) {
+    this.source = source;
     this.#lineStarts = lineStarts(source);
   }
 

@@ -57,7 +57,7 @@ export function expectedArgument(unit: Unit, expr: Expr, position: number): Valu
   const call = { unit, expr, items: expression.items, constructs: expression.kind === "new" };
   const callees = calleesOf(unit, expression.of);
   const expectedBy = (callee: Value): Values => {
-    if (callee.kind === "native") return position === 0 ? [callee] : NONE;
+    if (callee.kind === "native") return position === 0 || unit.family === "rust" ? [callee] : NONE;
     if (callee.kind !== "function") return NONE;
     const declared = parameterType(callee, parameterFor(callee, call, position));
     return substitute(unit.world.memo, declared, argumentsBinding(callee, call, position));

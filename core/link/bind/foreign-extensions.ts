@@ -2,6 +2,7 @@ import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Entity, Unit, Value, Values } from "./model.ts";
 import { freeName } from "./names.ts";
+import { foreignMethods } from "./rust/traits.ts";
 
 /** What a member of a type from outside the workspace means: a method added to that type, or else `values`. */
 export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Values {
@@ -9,6 +10,16 @@ export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Val
   const member = unit.at(expr);
   const isOutside =
     values.length > 0 && values.every(({ kind }) => /^(?:external|builtin|native)$/.test(kind));
+  if (unit.family === "rust" && member.kind === "member" && isOutside) {
+    const [receiver, other] = evaluate(unit, member.of);
+    const isPath = receiver?.kind === "external" && !receiver.path.includes("()");
+    return isPath
+      ? values
+      : [
+          ...values,
+          ...foreignMethods(unit, member.name, receiver && !other ? typeName(receiver) : undefined),
+        ];
+  }
   if (!dialect.extendsForeignTypes || member.kind !== "member" || !isOutside) return values;
   const receivers = evaluate(unit, member.of);
   const added = world.methodsNamed(member.name, unit.family).flatMap((entity): Value[] => {

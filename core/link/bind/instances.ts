@@ -8,7 +8,7 @@ import { substitute, typeSubstitution } from "./substitute.ts";
 import { each, instance, NONE } from "./values.ts";
 
 /** The values of the types that `types` name. */
-export function instancesOf(types: Values, typeArguments: readonly Lazy[]): Values {
+export function instancesOf(types: Values, typeArguments: readonly Lazy[], known = standardType): Values {
   const declared = types.filter((type) => type.kind === "named" && type.entity.isContainer);
   return each(dereference(declared.length > 0 ? declared : types), (type): Values => {
     switch (type.kind) {
@@ -17,7 +17,7 @@ export function instancesOf(types: Values, typeArguments: readonly Lazy[]): Valu
       case "function":
         return type.entity ? [instance(type.entity)] : NONE;
       case "external":
-        return standardType(type, typeArguments) ?? [externalInstance(type, typeArguments)];
+        return known(type, typeArguments) ?? [externalInstance(type, typeArguments)];
       case "instance":
       case "collection":
       case "typeParameter":
@@ -37,6 +37,7 @@ function externalInstance(type: ValueOf<"external">, typeArguments: readonly Laz
   return {
     ...type,
     path,
+    typeArguments: typeArguments.length > 0 ? typeArguments : undefined,
     knownSteps: type.knownSteps ?? (typeArguments.length > 0 ? path.length + 1 : undefined),
   };
 }

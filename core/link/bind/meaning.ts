@@ -1,4 +1,5 @@
 import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
+import { partInC } from "./c/members.ts";
 import { callResult, expectedArgument, parameterValue } from "./calls.ts";
 import { elementOf, itemOf, iterationOf, keyOf } from "./collections.ts";
 import { dereference, evaluate, resolve, typesNamed } from "./evaluate.ts";
@@ -11,11 +12,15 @@ import { enclosingMember, freeName } from "./names.ts";
 import { selectOverloads } from "./overloads.ts";
 import { withLaravel } from "./php/meaning.ts";
 import { viewMember } from "./ruby/views.ts";
+import { rustType } from "./rust/standard-library.ts";
+import { partInRust } from "./rust/traits.ts";
 import { instance, merge, NONE } from "./values.ts";
 
 /** What each kind of compound expression means. */
 export function meaningOf(unit: Unit, expr: Expr): Values {
   const values = meaningInLanguage(unit, expr);
+  if (unit.family === "c" && values.length === 0) return partInC(unit, expr);
+  if (unit.family === "rust" && values.length === 0) return partInRust(unit, expr);
   return unit.family === "php" ? withLaravel(unit, expr, values) : values;
 }
 
@@ -69,7 +74,11 @@ function meaningInLanguage(unit: Unit, expr: Expr): Values {
     case "item":
       return partOf(unit, expression.of, (whole) => itemOf(whole, expression.position));
     case "instance":
-      return instancesOf(resolve(unit, expression.of), expression.items.map(lazy));
+      return instancesOf(
+        resolve(unit, expression.of),
+        expression.items.map(lazy),
+        unit.family === "rust" ? rustType : undefined,
+      );
     case "self":
       return typesNamed(unit, expression.of).map((type) => ({ ...instance(type), isSelf: true }));
     case "super":

@@ -1,3 +1,5 @@
+import type { Family } from "../../base/languages.ts";
+import { cMember } from "./c/members.ts";
 import { dereference, inValuePosition } from "./evaluate.ts";
 import { memberOfModule } from "./exports.ts";
 import { inheritedThrough } from "./hierarchy.ts";
@@ -6,10 +8,14 @@ import { memberOfObject } from "./objects.ts";
 import { argumentsPassed } from "./passed-arguments.ts";
 import { razorMember, razorUnitOf } from "./razor.ts";
 import { memberOfSubtypes, ofClass, ofInstance, queryMethod } from "./ruby/members.ts";
+import { rustMember } from "./rust/traits.ts";
 import { collectionMember, externalMember, promiseMember } from "./standard-library.ts";
 import { substitute, typeSubstitution, withConstraints } from "./substitute.ts";
 import { declaredMembers, lookUp, memberOfType } from "./type-members.ts";
 import { BUILTINS, each, instance, NONE } from "./values.ts";
+
+/** A language's own rules for members. Where they give undefined, the general ones apply. */
+const OWN_RULES: Partial<Record<Family, typeof cMember>> = { c: cMember, rust: rustMember };
 
 /** What `of.name` means in the code of `unit`. */
 export function memberOf(unit: Unit, of: Values, name: string): Values {
@@ -47,6 +53,8 @@ function rubyMember(unit: Unit, value: ValueOf<"instance" | "type"> & Value, nam
 function memberOfValue(unit: Unit, value: Value, name: string): Values {
   if (unit.family === "ruby" && (value.kind === "instance" || value.kind === "type"))
     return rubyMember(unit, value, name);
+  const own = OWN_RULES[unit.family]?.(unit, value, name);
+  if (own) return own;
   switch (value.kind) {
     case "module": {
       const component = razorUnitOf(value);

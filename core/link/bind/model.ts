@@ -49,7 +49,13 @@ interface Variants {
   native: { result(argument: (position: number) => Values): Values; callback?: readonly Lazy[] };
   module: { module: Module; from: Unit; via: readonly Hop[] };
   /** Past the first `knownSteps` steps of the path it may be anything, even from the workspace. */
-  external: { module: string; path: readonly string[]; origin?: Origin; knownSteps?: number | undefined };
+  external: {
+    module: string;
+    path: readonly string[];
+    origin?: Origin;
+    knownSteps?: number | undefined;
+    typeArguments?: readonly Lazy[] | undefined;
+  };
   object: { unit: Unit; expr: number; pending: readonly Substitution[] };
   list: { items: readonly Lazy[]; origin?: Origin };
   /** A map has keys of its own. With `eloquent` it is a query for models, a relation to one, or models that are loaded. */

@@ -1,6 +1,6 @@
 import { hasTrait } from "../../base/languages.ts";
 import { isRazor } from "../resolvers/razor.ts";
-import { exportedByPackage, importedModule, modulesOf, throughStars } from "./exports.ts";
+import { exportedBy, exportedByPackage, importedModule, modulesOf, throughStars } from "./exports.ts";
 import { ownersOf } from "./hierarchy.ts";
 import type { Unit, Values } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
@@ -21,7 +21,7 @@ export function freeName(unit: Unit, name: string, owner: number, isType = false
   if (mixedIn.length > 0) return mixedIn;
   return unit.world.memo.keyed(unit.nameCells, name, () => {
     const nearest = unit.dialect.autoloads ? [inOpened, autoloaded] : [inPackage, inOpened];
-    for (const lookUp of [...nearest, packageNamed, moduleNamed]) {
+    for (const lookUp of [...nearest, packageNamed, moduleNamed, inIncluder]) {
       const found = lookUp(unit, name);
       if (found.length > 0) return found;
     }
@@ -71,6 +71,13 @@ function autoloaded(unit: Unit, name: string): Values {
   if (!/^\p{Lu}/u.test(name)) return doubted(found, "name-only");
   const files = new Set(found.flatMap((value) => (value.kind === "named" ? value.entity.unit : [])));
   return files.size > 1 && !unit.dialect.reopensTypes ? doubted(found, "several-targets") : found;
+}
+
+/** A header that defines the methods of a class which it never includes relies on the files that include it. */
+function inIncluder({ world, file, dialect, code }: Unit, name: string): Values {
+  if (!dialect.includesText || !code.extensions.some((extension) => extension.name === name)) return NONE;
+  const includers = Array.from(world.imports.importersOf(file.id), (id) => world.snapshot.file(id));
+  return doubtedIfConflicting(exportedBy(world, includers, name));
 }
 
 function moduleNamed(unit: Unit, name: string): Values {

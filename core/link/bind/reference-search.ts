@@ -3,6 +3,7 @@ import { cached } from "../../base/remember.ts";
 import { type Expr, type Reference, UNKNOWN, usedBy, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { storesIn } from "./c/function-pointers.ts";
 import { resolve } from "./evaluate.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import type { Entity, Unit } from "./model.ts";
@@ -85,6 +86,8 @@ export class ReferenceSearch {
       spells[expr] && throughAliases(resolve(unit, expr)).some(({ value }) => this.#sought.has(value.entity));
 
     for (const [name, expr] of exports) if (meansTarget(expr)) this.#addName(name, unit);
+    for (const [field, functions] of storesIn(unit))
+      if (!this.#sought.has(field) && functions.some((it) => this.#sought.has(it))) this.#seek(field);
     for (const expr of lookupsOf(unit).entries) {
       const entry = unit.at(expr);
       if (entry.kind === "entry" && !this.#names.has(entry.name) && meansTarget(entry.of))

@@ -28,6 +28,8 @@ export function substitute(memo: Memo, values: Values, substitution: Substitutio
             ? { ...value, pending: [...value.pending, substitution] }
             : value,
         ];
+      case "external":
+        return [value.typeArguments ? { ...value, typeArguments: value.typeArguments.map(later) } : value];
       case "list":
         return [{ ...value, items: value.items.map(later) }];
       case "collection":

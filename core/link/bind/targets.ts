@@ -1,4 +1,5 @@
 import { type Expr, type Reference, type ReferenceRelation, UNKNOWN, usedBy } from "../../extract/code.ts";
+import { functionsIn } from "./c/function-pointers.ts";
 import { inValuePosition, resolve } from "./evaluate.ts";
 import { passedThrough } from "./exports.ts";
 import { orForeignExtensions } from "./foreign-extensions.ts";
@@ -69,6 +70,8 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
     }
     for (const override of dispatchedTo(value, only))
       add({ ...value, entity: override, doubt: "dispatch" }, relation);
+    for (const stored of relation === "calls" ? functionsIn(entity) : NONE)
+      add({ ...value, entity: stored, doubt: "dispatch" }, relation);
   }
   const isOpen = filter.guesses !== false && (values.every(mayBeAnything) || values.some(isUnseen));
   const guesses = isOpen ? guessesFor(unit, { expr, relation, items }, only, targets) : NONE;
@@ -78,7 +81,11 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
   } else {
     for (const entity of guesses) targets.push({ entity, relation, doubt: "name-only", via: NONE });
   }
-  return targets;
+  // A crate calls nothing in those that it does not depend on.
+  if (unit.family !== "rust") return targets;
+  return targets.filter(
+    ({ entity, doubt }) => !doubt || unit.world.modules.canUse(unit.file, entity.unit.file),
+  );
 }
 
 /** The declarations among `values`, and those for which one of them is only another name. */

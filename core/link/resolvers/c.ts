@@ -17,6 +17,7 @@ import {
 import { inPathOrder, narrowed } from "./shared.ts";
 
 const LANGUAGES = languagesOfFamily("c");
+const HEADER = /\.h(?:h|pp|xx|\+\+)?$/;
 const INCLUDE_FOLDER = /(?:^|\/)(?:include|inc|public)$/;
 /** Far deeper than real headers nest. Without a bound, each header of a long chain would walk the rest of it. */
 const MAX_INCLUDE_DEPTH = 32;
@@ -32,6 +33,7 @@ class CResolver implements Resolver {
   readonly #included = new Map<IndexedFile, ReadonlySet<IndexedFile>>();
   readonly #namespaces = new Map<string, Resolution>();
   readonly #headers = new Map<string, Resolution>();
+  #macros: Map<string, string[]> | undefined;
   #definers: Map<string, IndexedFile[]> | undefined;
 
   constructor(context: ResolutionContext) {
@@ -41,6 +43,8 @@ class CResolver implements Resolver {
 
   resolve(from: IndexedFile, { specifier, form, names }: Import): Resolution {
     if (form === "linked") return this.#definitions(from, names);
+    if (form === "class") return this.#classDefinition(from, specifier, names[0] ?? "");
+    if (form === "namespace") return external();
     const beside =
       form === "system" ? undefined : this.#context.fileAt(follow(folderOf(from.path), specifier));
     if (beside) return resolvedTo([fileModule(beside)]);
@@ -50,18 +54,56 @@ class CResolver implements Resolver {
 
   /** A namespace is the files that `file` includes and that open it. */
   moduleNamed(file: IndexedFile, name: string): Resolution {
-    if (name === "std" || !this.#context.namespaces(LANGUAGES).has(name)) return external();
-    return this.submodule({ id: file.path, files: [file] }, name);
+    if (name === "std" || this.#spellingsOf(name).length === 0) return external();
+    return this.#namespaceIn({ id: file.path, files: [file] }, name);
   }
 
+  /** A header has only part of a namespace, so the includer looks for the whole. */
   submodule(parent: Module, name: string): Resolution {
-    if (!this.#context.namespaces(LANGUAGES).has(name)) return unresolved();
+    return parent.id.includes("::") ? this.#namespaceIn(parent, name) : unresolved();
+  }
+
+  #namespaceIn(parent: Module, name: string): Resolution {
+    const spellings = this.#spellingsOf(name);
+    if (spellings.length === 0) return unresolved();
     const id = `${parent.id}::${name}`;
     return cached(this.#namespaces, id, () => {
       const reached = inPathOrder(parent.files.flatMap((file) => [...this.#includedBy(file)]));
-      const files = reached.filter((file) => this.#context.factsOf(file).namespaces.includes(name));
+      const files = reached.filter((file) => this.#opensAny(file, spellings));
       return resolvedTo(files.length > 0 ? [{ id, files }] : []);
     });
+  }
+
+  /** The name of a namespace and those of the macros that open it, as far as any file uses them. */
+  #spellingsOf(name: string): string[] {
+    if (!this.#macros) {
+      this.#macros = new Map();
+      for (const file of this.#sources)
+        for (const { form, specifier, names } of this.#context.factsOf(file).imports)
+          for (const opened of form === "namespace" ? names : []) addTo(this.#macros, opened, specifier);
+    }
+    const used = this.#context.namespaces(LANGUAGES);
+    return [name, ...(this.#macros.get(name) ?? [])].filter((spelling) => used.has(spelling));
+  }
+
+  #opensAny(file: IndexedFile, spellings: readonly string[]): boolean {
+    return this.#context.factsOf(file).namespaces.some((name) => spellings.includes(name));
+  }
+
+  /** The file that defines a class which `header` only declares. One in another namespace is another class. */
+  #classDefinition(header: IndexedFile, namespace: string, name: string): Resolution {
+    const around = namespace === "" ? this.#context.factsOf(header).namespaces : this.#spellingsOf(namespace);
+    const fitting = this.#definersOf(name).filter((file) => {
+      const isGlobal = namespace === "" && this.#context.factsOf(file).namespaces.length === 0;
+      return file.repo === header.repo && (isGlobal || this.#opensAny(file, around));
+    });
+    const files = narrowed(
+      fitting,
+      (file) => this.#includedBy(header).has(file),
+      (file) => HEADER.test(file.path),
+      (file) => this.#includedBy(file).has(header),
+    );
+    return files.length > 0 ? resolvedTo(files.map(fileModule)) : external();
   }
 
   #search(repo: string, specifier: string, isSystem: boolean): Resolution {
@@ -97,7 +139,7 @@ class CResolver implements Resolver {
       this.#definers = new Map();
       for (const file of this.#sources) {
         const { exportedNames, imports } = this.#context.factsOf(file);
-        const announced = new Set(imports.find(({ form }) => form === "linked")?.names);
+        const announced = new Set(imports.flatMap(({ form, names }) => (form === "namespace" ? [] : names)));
         for (const exported of exportedNames)
           if (!announced.has(exported)) addTo(this.#definers, exported, file);
       }

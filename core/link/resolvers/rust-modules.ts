@@ -1,5 +1,6 @@
 import { folderOf, follow, inFolder, nameOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
+import { cached } from "../../base/remember.ts";
 import type { Import } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
@@ -15,6 +16,7 @@ export class ModuleTree {
   readonly #context: ResolutionContext;
   readonly #roots: ReadonlySet<string>;
   readonly #children = new Map<IndexedFile, Map<string, IndexedFile[]>>();
+  readonly #rootsByFile = new Map<IndexedFile, IndexedFile[]>();
   readonly #parents = new Map<IndexedFile, IndexedFile[]>();
 
   /** `roots` are the crate roots that manifests name. */
@@ -57,8 +59,17 @@ export class ModuleTree {
     return this.#parents.get(file) ?? this.#parentsByLayout(file);
   }
 
+  /** Whether a file without a parent is where Cargo starts a crate, and not a stray one. */
+  isRoot({ path }: IndexedFile): boolean {
+    return this.#roots.has(path) || (OWNS_FOLDER.test(path) && nameOf(path) !== "mod.rs");
+  }
+
   /** The roots of the crates that a file is compiled into. */
-  rootsOf(file: IndexedFile): IndexedFile[] {
+  rootsOf(file: IndexedFile): readonly IndexedFile[] {
+    return cached(this.#rootsByFile, file, () => this.#findRoots(file));
+  }
+
+  #findRoots(file: IndexedFile): IndexedFile[] {
     const depths = new Map([[file, 0]]);
     for (const [module, depth] of depths) {
       if (depth === MAX_DEPTH) break;

@@ -4,8 +4,9 @@ import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Declared, Rule, Rules, Walker } from "../../walk/walker.ts";
 import { construct, dotted, typedLocal, words } from "../common.ts";
-import { type Declarator, declaredType, readDeclarator } from "./declarators.ts";
-import { announce, define } from "./linkage.ts";
+import { type Declarator, declaredType, readDeclarator, unpacks } from "./declarators.ts";
+import { announce, announceType, define, isNamespace, noteNamespaceMacro } from "./linkage.ts";
+import { noteStored } from "./pointers.ts";
 
 const KEYWORDS = words("if while for switch return sizeof defined do else");
 const TEST_MACROS = words("TEST TEST_F TEST_P TYPED_TEST TYPED_TEST_P");
@@ -73,13 +74,23 @@ export function callable(node: SyntaxNode, signature: SyntaxNode | undefined, wa
 
 function functionDeclaration(node: SyntaxNode, { name, signature, scopes }: Declarator, walk: Walker): void {
   const body = node.field("body");
-  const declareIt = () =>
+  within(scopes, walk, () =>
     declare({ name, kind: "function", node, body, ...(!body && { binds: false }) }, walk, (definition) => {
       definition.value = callable(node, signature, walk);
-    });
+    }),
+  );
+}
+
+/** Declares the `name` of `Outer::Inner::name` in its class. */
+function within(scopes: readonly SyntaxNode[], walk: Walker, declareIt: () => Expr): Expr {
+  const first = scopes.findIndex(({ text }) => !isNamespace(text, walk));
   const owner = scopes.at(-1);
-  if (owner) walk.extend(owner.text, walk.name(owner), declareIt);
-  else declareIt();
+  if (!owner || first < 0) return declareIt();
+  let declared = UNKNOWN;
+  walk.extend(owner.text, dotted(scopes.slice(first), walk), () => {
+    declared = declareIt();
+  });
+  return declared;
 }
 
 /** Declares `TEST(Suite, Case) {}` as `Suite.Case`, the name that GoogleTest runs it by. Returns whether it is one. */
@@ -106,12 +117,10 @@ function localVariable(node: SyntaxNode, declarator: SyntaxNode, read: Declarato
   const initial = declarator.field("value") ?? node.field("value");
   const isConstructed = initial?.type === "argument_list";
   const value = isConstructed ? construct(type, initial.children, walk) : walk.visit(initial);
-  const names = declarator
-    .field("declarator")
-    ?.text.match(/^[&\s]*\[([^\]]*)\]$/)?.[1]
-    ?.split(",");
-  for (const name of names ?? []) walk.local(name.trim(), UNKNOWN);
-  if (!names) typedLocal(read.name, type === UNKNOWN ? value : declaredType(read, type, walk), walk);
+  if (unpacks(declarator.field("declarator") ?? declarator, value, walk)) return;
+  const declared = type === UNKNOWN ? value : declaredType(read, type, walk);
+  noteStored(initial?.type === "initializer_list" ? initial : undefined, () => declared, walk);
+  typedLocal(read.name, declared, walk);
 }
 
 function variable(node: SyntaxNode, declarator: SyntaxNode, read: Declarator, walk: Walker): void {
@@ -125,6 +134,7 @@ function variable(node: SyntaxNode, declarator: SyntaxNode, read: Declarator, wa
     const type = defined ?? walk.visit(node.field("type"));
     const value = walk.visit(initial);
     definition.value = type === UNKNOWN ? value : declaredType(read, type, walk);
+    if (initial?.type === "initializer_list") noteStored(initial, () => definition.value, walk);
   });
 }
 
@@ -157,21 +167,25 @@ function compound(kind: DeclarationKind): Rule {
   return (node, walk) => {
     const body = node.field("body");
     const written = node.field("name");
-    if (!body)
-      return node.role === "type" && node.parent?.field("declarator") ? walk.visit(written) : UNKNOWN;
+    const isUse =
+      node.role === "type" && (node.parent?.field("declarator") || node.parent?.type === "type_descriptor");
+    if (!body && isUse) return walk.visit(written);
+    if (!body) return written?.type === "type_identifier" ? announceType(written, walk) : UNKNOWN;
     const known = declaredTypes.get(node);
     if (known !== undefined) return known;
     declaredTypes.set(node, UNKNOWN);
-    const name = written ? readDeclarator(written).name : typedefName(node);
+    const { name = typedefName(node), scopes = [] } = written ? readDeclarator(written) : {};
     if (!name) return kind === "enum" || walk.inType ? walk.visitChildren(body) : undefined;
-    const type = declare({ name, kind, node, body }, walk, (definition) => {
-      typeParameters(node, walk, definition);
-      const bases = node
-        .child("base_class_clause")
-        ?.children.filter(({ type }) => type !== "access_specifier");
-      definition.bases = (bases ?? []).map((base) => walk.relate("extends", walk.visit(base)));
-      walk.members(body);
-    });
+    const type = within(scopes, walk, () =>
+      declare({ name, kind, node, body }, walk, (definition) => {
+        typeParameters(node, walk, definition);
+        const bases = node
+          .child("base_class_clause")
+          ?.children.filter(({ type }) => type !== "access_specifier");
+        definition.bases = (bases ?? []).map((base) => walk.relate("extends", walk.visit(base)));
+        walk.members(body);
+      }),
+    );
     // The constants of a plain enum are also names of the scope around it.
     const leaks = kind === "enum" && !node.has("class") && !node.has("struct") && !walk.inType;
     for (const { first } of leaks ? body.childrenOf("enumerator") : []) {
@@ -219,6 +233,7 @@ function named(kind: DeclarationKind, read: (node: SyntaxNode, walk: Walker) => 
 /** The grammar does not parse a macro's body, but the calls in it are plain to see. */
 function macroBody(node: SyntaxNode, walk: Walker): Expr {
   const body = node.field("value");
+  noteNamespaceMacro(node, walk);
   const own = new Set([
     node.field("name")?.text,
     ...(node.field("parameters")?.children ?? []).map(({ text }) => text),

@@ -50,3 +50,11 @@ export function declaredType({ isArray, isCallback }: Declarator, type: Expr, wa
   if (isCallback) return UNKNOWN;
   return isArray ? walk.make.collection(type) : type;
 }
+
+/** Binds the names of `auto& [key, value]`. Returns whether the declarator has that form. */
+export function unpacks(declarator: SyntaxNode, value: Expr, walk: Walker): boolean {
+  const pattern = declarator.type === "reference_declarator" ? declarator.last : declarator;
+  if (pattern?.type !== "structured_binding_declarator") return false;
+  for (const name of pattern.children) walk.local(name.text, UNKNOWN, walk.make.item(value, name.position));
+  return true;
+}

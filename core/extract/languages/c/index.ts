@@ -1,19 +1,29 @@
-import { type Expr, UNKNOWN } from "../../code.ts";
+import { ARROW, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { conditional, construct, firstOperand, stringOf, typedLocal, typeOf, words } from "../common.ts";
+import { conditional, construct, firstOperand, stringOf, subscript, typedLocal, words } from "../common.ts";
 import { callable, declarationRules, parameters } from "./declarations.ts";
-import { readDeclarator } from "./declarators.ts";
-import { linkageRules } from "./linkage.ts";
+import { readDeclarator, unpacks } from "./declarators.ts";
+import { linkageRules, useNamespace } from "./linkage.ts";
+import { eraseClassMacros } from "./macros.ts";
+import { assignment, noteStored } from "./pointers.ts";
 import { repair } from "./repair.ts";
 
-/** They give what they point to, or the type they are told. */
-const POINTERS = words(
-  "unique_ptr shared_ptr optional make_unique make_shared static_cast dynamic_cast reinterpret_cast const_cast",
+/** They give the type that they are told. */
+const CASTS = words(
+  "static_cast dynamic_cast reinterpret_cast const_cast static_pointer_cast dynamic_pointer_cast",
 );
-const SEQUENCES = words("vector list deque set unordered_set array span");
+const MAKES_POINTER = words("make_unique make_shared");
+const SEQUENCES = words(
+  "vector list forward_list deque set multiset unordered_set array span stack queue priority_queue initializer_list",
+);
+const MAPS = words("map multimap unordered_map");
+/** After `->` these are members of the object, and after `.` of a smart pointer to it. */
+const POINTER_METHODS = words(
+  "get release value value_or data reset swap has_value use_count expired emplace lock",
+);
 
 /** A name in `a::b<T>::c<U>`, or any part of that. */
 function qualified(node: SyntaxNode, walk: Walker): { named: Expr; last: SyntaxNode; typeArguments: Expr[] } {
@@ -24,6 +34,8 @@ function qualified(node: SyntaxNode, walk: Walker): { named: Expr; last: SyntaxN
     walk.visit(scope?.field("arguments"));
     const part = scope?.field("name") ?? scope;
     if (part) named = named === undefined ? walk.name(part) : walk.member(named, part);
+    // Only a type or a namespace can stand here, so a method of that name hides neither.
+    if (named !== undefined && rest === node) walk.make.instance(named);
   }
   const typeArguments = walk.visitAll(rest.field("arguments")?.children);
   const last = rest.field("name") ?? rest;
@@ -33,10 +45,11 @@ function qualified(node: SyntaxNode, walk: Walker): { named: Expr; last: SyntaxN
 const qualifiedName: Rule = (node, walk) => {
   const { named, last, typeArguments } = qualified(node, walk);
   if (last.type !== "type_identifier") return named;
-  const [held] = typeArguments;
-  if (held !== undefined && POINTERS.has(last.text)) return held;
-  if (held !== undefined && node.startsWith("std::") && SEQUENCES.has(last.text)) {
-    return walk.make.collection(held);
+  const [first, second] = typeArguments;
+  if (first !== undefined && node.startsWith("std::")) {
+    if (SEQUENCES.has(last.text)) return walk.make.collection(first);
+    if (MAPS.has(last.text)) return walk.make.collection(second ?? UNKNOWN, first);
+    if (last.text === "pair") return walk.make.list(typeArguments);
   }
   return walk.make.instance(named, typeArguments);
 };
@@ -49,15 +62,17 @@ const call: Rule = (node, walk) => {
   }
   const { named, last, typeArguments } = qualified(callee, walk);
   const result = walk.call(named, argumentNodes);
-  return POINTERS.has(last.text) ? typeArguments[0] : result;
+  if (MAKES_POINTER.has(last.text)) return walk.make.instance(walk.mention("unique_ptr"), typeArguments);
+  return CASTS.has(last.text) ? typeArguments[0] : result;
 };
 
 const rangeLoop: Rule = (node, walk) =>
   walk.scopes.within("block", () => {
     const type = walk.visit(node.field("type"));
-    const item = walk.make.part("element", walk.visit(node.field("right")));
+    const item = walk.make.part("iteration", walk.visit(node.field("right")));
     const declarator = node.field("declarator");
-    typedLocal(declarator && readDeclarator(declarator).name, type === UNKNOWN ? item : type, walk);
+    if (declarator && !unpacks(declarator, item, walk))
+      typedLocal(readDeclarator(declarator).name, type === UNKNOWN ? item : type, walk);
     walk.visit(node.field("body"));
   });
 
@@ -68,9 +83,15 @@ const rules: Rules = {
     "preproc_if preproc_elif preproc_ifdef",
     (node, walk) => void walk.visitAll(node.children.slice(1)),
   ),
-  ...each("attribute_specifier attribute_declaration preproc_call namespace_alias_definition", skip),
+  ...each("attribute_specifier attribute_declaration preproc_call", skip),
+  namespace_alias_definition(node, walk) {
+    const [first = "", ...rest] = node.last?.text.split("::").filter(Boolean) ?? [];
+    const meant = rest.reduce((of, name) => walk.make.member(of, name), walk.mention(first));
+    walk.alias(node.first?.text ?? "", meant);
+  },
   using_declaration(node, walk) {
-    if (node.has("namespace") || walk.inType || !node.first) return;
+    if (node.has("namespace")) return useNamespace(node.first?.text ?? "", walk);
+    if (walk.inType || !node.first) return;
     const { named, last } = qualified(node.first, walk);
     if (node.first.startsWith("std::")) walk.alias(last.text, named);
   },
@@ -89,22 +110,30 @@ const rules: Rules = {
   ...each("qualified_identifier template_function template_type", qualifiedName),
   field_expression(node, walk) {
     const [of, field] = [walk.visit(node.first), node.field("field")];
-    return walk.member(of, field?.field("name") ?? field);
+    const isThroughPointer =
+      POINTER_METHODS.has(field?.text ?? "") && node.has("->") && node.first?.type !== "this";
+    return walk.member(isThroughPointer ? walk.make.member(of, ARROW) : of, field?.field("name") ?? field);
   },
   call_expression: call,
   new_expression: (node, walk) =>
     construct(walk.visit(node.field("type")), node.field("arguments")?.children, walk),
-  compound_literal_expression: (node, walk) => construct(walk.visit(node.first), node.last?.children, walk),
+  compound_literal_expression(node, walk) {
+    const value = construct(walk.visit(node.first), node.last?.children, walk);
+    noteStored(node.last, () => value, walk);
+    return value;
+  },
   lambda_expression: (node, walk) => callable(node, node.field("declarator"), walk),
   cast_expression: firstOperand,
-  // Indexing a pointer gives what it points to, which is the pointer's own type here.
-  subscript_expression(node, walk) {
-    const [of = UNKNOWN] = walk.visitAll(node.children);
-    const isPointer = walk.make.at(of).kind === "instance" && typeOf(of, walk) !== UNKNOWN && isC(node);
-    return isPointer ? of : walk.make.part("element", of);
-  },
+  subscript_expression: subscript,
+  assignment_expression: assignment,
   conditional_expression: conditional,
-  ...each("parenthesized_expression pointer_expression", transparent),
+  parenthesized_expression: transparent,
+  pointer_expression(node, walk) {
+    const value = walk.visit(node.last);
+    // Only where it matters, since `*handler` must stay the name that is called.
+    const isKept = /^(?:init_declarator|for_range_loop)$/.test(node.parent?.type ?? "");
+    return isKept && node.has("*") && value !== UNKNOWN ? walk.make.member(value, ARROW) : value;
+  },
   initializer_list: list,
   string_literal: stringOf("string_content escape_sequence"),
   ...each("number_literal char_literal true false primitive_type sized_type_specifier", builtin),
@@ -113,8 +142,5 @@ const rules: Rules = {
   type_descriptor: (node, walk) => walk.visit(node.field("type")),
 };
 
-/** Only C++ can overload `[]`, and only its grammar puts the index in a list. */
-const isC = (subscript: SyntaxNode) => subscript.last?.type !== "subscript_argument_list";
-
 export const c: GrammarRules = { grammar: "c", exports: "explicit", rules, repair };
-export const cpp: GrammarRules = { ...c, grammar: "cpp", implicitSelf: true };
+export const cpp: GrammarRules = { ...c, grammar: "cpp", implicitSelf: true, prepare: eraseClassMacros };

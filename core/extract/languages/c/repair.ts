@@ -1,19 +1,8 @@
 import { blank } from "../../walk/rules.ts";
 import { flattenConditionals } from "../conditionals.ts";
+import { eraseMacros } from "./macros.ts";
 
-/**
- * Macros that stand for a keyword or for nothing derail the grammar. They are known by their capitals and
- * their place: alone on a line, opening a line before a word, after `class`, or after a parameter list.
- */
-function blankMacros(text: string): string {
-  const macro = "[A-Z][A-Z0-9]*_[A-Z0-9_]{1,60}";
-  const leading = `(?<=^[ \\t]{0,40}(?:(?:static|inline|extern|explicit|friend|class|struct|template <[^\\n]{0,200}>) ){0,3})`;
-  const standsAlone = `${leading}(?:${macro}\\b ?){1,4}(?=\\r?$|(?<= )(?:[A-Za-z_][\\w:]{0,80}[ <(]|[~]))`;
-  const trails = `(?<=\\) (?:const )?)${macro}(?= ?[{;]| ->)`;
-  return text.replace(new RegExp(`(?=[A-Z])(?:${standsAlone}|${trails})`, "gm"), blank);
-}
-
-/** Macros that take arguments where no call may stand: in a condition, after a signature, among template parameters. */
+/** Macros that take arguments where no call may stand: in a condition, or among template parameters. */
 function blankMacroCalls(text: string): string {
   const balanced = "\\((?:[^()]|\\((?:[^()]|\\([^()]{0,99}\\)){0,200}\\)){0,400}\\)";
   const call = `[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60}${balanced}`;
@@ -21,7 +10,7 @@ function blankMacroCalls(text: string): string {
     .replace(/(?<=^[ \t]{0,20}#[ \t]{0,20}(?:el)?if )(?:.*\\\n)*.*/gm, (condition) =>
       /[<:]/.test(condition) ? `1${blank(condition.slice(1))}` : condition,
     )
-    .replace(new RegExp(`(?<=\\) )${call}(?=;| ?\\{)|,\\s{1,40}${call}(?=>\\n)`, "g"), blank);
+    .replace(new RegExp(`,\\s{1,40}${call}(?=>\\n)`, "g"), blank);
 }
 
 /** `for_each(item, list) {` is a loop that a macro makes. As a call and a block it parses. */
@@ -33,5 +22,5 @@ function closeLoopMacros(text: string): string {
 }
 
 export function repair(text: string): string {
-  return closeLoopMacros(blankMacros(blankMacroCalls(flattenConditionals(text))));
+  return closeLoopMacros(eraseMacros(blankMacroCalls(flattenConditionals(text))));
 }

@@ -1,4 +1,4 @@
-import { type Expr, UNKNOWN } from "../../code.ts";
+import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { builtin, each, list, returns, skip, transparent } from "../../walk/rules.ts";
@@ -15,6 +15,9 @@ const POINTERS = words("Box Arc Rc Pin Cow ManuallyDrop MutexGuard RwLockReadGua
 /** What they hold is reached by `?`, `unwrap`, a pattern or a loop. */
 const CONTAINERS = words("Option Result Vec VecDeque HashSet BTreeSet");
 const MAPS = words("HashMap BTreeMap");
+/** `Debug::fmt(x, f)` is the method of `x`. */
+const TRAIT_METHOD =
+  /(?:(?:Debug|Display)::fmt|Clone::clone|Hash::hash|Future::poll|Iterator::next|Stream::poll_next)$/;
 
 const genericType: Rule = (node, walk) => {
   const written = node.field("type_arguments")?.children.filter(({ type }) => type !== "lifetime");
@@ -32,6 +35,15 @@ const genericType: Rule = (node, walk) => {
   );
 };
 
+const typeArgumentOf = new WeakMap<SyntaxNode, Expr>();
+
+/** The result of `collect::<T>()` and others that are told what to give. */
+function convertedTo(method: string, callee: SyntaxNode, result: Expr, walk: Walker): Expr {
+  const type = typeArgumentOf.get(callee) ?? UNKNOWN;
+  if (type <= BUILTIN || !/^(?:collect|parse|downcast(?:_ref|_mut)?)$/.test(method)) return result;
+  return method === "collect" ? type : walk.make.collection(type);
+}
+
 const call: Rule = (node, walk) => {
   const written = node.field("function");
   const argumentNodes = node.field("arguments")?.children;
@@ -44,6 +56,11 @@ const call: Rule = (node, walk) => {
   const [member, made] = [walk.make.at(callee), walk.make.at(result)];
   if (member.kind !== "member" || made.kind !== "call") return result;
   if (wrapper && POINTERS.has(wrapper) && /^(?:new|pin|clone)$/.test(member.name)) return made.items[0];
+  const [receiver] = made.items;
+  if (receiver !== undefined && written?.type === "scoped_identifier" && TRAIT_METHOD.test(written.text))
+    walk.make.replace(callee, { ...member, of: receiver });
+  if (written?.type === "generic_function" && written.first?.type === "field_expression")
+    return convertedTo(member.name, written, result, walk);
   return (written?.type === "field_expression" && resultOfMethod(member.name, member.of, walk)) || result;
 };
 
@@ -80,6 +97,20 @@ const conditional: Rule = (node, walk) => {
   });
   return anyBranch(value, [value, walk.visit(node.field("alternative"))], walk);
 };
+
+/** Whether a type is the `F::Output` of a parameter `F: Future`. A future counts as what it gives. */
+function isAwaited(type: SyntaxNode): boolean {
+  if (type.last?.text !== "Output") return false;
+  for (let item = type.parent; item; item = item.parent) {
+    if (item.type !== "function_item" && item.type !== "function_signature_item" && item.type !== "impl_item")
+      continue;
+    const bounded = [item.field("type_parameters"), item.child("where_clause")].flatMap(
+      (it) => it?.children ?? [],
+    );
+    if (bounded.some((it) => it.first?.text === type.first?.text && /Future\b/.test(it.text))) return true;
+  }
+  return false;
+}
 
 export const rust: GrammarRules = {
   grammar: "rust",
@@ -119,7 +150,7 @@ export const rust: GrammarRules = {
     return_expression: returns,
 
     identifier: (node, walk) => (node.text === "Self" ? walk.ownType : walk.name(node)),
-    self: (_, walk) => walk.self,
+    self: (_, walk) => walk.scopes.scopeOf("self")?.variables?.get("self")?.current ?? walk.self,
     field_expression(node, walk) {
       const [of, field] = [walk.visit(node.first), node.field("field")];
       if (field?.type !== "integer_literal") return walk.member(of, field);
@@ -127,7 +158,8 @@ export const rust: GrammarRules = {
       return isTuple ? walk.make.item(of, Number(field.text)) : walk.make.member(of, field.text);
     },
     generic_function(node, walk) {
-      walk.visit(node.field("type_arguments"));
+      const [type] = walk.visitAll(node.field("type_arguments")?.children);
+      if (type !== undefined) typeArgumentOf.set(node, type);
       return walk.visit(node.first);
     },
     call_expression: call,
@@ -143,7 +175,10 @@ export const rust: GrammarRules = {
     ...each("integer_literal float_literal boolean_literal primitive_type", builtin),
 
     type_identifier: (node, walk) => (node.text === "Self" ? walk.self : walk.make.instance(walk.name(node))),
-    scoped_type_identifier: (node, walk) => walk.make.instance(scopedName(node, walk) ?? UNKNOWN),
+    scoped_type_identifier: (node, walk) =>
+      isAwaited(node)
+        ? walk.make.instance(walk.mention(node.first?.text ?? ""))
+        : walk.make.instance(scopedName(node, walk) ?? UNKNOWN),
     ...each("generic_type generic_type_with_turbofish", genericType),
     ...each(
       "reference_type pointer_type dynamic_type abstract_type type_binding higher_ranked_trait_bound",

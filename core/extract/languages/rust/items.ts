@@ -101,7 +101,8 @@ const variant: Inside = (node, walk, definition) => {
   const value = definition.value;
   definition.value = walk.function(node, () => {
     for (const type of body.fields("type")) walk.addParameter("", walk.visit(type));
-    for (const field of body.childrenOf("field_declaration")) walk.visit(field.field("type"));
+    for (const field of body.childrenOf("field_declaration"))
+      walk.addParameter(field.field("name")?.text ?? "", walk.visit(field.field("type")));
     walk.returns(value);
   });
 };
@@ -147,7 +148,13 @@ const implementation: Rule = (node, walk) =>
     const named = walk.make.at(typeOf(type, walk));
     // `impl Trait for Box<T>` says nothing of `T`.
     const extended = "name" in named && named.name === name ? typeOf(type, walk) : UNKNOWN;
-    walk.extend(name, extended, ({ bases }) => {
+    const written = walk.make.at(type);
+    // In `impl Mock<Headers>`, the receiver has those arguments.
+    const isSpecific =
+      written.kind === "instance" && written.items.some((it) => walk.make.at(it).kind === "instance");
+    if (isSpecific) walk.local("self", UNKNOWN, type);
+    const parameter = walk.scopes.current.variables?.get(name)?.current;
+    walk.extend(name, parameter ?? extended, ({ bases }) => {
       const trait = node.field("trait");
       if (trait && !node.has("!")) bases.push(walk.relate("implements", walk.visit(trait)));
       walk.visitChildren(node.field("body"));

@@ -29,7 +29,8 @@ function readTokens(tree: SyntaxNode, walk: Walker): Expr[] {
       value = walk.visit(token);
     } else if (/^\??\.$/.test(before)) {
       const receiver = values.pop() ?? UNKNOWN;
-      value = walk.member(before === "." ? receiver : walk.make.part("element", receiver), token);
+      const of = before === "." ? receiver : walk.make.part("element", receiver);
+      value = token.text === "await" ? of : walk.member(of, token);
     } else {
       const path = [token];
       while (gapBefore(at + 1) === "::" && SEGMENTS.has(children[at + 1]?.type ?? ""))
@@ -41,7 +42,8 @@ function readTokens(tree: SyntaxNode, walk: Walker): Expr[] {
       }
       if (/(?:^|\s)(?:let|for)$|\|$/.test(before) && /^(?:\||in$)/.test(after))
         walk.local(token.text, UNKNOWN);
-      else if (after !== "!" && !/(?:::|'|\bfn)$/.test(before)) value = usePath(path, tree, walk);
+      else if (after !== "!" && !/(?:::|'|\bfn)$/.test(before))
+        value = path.length === 1 && token.type === "self" ? walk.visit(token) : usePath(path, tree, walk);
     }
     const next = children[at + 1];
     if (SEGMENTS.has(token.type) && next?.startsWith("(") && gapBefore(at + 1) === "") {
@@ -104,6 +106,8 @@ const invocation: Rule = (node, walk) => {
   const call = walk.make.at(value);
   if (macro.text === "format" && call.kind === "call")
     return formatted(call.items[0] ?? UNKNOWN, walk) ?? value;
+  if (/(?:^|::)(?:ready|pin|dbg)$/.test(macro.text) && call.kind === "call")
+    return walk.make.item(call.items[0] ?? UNKNOWN, 0);
   if (macro.text !== "vec" || call.kind !== "call") return value;
   const [items = UNKNOWN] = call.items;
   const vector = walk.make.collection(walk.make.item(items, 0));
