@@ -12,7 +12,7 @@ export const BINARIES = {
   "bash.wasm": current("bash"),
   "c.wasm": legacy("c"),
   "cpp.wasm": current("cpp"),
-  "csharp.wasm": current("c-sharp"),
+  "csharp.wasm": recent("c_sharp"),
   "dart.wasm": recent("dart"),
   "elixir.wasm": recent("elixir"),
   "go.wasm": current("go"),

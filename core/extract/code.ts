@@ -23,7 +23,7 @@ export interface CodeFacts {
   written: Map<Expr, Expr[]>;
   /**
    * What the binder has no use for: the items and entries of a Go literal or a Python dict, the key of a call such as
-   * `a[key]()` or of a PHP entry such as `A::class => b`, the type arguments of a C# method, and the decorators of a
+   * `a[key]()` or of a PHP entry such as `A::class => b`, the type arguments of a C# or Kotlin call, and the decorators of a
    * TypeScript parameter.
    */
   parts: Map<Expr, Expr[]>;
@@ -36,6 +36,9 @@ export type Expr = number;
 export const UNKNOWN: Expr = 0;
 /** A number, boolean or other value of the language itself, which no workspace type describes. */
 export const BUILTIN: Expr = 1;
+
+/** The position of the `parameter` that stands for a lambda's receiver. */
+export const RECEIVER_POSITION = 255;
 
 /** The index of no declaration: the file's own top level. */
 export const TOP_LEVEL = -1;
@@ -111,6 +114,8 @@ export type Modifier = keyof typeof MODIFIERS;
 export interface Callable {
   /** Without the receiver. */
   parameters: { name: string; type: Expr }[];
+  /** What an extension function of C# or Kotlin extends, or what `this` is in a lambda. It is made before the body. */
+  receiver: Expr;
   /** The declared result, or else what the body returns. */
   returns: Expr;
   /** The type that its context expects, such as an `argument`. Parameters with no declared type take theirs from it. */

@@ -6,6 +6,7 @@ import {
   type Expr,
   type Extension,
   emptyDefinition,
+  RECEIVER_POSITION,
   TOP_LEVEL,
   UNKNOWN,
 } from "../code.ts";
@@ -201,6 +202,7 @@ export class Walker extends Recorder {
   function(node: SyntaxNode, inside: (callable: Callable) => void): Expr {
     const callable: Callable = {
       parameters: [],
+      receiver: UNKNOWN,
       returns: UNKNOWN,
       expected: UNKNOWN,
       locals: [],
@@ -227,6 +229,14 @@ export class Walker extends Recorder {
     const type = declared === BUILTIN ? this.make.add({ kind: "builtin" }) : declared;
     const position = this.#body.callable.parameters.push({ name, type }) - 1;
     return type === UNKNOWN ? this.make.add({ kind: "parameter", index: this.#body.index, position }) : type;
+  }
+
+  /** The receiver that the context of the enclosing lambda gives it, if any. */
+  givenReceiver(): Expr {
+    const index = this.#body?.index;
+    return index === undefined
+      ? UNKNOWN
+      : this.make.add({ kind: "parameter", index, position: RECEIVER_POSITION });
   }
 
   /** Adds a parameter and binds its name. */

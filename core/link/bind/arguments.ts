@@ -37,7 +37,9 @@ export function withArityFor(callees: Values, { items }: Invocation): Values {
 /** The position of the parameter that an argument fills, or -1. */
 export function parameterFor(callee: Callee, { unit, items }: Invocation, position: number): number {
   const argument = unit.at(items[position] ?? UNKNOWN);
-  if (argument.kind !== "entry") return position;
+  const isTrailing =
+    unit.dialect.impliesReceivers && argument.kind === "function" && position === items.length - 1;
+  if (argument.kind !== "entry") return isTrailing ? parametersOf(callee).length - 1 : position;
   return argument.name === SPREAD ? -1 : parametersOf(callee).findIndex(({ name }) => name === argument.name);
 }
 
@@ -50,6 +52,12 @@ export function parameterType(callee: Callee, position: number): Values {
   const type = evaluate(unit, parameters[isRest ? rest : position]?.type ?? UNKNOWN);
   const declared = substituteAll(unit.world.memo, type, pending);
   return isRest ? itemOf(declared, position - rest) : declared;
+}
+
+/** The type that an extension function extends, or that a function type gives a lambda as `this`. */
+export function receiverType({ unit, callable, pending }: Callee): Values {
+  const receiver = unit.code.callables[callable]?.receiver ?? UNKNOWN;
+  return substituteAll(unit.world.memo, evaluate(unit, receiver), pending);
 }
 
 /** Fills a callee's untyped parameters and its type parameters from the arguments, but for the one at `except`. */
@@ -75,6 +83,8 @@ export function argumentsBinding(callee: Callee, call: Invocation, except = -1):
 
 /** What a call gives for a type parameter, by its name, or for an untyped parameter, by its position. */
 function givenFor(callee: Callee, call: Invocation, except: number, placeholder: string | number): Values {
+  const stated = typeof placeholder === "string" ? statedFor(callee, call, placeholder) : NONE;
+  if (stated.length > 0) return stated;
   for (const [position, item] of call.items.entries()) {
     if (position === except) continue;
     const filled = parameterFor(callee, call, position);
@@ -87,6 +97,25 @@ function givenFor(callee: Callee, call: Invocation, except: number, placeholder:
     if (found.length > 0) return found;
   }
   return NONE;
+}
+
+/** Those that a call spells out, as in `find<Bill>()`. */
+export function typeArgumentsOf(unit: Unit, call: Expr): readonly Expr[] {
+  const expression = unit.at(call);
+  const given = unit.dialect.matchesTypes && expression.kind === "call" && unit.code.parts.get(expression.of);
+  return given || NONE;
+}
+
+/** What a call's own type arguments, or the receiver of an extension function, give for a type parameter. */
+function statedFor(callee: Callee, { unit, expr }: Invocation, name: string): Values {
+  if (!unit.dialect.matchesTypes) return NONE;
+  const written = typeArgumentsOf(unit, expr)[callee.entity?.definition.typeParameters.indexOf(name) ?? -1];
+  if (written !== undefined) return evaluate(unit, written);
+  const call = unit.at(expr);
+  const member = call.kind === "call" ? unit.at(call.of) : call;
+  if (member.kind !== "member") return NONE;
+  const receiver = () => evaluate(unit, member.of).filter(({ kind }) => kind !== "type");
+  return match(receiverType(callee), receiver, name, 0);
 }
 
 /** Infers the type parameter `name`: the part of `given` that corresponds to its place in `declared`. */

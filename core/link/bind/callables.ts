@@ -37,5 +37,9 @@ export function resultOfAnyCall(callee: Value): Values {
 
 /** The functions that calling or constructing an expression runs. */
 export function calleesOf(unit: Unit, expr: Expr): Values {
-  return each(callables(evaluate(unit, expr)), (to) => (to.kind === "type" ? constructorsOf(to) : [to]));
+  return functionsRunBy(evaluate(unit, expr));
+}
+
+export function functionsRunBy(callees: Values): Values {
+  return each(callables(callees), (to) => (to.kind === "type" ? constructorsOf(to) : [to]));
 }

@@ -1,11 +1,21 @@
-import { type Expr, UNKNOWN } from "../../extract/code.ts";
-import { argumentsBinding, type Invocation, parameterFor, parameterType, withArityFor } from "./arguments.ts";
-import { callables, calleesOf, constructorsOf, resultOf } from "./callables.ts";
-import { evaluate } from "./evaluate.ts";
+import { type Expr, RECEIVER_POSITION, UNKNOWN } from "../../extract/code.ts";
+import {
+  argumentsBinding,
+  type Invocation,
+  parameterFor,
+  parameterType,
+  receiverType,
+  typeArgumentsOf,
+  withArityFor,
+} from "./arguments.ts";
+import { callables, constructorsOf, functionsRunBy, resultOf } from "./callables.ts";
+import { dereference, evaluate } from "./evaluate.ts";
 import { instancesOfEntity } from "./instances.ts";
 import type { Unit, Value, Values } from "./model.ts";
+import { kotlinResult } from "./platform.ts";
 import { externalResult } from "./standard-library.ts";
 import { substitute, withConstraints } from "./substitute.ts";
+import { selectedCallees } from "./typed-calls.ts";
 import { BUILTINS, each, instance, NONE, unknown } from "./values.ts";
 
 const MAX_OVERLOADS = 6;
@@ -21,8 +31,12 @@ export function callResult(call: Invocation, callees: Values): Values {
         const { entity } = callee;
         if (entity.kind === "type" || entity.kind === "interface" || unit.dialect.converts)
           return instancesOfEntity(entity, NONE);
-        const typeArguments = entity.definition.typeParameters.map((name) =>
-          memo.lazy(() => each(constructorsOf(callee), (creator) => inferred(creator, call, name))),
+        const typeArguments = entity.definition.typeParameters.map((name, at) =>
+          memo.lazy(() => {
+            const written = typeArgumentsOf(unit, expr)[at];
+            if (written !== undefined) return evaluate(unit, written);
+            return each(constructorsOf(callee), (creator) => inferred(creator, call, name));
+          }),
         );
         return [{ ...instance(entity, typeArguments), origin }];
       }
@@ -33,6 +47,8 @@ export function callResult(call: Invocation, callees: Values): Values {
       case "native":
         return callee.result(argument);
       case "external": {
+        const handedOn = kotlinResult(callee, call);
+        if (handedOn) return handedOn;
         const givenType =
           unit.at(items[0] ?? UNKNOWN).kind === "bound" && argument(0).some(({ kind }) => kind === "type");
         return externalResult(memo, callee, origin, argument, { constructs: call.constructs, givenType });
@@ -55,7 +71,11 @@ export function expectedArgument(unit: Unit, expr: Expr, position: number): Valu
   const expression = unit.at(expr);
   if (expression.kind !== "call" && expression.kind !== "new") return NONE;
   const call = { unit, expr, items: expression.items, constructs: expression.kind === "new" };
-  const callees = calleesOf(unit, expression.of);
+  const callees = functionsRunBy(
+    unit.dialect.matchesTypes
+      ? dereference(selectedCallees(call, expression.of))
+      : evaluate(unit, expression.of),
+  );
   const expectedBy = (callee: Value): Values => {
     if (callee.kind === "native") return position === 0 || unit.family === "rust" ? [callee] : NONE;
     if (callee.kind !== "function") return NONE;
@@ -75,8 +95,11 @@ export function expectedArgument(unit: Unit, expr: Expr, position: number): Valu
 export function parameterValue(unit: Unit, callable: number, position: number): Values {
   const expected = evaluate(unit, unit.code.callables[callable]?.expected ?? UNKNOWN);
   const required = each(callables(expected), (signature) => {
+    if (position === RECEIVER_POSITION) return signature.kind === "function" ? receiverType(signature) : NONE;
     if (signature.kind === "native") return signature.callback?.[position]?.() ?? NONE;
     return signature.kind === "function" ? parameterType(signature, position) : NONE;
   });
-  return required.length > 0 ? required : [{ kind: "parameter", unit, callable, position }];
+  return required.length > 0 || position === RECEIVER_POSITION
+    ? required
+    : [{ kind: "parameter", unit, callable, position }];
 }

@@ -1,3 +1,4 @@
+import type { Language } from "../../base/languages.ts";
 import { SPREAD } from "../../extract/code.ts";
 import { resultOf } from "./callables.ts";
 import { dereference, evaluate } from "./evaluate.ts";
@@ -15,7 +16,7 @@ function collections(values: Values): Values {
   );
 }
 
-/** What one of Python's special methods returns. */
+/** What a special method, such as an indexer, returns. */
 function specialMethodResult(value: Value, name: string): Values {
   if (value.kind !== "instance") return NONE;
   return each(dereference(memberOfType(value, name)), (method) =>
@@ -23,10 +24,13 @@ function specialMethodResult(value: Value, name: string): Values {
   );
 }
 
+const INDEXERS: Partial<Record<Language, string>> = { csharp: "this[]", kotlin: "get" };
+
 /** What indexing gives. */
 export function elementOf(values: Values): Values {
   return each(values, (value) => {
-    const own = specialMethodResult(value, "__getitem__");
+    const indexer = value.kind === "instance" ? INDEXERS[value.entity.unit.file.language] : undefined;
+    const own = specialMethodResult(value, indexer ?? "__getitem__");
     return own.length > 0 ? own : each(collections([value]), storedIn);
   });
 }

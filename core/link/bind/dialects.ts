@@ -28,6 +28,10 @@ export interface Dialect {
   iteratesKeys?: boolean;
   /** Whether functions can share a name, and if so whether a call must give every parameter. */
   overloads?: "exact" | "defaults";
+  /** Whether the types of a call's receiver and arguments choose among overloads and extension functions. */
+  matchesTypes?: boolean;
+  /** Whether a lambda can have a receiver, and fills the last parameter when it follows a call. */
+  impliesReceivers?: boolean;
   /** Whether a field and a method of one name are two members. */
   separatesMethods?: boolean;
   /** Whether several declarations of one name make one type. */
@@ -88,6 +92,16 @@ const csharp: Dialect = {
   reopensTypes: true,
   extendsForeignTypes: true,
   extensionsAreStatic: true,
+  matchesTypes: true,
+};
+
+const kotlin: Dialect = {
+  ...classBased(),
+  overloads: "defaults",
+  separatesMethods: true,
+  extendsForeignTypes: true,
+  matchesTypes: true,
+  impliesReceivers: true,
 };
 
 const c: Dialect = { ...classBased(), includesText: true, hasPrototypes: true };
@@ -115,7 +129,7 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
     extendsForeignTypes: true,
     hasLibraries: true,
   },
-  kotlin: { ...classBased(), overloads: "defaults", separatesMethods: true, extendsForeignTypes: true },
+  kotlin,
   csharp,
   cshtml: csharp,
   razor: csharp,

@@ -85,12 +85,20 @@ export function throughStars(unit: Unit, stars: readonly Values[], name: string)
   const offers = stars
     .map((star) => star.filter(({ kind }) => kind !== "external"))
     .map((modules) => unit.world.evaluator.memberOf(unit, modules, name))
+    // `using static` takes no constructors, which have the names of types.
+    .map((offer) => offer.filter((it) => !isConstructor(it)))
     .filter((offer) => offer.length > 0);
   if (offers.length < 2 || unit.dialect.lastStarWins) return offers.at(-1) ?? NONE;
   const inWorkspace = offers.filter((offer) => offer.some(({ kind }) => kind !== "external"));
   const all = merge(inWorkspace.length > 0 ? inWorkspace : offers, (offer) => offer);
   const agree = inWorkspace.every((offer) => offer.length === all.length);
   return agree ? all : doubted(all, "ambiguous-star-export");
+}
+
+function isConstructor(value: Value): boolean {
+  if (value.kind !== "named" || value.entity.kind !== "method") return false;
+  const { unit, parent, name } = value.entity;
+  return parent?.name === name && unit.dialect.constructors(name).includes(name);
 }
 
 export function passedThrough(via: readonly Hop[], values: Values): Values {

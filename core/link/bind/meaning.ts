@@ -9,11 +9,12 @@ import { instancesOf } from "./instances.ts";
 import { memberOf } from "./members.ts";
 import type { Lazy, Unit, Values } from "./model.ts";
 import { enclosingMember, freeName } from "./names.ts";
-import { selectOverloads } from "./overloads.ts";
 import { withLaravel } from "./php/meaning.ts";
+import { receiverMember } from "./receivers.ts";
 import { viewMember } from "./ruby/views.ts";
 import { rustType } from "./rust/standard-library.ts";
 import { partInRust } from "./rust/traits.ts";
+import { selectedCallees } from "./typed-calls.ts";
 import { instance, merge, NONE } from "./values.ts";
 
 /** What each kind of compound expression means. */
@@ -28,9 +29,15 @@ function meaningInLanguage(unit: Unit, expr: Expr): Values {
   const expression = unit.at(expr);
   const lazy = (of: Expr): Lazy => unit.world.memo.lazy(() => evaluate(unit, of));
   switch (expression.kind) {
-    case "free":
-      return freeName(unit, expression.name, expression.index, unit.namesType(expr));
+    case "free": {
+      const implied = receiverMember(unit, expr, expression.name);
+      return implied.length > 0
+        ? implied
+        : freeName(unit, expression.name, expression.index, unit.namesType(expr));
+    }
     case "bound": {
+      const implied = expression.index === TOP_LEVEL ? NONE : receiverMember(unit, expr, expression.name);
+      if (implied.length > 0) return implied;
       const members =
         expression.index === TOP_LEVEL
           ? NONE
@@ -46,11 +53,10 @@ function meaningInLanguage(unit: Unit, expr: Expr): Values {
       return given.length > 0 ? given : memberOf(unit, resolve(unit, expression.of), expression.name);
     }
     case "call":
-    case "new":
-      return callResult(
-        { unit, expr, items: expression.items, constructs: expression.kind === "new" },
-        dereference(selectOverloads(unit, resolve(unit, expression.of), expression.items)),
-      );
+    case "new": {
+      const call = { unit, expr, items: expression.items, constructs: expression.kind === "new" };
+      return callResult(call, dereference(selectedCallees(call, expression.of)));
+    }
     case "argument":
       return expectedArgument(unit, expression.of, expression.position);
     case "parameter":

@@ -6,6 +6,7 @@ import { inheritedThrough } from "./hierarchy.ts";
 import type { Entity, Unit, Value, ValueOf, Values } from "./model.ts";
 import { memberOfObject } from "./objects.ts";
 import { argumentsPassed } from "./passed-arguments.ts";
+import { isPlatform, platformMember } from "./platform.ts";
 import { razorMember, razorUnitOf } from "./razor.ts";
 import { memberOfSubtypes, ofClass, ofInstance, queryMethod } from "./ruby/members.ts";
 import { rustMember } from "./rust/traits.ts";
@@ -77,7 +78,10 @@ function memberOfValue(unit: Unit, value: Value, name: string): Values {
       return externalMember(value, name);
     case "list":
     case "collection":
-      return collectionMember(unit.world.memo, value, name);
+      return (
+        (isPlatform(unit) && platformMember(unit.world.memo, value, name)) ||
+        collectionMember(unit.world.memo, value, name)
+      );
     case "function":
       return value.entity ? addedMembers(value.entity, name) : NONE;
     case "parameter":

@@ -18,7 +18,11 @@ export function freeName(unit: Unit, name: string, owner: number, isType = false
   const ofTemplate = isRazor(unit.file) ? razorMember(unit, name, isType) : NONE;
   if (ofTemplate.length > 0) return ofTemplate;
   const mixedIn = unit.family === "ruby" ? mixedInName(unit, name, owner) : NONE;
-  if (mixedIn.length > 0) return mixedIn;
+  return mixedIn.length > 0 ? mixedIn : sharedName(unit, name);
+}
+
+/** What a name means anywhere in a file that does not declare it. */
+export function sharedName(unit: Unit, name: string): Values {
   return unit.world.memo.keyed(unit.nameCells, name, () => {
     const nearest = unit.dialect.autoloads ? [inOpened, autoloaded] : [inPackage, inOpened];
     for (const lookUp of [...nearest, packageNamed, moduleNamed, inIncluder]) {

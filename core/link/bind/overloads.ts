@@ -72,6 +72,6 @@ export function withoutPrototypes(values: Values): Values {
   });
 }
 
-function placeOf({ unit, declaration }: Entity): string {
+export function placeOf({ unit, declaration }: Entity): string {
   return `${unit.file.id} ${declaration.container}`;
 }

@@ -30,7 +30,7 @@ const MAPS = words(
 
 /** The collections of Java, Kotlin, C# and Swift. */
 const PLATFORM_SEQUENCE =
-  /^(?:I|IReadOnly|Mutable|Array|Linked|Hash|LinkedHash|Tree|Sorted)?(?:List|Set|Collection|Enumerable|Queue|Deque)$/;
+  /^(?:I|IReadOnly|Mutable|Array|Linked|Hash|LinkedHash|Tree|Sorted)?(?:List|Set|Collection|Enumerable|Queue|Deque|Stack)$|^(?:ReadOnly)?Span$/;
 const PLATFORM_MAP =
   /^(?:I|IReadOnly|Mutable|Hash|LinkedHash|Tree|Sorted|Concurrent|ConcurrentHash)?(?:Map|Dictionary)$/;
 

@@ -9,6 +9,7 @@ import { fittingCall, selectOverloads, withoutPrototypes } from "./overloads.ts"
 import { canRunFor, overriddenBy, overridesOf } from "./overrides.ts";
 import { isUnseen } from "./php/view-data.ts";
 import { lookUp } from "./type-members.ts";
+import { typedCallees } from "./typed-calls.ts";
 import type { GuessLimit, Hop, Uncertainty } from "./types.ts";
 import { doubted, MAX_ALTERNATIVES, NONE } from "./values.ts";
 
@@ -48,7 +49,10 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
   const call = unit.at(reference.target);
   const items =
     relation === "calls" && (call.kind === "call" || call.kind === "new") ? call.items : undefined;
-  let values = selectOverloads(unit, orForeignExtensions(unit, expr, resolve(unit, expr)), items);
+  let values =
+    items && unit.dialect.matchesTypes
+      ? typedCallees({ unit, expr: reference.target, items, constructs: call.kind === "new" }, expr)
+      : selectOverloads(unit, orForeignExtensions(unit, expr, resolve(unit, expr)), items);
   if (relation === "calls") {
     if (values.length === 0) {
       values = namedIn(resolve(unit, indirectCallee(unit, expr))).filter(({ entity }) => entity.isFunction);

@@ -79,7 +79,10 @@ function assignedMembers(type: Entity, name: string): Values {
   return each(values, (value) => {
     if (value.kind !== "named") return [value];
     const { entity } = value;
-    return entity.isContainer || (entity.isFunction && !entity.isAccessor) ? [value] : dereference([value]);
+    // A Java field is given to the accessors that are generated for it.
+    const isKept =
+      entity.isContainer || (entity.isFunction && !entity.isAccessor) || entity.unit.family === "jvm";
+    return isKept ? [value] : dereference([value]);
   });
 }
 

@@ -3,7 +3,7 @@ import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { typedLocal, typeOf } from "../common.ts";
+import { typedLocal, typeOf, words } from "../common.ts";
 import { declaring } from "../declaring.ts";
 
 const hasModifier = (node: SyntaxNode, modifier: string) =>
@@ -15,9 +15,21 @@ const isAttribute = (type: SyntaxNode | undefined) =>
 export const attributes = (node: SyntaxNode, walk: Walker) =>
   node.childrenOf("attribute_list").flatMap((list) => walk.visitAll(list.childrenOf("attribute")));
 
+const DELEGATES = words("Action Func Predicate");
+
+/** The platform's generic delegates are function types, which type the parameters of a lambda. */
+function delegate(node: SyntaxNode, name: string, types: Expr[], walk: Walker): Expr {
+  return walk.function(node, (callable) => {
+    if (name === "Func") callable.returns = types.pop() ?? UNKNOWN;
+    for (const parameter of types) walk.addParameter("", parameter);
+  });
+}
+
 /** The grammar has no node for a named type: it is a name like any other. */
 export function type(node: SyntaxNode | undefined, walk: Walker): Expr {
   if (!node || node.type === "implicit_type" || node.text === "dynamic") return UNKNOWN;
+  // It holds anything, unlike the other types that have a keyword.
+  if (node.text === "object") return walk.make.instance(walk.mention("object"));
   if (!node.type.endsWith("_name") && node.type !== "identifier") return walk.visit(node);
   const generic = node.type === "qualified_name" ? node.field("name") : node;
   const typeArguments = (generic?.child("type_argument_list")?.children ?? []).map((item) =>
@@ -25,6 +37,10 @@ export function type(node: SyntaxNode | undefined, walk: Walker): Expr {
   );
   const name = generic?.type === "generic_name" ? generic.first : (generic?.field("name") ?? generic);
   if (!name) return UNKNOWN;
+  const last = typeArguments.at(-1);
+  if (last !== undefined && name.text === "Expression" && node.text.startsWith("Expression<Func<"))
+    return last;
+  if (last !== undefined && DELEGATES.has(name.text)) return delegate(node, name.text, typeArguments, walk);
   const qualifier = node.field("qualifier");
   return walk.make.instance(
     qualifier ? walk.member(walk.visit(qualifier), name) : walk.name(name),
@@ -100,14 +116,15 @@ function visitBody(body: SyntaxNode | undefined, walk: Walker): void {
   else if (body) walk.returns(walk.visit(body));
 }
 
-function callable(node: SyntaxNode, walk: Walker): { value: Expr; extended: Expr } {
+function callable(node: SyntaxNode, walk: Walker, definition?: Definition): { value: Expr; extended: Expr } {
   let extended = UNKNOWN;
   const value = walk.function(node, (callable) => {
-    typeParameters(node, walk);
+    typeParameters(node, walk, definition);
     const result = node.field("returns") ?? node.field("type");
     // An expression of its own keeps the text that is returned.
     callable.returns = result?.text === "string" ? walk.make.add({ kind: "builtin" }) : type(result, walk);
     extended = parameters(node.field("parameters"), walk);
+    callable.receiver = extended;
     walk.visit(node.child("constructor_initializer"));
     walk.visit(node.field("accessors"));
     visitBody(node.field("body") ?? node.field("value") ?? node.child("block"), walk);
@@ -148,7 +165,7 @@ function method(nameOf?: (node: SyntaxNode) => string): Rule {
         definition.value = attributeConstructor(node, walk, definition);
         return;
       }
-      const { value, extended } = callable(node, walk);
+      const { value, extended } = callable(node, walk, definition);
       definition.value = value;
       receiver = typeOf(extended, walk);
     });

@@ -17,8 +17,9 @@ import {
   typeLiteral,
   typeOf,
 } from "../common.ts";
-import { flattenConditionals } from "../conditionals.ts";
+
 import { declarationRules, initialValue, type } from "./declarations.ts";
+import { repair } from "./repair.ts";
 
 function namespaceAround(node: SyntaxNode | undefined): string[] {
   if (!node) return [];
@@ -106,13 +107,19 @@ export const csharp: GrammarRules = {
   grammar: "csharp",
   exports: "declarations",
   implicitSelf: true,
-  repair: flattenConditionals,
+  repair,
   rules: {
     ...declarationRules,
     ...each("namespace_declaration file_scoped_namespace_declaration", (node, walk) => {
       walk.namespace(namespaceAround(node).join("."));
       walk.visitChildren(node.field("body"));
     }),
+    compilation_unit(node, walk) {
+      // A type that stands beside a namespace's block is global.
+      const isGlobal = ({ type }: SyntaxNode) => type.endsWith("_declaration") && !type.includes("namespace");
+      if (node.child("namespace_declaration") && node.children.some(isGlobal)) walk.namespace("");
+      walk.visitChildren(node);
+    },
     using_directive: using,
     attribute: (node, walk) =>
       walk.call(walk.visit(node.field("name")), node.child("attribute_argument_list")?.children),
@@ -126,6 +133,10 @@ export const csharp: GrammarRules = {
     ...each("declaration_expression declaration_pattern catch_declaration", (node, walk) =>
       typedLocal(node.field("name"), type(node.field("type"), walk), walk),
     ),
+    recursive_pattern(node, walk) {
+      walk.visitAll(node.children.filter(({ role }) => role === ""));
+      typedLocal(node.field("name"), type(node.field("type"), walk), walk);
+    },
     from_clause: (node, walk) =>
       typedLocal(node.field("name"), walk.make.part("iteration", walk.visit(node.last)), walk),
     return_statement: returns,
@@ -175,7 +186,7 @@ export const csharp: GrammarRules = {
     conditional_expression: conditional,
     binary_expression: concatenation(),
     ...each("postfix_unary_expression with_expression", firstOperand),
-    ...each("parenthesized_expression await_expression arrow_expression_clause", transparent),
+    ...each("parenthesized_expression await_expression ref_expression arrow_expression_clause", transparent),
     ...each("initializer_expression tuple_expression tuple_type", list),
     ...each(
       "string_literal raw_string_literal interpolated_string_expression",
@@ -186,7 +197,7 @@ export const csharp: GrammarRules = {
     ),
     verbatim_string_literal: (node, walk) => walk.make.string(node.text.slice(2, -1)),
     ...each("integer_literal real_literal", number),
-    ...each("boolean_literal predefined_type", builtin),
+    ...each("boolean_literal character_literal predefined_type", builtin),
 
     ...each("nullable_type ref_type tuple_element", (node, walk) => type(node.field("type"), walk)),
     array_type(node, walk) {
@@ -199,8 +210,7 @@ export const csharp: GrammarRules = {
       return type;
     },
     implicit_array_creation_expression: transparent,
-    // The grammar takes a short `["a"]` for an index.
-    ...each("collection_expression element_binding_expression", list),
+    collection_expression: list,
     ...each("collection_element expression_element", transparent),
   },
 };

@@ -1,9 +1,13 @@
+import { cached } from "../../../base/remember.ts";
 import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { declaring } from "../declaring.ts";
+import { type Field, generatedMembers } from "./lombok.ts";
+
+const fieldsByType = new WeakMap<SyntaxNode, Field[]>();
 
 const hasModifier = (node: SyntaxNode, modifier: string) => node.child("modifiers")?.has(modifier) ?? false;
 
@@ -53,6 +57,7 @@ function typeDeclaration(kind: DeclarationKind): Rule {
         for (const component of node.field("parameters")?.children ?? []) recordComponent(component, walk);
         walk.visitChildren(node.field("body"));
       });
+      definition.assigned = generatedMembers(node, fieldsByType.get(node) ?? [], walk);
     });
 }
 
@@ -80,12 +85,17 @@ const fields: Rule = (node, walk) => {
   const isConstant =
     node.type === "constant_declaration" || (hasModifier(node, "static") && hasModifier(node, "final"));
   for (const declarator of node.fields("declarator")) {
-    declare(node, declarator.field("name"), isConstant ? "constant" : "field", walk, (definition) => {
-      const type = walk.visit(node.field("type"));
+    let type = UNKNOWN;
+    const name = declarator.field("name");
+    const field = declare(node, name, isConstant ? "constant" : "field", walk, (definition) => {
+      type = walk.visit(node.field("type"));
       const value = walk.visit(declarator.field("value"));
       walk.expect(value, type);
       definition.value = isConstant && walk.make.at(value).kind === "string" ? value : type;
     });
+    const body = node.parent?.type === "enum_body_declarations" ? node.parent.parent : node.parent;
+    if (name && body?.parent)
+      cached(fieldsByType, body.parent, () => []).push({ node, name: name.text, field, type });
   }
 };
 

@@ -1,4 +1,4 @@
-import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
+import { type Callable, type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
@@ -12,7 +12,7 @@ export const RECEIVER = "this";
 
 const TYPES = words("user_type nullable_type function_type parenthesized_type not_nullable_type");
 const NO_INITIAL_VALUE = words(
-  "modifiers binding_pattern_kind type_parameters variable_declaration multi_variable_declaration type_constraints getter setter property_delegate simple_identifier type_modifiers",
+  "modifiers binding_pattern_kind type_parameters variable_declaration multi_variable_declaration type_constraints getter setter property_delegate type_modifiers",
 );
 
 export const nameOf = (name: Name): Name => nameWithin(name, restored(name.text));
@@ -35,11 +35,27 @@ const declare = declaring({
   exports: true,
 });
 
+type BindReceiver = (callable: Callable) => void;
+
+/** Says what `this` is in the function whose body comes next. */
+export function setReceiver(callable: Callable, receiver: Expr, walk: Walker, label?: string): void {
+  callable.receiver = walk.make.entry(RECEIVER, receiver);
+  walk.local(RECEIVER, UNKNOWN, receiver);
+  if (label) walk.local(`${RECEIVER}@${label}`, UNKNOWN, receiver);
+}
+
 /** Declares a function or property, which belongs to the type that stands before its name, if one does. */
-function onReceiver(node: SyntaxNode, name: SyntaxNode, walk: Walker, declareIt: (self: () => void) => Expr) {
+function onReceiver(
+  node: SyntaxNode,
+  name: SyntaxNode,
+  walk: Walker,
+  declareIt: (self: BindReceiver) => Expr,
+) {
   const before = node.children[name.position - 1];
   const receiver = before && TYPES.has(before.type) ? before : undefined;
-  const self = () => receiver && walk.local(RECEIVER, UNKNOWN, walk.visit(receiver));
+  const self = (callable: Callable) => {
+    if (receiver) setReceiver(callable, walk.visit(receiver), walk, (name.first ?? name).text);
+  };
   const path = (receiver?.child("user_type") ?? receiver)?.childrenOf("type_identifier") ?? [];
   const [first, ...rest] = path.map(({ text }) => text);
   const isGeneric = node.child("type_parameters")?.children.some(({ first: name }) => name?.text === first);
@@ -85,10 +101,15 @@ const classDeclaration: Rule = (node, walk) => {
   });
 };
 
-function callable(node: SyntaxNode, walk: Walker, bindReceiver?: () => void): Expr {
+function callable(
+  node: SyntaxNode,
+  walk: Walker,
+  bindReceiver?: BindReceiver,
+  definition?: Definition,
+): Expr {
   return walk.function(node, (callable) => {
-    typeParameters(node, walk);
-    bindReceiver?.();
+    typeParameters(node, walk, definition);
+    bindReceiver?.(callable);
     const list = node.child("function_value_parameters");
     for (const child of list?.children ?? []) {
       if (child.type !== "parameter") walk.visit(child);
@@ -109,15 +130,20 @@ const functionDeclaration: Rule = (node, walk) => {
   if (!name) return;
   onReceiver(node, name, walk, (self) =>
     declare(node, name, "function", walk, (definition) => {
-      definition.value = callable(node, walk, self);
+      definition.value = callable(node, walk, self, definition);
     }),
   );
 };
 
 /** The declared type of a variable, or else its initial value. */
 function initialValue(node: SyntaxNode, walk: Walker): Expr {
-  const type = walk.visit(typeIn(node.child("variable_declaration") ?? node));
-  const initial = node.children.find(({ type }) => !NO_INITIAL_VALUE.has(type) && !TYPES.has(type));
+  const written = walk.visit(typeIn(node.child("variable_declaration") ?? node));
+  const type = hasModifier(node, "vararg") ? walk.make.collection(written) : written;
+  const isValue = ({ type, position }: SyntaxNode) =>
+    type === "simple_identifier"
+      ? node.children[position - 1]?.type === "variable_declaration" || node.type === "when_subject"
+      : !NO_INITIAL_VALUE.has(type) && !TYPES.has(type);
+  const initial = node.children.find(isValue);
   const delegate = node.child("property_delegate");
   let value = walk.visit(initial ?? delegate?.first);
   if (delegate) {
@@ -150,13 +176,13 @@ const property: Rule = (node, walk) => {
   const place = walk.inType ? "field" : "variable";
   const kind = hasModifier(node, "const") ? "constant" : place;
   const accessors = accessorsOf(node);
-  const declareIt = (self?: () => void) =>
+  const declareIt = (self?: BindReceiver) =>
     declare(node, (target ?? node).child("simple_identifier"), kind, walk, (definition) => {
       definition.value = initialValue(node, walk);
       for (const accessor of accessors) {
-        const read = walk.function(accessor, () => {
+        const read = walk.function(accessor, (callable) => {
           typeParameters(node, walk);
-          self?.();
+          self?.(callable);
           bind(accessor.child("parameter_with_optional_type"), definition.value, walk);
           walk.visit(accessor.child("function_body"));
         });

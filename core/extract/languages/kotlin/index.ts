@@ -7,6 +7,7 @@ import {
   concatenation,
   dotted,
   firstOperand,
+  isCapitalised,
   isLocal,
   stringOf,
   subscript,
@@ -16,17 +17,26 @@ import {
   words,
 } from "../common.ts";
 import { importPath } from "../jvm.ts";
-import { bind, declarationRules, nameOf, RECEIVER, typeIn } from "./declarations.ts";
-import { repair } from "./repair.ts";
+import { bind, declarationRules, nameOf, RECEIVER, setReceiver, typeIn } from "./declarations.ts";
+import { prepare, repair } from "./repair.ts";
+import { smartCastRules } from "./smart-casts.ts";
 
 /** The standard library's functions that hand their receiver to a lambda, or give it back. */
 const PASSES_IT = words("let also use takeIf takeUnless");
 const PASSES_THIS = words("apply run");
-const PASSES_ITEMS = words("forEach map mapNotNull flatMap filter filterNot any all none first find onEach");
+const PASSES_ITEMS = words(
+  "forEach map mapNotNull flatMap filter filterNot any all none first find onEach firstOrNull joinToString count sumOf",
+);
 const RETURNS_RECEIVER = words("apply also takeIf takeUnless filter filterNot onEach toList");
+const RETURNS_RESULT = words("let run use with");
+
+const OPERATIONS = /^(?:additive|multiplicative|elvis|prefix|infix|range)_expression$/;
 
 /** What a scope function says of the lambda that follows it. */
 const given = new WeakMap<SyntaxNode, { it?: Expr; self?: Expr }>();
+
+/** The value of each lambda's last statement. */
+const returned = new WeakMap<SyntaxNode, Expr>();
 
 const argumentsOf = (suffix: SyntaxNode | undefined) => [
   ...(suffix?.child("value_arguments")?.children ?? []),
@@ -42,6 +52,7 @@ const call: Rule = (node, walk) => {
   const callee = calleeOf(inner.first, walk);
   // Value flow finds them right after the name.
   if (typeArguments.length > 0) walk.make.instance(callee, typeArguments);
+  walk.withParts(callee, typeArguments);
   const member = walk.make.at(callee);
   const lambda = argumentNodes.at(-1);
   if (member.kind === "member" && lambda) {
@@ -49,41 +60,73 @@ const call: Rule = (node, walk) => {
     if (PASSES_THIS.has(member.name)) given.set(lambda, { self: member.of });
     if (PASSES_ITEMS.has(member.name)) given.set(lambda, { it: walk.make.part("iteration", member.of) });
   }
+  const name = "name" in member ? member.name : "";
+  const isBlock = lambda?.type === "lambda_literal";
+  if (isBlock && member.kind === "free" && PASSES_THIS.has(name))
+    given.set(lambda, { self: self(inner, walk) });
+  // The subject of `with` has no value yet, so its place is filled once the call is made.
+  const subject =
+    isBlock && member.kind === "free" && name === "with" ? walk.make.entry(RECEIVER, UNKNOWN) : UNKNOWN;
+  if (lambda && subject !== UNKNOWN) given.set(lambda, { self: subject });
   const result = walk.call(callee, argumentNodes);
-  return member.kind === "member" && RETURNS_RECEIVER.has(member.name) ? member.of : result;
+  const made = walk.make.at(result);
+  const items = made.kind === "call" ? made.items : [];
+  if (subject !== UNKNOWN)
+    walk.make.replace(subject, { kind: "entry", name: RECEIVER, of: items[0] ?? UNKNOWN });
+  if (member.kind === "member" && RETURNS_RECEIVER.has(name)) return member.of;
+  if (isBlock && member.kind === "free" && name === "apply") return self(inner, walk);
+  const block = walk.make.at(items.at(-1) ?? UNKNOWN);
+  const isPassedOn = isBlock && block.kind === "function" && RETURNS_RESULT.has(name);
+  return isPassedOn ? (returned.get(lambda) ?? result) : result;
 };
+
+const self = ({ line }: SyntaxNode, walk: Walker) =>
+  isLocal(RECEIVER, walk) ? walk.name({ text: RECEIVER, line }) : walk.self;
 
 /** A variable hides a function of its name only if it holds a function itself. */
 function calleeOf(node: SyntaxNode | undefined, walk: Walker): Expr {
+  // The grammar reads `a + f<T>()` as a call of `a + f`.
+  if (node && OPERATIONS.test(node.type)) return walk.visitAll(node.children).at(-1) ?? UNKNOWN;
   if (node?.type !== "simple_identifier" || !isLocal(node.text, walk)) return walk.visit(node);
   const value = walk.name(node);
   return walk.make.at(value).kind === "instance" ? walk.member(walk.self, node) : value;
 }
 
 const lambda: Rule = (node, walk) =>
-  walk.function(node, () => {
+  walk.function(node, (callable) => {
     const { it, self } = given.get(node) ?? {};
     const parameters = node.child("lambda_parameters")?.children;
-    if (self !== undefined) walk.local(RECEIVER, UNKNOWN, self);
-    else if (!parameters) walk.parameter("it", it);
+    if (self !== undefined) setReceiver(callable, self, walk);
+    else if (it === undefined) callable.receiver = walk.givenReceiver();
+    if (self === undefined && !parameters) walk.parameter("it", it);
     for (const parameter of parameters ?? []) {
       const type = walk.visit(typeIn(parameter));
       if (parameter.type !== "variable_declaration") bind(parameter, UNKNOWN, walk);
       else walk.parameter(parameter.first?.text ?? "", type === UNKNOWN ? it : type);
     }
-    walk.returns(walk.visit(node.child("statements")));
+    const value = walk.visit(node.child("statements"));
+    returned.set(node, value);
+    walk.returns(value);
   });
 
 const navigation: Rule = (node, walk) => {
   const of = walk.visit(node.first);
-  const name = node.child("navigation_suffix")?.child("simple_identifier");
-  return name ? walk.member(of, nameOf(name)) : typeLiteral(node, of);
+  // The target of an assignment has all its suffixes side by side.
+  return node.children.slice(1).reduce((value, suffix) => {
+    if (suffix.type !== "navigation_suffix") {
+      walk.visit(suffix);
+      return walk.make.part("element", value);
+    }
+    const name = suffix.child("simple_identifier");
+    return name ? walk.member(value, nameOf(name)) : typeLiteral(node, value);
+  }, of);
 };
 
 export const kotlin: GrammarRules = {
   grammar: "kotlin",
   exports: "explicit",
   implicitSelf: true,
+  prepare,
   repair,
   rules: {
     ...declarationRules,
@@ -94,7 +137,7 @@ export const kotlin: GrammarRules = {
     },
     label: skip,
 
-    ...each("statements when_expression", valueBlock),
+    statements: valueBlock,
     function_body(node, walk) {
       const value = walk.visit(node.first);
       if (node.has("=")) walk.returns(value);
@@ -110,7 +153,7 @@ export const kotlin: GrammarRules = {
         typedLocal(node.child("simple_identifier"), walk.visit(typeIn(node)), walk);
         walk.visit(node.child("statements"));
       }),
-    if_expression: (node, walk) => walk.make.either(walk.visitAll(node.children).slice(1)),
+    ...smartCastRules,
     jump_expression(node, walk) {
       const value = walk.visit(node.last);
       if (node.has("return")) walk.returns(value);
@@ -118,8 +161,10 @@ export const kotlin: GrammarRules = {
 
     ...each("simple_identifier interpolated_identifier", (node, walk) => walk.name(nameOf(node))),
     this_expression(node, walk) {
-      if (node.first) return UNKNOWN;
-      return isLocal(RECEIVER, walk) ? walk.name({ text: RECEIVER, line: node.line }) : walk.self;
+      if (!node.first) return self(node, walk);
+      if (isLocal(node.text, walk)) return walk.mention(node.text);
+      const label = node.first.text;
+      return isCapitalised(label) ? walk.make.add({ kind: "self", of: walk.mention(label) }) : UNKNOWN;
     },
     super_expression: (_, walk) => walk.super,
     ...each("navigation_expression directly_assignable_expression", (node, walk) =>
@@ -148,7 +193,7 @@ export const kotlin: GrammarRules = {
     collection_literal: list,
     additive_expression: concatenation(),
     string_literal: stringOf("string_content"),
-    ...each("integer_literal real_literal boolean_literal", builtin),
+    ...each("integer_literal real_literal boolean_literal character_literal", builtin),
 
     user_type(node, walk) {
       const typeArguments = walk.visitAll(node.child("type_arguments")?.children);
@@ -156,6 +201,10 @@ export const kotlin: GrammarRules = {
     },
     function_type: (node, walk) =>
       walk.function(node, (callable) => {
+        const before = node.children.slice(0, node.child("function_type_parameters")?.position ?? 0);
+        const path = before.filter(({ type }) => type === "type_identifier");
+        const typeArguments = walk.visitAll(before.find(({ type }) => type === "type_arguments")?.children);
+        callable.receiver = walk.make.instance(dotted(path, walk), typeArguments);
         for (const parameter of node.child("function_type_parameters")?.children ?? []) {
           walk.addParameter("", walk.visit(parameter.type === "parameter" ? parameter.last : parameter));
         }
