@@ -94,6 +94,8 @@ export interface GraphEdge {
   basis: "proven" | "possible";
   /** Why it is only possible, or why an import leads to no file. */
   reason?: string;
+  /** The line of the overload that is called or that handles, if it is not the first, at which `to` is cited. */
+  toLine?: number;
 }
 
 export interface Graph {

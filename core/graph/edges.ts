@@ -3,6 +3,7 @@ import { roleOf } from "../base/file-role.ts";
 import { isFirst } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
 import { cached } from "../base/remember.ts";
+import { nodeAt, nodesIn, overloadAt } from "../nodes/nodes.ts";
 import type { EdgeOptions, EdgeSource, InlineHandlers, Link, LinksAt, Side } from "../nodes/source.ts";
 import { RELATION_TRAITS } from "../nodes/traits.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -32,7 +33,7 @@ export async function openEdges(
         if (relation && link.relation !== relation) continue;
         const identity = identityOf(link);
         const other = distinct.get(identity);
-        if (!other || compareCertainty(link, other) < 0) distinct.set(identity, link);
+        if (!other || compareCertainty(link, other) < 0) distinct.set(identity, atOverload(snapshot, link));
       }
     }
     return [...distinct.values()];
@@ -59,13 +60,26 @@ export async function openEdges(
   };
 }
 
+/** The annotation that makes a function a handler stands on one of its overloads. */
+function atOverload(snapshot: Snapshot, link: Link): Link {
+  const { relation, to, path, line } = link;
+  const file = relation === "handles" && to.path === path && snapshot.fileAt(path);
+  if (!file) return link;
+  const site = { file, declaration: nodesIn(snapshot, file).declarationAt(line) };
+  return nodeAt(snapshot, site).key === to.key ? { ...link, ...overloadAt(snapshot, site) } : link;
+}
+
 function identityOf({ from, to, relation, path, line }: Link): string {
   return `${from.key}\0${to.key}\0${relation}\0${path}\0${line}`;
 }
 
-/** Proven comes first. The reason only makes the choice among equals the same from both ends. */
+/** Proven comes first. The rest only makes the choice among equals the same from both ends. */
 function compareCertainty(a: Link, b: Link): number {
-  return compareText(b.basis, a.basis) || compareText(a.reason ?? "", b.reason ?? "");
+  return (
+    compareText(b.basis, a.basis) ||
+    compareText(a.reason ?? "", b.reason ?? "") ||
+    (a.toLine ?? 0) - (b.toLine ?? 0)
+  );
 }
 
 /** The order in which edges are shown, and so which are lost to a limit: proven first, tests last. */

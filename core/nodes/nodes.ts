@@ -1,4 +1,4 @@
-import type { DeclaredKind, GraphNode } from "../api/graph.ts";
+import type { DeclaredKind, GraphEdge, GraphNode } from "../api/graph.ts";
 import { addTo } from "../base/groups.ts";
 import { lastCovering } from "../base/ranges.ts";
 import { cached } from "../base/remember.ts";
@@ -118,6 +118,13 @@ export function nodesIn(snapshot: Snapshot, file: IndexedFile): FileNodes {
 
 export function nodeAt(snapshot: Snapshot, { file, declaration }: Site): GraphNode {
   return nodesIn(snapshot, file).around(declaration);
+}
+
+/** What an edge needs to cite a site, if that is a later overload of a function. */
+export function overloadAt(snapshot: Snapshot, site: Site): Pick<GraphEdge, "toLine"> {
+  const node = nodesIn(snapshot, site.file).nodes[site.declaration];
+  const line = node?.kind === "function" && snapshot.declarations(site.file)[site.declaration]?.line;
+  return line && line !== node.line ? { toLine: line } : {};
 }
 
 /** The node that code at a site acts as: the function around it, or else its file. */

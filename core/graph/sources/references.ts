@@ -1,6 +1,6 @@
 import { REFERENCE_RELATIONS } from "../../extract/code.ts";
 import { type Binding, binderOf } from "../../link/bind/index.ts";
-import { callerAt, codeSitesOf, nodeAt, sitesOf } from "../../nodes/nodes.ts";
+import { callerAt, codeSitesOf, nodeAt, overloadAt, sitesOf } from "../../nodes/nodes.ts";
 import type { GraphSource, Link } from "../../nodes/source.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
@@ -41,6 +41,7 @@ function linksOf(snapshot: Snapshot, bindings: readonly Binding[]): Link[] {
         line,
         basis,
         ...(doubt && { reason: doubt }),
+        ...(relation === "calls" && overloadAt(snapshot, to)),
       },
     ];
   });

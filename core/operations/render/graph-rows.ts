@@ -86,7 +86,7 @@ function merged(edges: readonly GraphEdge[], side: Side): Row[] {
     const group = other.startsWith("column:") ? other.slice(0, other.indexOf(".")) : other;
     const identity = isPackage
       ? place
-      : [group, edge.path, edge.relation, edge.basis, edge.reason].join("\0");
+      : [group, edge.path, edge.relation, edge.basis, edge.reason, side === "out" && edge.toLine].join("\0");
     const row = rows.get(identity) ?? { side, first: edge, others: [], lines: [], children: [] };
     rows.set(identity, row);
     if (group === other ? row.others.at(-1) !== other : !row.others.includes(other)) row.others.push(other);

@@ -169,7 +169,13 @@ class GraphText {
     const place = paint("citation", `${citation(from, first.path)}:${shown.join(",")}`) + unshown;
     const node = this.#nodes.get(others[0] ?? "");
     const reason = first.basis === "proven" && first.reason ? paint("alert", first.reason) : "";
-    let other = node ? this.#name(node, first.path, side === "out" && first.relation !== "defines") : "";
+    let other = node
+      ? this.#name(
+          { ...node, line: first.toLine ?? node.line },
+          first.path,
+          side === "out" && first.relation !== "defines",
+        )
+      : "";
     if (node?.kind === "column")
       other = printableName(
         others.map((key, at) => (at > 0 ? key.slice(key.indexOf(".") + 1) : key)).join(", "),

@@ -10,17 +10,17 @@ export function pathLines({ paths = [], nodes, followed, truncated, request }: G
     const node = byKey.get(key);
     return node ? labelOf(node) : printableName(key);
   };
-  const placeOf = (key: string) => {
+  const placeOf = (key: string, overload?: number) => {
     const { path, line, kind } = byKey.get(key) ?? {};
     return path === undefined || kind === "file"
       ? ""
-      : ` ${view.paint("faint", `(${citation(view.from, path, line)})`)}`;
+      : ` ${view.paint("faint", `(${citation(view.from, path, overload ?? line)})`)}`;
   };
-  const row = ({ path, line, relation, to, basis, reason }: GraphEdge, isLast: boolean) => {
+  const row = ({ path, line, relation, to, toLine, basis, reason }: GraphEdge, isLast: boolean) => {
     const caveat =
       basis === "possible" ? view.paint("alert", ` possible${reason ? ` (${reason})` : ""}`) : "";
     const place = view.paint("citation", citation(view.from, path, line));
-    return ` ${place} ${relation} ${nameOf(to)}${isLast ? placeOf(to) : ""}${caveat}`;
+    return ` ${place} ${relation} ${nameOf(to)}${isLast ? placeOf(to, toLine) : ""}${caveat}`;
   };
 
   const [first] = paths;
