@@ -128,10 +128,21 @@ function namesIn(unit: Unit): Set<string> {
 }
 
 /** `b` for `a.b()[0]`. A parameter goes by its own name. */
-function nearestName(unit: Unit, end: Expr): string {
-  let link = unit.at(end);
-  for (let step = 0; step < MAX_LINKS && "of" in link && !("name" in link); step++) link = unit.at(link.of);
-  if (link.kind === "parameter")
-    return unit.code.callables[link.index]?.parameters[link.position]?.name ?? "";
-  return "name" in link && link.kind !== "string" ? link.name : "";
+function nearestName(unit: Unit, end: Expr, steps = 0): string {
+  const link = unit.at(end);
+  switch (link.kind) {
+    case "free":
+    case "bound":
+    case "member":
+    case "fixture":
+      return link.name;
+    case "parameter":
+      return unit.code.callables[link.index]?.parameters[link.position]?.name ?? "";
+    case "call":
+    case "element":
+    case "iteration":
+      return steps < MAX_LINKS ? nearestName(unit, link.of, steps + 1) : "";
+    default:
+      return "";
+  }
 }
