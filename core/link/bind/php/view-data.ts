@@ -4,7 +4,9 @@ import { familyOf } from "../../../base/languages.ts";
 import { cached } from "../../../base/remember.ts";
 import { wordsOf } from "../../../base/terms.ts";
 import { type Expr, TOP_LEVEL, UNKNOWN } from "../../../extract/code.ts";
-import { linesWithAll } from "../../../store/term-lookups.ts";
+import { TERMS } from "../../../extract/terms.ts";
+import type { Snapshot } from "../../../store/snapshot.ts";
+import { filesWithAny, linesWithAll } from "../../../store/term-lookups.ts";
 import { elementOf } from "../collections.ts";
 import { dereference, evaluate } from "../evaluate.ts";
 import { ancestorsOf } from "../hierarchy.ts";
@@ -19,6 +21,7 @@ const MAX_CHAIN = 16;
 /** Calls that take the name of a view, and its data after it. */
 const RENDERS =
   /^(?:view|make|markdown|Content|loadView|render\w*|_(?:x|each|component|extends|include\w*))$/i;
+const RENDER_STARTS = "view View make markdown Markdown content Content loadView render Render _".split(" ");
 /** The view sees the variables of the template that names it. */
 const SHARES_SCOPE = /^_(?:extends|include(?!Isolated))/;
 /** Classes whose properties are their view's variables. */
@@ -142,7 +145,8 @@ function renderingsOf({ file, world }: Unit): Rendering[] {
   const postings = wordsOf(short).map(({ whole, parts }) =>
     snapshot.text.postings(whole || (parts[0] ?? "")),
   );
-  const users = linesWithAll(postings, (id) => familyOf(snapshot.file(id).language) === "php");
+  const rendering = snapshot.memo(filesThatMayRender);
+  const users = linesWithAll(postings, (id) => rendering.has(id));
   return Array.from(users, ([id]) => world.unit(snapshot.file(id)))
     .filter(({ isTest }) => !isTest)
     .sort((a, b) => a.file.id - b.file.id)
@@ -156,6 +160,14 @@ function renderingsOf({ file, world }: Unit): Rendering[] {
         names.componentView(from, "x", written).includes(file)
       );
     });
+}
+
+/** Those that mention one of `RENDERS`. Translations have the words of many views, and call nothing. */
+function filesThatMayRender(snapshot: Snapshot): Set<number> {
+  const terms = RENDER_STARTS.flatMap((start) => snapshot.structure.termsStartingWith(TERMS.mention(start)));
+  const wanted = terms.filter((term) => RENDERS.test(term.slice(TERMS.mention("").length)));
+  const files = filesWithAny(snapshot, "structure", wanted);
+  return new Set(files.flatMap(({ id, language }) => (familyOf(language) === "php" ? id : [])));
 }
 
 function textAt(unit: Unit, expr: Expr = UNKNOWN): string | undefined {
