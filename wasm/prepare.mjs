@@ -8,7 +8,7 @@ import { vocabularyModule } from "./vocabulary.mjs";
 
 const MEMORY_INFO_SUBSECTION = 1;
 /** Unpacking costs a short command more than a smaller grammar saves on disk. */
-const LARGEST_PLAIN_BYTES = 2_000_000;
+const LARGEST_PLAIN_BYTES = 2_500_000;
 
 /**
  * Copies the WebAssembly binaries out of the packages that provide them.
