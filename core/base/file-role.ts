@@ -28,7 +28,7 @@ const EXAMPLE_FOLDER =
   /^_?(examples?|samples?|demos?|bench(es|marks?)?|.+_bench|tutorials?|galler(y|ies)|fixtures?)$/i;
 const VENDORED_FOLDER = /^_?(vendor(ed)?|third[_-]?party|c?extern|node_modules|dist|(__)?generated(__)?)$/i;
 const GENERATED_FILE =
-  /(\.pb\.\w+|_pb2(_grpc)?\.py|[._](generated|gen)\.\w+|\.designer\.cs|\.(g|gr|freezed|mapper|mocks|pb(enum|json|grpc))\.dart)$/i;
+  /(\.pb\.\w+|_pb2(_grpc)?\.py|_pb\.(d\.)?[jt]s|[._](generated|gen)\.\w+|\.designer\.cs|\.(g|gr|freezed|mapper|mocks|pb(enum|json|grpc))\.dart)$/i;
 const GENERATED_MARK = /\bdo not (edit|modify)\b|@generated|auto-?generated/i;
 const BUNDLED_LIBRARY = /(^|\/)(public|static|wwwroot)\/(js\/)?(libs?|vendors?)\/|\.min\.\w+$/;
 const DOCS_FOLDER = /^(docs?|documentation|changelogs?)$/i;

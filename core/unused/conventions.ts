@@ -93,7 +93,7 @@ export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
       middleware broadcast* via* to[A-Z]* retryUntil backoff tries tags unique* displayName routeNotificationFor*
       (?:get|resolve)*Route* new(?:Factory|Collection|EloquentBuilder|Query|UniqueId) getMorphClass getKey* getTable getAuth*
       getForeignKey serializeDate jsonSerialize prunable pruning *[sS]earchable* preferredLocale send*Notification
-      getEmailFor* *RememberToken* receivesBroadcastNotificationsOn render report context index create store show edit
+      getEmailFor* prepare*Rule *RememberToken* receivesBroadcastNotificationsOn render report context index create store show edit
       update destroy (?:CREATED|UPDATED|DELETED)_AT`),
     types: /(?:Controller|Policy|Observer|Listener|Factory|Seeder|Provider)$/,
     quietBases: anyOf(
