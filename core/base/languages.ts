@@ -27,6 +27,7 @@ const PARSED = {
   rust: { family: "rust", files: "rs" },
   java: { family: "jvm", files: "java" },
   kotlin: { family: "jvm", files: "kt kts" },
+  scala: { family: "jvm", files: "scala sc sbt" },
   ruby: {
     family: "ruby",
     files:
@@ -58,7 +59,6 @@ const UNSUPPORTED = {
   batch: "bat cmd",
   perl: "pl pm !perl",
   r: "r !rscript",
-  scala: "scala sc sbt",
   groovy: "groovy gradle =jenkinsfile !groovy",
   erlang: "erl hrl",
   haskell: "hs",

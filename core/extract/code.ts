@@ -51,6 +51,8 @@ export const OWN_TEMPLATE = "(template)";
 export const CALL_MEMBER = "()";
 /** The member that is what a C++ pointer, smart or plain, points to. */
 export const ARROW = "->";
+/** What a test case calls where its syntax is no plain call, as in `"adds" in { ... }`. */
+export const TEST_CASE = "(test)";
 /** The name given to a spread entry or a rest parameter. */
 export const SPREAD = "...";
 /** The entry that marks a branch for the HTTP methods that a handler does not name. */

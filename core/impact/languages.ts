@@ -84,7 +84,7 @@ const javascript: LanguageRules = {
 const typed: LanguageRules = { hasCode: true, makesValuesByType: true };
 const managed: LanguageRules = { ...typed, findsClassesByName: true, annotatesTests: true };
 const native: LanguageRules = { ...typed, needsMain: true, isNative: true, testsHaveMain: true };
-const jvm: LanguageRules = { ...managed, needsMain: true, unparsedCallers: ["scala", "groovy", "clojure"] };
+const jvm: LanguageRules = { ...managed, needsMain: true, unparsedCallers: ["groovy", "clojure"] };
 const c: LanguageRules = {
   ...native,
   importsPaths: true,
@@ -177,6 +177,7 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
   terraform: { hasCode: true, hasHashComments: true, ignoresTestNames: true },
   java: jvm,
   kotlin: jvm,
+  scala: jvm,
   csharp: { ...managed, unparsedCallers: ["fsharp", "vb", "powershell"] },
   cshtml: managed,
   razor: managed,

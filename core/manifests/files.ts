@@ -15,6 +15,7 @@ const ENDINGS = {
   gradle: String.raw`build\.gradle(?:\.kts)?`,
   gradleSettings: String.raw`settings\.gradle(?:\.kts)?`,
   gradleCatalogue: String.raw`[^/]+\.versions\.toml`,
+  sbt: String.raw`build\.sbt|project/(?:plugins\.sbt|Dependencies\.scala)`,
   ruby: String.raw`Gemfile|[^/]+\.gemspec`,
   nuget: String.raw`[^/]+\.(?:cs|fs|vb)proj|Directory\.Build\.props|packages\.config`,
 };

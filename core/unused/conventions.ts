@@ -123,7 +123,8 @@ export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
   jvm: {
     hooks:
       anyOf(`toString equals hashCode finalize serialVersionUID (?:read|write)(?:Object|Resolve|Replace) valueOf
-      fromString invoke compareTo iterator component\\d (?:get|set)Value contains plus minus times div Companion CREATOR`),
+      fromString invoke compareTo iterator component\\d (?:get|set)Value contains plus minus times div Companion CREATOR
+      apply unapply* update map flatMap foreach withFilter this (?:unary_)?\\W+ \\w+_=`),
     marksOverrides: true,
   },
   csharp: {

@@ -118,7 +118,7 @@ function isOwnCode({ path, repo, language }: IndexedFile): boolean {
     !mayBeBundled(path) &&
     !COPIES.test(path.replace(`${repo}/`, "")) &&
     !templateKind(path) &&
-    !/\.(?:d\.[cm]?ts|pyi|kts)$/.test(path)
+    !/\.(?:d\.[cm]?ts|pyi|kts|sbt|sc)$/.test(path)
   );
 }
 

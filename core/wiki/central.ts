@@ -18,6 +18,7 @@ const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everyth
   terraform: "everything",
   java: "types",
   kotlin: "types",
+  scala: "types",
   ruby: "types",
   php: "types",
   blade: "nothing",

@@ -21,14 +21,14 @@ test.each([
   ["unresolved-namespace-use a.ts:2", { "a.ts": 'import * as math from "./math";\nregister(math);\n' }],
   ["side-effect-import a.ts:1", { "a.ts": 'import "./math";\n' }],
   ["syntax-error a.ts", { "a.ts": 'import { add } from "./math";\nfunction ((( {\n' }],
-  ["unsupported-language a.scala", { "a.scala": "object A { add(1, 2) }\n" }],
+  ["unsupported-language a.groovy", { "a.groovy": "class A { add(1, 2) }\n" }],
   ["unindexed-file big.ts", { "big.ts": "const a = 1;\n".repeat(200_000) }],
 ])("%s", async (boundary, files) => {
   expect(stopsOf(await named({ "math.ts": MATH, ...files }, "math.ts#add"))).toEqual([boundary]);
 });
 
 test.each([
-  ["unsupported-language a.scala:1", "a.scala", "object A\n"],
+  ["unsupported-language a.groovy:1", "a.groovy", "class A\n"],
   ["syntax-error a.ts", "a.ts", "function ((( {\n"],
   ["unindexed-file .env", ".env", "A=1\n"],
   ["unrecognised-declaration page.html:1", "page.html", "<p>Hello</p>\n"],
@@ -42,7 +42,7 @@ test("what has no bearing on the change is not reported", async () => {
     "other.ts": "export const other = 1;\n",
     "a.ts": 'import "./other";\nimport { x } from "./gone";\nimport * as all from "./other";\nuse(all);\n',
     "broken.ts": "function ((( {\n",
-    "a.scala": "object A\n",
+    "a.groovy": "class A\n",
     "load.py": "import importlib\nimportlib.import_module(name)\n",
   };
   expect(stopsOf(await named(files, "math.ts#add"))).toEqual([]);

@@ -53,6 +53,16 @@ test.each([
     ],
   ],
   [
+    "sbt, by project",
+    { "build.sbt": 'lazy val engine = (project in file("core"))' },
+    {
+      "core/src/test/scala/CartSpec.scala":
+        'package shop\nclass CartSpec extends AnyFlatSpec { it should "pay" in { } }',
+      "src/test/scala/Till.scala": 'class Till extends munit.FunSuite { test("pays") { } }',
+    },
+    ["sbt 'engine/testOnly shop.CartSpec'", "sbt 'testOnly Till'"],
+  ],
+  [
     "vitest, Playwright and Cypress side by side",
     {
       "vitest.config.ts": "export default {};",

@@ -70,6 +70,7 @@ const SYNTAXES: Record<string, Syntax> = {
   java: classBound(braced("", "void %()", "class % extends ^", "import %.*;", "class V { int %; }")),
   cs: classBound(braced("", "void %()", "class % : ^", "using %;", "class V { int %; }")),
   kt: braced("fun %()", "fun %()", "open class % : ^()", "import %.*", "val (%) = g()", ""),
+  scala: braced("def %() =", "def %() =", "class % extends ^", "import %._", "val (%) = g()", ""),
   dart: braced("void %()", "void %()", "class % extends ^", "import '%.dart';", "var %;"),
   swift: braced("func %()", "func %()", "class %: ^", "import %", "var %: Int", ""),
   php: {

@@ -227,6 +227,7 @@ const RUNS: Record<string, string[]> = {
   "setup.py": ["install_requires=[", "'"],
   "setup.cfg": ["a", " "],
   "build.gradle": ["api 'a", "{", " ", "/*\n"],
+  "build.sbt": ['"a" %', "val a =", " ", "/*\n"],
   Gemfile: ["a", " do"],
   "mix.exs": ["def deps, do: {:a, ", " "],
   "a.rockspec": ["dependencies = {", "a", '"'],

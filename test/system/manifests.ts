@@ -68,6 +68,11 @@ export const MANIFESTS = [
     "defines pub:own 1, depends pub:b 5, depends pub:c 7",
   ],
   [
+    "build.sbt",
+    'organization := "a"\nname := "own"\n// "no" % "decoy" % "1"\nlibraryDependencies ++= Seq("b" %% "c" % "1",\n  "d" % "e" % version % Test)',
+    "defines maven:a:own 2, depends maven:b:c 4, depends maven:d:e 5",
+  ],
+  [
     "Gemfile",
     "# gem 'decoy'\ngem 'b', '~> 1'\ngroup :test do\n  gem \"c\"\nend",
     "depends rubygems:b 2, depends rubygems:c 4",

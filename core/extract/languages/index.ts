@@ -15,6 +15,7 @@ import { protobuf } from "./protobuf.ts";
 import { python } from "./python/index.ts";
 import { ruby } from "./ruby/index.ts";
 import { rust } from "./rust/index.ts";
+import { scala } from "./scala/index.ts";
 import { graphql, prisma } from "./schema.ts";
 import { sql } from "./sql.ts";
 import { swift } from "./swift/index.ts";
@@ -51,6 +52,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   restructuredtext: restructuredText,
   ruby,
   rust,
+  scala,
   sql,
   svelte: component,
   swift,

@@ -6,6 +6,7 @@ const READERS = [
   String.raw`(?:os\.|(?<!\.))environ(?:\[|\.get\(|\.setdefault\()|getenv\(`, // Python, C, PHP, Java
   String.raw`os\.(?:Getenv|LookupEnv)\(`, // Go
   String.raw`Platform\.environment\[|(?:String|bool|int)\.fromEnvironment\(`, // Dart
+  String.raw`sys\.env(?:\.get(?:OrElse)?)?\(|Properties\.envOr(?:Else|None)\(`, // Scala
   String.raw`env::var(?:_os)?\(|(?:option_)?env!\(`, // Rust
   String.raw`System\.(?:get|fetch)_env!?\(`, // Elixir
   String.raw`ENV\[|ENV\.fetch\(`, // Ruby

@@ -32,6 +32,7 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   rust: { importsItems: true },
   java: {},
   kotlin: {},
+  scala: {},
   ruby: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
   erb: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },
   haml: { marks: "@ ? !", extendsBuiltIns: true, readsByCall: true },

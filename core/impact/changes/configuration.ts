@@ -23,7 +23,7 @@ const MANIFESTS: Record<ParsedFamily, RegExp | undefined> = {
   lua: /\.rockspec$/,
   terraform: undefined,
   rust: /^Cargo\.toml$/,
-  jvm: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|gradle\.properties)$/,
+  jvm: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|gradle\.properties|[\w-]{1,80}\.sbt)$/,
   csharp: /\.(?:csproj|sln|props)$/,
   php: /^composer\.json$/,
   ruby: /^Gemfile$|\.gemspec$/,

@@ -6,6 +6,7 @@ import { languagesOfFamily } from "../../base/languages.ts";
 import { relativeTo } from "../../base/paths.ts";
 import { readGradle } from "../../manifests/gradle.ts";
 import { readMaven } from "../../manifests/maven.ts";
+import { readSbt } from "../../manifests/sbt.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { argument } from "./arguments.ts";
 import type { RunnerContext } from "./context.ts";
@@ -103,6 +104,26 @@ function gradleTask(sourceSet: string, isAndroid: boolean): { task: string; isFi
   if (/^(?:jvm|integration|functional)Test$/.test(sourceSet)) return { task: sourceSet, isFiltered: true };
   return { task: "check", isFiltered: false };
 }
+
+export const sbt: Runner = {
+  name: "sbt",
+  runsAnyFile: true,
+  languages: JVM,
+  suites: (context) =>
+    suitesAt(context.foldersWith("build.sbt"), async (holder, all) => {
+      // A project's own `build.sbt` only adds settings to the outermost one.
+      const build = context.above(holder, "build.sbt").at(-1);
+      const folder = build ? folderOf(build.path) : holder;
+      const { projects = [] } = (await context.manifest(build, readSbt)) ?? {};
+      // The root project need not aggregate the others.
+      const projectOf = ({ path }: IndexedFile) =>
+        projects.find((it) => relativeTo(folder, path).startsWith(`${it.folder}/src/`))?.id;
+      return Array.from(groupBy(all, projectOf), ([project, tests]): Run => {
+        const task = ["testOnly", ...(classesOf(context, tests) ?? ["*"])].join(" ");
+        return { tests, folder, words: ["sbt", project ? `${project}/${task}` : task] };
+      });
+    }),
+};
 
 export const dotnet: Runner = {
   name: "dotnet",

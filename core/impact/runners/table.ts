@@ -6,7 +6,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { cypress, playwright } from "./browser.ts";
 import { bun, deno, node } from "./built-in.ts";
 import { cargo } from "./cargo.ts";
-import { ctest, dotnet, gradle, maven, swift } from "./compiled.ts";
+import { ctest, dotnet, gradle, maven, sbt, swift } from "./compiled.ts";
 import { type Linked, RunnerContext } from "./context.ts";
 import { dart } from "./dart.ts";
 import { type Doctest, readDoctests } from "./doctests.ts";
@@ -43,6 +43,7 @@ const RUNNERS: readonly Runner[] = [
   busted,
   maven,
   gradle,
+  sbt,
   dotnet,
   phpunit,
   rspec,

@@ -40,6 +40,10 @@ export interface Dialect {
   extendsForeignTypes?: boolean;
   /** Whether the files of a package are parts of one library: they share its imports, and its extensions need one. */
   hasLibraries?: boolean;
+  /** Whether a bare name that nothing binds is often a field of a library's base class. */
+  inheritsFields?: boolean;
+  /** Whether a type and an object may share a name, and calling a value runs its `apply`. */
+  hasCompanions?: boolean;
   /** Whether any file of the package may be loaded on demand, so that names which a file imports come first. */
   autoloads?: boolean;
   /** Whether an extension method lies in a class of its own, and sees no member of the type that it extends. */
@@ -122,12 +126,20 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   lua: { constructors: () => ["__call"], extensions: "workspace", autoloads: true },
   terraform: { constructors: () => [], extensions: "file" },
   java: { ...classBased(), overloads: "exact", separatesMethods: true },
+  scala: {
+    ...classBased("apply"),
+    overloads: "defaults",
+    extendsForeignTypes: true,
+    extensionsAreStatic: true,
+    hasCompanions: true,
+  },
   dart: {
     ...classBased(),
     starTakes: (name) => !name.startsWith("_"),
     separatesMethods: true,
     extendsForeignTypes: true,
     hasLibraries: true,
+    inheritsFields: true,
   },
   kotlin,
   csharp,

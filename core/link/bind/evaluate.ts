@@ -1,4 +1,5 @@
 import type { Expr } from "../../extract/code.ts";
+import { keeping } from "./companions.ts";
 import { Cell } from "./memo.ts";
 import type { Entity, Unit, Values } from "./model.ts";
 import { substituteAll } from "./substitute.ts";
@@ -41,8 +42,9 @@ export function dereference(values: Values): Values {
 }
 
 /** Where a type and a value share a name, keeps the value, as code that runs does. */
-export function inValuePosition(values: Values): Values {
-  if (values.length < 2) return values;
+export function inValuePosition(all: Values): Values {
+  if (all.length < 2) return all;
+  const values = keeping("object", all);
   const entities = values.flatMap((value) => (value.kind === "named" ? value.entity : []));
   const onlyType = ({ kind }: Entity) => kind === "type" || kind === "interface";
   const hidden = entities.filter(

@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../../extract/code.ts";
+import { keeping } from "./companions.ts";
 import { dereference, evaluate } from "./evaluate.ts";
 import { extensionsOf } from "./extensions.ts";
 import type { Entity, Lazy, Value, ValueOf, Values } from "./model.ts";
@@ -9,7 +10,7 @@ import { each, instance, NONE } from "./values.ts";
 
 /** The values of the types that `types` name. */
 export function instancesOf(types: Values, typeArguments: readonly Lazy[], known = standardType): Values {
-  const declared = types.filter((type) => type.kind === "named" && type.entity.isContainer);
+  const declared = keeping("type", types).filter((type) => type.kind === "named" && type.entity.isContainer);
   return each(dereference(declared.length > 0 ? declared : types), (type): Values => {
     switch (type.kind) {
       case "type":

@@ -1,7 +1,7 @@
 import { hasTrait } from "../../base/languages.ts";
 import { isRazor } from "../resolvers/razor.ts";
 import { exportedBy, exportedByPackage, importedModule, modulesOf, throughStars } from "./exports.ts";
-import { ownersOf } from "./hierarchy.ts";
+import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import type { Unit, Values } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
 import { importUnitsOf, razorMember } from "./razor.ts";
@@ -18,7 +18,13 @@ export function freeName(unit: Unit, name: string, owner: number, isType = false
   const ofTemplate = isRazor(unit.file) ? razorMember(unit, name, isType) : NONE;
   if (ofTemplate.length > 0) return ofTemplate;
   const mixedIn = unit.family === "ruby" ? mixedInName(unit, name, owner) : NONE;
-  return mixedIn.length > 0 ? mixedIn : sharedName(unit, name);
+  if (mixedIn.length > 0) return mixedIn;
+  const found = sharedName(unit, name);
+  const [only] = found;
+  const isUnbound = unit.dialect.inheritsFields && only?.kind === "external" && only.module === "";
+  return isUnbound && /^[a-z]/.test(name) && hasGenericOutsideBase(unit, owner)
+    ? [{ ...only, knownSteps: 1 }]
+    : found;
 }
 
 /** What a name means anywhere in a file that does not declare it. */
@@ -31,6 +37,15 @@ export function sharedName(unit: Unit, name: string): Values {
     }
     return [{ kind: "external", module: "", path: [name] }];
   });
+}
+
+/** Such a base may give the code around `owner` a value of one of the workspace's types. */
+function hasGenericOutsideBase(unit: Unit, owner: number): boolean {
+  let type = unit.entity(owner);
+  while (type && !type.isContainer) type = type.parent;
+  return (
+    !!type && ancestorsOf(type).some((base) => base.kind === "external" && base.knownSteps !== undefined)
+  );
 }
 
 /** A Ruby module's code runs in the object that it is mixed into: a view, or an instance of a class that includes it. */

@@ -48,7 +48,7 @@ const HOOK = /^(use[A-Z]|inject$)/;
 const ELEMENT_METHODS = words("get pop shift at find findLast popleft setdefault __enter__ __aenter__");
 /** Those of Dart and Scala. */
 const FINDS_ELEMENT =
-  /^(?:(?:first|last|single)(?:Where)?(?:OrNull)?|remove(?:At|Last)|elementAt|head|(?:head|last)Option|getOrElse)$/;
+  /^(?:(?:first|last|single)(?:Where)?(?:OrNull)?|remove(?:At|Last)|elementAt|head|getOrElse)$/;
 const KEEPS_ELEMENTS = words(
   "where toList toSet toSeq toVector take skip drop sublist reversed filterNot sortBy",
 );

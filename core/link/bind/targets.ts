@@ -1,5 +1,6 @@
 import { type Expr, type Reference, type ReferenceRelation, UNKNOWN, usedBy } from "../../extract/code.ts";
 import { functionsIn } from "./c/function-pointers.ts";
+import { appliedBy } from "./callables.ts";
 import { inValuePosition, resolve } from "./evaluate.ts";
 import { passedThrough } from "./exports.ts";
 import { orForeignExtensions } from "./foreign-extensions.ts";
@@ -66,7 +67,10 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
     const { entity } = value;
     const isConversion = relation === "calls" && isOnlyType(entity);
     add(value, isAlias || isConversion ? "references" : relation);
-    if (relation === "calls" && entity.isContainer) {
+    if (relation === "calls" && entity.isContainer && entity.unit.dialect.hasCompanions) {
+      const applied = call.kind === "call" ? fittingCall(unit, appliedBy(entity), items ?? NONE) : NONE;
+      for (const it of namedIn(doubted(applied, value.doubt))) add({ ...it, via: value.via }, relation);
+    } else if (relation === "calls" && entity.isContainer) {
       for (const creator of namedIn(
         withoutPrototypes(fittingCall(unit, constructorsOf(entity), items ?? NONE)),
       ))

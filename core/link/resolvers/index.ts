@@ -52,6 +52,7 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
   terraform: { open: async (context) => (await import("./terraform.ts")).openTerraform(context) },
   java: jvm,
   kotlin: jvm,
+  scala: jvm,
   csharp,
   cshtml: csharp,
   razor: csharp,

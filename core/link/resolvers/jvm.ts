@@ -1,13 +1,31 @@
 import { languagesOfFamily } from "../../base/languages.ts";
+import type { Import } from "../../extract/facts.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
 import type { ResolutionContext } from "../context.ts";
-import type { Resolver } from "../resolver.ts";
+import { external, type Resolution, type Resolver } from "../resolver.ts";
 import { NamespaceResolver } from "./namespaces.ts";
 
-/** Java and Kotlin share their packages, so each sees the other's declarations. */
+class JvmResolver extends NamespaceResolver {
+  /** Scala's imports may start from a package that the file lies in. */
+  override resolve(from: IndexedFile, imported: Import): Resolution {
+    if (from.language !== "scala" || imported.form === "package") return super.resolve(from, imported);
+    const around = this.context.factsOf(from).imports.filter(({ form }) => form === "package");
+    const specifier =
+      around
+        .map((outer) => this.join(outer.specifier, imported.specifier))
+        .findLast((inner) => this.namespace(from, inner).status === "resolved") ?? imported.specifier;
+    // What is spelt like a package may be an object.
+    const isMissing =
+      imported.form === "object" && this.candidates(from, specifier, imported.names[0] ?? "").length === 0;
+    return isMissing ? external() : super.resolve(from, { ...imported, specifier });
+  }
+}
+
+/** Java, Kotlin and Scala share their packages, so each sees the others' declarations. */
 export function openJvm(context: ResolutionContext): Resolver {
-  return new NamespaceResolver(context, {
+  return new JvmResolver(context, {
     languages: languagesOfFamily("jvm"),
     separator: ".",
-    buildFile: /^(?:pom\.xml|build\.gradle(?:\.kts)?)$/,
+    buildFile: /^(?:pom\.xml|build\.gradle(?:\.kts)?|build\.sbt)$/,
   });
 }

@@ -19,6 +19,7 @@ import { pubspecReader } from "../../manifests/pub.ts";
 import { readPython } from "../../manifests/python.ts";
 import { readRockspec } from "../../manifests/rockspec.ts";
 import { readRuby } from "../../manifests/ruby.ts";
+import { readSbt } from "../../manifests/sbt.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 
 const READERS: Record<FormatName, [Ecosystem, ManifestReader<Manifest | Promise<Manifest>>] | undefined> = {
@@ -33,6 +34,7 @@ const READERS: Record<FormatName, [Ecosystem, ManifestReader<Manifest | Promise<
   maven: ["maven", readMaven],
   gradle: ["maven", readGradle],
   gradleCatalogue: ["maven", readGradleCatalogue],
+  sbt: ["maven", readSbt],
   // It is read along with the build script beside it.
   gradleSettings: undefined,
   ruby: ["rubygems", readRuby],

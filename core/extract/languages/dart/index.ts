@@ -50,7 +50,6 @@ const PRIMARIES: Rules = {
   ...each("new_expression const_object_expression constructor_invocation", creation),
   ...each("list_literal set_or_map_literal record_literal", collection),
   ...each("decimal_integer_literal decimal_floating_point_literal hex_integer_literal true false", builtin),
-  function_expression: (node, walk) => callable(node, node.fields("body"), walk),
   switch_expression: (node, walk) => walk.make.either(values(node, walk).slice(1)),
   // The type that `.red` belongs to is inferred, so only its name is known.
   dot_shorthand: (node, walk) => walk.member(UNKNOWN, node.first),
@@ -118,7 +117,10 @@ const conditional: Rule = (node, walk) => {
 
 const body: Rule = (node, walk) => {
   const value = walk.visit(node.first);
-  if (node.has("=>")) walk.returns(value);
+  if (!node.has("=>")) return;
+  // The grammar puts the cascade of `(a) => a..b()` after the function.
+  const cascade = node.parent?.type === "function_expression" ? after(node.parent) : undefined;
+  walk.returns(selected(value, cascade, walk));
 };
 
 export const dart: GrammarRules = {
@@ -133,7 +135,9 @@ export const dart: GrammarRules = {
     // Only a run that follows no primary is still unread.
     ...each([...SELECTORS].join(" "), (node, walk) => {
       const previous = before(node)?.type ?? "";
-      if (!SELECTORS.has(previous) && !Object.hasOwn(PRIMARIES, previous)) selected(UNKNOWN, node, walk);
+      const isRead =
+        SELECTORS.has(previous) || Object.hasOwn(PRIMARIES, previous) || before(node)?.last?.has("=>");
+      if (!isRead) selected(UNKNOWN, node, walk);
     }),
     program(node, walk) {
       directives(node, walk);
@@ -143,6 +147,19 @@ export const dart: GrammarRules = {
     ...each("function_body function_expression_body", body),
     ...each("block for_statement for_element try_statement switch_statement_case", block),
     ...each("if_statement if_element conditional_expression switch_expression_case", conditional),
+    function_expression(node, walk) {
+      const value = callable(node, node.fields("body"), walk);
+      // Flutter's tests add their helpers to the tester's type.
+      if (node.parent?.parent?.parent?.parent?.textBefore(11) === "testWidgets") {
+        const tester = walk.make.instance(walk.mention("WidgetTester"));
+        walk.expect(
+          value,
+          walk.function(node, () => void walk.addParameter("", tester)),
+        );
+      }
+      return value;
+    },
+    spread_element: (node, walk) => walk.make.part("iteration", walk.visit(node.first)),
     return_statement: returns,
     ...each("break_statement continue_statement symbol_literal", skip),
     initialized_variable_definition: local,

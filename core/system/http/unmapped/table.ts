@@ -110,6 +110,8 @@ export const WEB_FRAMEWORKS: Record<Ecosystem, { family: Family; frameworks: Web
       unread("Vert.x", /^io\.vertx:vertx-web$/),
       unread("Spark", /^com\.sparkjava:spark-core$/),
       unread("http4k", /^org\.http4k:http4k-server-/),
+      unread("http4s", /^org\.http4s:http4s-\w+-server$/),
+      unread("Scalatra", /^org\.scalatra:scalatra(-javax|-jakarta)?$/),
       unread("Struts", /^org\.apache\.struts:struts2-core$/),
     ],
   },
@@ -187,7 +189,7 @@ export const UNLISTED_FRAMEWORKS: (Omit<WebFramework, "packages"> & {
   },
   {
     name: "Play",
-    family: "scala",
+    family: "jvm",
     project: /(^|\/)build\.sbt$/,
     marker: /(^|\/)conf\/routes$/,
     isUnread: true,

@@ -1,0 +1,16 @@
+import { blank } from "../../walk/rules.ts";
+
+/** Rewrites what is newer than the grammar, or trips it. */
+export function repair(text: string): string {
+  return (
+    text
+      // Indentation matters, so the keyword moves to where its modifier stood.
+      .replace(
+        /\b((?:private|protected)(?:\[\w{1,60}\])? )enum\b/g,
+        (_, modifier: string) => `enum${blank(modifier)}`,
+      )
+      .replace(/(?<=\bcase )\(\)/g, "_ ")
+      // It would open an XML literal.
+      .replace(/(?<=\bbe )<(?==? )/g, ">")
+  );
+}
