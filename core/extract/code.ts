@@ -92,7 +92,7 @@ export type Expression =
   | { kind: "parameter"; index: number; position: number };
 
 export interface Definition {
-  /** A variable's value or type, a function's `function` expression, or what an alias stands for. */
+  /** A variable's value or type, a function's `function` expression, what an alias stands for, or a trait's self-type. */
   value: Expr;
   /** The types whose members it inherits, as `instance` expressions. */
   bases: Expr[];
@@ -116,6 +116,8 @@ export type Modifier = keyof typeof MODIFIERS;
 export interface Callable {
   /** Without the receiver. */
   parameters: { name: string; type: Expr }[];
+  /** How many arguments a call must give. It is 0 where a language's rules do not count them. */
+  required: number;
   /** What an extension function of C# or Kotlin extends, or what `this` is in a lambda. It is made before the body. */
   receiver: Expr;
   /** The declared result, or else what the body returns. */

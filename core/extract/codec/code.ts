@@ -31,11 +31,12 @@ export function encodeCode(code: CodeFacts): Uint8Array {
     out.list(assigned, expr);
     out.number(modifiers);
   });
-  out.list(code.callables, ({ parameters, receiver, returns, expected, locals, start, end }) => {
+  out.list(code.callables, ({ parameters, required, receiver, returns, expected, locals, start, end }) => {
     out.list(parameters, ({ name, type }) => {
       out.string(name);
       expr(type);
     });
+    out.number(required);
     expr(receiver);
     expr(returns);
     expr(expected);
@@ -92,12 +93,13 @@ export function decodeCode(part: Uint8Array): CodeFacts {
     })),
     callables: from.list(() => {
       const parameters = from.list(() => ({ name: from.string(), type: expr() }));
+      const required = from.number();
       const receiver = expr();
       const returns = expr();
       const expected = expr();
       const locals = from.list(() => from.string());
       const start = from.number();
-      return { parameters, receiver, returns, expected, locals, start, end: start + from.signed() };
+      return { parameters, required, receiver, returns, expected, locals, start, end: start + from.signed() };
     }),
     extensions: from.list(() => ({
       name: from.string(),

@@ -202,6 +202,7 @@ export class Walker extends Recorder {
   function(node: SyntaxNode, inside: (callable: Callable) => void): Expr {
     const callable: Callable = {
       parameters: [],
+      required: 0,
       receiver: UNKNOWN,
       returns: UNKNOWN,
       expected: UNKNOWN,

@@ -1,4 +1,4 @@
-import { type Expr, SPREAD } from "../../extract/code.ts";
+import { type Expr, MODIFIERS, SPREAD } from "../../extract/code.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import type { Entity, Unit, Value, Values } from "./model.ts";
 import { declaredMembers } from "./type-members.ts";
@@ -40,6 +40,10 @@ export function fittingCall(unit: Unit, values: Values, items: readonly Expr[]):
 
 function accepts(entity: Entity, labels: readonly (string | undefined)[]): boolean {
   const names = entity.callable?.parameters.map(({ name }) => name);
+  // An override without parameters is seldom the overload that is given arguments.
+  if (!names && entity.unit.dialect.hasCompanions && entity.definition.modifiers & MODIFIERS.override)
+    return labels.length === 0;
+  if (labels.length < (entity.callable?.required ?? 0)) return false;
   if (!names || names.includes(SPREAD)) return true;
   const { overloads } = entity.unit.dialect;
   if (overloads === "exact") return labels.length === names.length;

@@ -1,7 +1,7 @@
 import { addTo, groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
-import { dereference, resolve } from "./evaluate.ts";
+import { dereference, evaluate, resolve } from "./evaluate.ts";
 import { extensionsOf } from "./extensions.ts";
 import { ancestorsOf } from "./hierarchy.ts";
 import type { BoundExtension, Entity, Unit, Value, ValueOf, Values } from "./model.ts";
@@ -99,11 +99,22 @@ function assignmentsTo(type: Entity) {
 export function memberOfType(value: ValueOf<"instance">, name: string): Values {
   const { entity, typeArguments, origin } = value;
   const declared = lookUp(entity, name, false);
-  if (declared.length === 0) return NONE;
+  if (declared.length === 0) return value.isSelf ? memberOfSelfType(entity, name) : NONE;
   const found = value.isSelf
     ? declared
     : substitute(entity.unit.world.memo, declared, typeSubstitution(entity, typeArguments, value));
   return origin
     ? found
     : found.map((member) => (member.kind === "named" ? { ...member, receiver: entity } : member));
+}
+
+/** What a Scala trait may use of the types that it must be mixed with. The last of them wins. */
+function memberOfSelfType(type: Entity, name: string): Values {
+  if (!type.unit.dialect.hasCompanions || type.kind === "type") return NONE;
+  const offers = evaluate(type.unit, type.definition.value).map((required) =>
+    required.kind === "instance" && !required.isSelf
+      ? doubted(memberOfType(required, name), required.doubt)
+      : NONE,
+  );
+  return offers.findLast((offer) => offer.length > 0) ?? NONE;
 }

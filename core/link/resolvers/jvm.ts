@@ -9,15 +9,16 @@ class JvmResolver extends NamespaceResolver {
   /** Scala's imports may start from a package that the file lies in. */
   override resolve(from: IndexedFile, imported: Import): Resolution {
     if (from.language !== "scala" || imported.form === "package") return super.resolve(from, imported);
-    const around = this.context.factsOf(from).imports.filter(({ form }) => form === "package");
-    const specifier =
-      around
-        .map((outer) => this.join(outer.specifier, imported.specifier))
-        .findLast((inner) => this.namespace(from, inner).status === "resolved") ?? imported.specifier;
+    const { specifier: written, form, names } = imported;
+    const around = this.context.factsOf(from).imports.filter((it) => it.form === "package");
+    const inner = around.map(({ specifier }) => (written ? this.join(specifier, written) : specifier));
     // What is spelt like a package may be an object.
-    const isMissing =
-      imported.form === "object" && this.candidates(from, specifier, imported.names[0] ?? "").length === 0;
-    return isMissing ? external() : super.resolve(from, { ...imported, specifier });
+    const exists = (name: string) =>
+      form === "object"
+        ? this.candidates(from, name, names[0] ?? "").length > 0
+        : this.namespace(from, name).status === "resolved";
+    const specifier = [written, ...inner].findLast(exists);
+    return specifier === undefined ? external() : super.resolve(from, { ...imported, specifier });
   }
 }
 

@@ -35,6 +35,9 @@ export function bindOutsideType(name: string, value: Expr, nature: Variable["nat
   walk.scopes.define(name, value, nature, current.kind === "type" ? current.parent : current);
 }
 
+/** Whether the compiler fills a list of parameters. */
+const isContextual = (list: SyntaxNode | undefined) => list?.has("using") || list?.has("implicit");
+
 const parametersOf = (node: SyntaxNode) =>
   node.children
     .filter(({ type }) => /^(?:class_)?parameters$/.test(type))
@@ -49,13 +52,11 @@ export function bases(node: SyntaxNode, walk: Walker): Expr[] {
   return types.reverse();
 }
 
-/** Visits a type's body. Its members may also use those of its self-type. */
+/** Visits a type's body. Its self-type is no base, since two traits may require each other. */
 function members(body: SyntaxNode | undefined, definition: Definition, walk: Walker): void {
   const [alias, required] = body?.child("self_type")?.children ?? [];
   if (alias) walk.local(alias.text, walk.self);
-  const type = walk.visit(required);
-  const all = walk.make.at(type);
-  if (required) definition.bases.push(...(all.kind === "either" ? all.items : [type]));
+  definition.value = walk.visit(required);
   walk.members(body);
 }
 
@@ -119,14 +120,16 @@ function callable(node: SyntaxNode, walk: Walker, body = () => walk.visit(node.f
     for (const parameter of parametersOf(node)) {
       const name = parameter.field("name")?.text;
       const type = name ? typed(parameter, "default_value", walk) : walk.visit(parameter);
-      if (parameter.field("type")?.type !== "repeated_parameter_type") walk.parameter(name ?? "", type);
+      const isRepeated = parameter.field("type")?.type === "repeated_parameter_type";
+      if (!isRepeated && !parameter.has("=") && !isContextual(parameter.parent)) it.required++;
+      if (!isRepeated) walk.parameter(name ?? "", type);
       else walk.local(name ?? "", UNKNOWN, walk.addParameter(SPREAD, type));
     }
     it.returns = walk.visit(node.field("return_type"));
     walk.returns(body());
   });
   // A method that needs no arguments runs when it is read.
-  const isRead = node.childrenOf("parameters").every((list) => list.has("using") || list.has("implicit"));
+  const isRead = node.childrenOf("parameters").every(isContextual);
   return isRead ? walk.make.call(value) : value;
 }
 

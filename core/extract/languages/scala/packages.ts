@@ -84,7 +84,7 @@ function meaningOf(nodes: SyntaxNode[], isOpened: boolean, form: string, walk: W
   const capital = path.findIndex(({ text }) => isCapitalised(text));
   const length = capital >= 0 ? capital : path.length - (isOpened ? 0 : 1);
   const value = taken(length, { form });
-  if (length < 2) return value;
+  if (length === 0) return value;
   const inObject = taken(length - 1, { kind: "implied", form: "object" });
   if (!isOpened) return walk.make.either([value, inObject]);
   walk.open(inObject);

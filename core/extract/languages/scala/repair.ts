@@ -10,7 +10,7 @@ export function repair(text: string): string {
         (_, modifier: string) => `enum${blank(modifier)}`,
       )
       .replace(/(?<=\bcase )\(\)/g, "_ ")
-      // It would open an XML literal.
-      .replace(/(?<=\bbe )<(?==? )/g, ">")
+      // These are keywords only in some places.
+      .replace(/\bend(?= [-+*<>=]|\.)|\bextension\b(?! ?[([])/g, (word) => `${word.slice(0, -1)}_`)
   );
 }
