@@ -1,4 +1,5 @@
 import { type Expr, TOP_LEVEL } from "../../extract/code.ts";
+import { isObject } from "./companions.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Entity, Unit, Value, Values } from "./model.ts";
 import { freeName } from "./names.ts";
@@ -28,18 +29,23 @@ export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Val
     if (!isForeign || entity.unit.file.repo !== unit.file.repo) return [];
     if (dialect.hasLibraries && !isImported(entity, unit)) return [];
     const isExact =
-      receivers.length > 0 && receivers.every((value) => typeName(value) === extension.name.toLowerCase());
+      (!entity.unit.dialect.hasCompanions || isImported(entity, unit)) &&
+      receivers.length > 0 &&
+      receivers.every((value) => typeName(value) === extension.name.toLowerCase());
     return [{ kind: "named", entity, via: [], pending: [], ...(!isExact && { doubt: "name-only" }) }];
   });
   const exact = added.filter(({ doubt }) => !doubt);
   return exact.length > 0 ? exact : [...values, ...added];
 }
 
-/** Whether a file can name the extension that holds a member, or lies in the same library. */
-function isImported({ parent, unit: own }: Entity, unit: Unit): boolean {
-  if (own === unit || unit.world.modules.packageOf(unit.file).includes(own.file)) return true;
-  const named = parent ? freeName(unit, parent.name, TOP_LEVEL) : [];
-  return named.some((value) => value.kind === "named" && value.entity === parent);
+/** Whether a file can name a member or the extension that holds it, or lies in the same library. */
+function isImported(member: Entity, unit: Unit): boolean {
+  const library = unit.dialect.hasLibraries ? unit.world.modules.packageOf(unit.file) : [];
+  if (member.unit === unit || library.includes(member.unit.file)) return true;
+  const holder = member.parent && !isObject(member.parent) ? member.parent : member;
+  return freeName(unit, holder.name, TOP_LEVEL).some(
+    (value) => value.kind === "named" && value.entity === holder,
+  );
 }
 
 function typeName(value: Value): string | undefined {

@@ -129,6 +129,8 @@ function isFallback(unit: Unit, expr: Expr): boolean {
   const name = unit.at(expr);
   const choice = name.kind === "bound" ? unit.at(name.of) : name;
   if (choice.kind !== "either") return false;
+  // A name that Scala imports is a choice between a package's member and an object's.
+  if (unit.dialect.hasCompanions && name.kind === "bound") return false;
   return choice.items.slice(0, MAX_ALTERNATIVES).some((item) => {
     const { kind } = unit.at(item);
     if (kind === "parameter" || kind === "instance" || kind === "function") return true;

@@ -117,10 +117,7 @@ const conditional: Rule = (node, walk) => {
 
 const body: Rule = (node, walk) => {
   const value = walk.visit(node.first);
-  if (!node.has("=>")) return;
-  // The grammar puts the cascade of `(a) => a..b()` after the function.
-  const cascade = node.parent?.type === "function_expression" ? after(node.parent) : undefined;
-  walk.returns(selected(value, cascade, walk));
+  if (node.has("=>")) walk.returns(value);
 };
 
 export const dart: GrammarRules = {
@@ -136,7 +133,9 @@ export const dart: GrammarRules = {
     ...each([...SELECTORS].join(" "), (node, walk) => {
       const previous = before(node)?.type ?? "";
       const isRead =
-        SELECTORS.has(previous) || Object.hasOwn(PRIMARIES, previous) || before(node)?.last?.has("=>");
+        SELECTORS.has(previous) ||
+        Object.hasOwn(PRIMARIES, previous) ||
+        before(node)?.last?.last?.type === "cascade_section";
       if (!isRead) selected(UNKNOWN, node, walk);
     }),
     program(node, walk) {

@@ -15,11 +15,12 @@ export const withSelectors =
   (node, walk) =>
     selected(rule(node, walk) ?? UNKNOWN, after(node), walk);
 
-export function selected(start: Expr, first: SyntaxNode | undefined, walk: Walker): Expr {
+/** A cascade applies to `target`, or without one to what stands before it. */
+export function selected(start: Expr, first: SyntaxNode | undefined, walk: Walker, target?: Expr): Expr {
   let value = start;
   for (let node = first; node && SELECTORS.has(node.type); node = after(node)) {
     const step = node.type === "selector" ? node.first : node;
-    if (step?.type === "cascade_section") cascade(value, step, walk);
+    if (step?.type === "cascade_section") cascade(target ?? value, step, walk);
     else if (step?.type === "argument_part") value = call(value, step, walk);
     else if (step?.type === "type_arguments") walk.visit(step);
     else if (step) value = select(value, step, walk);
@@ -40,8 +41,11 @@ function select(of: Expr, step: SyntaxNode, walk: Walker): Expr {
 
 function cascade(of: Expr, section: SyntaxNode, walk: Walker): void {
   const [step, assigned] = operandsOf(section);
-  if (step) selected(select(of, step, walk), after(step), walk);
+  const value = step ? selected(select(of, step, walk), after(step), walk) : UNKNOWN;
   walk.visit(assigned);
+  // The grammar ends the function `(a) => a..b()..c()` after `b`.
+  const around = after(section) ? undefined : section.parent?.parent;
+  if (around?.type === "function_expression") selected(value, after(around), walk, of);
 }
 
 function call(callee: Expr, part: SyntaxNode, walk: Walker): Expr {
