@@ -91,7 +91,8 @@ export class Exemptions {
     const { quietBases, marksOverrides, types } = CONVENTIONS[family] ?? {};
     const bases = this.#basesOutside(owner);
     if (family === "csharp" && types?.test(owner.name)) return "framework";
-    if (marksOverrides)
+    // Scala asks for `override` only where the base has a body.
+    if (marksOverrides && site.file.language !== "scala")
       return family === "csharp" && bases.some((name) => /^I[A-Z]|Hub|Controller/.test(name))
         ? "override"
         : undefined;

@@ -17,7 +17,30 @@ export const nameOf = (name: Name): Name =>
 const isImplicit = (node: SyntaxNode) =>
   node.type === "given_definition" || (node.child("modifiers")?.has("implicit") ?? false);
 
-const declare = declaring({
+/** An indented block takes in the comments and space before the next line of code. This is the last node without them. */
+function endOf(node: SyntaxNode): SyntaxNode {
+  let last = node;
+  while (last.last && last.text.at(-1)?.trim() === "") last = last.last;
+  return last;
+}
+
+/** The name in `end Cart`, which the tree leaves out. */
+function endMarker(node: SyntaxNode, { text }: Name): Name | undefined {
+  const last = endOf(node);
+  const markers = /^(?:\s{1,200}end \w{1,100}){1,8}/.exec(last.textAfter(1000))?.[0];
+  const isEnded = markers?.split(/\s+/).includes(text);
+  return markers && isEnded
+    ? nameWithin({ text: markers, line: last.endLine, from: last.to }, text)
+    : undefined;
+}
+
+const declare: typeof declareAsWritten = (node, name, kind, walk, inside) => {
+  const declared = declareAsWritten(node, name, kind, walk, inside);
+  return walk.naming("read", name && endMarker(node, name), declared);
+};
+
+const declareAsWritten = declaring({
+  last: endOf,
   isPrivate: (node) =>
     /^private(?:\[this\])?$/.test(node.child("modifiers")?.child("access_modifier")?.text ?? ""),
   modifiers: (node) => node.child("modifiers")?.tokens ?? [],
