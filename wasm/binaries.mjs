@@ -10,7 +10,7 @@ export const BINARIES = {
   "sqlite.wasm": "sql.js/dist/sql-wasm.wasm",
   "tree-sitter.wasm": "web-tree-sitter/web-tree-sitter.wasm",
   "bash.wasm": current("bash"),
-  "c.wasm": legacy("c"),
+  "c.wasm": recent("c"),
   "cpp.wasm": current("cpp"),
   "csharp.wasm": recent("c_sharp"),
   "dart.wasm": recent("dart"),

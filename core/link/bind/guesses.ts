@@ -82,6 +82,7 @@ function namesakes(
 function isWithinReach({ unit: declaring, declaration, name, parent }: Entity, user: Unit): boolean {
   if (declaring === user) return true;
   if (declaring.file.repo !== user.file.repo || declaring.family !== user.family) return false;
+  if (!user.world.modules.canUse(user.file, declaring.file)) return false;
   // All members of a local class count as not exported, private or not.
   const isPrivate =
     !declaration.exported && parent?.declaration.exported && HIDES_PRIVATE.includes(user.family);

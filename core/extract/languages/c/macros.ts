@@ -13,7 +13,8 @@ interface Token {
 
 /** Comments and directives, which yield no token, then literals, words and signs. */
 const TOKEN =
-  /(\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|#(?:\\\r?\n|.)*)|R"\([\s\S]*?(?:\)"|$)|"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\.\w{0,8}|.)'|\w+|::|->|\S/g;
+  /(\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|#(?:\\\r?\n|"[^"\n]*"|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|.)*)|R"\([\s\S]*?(?:\)"|$)|"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\.\w{0,8}|.)'|\w+|::|->|\S/g;
+const COMMENT = /"[^"\n]*"|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const MACRO = /^(?:_*[A-Z][A-Z0-9_]{2,}|__[a-z][a-z_]*)$/;
 /** The grammar knows these. */
 const BUILT_IN = /^__(?:attribute|asm|declspec|typeof|extension|int|try|except|finally)/;
@@ -23,6 +24,7 @@ const TAGS = words("class struct union enum");
 const SPECIFIERS = words("static inline extern explicit friend virtual constexpr typedef");
 const QUALIFIERS = words("const volatile noexcept override final");
 const PRIMITIVES = words("void bool char short int long float double signed unsigned");
+const CONTROL = words("if for while switch catch return else do __except");
 const ENDS_STATEMENT = words("; { } :");
 const FOLLOWS_SIGNATURE = words("{ ; = : -> const override final noexcept");
 const MAX_LOOKAHEAD = 40;
@@ -37,12 +39,18 @@ class MacroEraser {
   readonly #edits: { from: number; text: string }[] = [];
   /** The tokens that are kept, since the statement began. */
   #statement: string[] = [];
-  readonly #braces: ("namespace" | "type" | "code")[] = [];
+  /** The last token of the latest macro that was a whole statement. */
+  #statementEnd = -1;
+  /** For each open brace, "namespace", "code" or "type" with its name. */
+  readonly #braces: string[] = [];
 
   constructor(source: string) {
     this.#source = source;
     const open: Token[] = [];
     for (const { 0: text, 1: skipped, index } of source.matchAll(TOKEN)) {
+      // The grammar ends a macro's body at its first comment.
+      if (skipped?.startsWith("#") && skipped.includes("/*"))
+        this.#edits.push({ from: index, text: skipped.replace(COMMENT, (it) => (it.startsWith("/*") ? it.replace(/[^\\\r\n]/g, " ") : it)) });
       if (skipped !== undefined) continue;
       const token: Token = { text, from: index, to: index + text.length };
       const opening = text === ")" ? open.pop() : undefined;
@@ -97,11 +105,11 @@ class MacroEraser {
     this.#edits.push({ from, text: start + text.slice(start.length) });
   }
 
-  #opened(): "namespace" | "type" | "code" {
+  #opened(): string {
     const head = this.#statement;
     if (head.includes("namespace") || head.at(-1) === '"C"') return "namespace";
     const tag = head.findLastIndex((text) => TAGS.has(text));
-    return tag >= 0 && !/[)=]/.test(head.slice(tag).join("")) ? "type" : "code";
+    return tag >= 0 && !/[)=]/.test(head.slice(tag).join("")) ? `type ${head[tag + 1]}` : "code";
   }
 
   /** As in `class EXPORT Cart {`, which otherwise parses as a function. */
@@ -169,13 +177,15 @@ class MacroEraser {
     if (/^(?:[}~]|public|private|protected|namespace|template|using|return|if|for|while|)$/.test(next))
       return true;
     if (isKeyword(next) || PRIMITIVES.has(next)) return true;
-    if (!isWord(next) || next === "operator") return false;
+    if (next === "operator") return isWord(this.#text(at + 1)) && !/^(?:new|delete)$/.test(this.#text(at + 1));
+    if (!isWord(next)) return false;
+    if (isMacro(next) && this.#text(at + 1) !== "(" && this.#text(end).includes("_") && this.#gapAfter(end).includes("\n")) return true;
     const after = this.#afterName(at);
     if (this.#text(after) !== "(")
       return /^[\w*&]/.test(this.#text(after)) && this.#text(after - 1) !== "operator";
     if (isMacro(next)) return this.#gapAfter(end).includes("\n");
     // A constructor has initialisers, or the name of its class.
-    const isConstructor = after - at === 3 && this.#text(after - 1) === next;
+    const isConstructor = after - at === 3 ? this.#text(after - 1) === next : this.#braces.at(-1) === `type ${next}`;
     return isConstructor || this.#text((this.#tokens[after]?.closing ?? at) + 1) === ":";
   }
 
@@ -186,18 +196,27 @@ class MacroEraser {
     );
   }
 
+  /** Makes a macro's arguments into expressions, and ends the statement that a macro is. */
   #mend(at: number, end: number): void {
-    const [text, next] = [this.#text(at), this.#text(end + 1)];
+    const [text, previous, next] = [this.#text(at), this.#before(1), this.#text(end + 1)];
     // The grammar reads the default of a nameless pointer as `*=`.
     if (text === "*" && next === "=" && this.#gapAfter(at) !== "") this.#replace(at, at);
-    if (this.#braces.at(-1) !== "code" || end === at || !isMacro(text)) return;
+    if (this.#braces.at(-1) !== "code") return;
+    // As in `if CONSTEXPR (`, and in `container_of(p, struct item, link)`.
+    const isTag = text === "struct" && /^(?:,[,)]|\(,)$/.test(previous + this.#text(at + 2));
+    if (isTag || (previous === "if" && isMacro(text))) this.#replace(at, at);
+    if (end === at || !isWord(text) || CONTROL.has(text)) return;
     const isType = PRIMITIVES.has(this.#text(end - 1)) && /^[(,]$/.test(this.#text(end - 2));
-    if (isType) this.#replace(end - 1, end - 1, "0");
-    // A macro that is a whole statement brings its own semicolon.
-    const gap = this.#statement.length === 0 && /^[\w}]/.test(next) ? this.#gapAfter(end) : "";
-    if (gap.includes("\n") && /[ \t]$/.test(gap))
-      this.#edits.push({ from: (this.#tokens[end + 1]?.from ?? 0) - 1, text: ";" });
-    else if (gap.includes("\n")) this.#replace(at, end);
+    if (isType && (isMacro(text) || text === "va_arg")) this.#replace(end - 1, end - 1, "0");
+    if (previous !== "" && at !== this.#statementEnd + 1) return;
+    // `for_each(item, list) {` is a loop. As a call and a block it parses.
+    const gap = this.#gapAfter(end);
+    if (next !== "{" && !(isMacro(text) && /^[\w}]/.test(next) && gap.includes("\n"))) return;
+    this.#statementEnd = end;
+    const held = this.#tokens.slice(at + 2, Math.min(end, at + MAX_LOOKAHEAD));
+    const isExpression = !held.some((token, place) => isWord(token.text) && isWord(held[place + 1]?.text ?? ""));
+    if (isExpression && /[ \t]$/.test(gap)) this.#edits.push({ from: (this.#tokens[end + 1]?.from ?? 0) - 1, text: ";" });
+    else if (end < at + MAX_LOOKAHEAD) this.#replace(at, end);
   }
 }
 

@@ -8,19 +8,11 @@ function blankMacroCalls(text: string): string {
   const call = `[A-Z][A-Z0-9]{0,30}_[A-Z0-9_]{1,60}${balanced}`;
   return text
     .replace(/(?<=^[ \t]{0,20}#[ \t]{0,20}(?:el)?if )(?:.*\\\n)*.*/gm, (condition) =>
-      /[<:]/.test(condition) ? `1${blank(condition.slice(1))}` : condition,
+      /[<:"]/.test(condition) ? `1${blank(condition.slice(1))}` : condition,
     )
     .replace(new RegExp(`,\\s{1,40}${call}(?=>\\n)`, "g"), blank);
 }
 
-/** `for_each(item, list) {` is a loop that a macro makes. As a call and a block it parses. */
-function closeLoopMacros(text: string): string {
-  return text.replace(
-    /^([ \t]{1,80}\w{0,40}(?:foreach|for_each|FOREACH|FOR_EACH)\w{0,40} ?\(.{0,200}\)) \{/gm,
-    "$1;{",
-  );
-}
-
 export function repair(text: string): string {
-  return closeLoopMacros(eraseMacros(blankMacroCalls(flattenConditionals(text))));
+  return eraseMacros(blankMacroCalls(flattenConditionals(text)));
 }
