@@ -118,7 +118,9 @@ function localVariable(node: SyntaxNode, declarator: SyntaxNode, read: Declarato
   const isConstructed = initial?.type === "argument_list";
   const value = isConstructed ? construct(type, initial.children, walk) : walk.visit(initial);
   if (unpacks(declarator.field("declarator") ?? declarator, value, walk)) return;
-  const declared = type === UNKNOWN ? value : declaredType(read, type, walk);
+  // The type of an iterator says less than the call that gives it.
+  const isIterator = initial?.type === "call_expression" && /::\w{0,20}iterator$/.test(node.field("type")?.text ?? "");
+  const declared = type === UNKNOWN || isIterator ? value : declaredType(read, type, walk);
   noteStored(initial?.type === "initializer_list" ? initial : undefined, () => declared, walk);
   typedLocal(read.name, declared, walk);
 }

@@ -1,4 +1,4 @@
-import { ARROW, type Expr, UNKNOWN } from "../../code.ts";
+import { ARROW, type Expr, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
@@ -6,7 +6,7 @@ import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { conditional, construct, firstOperand, stringOf, subscript, typedLocal, words } from "../common.ts";
 import { callable, declarationRules, parameters } from "./declarations.ts";
 import { readDeclarator, unpacks } from "./declarators.ts";
-import { linkageRules, useNamespace } from "./linkage.ts";
+import { isNamespace, linkageRules, useNamespace } from "./linkage.ts";
 import { eraseClassMacros } from "./macros.ts";
 import { assignment, noteStored } from "./pointers.ts";
 import { repair } from "./repair.ts";
@@ -39,14 +39,17 @@ function qualified(node: SyntaxNode, walk: Walker): { named: Expr; last: SyntaxN
   }
   const typeArguments = walk.visitAll(rest.field("arguments")?.children);
   const last = rest.field("name") ?? rest;
-  return { named: named === undefined ? walk.name(last) : walk.member(named, last), last, typeArguments };
+  if (named !== undefined) return { named: walk.member(named, last), last, typeArguments };
+  // No member of the class hides `::name`.
+  const global = node.startsWith("::") && walk.refer(walk.scopes.read(last.text, TOP_LEVEL), last);
+  return { named: global || walk.name(last), last, typeArguments };
 }
 
 const qualifiedName: Rule = (node, walk) => {
   const { named, last, typeArguments } = qualified(node, walk);
   if (last.type !== "type_identifier") return named;
   const [first, second] = typeArguments;
-  if (first !== undefined && node.startsWith("std::")) {
+  if (first !== undefined && (node.startsWith("std::") || (node.type === "template_type" && isNamespace("std", walk)))) {
     if (SEQUENCES.has(last.text)) return walk.make.collection(first);
     if (MAPS.has(last.text)) return walk.make.collection(second ?? UNKNOWN, first);
     if (last.text === "pair") return walk.make.list(typeArguments);
