@@ -1,4 +1,4 @@
-/** Whether a value can be passed where a type is declared, in C# and Kotlin. */
+/** Whether a value can be passed where a type is declared, in C#, Kotlin and C++. */
 
 import { ancestorsOf } from "./hierarchy.ts";
 import type { Value, ValueOf, Values } from "./model.ts";

@@ -1,4 +1,6 @@
-import { type Expr, MODIFIERS, SPREAD } from "../../extract/code.ts";
+import { type Expr, MODIFIERS, SPREAD, UNKNOWN } from "../../extract/code.ts";
+import { evaluate } from "./evaluate.ts";
+import { fit, NO, YES } from "./fit.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import type { Entity, Unit, Value, Values } from "./model.ts";
 import { declaredMembers } from "./type-members.ts";
@@ -22,9 +24,25 @@ export function selectOverloads(unit: Unit, values: Values, items: readonly Expr
     meant = inherited.length > 0 ? inherited : doubted(meant, "several-targets");
   }
   meant = withoutPrototypes(meant);
-  // Overloads that lie together are one node of the graph. Argument types would have to decide between others.
-  const places = meant.flatMap((value) => functionOf(value) ?? []).map(placeOf);
-  return new Set(places).size > 1 ? doubted(meant, "several-targets") : meant;
+  // Overloads that lie together are one node of the graph. Argument types have to decide between others.
+  if (!liesApart(meant)) return meant;
+  const exact = unit.family === "c" && items ? exactOverloads(unit, meant, items) : meant;
+  return liesApart(exact) ? doubted(meant, "several-targets") : exact;
+}
+
+function liesApart(values: Values): boolean {
+  return new Set(values.flatMap((value) => functionOf(value) ?? []).map(placeOf)).size > 1;
+}
+
+/** In C++, an overload that takes every argument as it is beats those that must convert one. */
+function exactOverloads(unit: Unit, values: Values, items: readonly Expr[]): Values {
+  const fits = values.map((value) => {
+    const entity = functionOf(value);
+    const declared = (at: number) =>
+      entity ? evaluate(entity.unit, entity.callable?.parameters[at]?.type ?? UNKNOWN) : NONE;
+    return Math.min(...items.map((item, at) => fit(evaluate(unit, item), declared(at))));
+  });
+  return fits.includes(YES) ? values.filter((_, at) => fits[at] !== NO) : values;
 }
 
 export function fittingCall(unit: Unit, values: Values, items: readonly Expr[]): Values {

@@ -119,7 +119,8 @@ function localVariable(node: SyntaxNode, declarator: SyntaxNode, read: Declarato
   const value = isConstructed ? construct(type, initial.children, walk) : walk.visit(initial);
   if (unpacks(declarator.field("declarator") ?? declarator, value, walk)) return;
   // The type of an iterator says less than the call that gives it.
-  const isIterator = initial?.type === "call_expression" && /::\w{0,20}iterator$/.test(node.field("type")?.text ?? "");
+  const isIterator =
+    initial?.type === "call_expression" && /::\w{0,20}iterator$/.test(node.field("type")?.text ?? "");
   const declared = type === UNKNOWN || isIterator ? value : declaredType(read, type, walk);
   noteStored(initial?.type === "initializer_list" ? initial : undefined, () => declared, walk);
   typedLocal(read.name, declared, walk);

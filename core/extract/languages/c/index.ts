@@ -49,7 +49,10 @@ const qualifiedName: Rule = (node, walk) => {
   const { named, last, typeArguments } = qualified(node, walk);
   if (last.type !== "type_identifier") return named;
   const [first, second] = typeArguments;
-  if (first !== undefined && (node.startsWith("std::") || (node.type === "template_type" && isNamespace("std", walk)))) {
+  if (
+    first !== undefined &&
+    (node.startsWith("std::") || (node.type === "template_type" && isNamespace("std", walk)))
+  ) {
     if (SEQUENCES.has(last.text)) return walk.make.collection(first);
     if (MAPS.has(last.text)) return walk.make.collection(second ?? UNKNOWN, first);
     if (last.text === "pair") return walk.make.list(typeArguments);

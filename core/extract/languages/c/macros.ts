@@ -50,7 +50,10 @@ class MacroEraser {
     for (const { 0: text, 1: skipped, index } of source.matchAll(TOKEN)) {
       // The grammar ends a macro's body at its first comment.
       if (skipped?.startsWith("#") && skipped.includes("/*"))
-        this.#edits.push({ from: index, text: skipped.replace(COMMENT, (it) => (it.startsWith("/*") ? it.replace(/[^\\\r\n]/g, " ") : it)) });
+        this.#edits.push({
+          from: index,
+          text: skipped.replace(COMMENT, (it) => (it.startsWith("/*") ? it.replace(/[^\\\r\n]/g, " ") : it)),
+        });
       if (skipped !== undefined) continue;
       const token: Token = { text, from: index, to: index + text.length };
       const opening = text === ")" ? open.pop() : undefined;
@@ -177,15 +180,23 @@ class MacroEraser {
     if (/^(?:[}~]|public|private|protected|namespace|template|using|return|if|for|while|)$/.test(next))
       return true;
     if (isKeyword(next) || PRIMITIVES.has(next)) return true;
-    if (next === "operator") return isWord(this.#text(at + 1)) && !/^(?:new|delete)$/.test(this.#text(at + 1));
+    if (next === "operator")
+      return isWord(this.#text(at + 1)) && !/^(?:new|delete)$/.test(this.#text(at + 1));
     if (!isWord(next)) return false;
-    if (isMacro(next) && this.#text(at + 1) !== "(" && this.#text(end).includes("_") && this.#gapAfter(end).includes("\n")) return true;
+    if (
+      isMacro(next) &&
+      this.#text(at + 1) !== "(" &&
+      this.#text(end).includes("_") &&
+      this.#gapAfter(end).includes("\n")
+    )
+      return true;
     const after = this.#afterName(at);
     if (this.#text(after) !== "(")
       return /^[\w*&]/.test(this.#text(after)) && this.#text(after - 1) !== "operator";
     if (isMacro(next)) return this.#gapAfter(end).includes("\n");
     // A constructor has initialisers, or the name of its class.
-    const isConstructor = after - at === 3 ? this.#text(after - 1) === next : this.#braces.at(-1) === `type ${next}`;
+    const isConstructor =
+      after - at === 3 ? this.#text(after - 1) === next : this.#braces.at(-1) === `type ${next}`;
     return isConstructor || this.#text((this.#tokens[after]?.closing ?? at) + 1) === ":";
   }
 
@@ -214,8 +225,11 @@ class MacroEraser {
     if (next !== "{" && !(isMacro(text) && /^[\w}]/.test(next) && gap.includes("\n"))) return;
     this.#statementEnd = end;
     const held = this.#tokens.slice(at + 2, Math.min(end, at + MAX_LOOKAHEAD));
-    const isExpression = !held.some((token, place) => isWord(token.text) && isWord(held[place + 1]?.text ?? ""));
-    if (isExpression && /[ \t]$/.test(gap)) this.#edits.push({ from: (this.#tokens[end + 1]?.from ?? 0) - 1, text: ";" });
+    const isExpression = !held.some(
+      (token, place) => isWord(token.text) && isWord(held[place + 1]?.text ?? ""),
+    );
+    if (isExpression && /[ \t]$/.test(gap))
+      this.#edits.push({ from: (this.#tokens[end + 1]?.from ?? 0) - 1, text: ";" });
     else if (end < at + MAX_LOOKAHEAD) this.#replace(at, end);
   }
 }

@@ -163,7 +163,10 @@ const use: Rule = (node, walk) => {
   const isPublic = node.child("visibility_modifier") !== undefined;
   const isTopLevel = node.parent?.type === "source_file";
   for (const { path, alias, renamed } of usedPaths(node.field("argument"), [])) {
-    const { start, specifier, rest } = startOf(path, node, walk);
+    // In `use crate::parse::parse` beside `mod parse`, looking for the module would find this very import.
+    const isOwn =
+      path[0]?.text === "crate" && path.at(-2)?.text === alias && stateOf(walk).modules.has(alias);
+    const { start, specifier, rest } = startOf(isOwn ? path.slice(-2) : path, node, walk);
     const names = rest.map(({ text }) => text);
     const role = isPublic ? "export" : "import";
     const value = rest.reduce((of, name) => walk.naming(role, name, walk.make.member(of, name.text)), start);
