@@ -3,6 +3,7 @@ import { folderOf } from "../base/folders.ts";
 import { groupBy } from "../base/groups.ts";
 import { type Family, familyOf, hasTrait } from "../base/languages.ts";
 import type { Gap, Origin } from "../link/bind/index.ts";
+import { fileImports } from "../link/file-imports.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
 import { type Analysis, importersOf, remembered } from "./analysis.ts";
 import { meantPath } from "./changes/missing-modules.ts";
@@ -56,12 +57,16 @@ function gapBoundaries(analysis: Analysis, { offering, changed }: Touched, isCut
       if (passesOn(analysis, importer)) for (const user of importersOf(analysis, importer)) near.add(user);
     }
   }
+  const takesUnaffected = (source: IndexedFile, names: readonly string[]) => {
+    const declared = new Set(analysis.snapshot.declarations(source).map(({ name }) => name));
+    return names.length > 0 && names.every((name) => declared.has(name) && !offering.get(source)?.has(name));
+  };
   const offers = (file: IndexedFile, seen = new Set<IndexedFile>()): boolean => {
     if (offering.has(file)) return true;
     if (seen.has(file) || seen.size > 64 || !passesOn(analysis, file)) return false;
     seen.add(file);
-    return Array.from(analysis.imports.importsOf(file.id)).some((id) =>
-      offers(analysis.snapshot.file(id), seen),
+    return fileImports(analysis.modules, file).some(({ imported: { names }, files }) =>
+      files.some((source) => !takesUnaffected(source, names) && offers(source, seen)),
     );
   };
   const bearsOnChange = (file: IndexedFile, { reason, name, candidates }: Gap) => {

@@ -2,15 +2,19 @@ import type { ImpactEndpoint } from "../api/index.ts";
 import { roleOf } from "../base/file-role.ts";
 import { groupBy, isFirst } from "../base/groups.ts";
 import { compareText } from "../base/paths.ts";
+import type { IndexedFile } from "../store/snapshot.ts";
 import type { Endpoint, EndpointMap } from "../system/http/index.ts";
 import { sendersOf } from "../system/http/senders.ts";
 import { type Analysis, remembered, topOf } from "./analysis.ts";
 import { templateAt } from "./file-kinds.ts";
 import { pastGap } from "./reach/arrivals.ts";
+import { bitOf, testsThatLoad } from "./reach/test-sets.ts";
 import { attributeUse } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
 import type { Arrival } from "./reach/walk.ts";
 import { testsSpelling } from "./spelled-paths.ts";
+import { testsIn } from "./tests/recognise.ts";
+import { isNear } from "./unseen/drivers.ts";
 import { CHANCE } from "./weights.ts";
 
 const requestsByKey = remembered((_, { requests }: EndpointMap) => {
@@ -64,7 +68,17 @@ export async function pastEndpoint(
     ...requestersOf(analysis, map, endpoint.key, changesRoute(endpoint, arrival)),
     ...(await testsSpelling(analysis, map, endpoint)),
   ];
-  return clients.map((use) => pastGap(before, use));
+  return clients
+    .filter(({ user }) => mayRequest(analysis, user.file, file))
+    .map((use) => pastGap(before, use));
+}
+
+/** Many applications have the same paths. That of a test file or of an example is served to no unrelated test. */
+function mayRequest(analysis: Analysis, client: IndexedFile, server: IndexedFile): boolean {
+  if (client === server || !testsIn(analysis, client).isRunnable) return true;
+  const { isRunnable, isTestCode } = testsIn(analysis, server);
+  if (isRunnable && isTestCode) return (testsThatLoad(analysis, server) & bitOf(analysis, client)) !== 0n;
+  return roleOf(server.path) !== "example" || isNear(analysis, { file: client, line: 1 }, server.path);
 }
 
 /** Whether the registration or a mount is what was edited, so that the route's URL may be another. */

@@ -2,13 +2,14 @@ import type { ImpactBoundary, ImpactChange } from "../api/index.ts";
 import { type Endpoint, endpointsOf } from "../system/http/index.ts";
 import { type Analysis, siteKey } from "./analysis.ts";
 import { reachedEndpoints } from "./endpoints.ts";
+import { Makers } from "./reach/makers.ts";
 import type { Use } from "./reach/use.ts";
-import { type Arrival, continueBy, type Reach, startAt, walk } from "./reach/walk.ts";
+import { type Arrival, continueBy, emptyReach, type Reach, startAt, walk } from "./reach/walk.ts";
 import { pastEndpoint } from "./requests.ts";
 import type { Boundary } from "./unseen/boundary.ts";
 import { Mentions } from "./unseen/mentions.ts";
 import { finishByFile } from "./untraced.ts";
-import { CHANCE } from "./weights.ts";
+import { CHANCE, LIMITS } from "./weights.ts";
 import { type ReachedChannel, WiredSteps } from "./wiring.ts";
 
 /** What one call of `follow` added. */
@@ -25,7 +26,7 @@ export interface Pass {
 /** Follows the changes, and later what may lie behind their boundaries. No pass walks what an earlier one has. */
 export class Trace {
   readonly #analysis: Analysis;
-  readonly #reach: Reach = { arrivals: [], unfollowed: [], searched: 0, followed: new Map() };
+  readonly #reach: Reach;
   readonly #routes = new Set<Endpoint>();
   readonly #handlers = new Set<number>();
   readonly #mentions: Mentions;
@@ -33,7 +34,9 @@ export class Trace {
 
   constructor(analysis: Analysis, changes: readonly ImpactChange[]) {
     this.#analysis = analysis;
-    this.#mentions = new Mentions(analysis, changes);
+    const makers = new Makers(analysis);
+    this.#reach = { ...emptyReach(LIMITS.searchedBytes), choose: makers.choose };
+    this.#mentions = new Mentions(analysis, changes, makers);
     this.#wired = new WiredSteps(analysis);
   }
 

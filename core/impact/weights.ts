@@ -35,6 +35,10 @@ export const CHANCE = {
 export const LIMITS = {
   /** Bounds the search for users, as the bytes of source that it has to look through. */
   searchedBytes: 120e6,
+  /** The same for a trial walk from a class, for one from a method's callers, and for all those of a trace. */
+  makerTrialBytes: 20e6,
+  callerTrialBytes: 5e6,
+  allTrialBytes: 80e6,
   /** Turning to a file costs about as much as looking through this much. */
   leastFileBytes: 1000,
   steps: 400_000,

@@ -25,9 +25,9 @@ const COMMAND = /(?:^|\/)management\/commands\/\w+\.py$/;
 export async function usersByString(analysis: Analysis, site: Site): Promise<Use[]> {
   // Whoever finds a class by its name may call any of its methods.
   const type = analysis.snapshot.declarationAt(site)?.kind === "method" ? typeOf(analysis, site) : undefined;
-  const places = [
+  const places: (Place & Pick<Use, "needs">)[] = [
     ...(await placesNaming(analysis, site)),
-    ...(await placesComposing(analysis, site, type)),
+    ...(await placesComposing(analysis, site, type)).map((place) => ({ ...place, needs: type?.file })),
     ...(type ? await placesNamingType(analysis, type) : []),
   ];
   return places
@@ -37,7 +37,9 @@ export async function usersByString(analysis: Analysis, site: Site): Promise<Use
         !isRootOfRoutes(analysis, place) &&
         !isRunnerSetting(analysis, place, site.file),
     )
-    .flatMap((place) => usesAt(analysis, place, { doubt: "named-in-string", handsOn: true }));
+    .flatMap((place) =>
+      usesAt(analysis, place, { doubt: "named-in-string", handsOn: true, needs: place.needs }),
+    );
 }
 
 /** The code that still names a module or a script that is gone from its path. */

@@ -1,7 +1,11 @@
+import { cached } from "../../base/remember.ts";
+import { usedBy } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
+import type { Binding, Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, filesMentioning, remembered } from "../analysis.ts";
+import { type Analysis, filesMentioning, remembered, siteKey } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
+import { typeOf } from "./implicit.ts";
 
 const namesakesOf = remembered(({ snapshot }, name: string) =>
   Math.max(1, snapshot.structure.postings(TERMS.method(name)).files.length),
@@ -22,4 +26,32 @@ export function chanceOfGuess(
   if (method.owner !== undefined && namingFiles(analysis, method.owner).has(user))
     return CHANCE.guessBesideType;
   return usual / Math.sqrt(namesakesOf(analysis, method.name));
+}
+
+/** In Python, `super().save()` means the method of an unrelated class only if a third class inherits from both. */
+export function isUnrelatedSuper(analysis: Analysis, { from, to, doubt, reference }: Binding): boolean {
+  const { binder, flow } = analysis;
+  const { file } = from;
+  if (doubt !== "name-only" || !reference || file.language !== "python") return false;
+  const member = flow.memberAt({ file, expr: usedBy(binder.code(file), reference) });
+  const [mixin, owner] =
+    member && flow.isSuper(member.holder) ? [typeOf(analysis, from), typeOf(analysis, to)] : [];
+  if (!mixin || !owner) return false;
+  // A base that is computed may be any class.
+  if (flow.writtenBasesOf(mixin).length > binder.ancestors(mixin).length) return false;
+  return !basesOfSubtypes(analysis, mixin).has(siteKey(owner));
+}
+
+const knownBases = () => new Map<number, Set<number>>();
+
+function basesOfSubtypes({ binder, snapshot }: Analysis, type: Site): Set<number> {
+  return cached(snapshot.memo(knownBases), siteKey(type), () => {
+    const subtypes = new Map([[siteKey(type), type]]);
+    for (const { file, declaration } of subtypes.values()) {
+      for (const { from, relation } of binder.incoming(file, declaration))
+        if (relation === "extends") subtypes.set(siteKey(from), from);
+    }
+    const bases = [...subtypes.values()].flatMap((subtype) => binder.ancestors(subtype));
+    return new Set(bases.flatMap((base) => (base.kind === "instance" ? siteKey(base.site) : [])));
+  });
 }

@@ -2,17 +2,15 @@ import { TOP_LEVEL } from "../../extract/code.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import { dialectOf } from "../../link/bind/dialects.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { type Analysis, decoratorNames, parentOf, topOf } from "../analysis.ts";
+import { type Analysis, parentOf, topOf } from "../analysis.ts";
 import { rulesOf } from "../languages.ts";
 import { CHANCE } from "../weights.ts";
+import { decoratedBy, isRegistered } from "./decorators.ts";
 import type { Use } from "./use.ts";
 
 /** Methods that a language or its library calls for an operator, a loop or a conversion. */
 export const PROTOCOL_METHOD =
   /^(?:__\w+|\[.*|operator\W.*|toString|toJSON|valueOf|then|equals|hashCode|compareTo|Equals|GetHashCode|ToString|Dispose|String|Error|ServeHTTP|(?:Unm|M)arshal\w+|to_s|each|fmt|drop|[^\w#].*)$/;
-/** Decorators that register a function nowhere. */
-const PLAIN_DECORATOR =
-  /^(?:property|cached_property|setter|getter|deleter|staticmethod|classmethod|overload|override|Override|abstractmethod|wraps|fixture|contextmanager|lru_cache|cache)$/;
 
 /** The type that a member belongs to, also where it is declared outside the type. */
 export function typeOf(analysis: Analysis, member: Site): Site | undefined {
@@ -34,6 +32,8 @@ export function implicitUsers(analysis: Analysis, site: Site, named: readonly Us
   if (type && !isType(kind)) {
     if (name === "__init_subclass__") return subclassesOf(analysis, type);
     if (!isCalledImplicitly(analysis, site, declaration, type, named)) return [];
+    const decorated = decoratedBy(analysis, site);
+    if (decorated.length > 0) return decorated;
     const at = type.file === site.file ? line : (analysis.snapshot.declarationAt(type)?.line ?? 1);
     const handsOn = kind === "method";
     return [
@@ -76,9 +76,7 @@ function isCalledImplicitly(
   // A field's initial value is worked out for every object.
   if (member.kind !== "method") return true;
   if (PROTOCOL_METHOD.test(member.name)) return true;
-  if (decoratorNames(analysis, site).some((name) => !PLAIN_DECORATOR.test(name))) {
-    return named.length === 0;
-  }
+  if (isRegistered(analysis, site)) return named.length === 0;
   const hasForeignBase = analysis.binder.ancestors(type).some(({ kind }) => kind === "external");
   return hasForeignBase && (named.length === 0 || callsSuper(analysis, site, member.name));
 }

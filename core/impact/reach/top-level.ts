@@ -122,3 +122,24 @@ export function isAnnotation(analysis: Analysis, { from, to, line }: Binding): b
   const names = annotationsIn(analysis, from.file).get(line);
   return names?.includes(analysis.snapshot.declarationAt(to)?.name ?? "") ?? false;
 }
+
+/** By Python function, the argument that it only compares: `isinstance(value, Type)`, or Django's `reverse(view)`. */
+const COMPARED = new Map([
+  ["isinstance", 1],
+  ["issubclass", 1],
+  ["reverse", 0],
+  ["reverse_lazy", 0],
+]);
+
+const comparedIn = remembered(({ flow }, file: IndexedFile) => {
+  const given = namedCalls(flow.code(file)).flatMap(
+    ({ name, positional }) => positional[COMPARED.get(name) ?? -1] ?? [],
+  );
+  return new Set(given.flatMap((value) => flow.listAt(value) ?? value).map(({ expr }) => expr));
+});
+
+/** Whether a use takes a class or a function for its identity alone, and so runs none of it. */
+export function isOnlyCompared(analysis: Analysis, { from: { file }, reference }: Binding): boolean {
+  const isPassed = file.language === "python" && reference?.relation === "references";
+  return isPassed && comparedIn(analysis, file).has(reference.target);
+}

@@ -17,6 +17,8 @@ export interface Use {
   needs?: IndexedFile | undefined;
   /** The user does not run it, but hands it on or holds it for later. */
   handsOn?: boolean | undefined;
+  /** The user is a class, whose objects may be kept from the loading of a file and called later. */
+  isKept?: boolean | undefined;
   /** The user is an object that the affected code was registered on. */
   isHolder?: boolean | undefined;
   /** The user registers something on what it uses, as `app.get(...)` does on `app`. */

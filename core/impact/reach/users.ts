@@ -11,13 +11,13 @@ import { runnerUsers, usersOfBlock } from "../tests/runner-users.ts";
 import { isHook, testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
 import { isAction, mayNameIn, registersAction } from "./actions.ts";
-import { chanceOfGuess } from "./guesses.ts";
+import { chanceOfGuess, isUnrelatedSuper } from "./guesses.ts";
 import { implicitUsers, typeOf } from "./implicit.ts";
 import { isInjected } from "./injected.ts";
 import { usersOfLoad } from "./load-users.ts";
 import { loadersOfDeclaration, loadersOfFile } from "./loaders.ts";
 import { headerUsers, jsxUsers, looseUsers } from "./loose.ts";
-import { attributeUse, isAnnotation, isRegistration, runsOnLoad } from "./top-level.ts";
+import { attributeUse, isAnnotation, isOnlyCompared, isRegistration, runsOnLoad } from "./top-level.ts";
 import type { Use } from "./use.ts";
 
 const knownUsers = () => new Map<number, Use[]>();
@@ -89,7 +89,7 @@ function boundUsers(analysis: Analysis, site: Site): Use[] {
   const isValue = target?.kind === "constant" || target?.kind === "variable" || target?.kind === "field";
   return analysis.binder.incoming(site.file, site.declaration).flatMap((binding) => {
     const { from: user, line, relation, doubt, via } = binding;
-    if (siteKey(user) === siteKey(site)) return [];
+    if (siteKey(user) === siteKey(site) || isUnrelatedSuper(analysis, binding)) return [];
     const use: Use = { user, line, relation, doubt, via, chance: chanceOf(binding) };
     if (doubt === "name-only" && target) {
       const method = { name: target.name, owner: target.container?.split(".").at(-1) };
@@ -104,6 +104,8 @@ function boundUsers(analysis: Analysis, site: Site): Use[] {
       use.chance = CHANCE.annotation;
       if (!rulesOf(user.file.language).makesValuesByType) use.only = "shape";
     }
+    if (/^(?:class|function)$/.test(target?.kind ?? "") && isOnlyCompared(analysis, binding))
+      use.only = "shape";
     const loads = relation === "calls" && user.declaration !== TOP_LEVEL && runsOnLoad(analysis, user, line);
     const onLoad: Use = { ...use, user: topOf(user.file), chance: use.chance * CHANCE.load, only: "eager" };
     return loads ? [use, onLoad] : attributeUse(analysis, use);

@@ -1,8 +1,11 @@
 import type { ImpactChange } from "../../api/index.ts";
+import { TOP_LEVEL } from "../../extract/code.ts";
 import type { Site } from "../../link/bind/index.ts";
-import { type Analysis, filesMentioning, siteKey } from "../analysis.ts";
+import { type Analysis, filesMentioning, parentOf, siteKey } from "../analysis.ts";
 import { usersByString } from "../named/code.ts";
+import { testsIn } from "../tests/recognise.ts";
 import { CHANCE, LIMITS } from "../weights.ts";
+import { withoutReads } from "./decorators.ts";
 import { testsBarredBy } from "./served.ts";
 import { ALL_TESTS, type TestSet, testsThatLoad, testsThatMayLoad } from "./test-sets.ts";
 import type { Use } from "./use.ts";
@@ -38,6 +41,14 @@ export interface Reach {
   searched: number;
   /** By site, the paths on which its users were followed. */
   followed: Map<number, Arrival[]>;
+  /** The limit on `searched`. */
+  mostSearched: number;
+  /** May put other uses in the place of those that a site has. */
+  choose?: (site: Site, uses: readonly Use[]) => Promise<(use: Use) => Use[]>;
+}
+
+export function emptyReach(mostSearched: number): Reach {
+  return { arrivals: [], unfollowed: [], searched: 0, followed: new Map(), mostSearched };
 }
 
 /** Paths are taken in order of their chance, to this many steps per factor of e. */
@@ -73,7 +84,7 @@ export async function walk(analysis: Analysis, starts: readonly Arrival[], reach
       const earlier = followed.get(siteKey(user));
       const tests = isDeferred ? 0n : newTests(arrival, earlier ?? []);
       if (tests === 0n) continue;
-      if (reach.searched > LIMITS.searchedBytes || Math.max(reach.arrivals.length, waiting) > LIMITS.steps) {
+      if (reach.searched > reach.mostSearched || Math.max(reach.arrivals.length, waiting) > LIMITS.steps) {
         if (!earlier) reach.unfollowed.push(arrival);
         continue;
       }
@@ -82,7 +93,12 @@ export async function walk(analysis: Analysis, starts: readonly Arrival[], reach
       if (!earlier) reach.searched += searchCost(analysis, user);
       const kind = analysis.snapshot.declarationAt(user)?.kind;
       const isShape = arrival.isShape && kind !== "function" && kind !== "method";
-      for (const use of [...usersOf(analysis, user), ...(await usersByString(analysis, user))]) {
+      const uses = [
+        ...(await withoutReads(analysis, user, usersOf(analysis, user))),
+        ...(await usersByString(analysis, user)),
+      ];
+      const chosen = await reach.choose?.(user, uses);
+      for (const use of chosen ? new Set(uses.flatMap(chosen)) : uses) {
         for (const next of onward(analysis, arrival, { tests, isShape }, use)) push(next);
       }
     }
@@ -115,6 +131,15 @@ function onward(
   if ((use.only === "eager" && !before.isEager) || (use.only === "shape" && !isShape)) return [];
   // That an object holds one affected handler says nothing of the others that are registered on it.
   if (use.registers && before.use.isHolder) return [];
+  // A class of tests runs them for its subclasses, but not for a method that reads one of its attributes.
+  const kindOf = ({ user }: Use) => analysis.snapshot.declarationAt(user)?.kind;
+  if (
+    before.use.relation === "runs" &&
+    use.relation === "references" &&
+    kindOf(before.use) === "class" &&
+    kindOf(use) === "method"
+  )
+    return [];
   const tests = possible & ~testsBarredBy(analysis, before.use.user, use);
   const next = {
     use,
@@ -122,7 +147,7 @@ function onward(
     change: before.change,
     chance: before.chance * use.chance,
     isProven: before.isProven && !use.doubt,
-    isEager: before.isEager && !use.handsOn,
+    isEager: use.isKept || (before.isEager && !use.handsOn),
     isShape,
     tests,
   };
@@ -137,6 +162,12 @@ function onward(
 
 /** Counted in bytes and not in time, so that the answer is the same on every machine. */
 function searchCost(analysis: Analysis, site: Site): number {
+  // Only a runner calls a test, so nothing is searched for it.
+  if (
+    testsIn(analysis, site.file).isCase(site.declaration) &&
+    parentOf(analysis, site).declaration !== TOP_LEVEL
+  )
+    return 0;
   const name = analysis.snapshot.declarationAt(site)?.name;
   const files = name === undefined ? [] : filesMentioning(analysis, name);
   return files.reduce((sum, { size }) => sum + Math.max(size, LIMITS.leastFileBytes), site.file.size);

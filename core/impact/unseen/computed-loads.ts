@@ -1,10 +1,12 @@
 import { roleOf } from "../../base/file-role.ts";
-import { folderOf, nameOf } from "../../base/folders.ts";
+import { folderOf, inFolder, nameOf } from "../../base/folders.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, type Place, remembered } from "../analysis.ts";
-import { isRouteTable } from "../file-kinds.ts";
-import { stringsOn } from "../named/tokens.ts";
+import { isCode, isInert, isRouteTable } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
+import { linesWith, stringsOn, tokensIn, withToken } from "../named/tokens.ts";
+import { isHook } from "../tests/set-up.ts";
 
 const LOAD =
   /\b(?:import_module|__import__|import|require_relative|require_once|require|include_once|include|load)\b/g;
@@ -33,20 +35,73 @@ export async function mayLoad(
   changed: ReadonlySet<IndexedFile>,
 ): Promise<boolean> {
   const words = (await fixedWordsIn(analysis, file)).get(line) ?? [];
-  const fits = (target: IndexedFile) =>
-    words.length > 0
-      ? words.every((word) => target.path.toLowerCase().includes(word))
-      : (changed.has(target) || [roleOf(file.path), "source"].includes(roleOf(target.path))) &&
-        isPlugin(analysis, target, file);
-  return affected.some((target) => target !== file && fits(target));
+  // The product does not load the helpers of tests, whatever their names.
+  const isHelper = (target: IndexedFile) =>
+    roleOf(file.path) !== "test" &&
+    roleOf(target.path) === "test" &&
+    !changed.has(target) &&
+    analysis.snapshot
+      .declarations(target)
+      .some((_, declaration) => isHook(analysis, { file: target, declaration }));
+  const others = affected.filter((target) => target !== file && !isHelper(target));
+  if (words.length > 0)
+    return others.some(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
+  for (const target of others) {
+    const isOffered = changed.has(target) || [roleOf(file.path), "source"].includes(roleOf(target.path));
+    if (isOffered && isPlugin(analysis, target, file) && (await mayFind(analysis, file, target))) return true;
+  }
+  return false;
 }
+
+/**
+ * A library's public modules are not imported by the product either. If tests show how a module is used, it counts as a
+ * plugin only where a loader could come upon it: beside or below the loader, or in a folder that the product names.
+ */
+async function mayFind(analysis: Analysis, loader: IndexedFile, target: IndexedFile): Promise<boolean> {
+  const folder = folderOf(target.path);
+  if (rulesOf(target.language).discoveredAt?.test(target.path)) return true;
+  if (isWithin(folder, folderOf(loader.path))) return true;
+  const [parent = "", stem = ""] = target.path
+    .replace(/\.\w+$/, "")
+    .split("/")
+    .slice(-2);
+  const isSpelled = () =>
+    linesWith(analysis, `${parent} ${stem}`, (file) => file !== target && isCode(file)).length > 0;
+  if (importersOf(analysis, target).length === 0 && !isSpelled()) return true;
+  if ([...(await tokensIn(analysis, loader)).values()].some((tokens) => tokens.includes(parent))) return true;
+  // The name of a Django app stands for its usual modules, and for those that are asked for by name.
+  return analysis.snapshot.fileAt(inFolder(folder, "apps.py"))
+    ? linesWith(analysis, `autodiscover ${stem}`).length > 0
+    : isFolderNamed(analysis, folder);
+}
+
+/** Whether the product, outside a folder, has a string that ends in it or goes on from it with a hole. */
+const isFolderNamed = remembered(async (analysis, folder: string) => {
+  const name = nameOf(folder);
+  const isOutside = (file: IndexedFile) =>
+    roleOf(file.path) === "source" && !isInert(file.path) && !isWithin(file.path, folder);
+  const endsInIt = (token: string, { file }: Place) => {
+    const parts = token.split(/[./\\:]/).filter((part) => /^\w/.test(part));
+    if (parts.length === 0 || !`/${folder}`.endsWith(`/${parts.slice(-2).join("/")}`)) return false;
+    // A word by itself is the folder only as seen from above it.
+    return token !== name || folder === name || isWithin(folder, folderOf(file.path));
+  };
+  return (await withToken(analysis, linesWith(analysis, name, isOutside), endsInIt)).length > 0;
+});
 
 /** No code of the product imports it, other than the other plugins of its folder. */
 function isPlugin(analysis: Analysis, target: IndexedFile, loader: IndexedFile): boolean {
   if (/(?:^|\/)(?:__main__|setup|manage)\.py$/.test(target.path)) return false;
+  // A script among the tests, such as their runner, is started and not loaded.
+  if (
+    roleOf(target.path) === "test" &&
+    linesWith(analysis, "if __name__ __main__", (it) => it === target).length > 0
+  )
+    return false;
   // A table of routes is followed to its requests, and is no plugin beside its views.
   const isRoutes = (path: string) => isRouteTable(path) || nameOf(path) === "urls.py";
-  if (isRoutes(target.path)) return false;
+  const hasPatterns = analysis.snapshot.declarations(target).some(({ name }) => name === "urlpatterns");
+  if (isRoutes(target.path) || hasPatterns) return false;
   const folder = folderOf(target.path);
   const isPeer = ({ path }: IndexedFile) =>
     folderOf(path) === folder && !isRoutes(path) && !isWithin(loader.path, folder);

@@ -10,9 +10,10 @@ import { isType } from "../../extract/facts.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, decoratorNames, importersOf, remembered, siteKey } from "../analysis.ts";
+import { type Analysis, importersOf, remembered, siteKey } from "../analysis.ts";
 import { isInert } from "../file-kinds.ts";
 import { rulesOf } from "../languages.ts";
+import { isRegistered } from "../reach/decorators.ts";
 import { usersOf } from "../reach/users.ts";
 import type { Arrival } from "../reach/walk.ts";
 import { projectOf } from "../tests/projects.ts";
@@ -142,7 +143,7 @@ function isEntry(analysis: Analysis, site: Site): boolean {
   const { findsClassesByName, discoveredAt } = rulesOf(file.language);
   if (!declaration || !findsClassesByName || roleOf(file.path) !== "source") return false;
   if (discoveredAt && isImported(analysis, file)) return false;
-  const isDecorated = decoratorNames(analysis, site).length > 0;
+  const isDecorated = isRegistered(analysis, site);
   const isUsed = (counts: (user: IndexedFile) => boolean) =>
     usersOf(analysis, site).some(({ user }) => roleOf(user.file.path) !== "test" && counts(user.file));
   if (isType(declaration.kind)) {

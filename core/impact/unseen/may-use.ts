@@ -134,7 +134,8 @@ function mayCallByName(subject: Subject, file: IndexedFile, text: string, isSymb
   }
   if (file.path === path) return owner !== undefined || language === "python";
   if (isDistinctive || CALLS_BY_NAME.test(text)) return true;
-  if (owner !== undefined) return text.includes(owner);
+  // A test that is run for each of several names may look them up.
+  if (owner !== undefined) return text.includes(owner) || (isTest && text.includes("parametrize("));
   const module = nameOf(path).replace(/\..*/, "").toLowerCase();
   return (
     text.includes(`${module}.${name}`) ||

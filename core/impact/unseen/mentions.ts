@@ -16,6 +16,8 @@ import { placesNaming } from "../named/code.ts";
 import { usesAt } from "../named/tokens.ts";
 import { mayNameIn } from "../reach/actions.ts";
 import { chanceOfGuess } from "../reach/guesses.ts";
+import type { Makers } from "../reach/makers.ts";
+import type { Use } from "../reach/use.ts";
 import { type Arrival, continueBy, startAt } from "../reach/walk.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { CHANCE } from "../weights.ts";
@@ -41,10 +43,13 @@ export class Mentions {
   readonly #sought = new Set<number>();
   /** The lines that the trace has arrived at, where a mention adds nothing. */
   readonly #traced = new Set<string>();
+  readonly #makers: Makers;
+  readonly #chosen = new Map<SoughtName, (use: Use) => Use[]>();
   #gone: SoughtName[];
 
-  constructor(analysis: Analysis, changes: readonly ImpactChange[]) {
+  constructor(analysis: Analysis, changes: readonly ImpactChange[], makers: Makers) {
     this.#analysis = analysis;
+    this.#makers = makers;
     this.#gone = changes.flatMap((change) => goneBy(analysis, change));
   }
 
@@ -64,6 +69,10 @@ export class Mentions {
     });
     const names = [...this.#gone.splice(0), ...fresh.flatMap((arrival) => soughtAt(this.#analysis, arrival))];
     const found = [...(await this.#unbound(names)), ...(await this.#inSettings(fresh))];
+    for (const [sought, all] of groupBy(found, ({ sought }) => sought)) {
+      const uses = all.flatMap((one) => (isCode(one.file) && !one.isInProse ? this.#usesOf(one) : []));
+      if (sought.arrival) this.#chosen.set(sought, await this.#makers.choose(sought.arrival.use.user, uses));
+    }
     const isTest = ({ file, isInProse }: Mention) => {
       const tests = testsIn(this.#analysis, file);
       return !isInProse && tests.isRunnable && tests.isTestCode && isCode(file);
@@ -153,7 +162,8 @@ export class Mentions {
     const chance = needs
       ? chanceOfGuess(this.#analysis, found.sought, found.file, CHANCE.mention)
       : CHANCE.mention;
-    return usesAt(this.#analysis, found, { needs, chance, handsOn: true });
+    const uses = usesAt(this.#analysis, found, { needs, chance, handsOn: true });
+    return uses.flatMap(this.#chosen.get(found.sought) ?? ((use) => [use]));
   }
 
   #stepsTo(found: Mention): Arrival[] {

@@ -46,6 +46,9 @@ const BY_NAME: CallPatterns = {
   python: { words: "reverse url_for url_path_for", call: /\b(?:reverse|url_for|url_path_for)\(["'][^"']*/ },
 };
 
+/** An app among the tests builds URLs for its links and redirects, as the product does. */
+const APP_MODULE = /(?:^|\/)(?:models|views|admin|urls|forms|feeds|sitemaps?)\.py$/;
+
 const REDIRECTS: CallPatterns = {
   javascript: { words: "redirects", call: /\.redirects\((?!0)/ },
   python: {
@@ -112,7 +115,9 @@ const allOpen = remembered(async (analysis, map: EndpointMap): Promise<OpenReque
       it.followsRedirects && (!isSettled(it) || answersWith(it, "redirect")) ? afterRedirect(it) : [],
     ),
     ...unknown,
-    ...(await linesOfCalls(analysis, BY_NAME)).flatMap((it) => (isRead(it) ? [] : { ...it, method: ANY })),
+    ...(await linesOfCalls(analysis, BY_NAME)).flatMap((it) =>
+      isRead(it) || APP_MODULE.test(it.file.path) ? [] : { ...it, method: ANY },
+    ),
     ...(await linesOfCalls(analysis, REDIRECTS)).flatMap((place) => [
       { ...place, method: "GET" },
       ...on(place).flatMap(afterRedirect),
