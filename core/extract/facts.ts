@@ -83,6 +83,9 @@ export interface Import {
 /** The `form` of an import that is only a module's name in code. It makes an edge if that module is the workspace's. */
 export const NAMED_IN_CODE = "named";
 
+/** The `form` of the `implied` import by which a Python package says that other roots add to it. */
+export const SHARED_PACKAGE = "shared package";
+
 /** What the `form` of a `glob` import holds, as JSON. */
 export interface GlobForm {
   /** Further patterns, for the files that are left out. */

@@ -10,6 +10,8 @@ import { readToml } from "./toml.ts";
 export interface PythonManifest extends Manifest {
   /** The folders that it says hold top-level packages. */
   sourceRoots?: string[];
+  /** The packages whose folders it gives, which may have other names. */
+  packageFolders?: [name: string, folder: string][];
   /** Its options for pytest, if it has a section for them. */
   pytest?: Table | undefined;
   /** The modules that it offers to pytest as plugins. */
@@ -51,10 +53,24 @@ const READERS = new Map<string, ManifestReader<PythonManifest>>([
 export function readPython(text: string, path: string, options?: ReadOptions): PythonManifest {
   const manifest = (READERS.get(nameOf(path)) ?? readRequirements)(text, path, options);
   const roots = [...(manifest.sourceRoots ?? []), ...textsAt(manifest.pytest, "pythonpath").flatMap(wordsOf)];
-  return { ...manifest, sourceRoots: roots.flatMap((root) => follow(folderOf(path), root) ?? []) };
+  const packageFolders = (manifest.packageFolders ?? []).flatMap(([name, written]): [string, string][] => {
+    const folder = follow(folderOf(path), written);
+    return name && folder !== undefined ? [[name, folder]] : [];
+  });
+  return {
+    ...manifest,
+    packageFolders,
+    sourceRoots: roots.flatMap((root) => follow(folderOf(path), root) ?? []),
+  };
 }
 
 const wordsOf = (value: string): string[] => value.replace(/[#;].*/g, "").match(/[^\s"']+/g) ?? [];
+
+/** `"shop": "code"` in a script, and `shop = code` in `setup.cfg`. */
+function namedFolders(text: string): [string, string][] {
+  const pairs = text.matchAll(/(?:^|["'])([\w.]{1,100})(?:["'] ?: ?["']| ?= ?)([\w./-]{1,200})/g);
+  return Array.from(pairs, ([, name = "", folder = ""]) => [name, folder]);
+}
 
 /** `name[extras] >= 1 ; marker`. A URL, a path or an option is none. */
 function requirement(text: string, scope: Scope, line: number): Dependency[] {
@@ -109,6 +125,9 @@ function readPyproject(text: string, _path: string, options?: ReadOptions): Pyth
       ...under(PACKAGE_KEYS).map(folderOf),
       ...under(ROOT_KEYS),
     ],
+    packageFolders: toml
+      .texts(tableAt(tool, "setuptools", "package-dir"))
+      .map(({ name, value }) => [name, value]),
     pytest: tool.pytest ? pytestIn(tool) : undefined,
     pytestPlugins: textsAt(plugins.flatMap(Object.values)).map((entry) => entry.split(":")[0] ?? ""),
   };
@@ -141,6 +160,7 @@ function readSetupScript(source: string): PythonManifest {
   const start = Math.max(0, text.search(/\bsetup\(/));
   const name = /\bname ?= ?["']([\w.-]+)["']/.exec(text.slice(start));
   const list = /\binstall_requires ?= ?[[(]((?:"[^"\n]*"|'[^'\n]*'|[\s,])*)/.exec(text);
+  const [folders = ""] = /\bpackage_dir ?= ?\{[^{}]{1,2000}/.exec(text) ?? [];
   const items = list ? [...list[0].matchAll(/"[^"]*"|'[^']*'/g)] : [];
   return {
     provides: name?.[1] ? { name: name[1], line: lineAt(start + name.index) } : undefined,
@@ -148,6 +168,7 @@ function readSetupScript(source: string): PythonManifest {
       requirement(item[0].slice(1, -1), "runtime", lineAt((list?.index ?? 0) + item.index)),
     ),
     sourceRoots: Array.from(text.matchAll(SETUP_ROOT), ([, root = ""]) => root),
+    packageFolders: namedFolders(folders),
   };
 }
 
@@ -172,6 +193,7 @@ function readIniFile(text: string, path: string): PythonManifest {
       // `= src` is the folder of the package with the empty name, which holds all others.
       ...under("package_dir").flatMap(({ value }) => (value.startsWith("=") ? wordsOf(value.slice(1)) : [])),
     ],
+    packageFolders: under("package_dir").flatMap(({ value }) => namedFolders(value)),
     pytest: options.length > 0 || file.includes("pytest") ? Object.fromEntries(pytest) : undefined,
   };
 }

@@ -94,3 +94,29 @@ test("a test's sample package does not stand in for an installed one", async () 
   };
   expect(await resolveIn(files, "app/tasks.py")).toEqual(["module:celery"]);
 });
+
+test.each([
+  ["pyproject.toml", '[tool.setuptools.package-dir]\n"acme.shop" = "code"\n'],
+  ["setup.py", 'setup(package_dir={"acme.shop": "code"})\n'],
+  ["setup.cfg", "[options]\npackage_dir =\n    acme.shop = code\n"],
+])("%s gives a package a folder of another name", async (name, text) => {
+  const files = {
+    ...blank("code/__init__.py", "code/bill.py", "decoy/bill.py"),
+    [name]: text,
+    "tests/test_bill.py": lines("import acme.shop.bill", "import acme.bill"),
+  };
+  expect(await resolveIn(files, "tests/test_bill.py")).toEqual(["code/bill.py", "module:acme.bill"]);
+});
+
+test.each([
+  ["__path__ = __import__('pkgutil').extend_path(__path__, __name__)", "a/ns/one.py"],
+  ["", "module:ns.one (module-not-found)"],
+])("a package whose __init__.py has `%s` finds %s", async (text, target) => {
+  const files = {
+    ...blank("a/pyproject.toml", "b/pyproject.toml", "a/ns/one.py"),
+    "a/ns/__init__.py": `${text}\n`,
+    "b/ns/__init__.py": `${text}\n`,
+    "b/ns/two.py": "from ns.one import one\n",
+  };
+  expect(await resolveIn(files, "b/ns/two.py")).toEqual([target]);
+});

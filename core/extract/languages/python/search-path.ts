@@ -1,3 +1,4 @@
+import { SHARED_PACKAGE } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Walker } from "../../walk/walker.ts";
 import { argumentsOf } from "../common.ts";
@@ -100,6 +101,8 @@ function addFolders(value: SyntaxNode | undefined, end: "first" | "last", line: 
 
 /** `sys.path.insert(0, x)` and its like. */
 export function readSearchPathCall(call: SyntaxNode, name: string, walk: Walker): void {
+  if (name === "extend_path" || name === "declare_namespace")
+    walk.import("", call.line, { kind: "implied", form: SHARED_PACKAGE });
   if (!ADDS.test(name)) return;
   const [first, second] = argumentsOf(call);
   if (name === "syspath_prepend") addFolders(first, "first", call.line, walk);

@@ -1,6 +1,6 @@
 import { folderOf, follow, inFolder, nameOf } from "../../../base/folders.ts";
 import { cached } from "../../../base/remember.ts";
-import type { Import } from "../../../extract/facts.ts";
+import { type Import, SHARED_PACKAGE } from "../../../extract/facts.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
 import {
@@ -15,6 +15,8 @@ import {
 import { Roots, readProjectFiles } from "./roots.ts";
 import { type Addition, SearchPath } from "./search-path.ts";
 import { STANDARD_LIBRARY } from "./standard-library.ts";
+
+const MAX_PLACED_DEPTH = 8;
 
 export async function openPython(context: ResolutionContext): Promise<Resolver> {
   return new PythonResolver(context, new Roots(context, await readProjectFiles(context)));
@@ -34,19 +36,41 @@ class PythonResolver implements Resolver {
   }
 
   resolve(from: IndexedFile, { specifier, form, line }: Import): Resolution {
-    if (form.startsWith("path ")) return external();
+    if (form.startsWith("path ") || form === SHARED_PACKAGE) return external();
     const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
     const names = specifier.slice(dots).split(".").filter(Boolean);
     if (dots > 0) {
       const folder = follow(folderOf(from.path), "../".repeat(dots - 1));
       return folder === undefined ? unresolved() : resolvedTo(this.#descend([this.#package(folder)], names));
     }
-    const [first = "", ...rest] = names;
+    const found = this.#absolute(from, names, line);
+    return found.modules.some(({ files }) => files.length > 0) ? found : (this.#placed(from, names) ?? found);
+  }
+
+  /** Below the innermost package whose folder a manifest gives. */
+  #placed(from: IndexedFile, names: readonly string[]): Resolution | undefined {
+    for (let count = Math.min(names.length, MAX_PLACED_DEPTH); count > 0; count--) {
+      const roots = this.#roots.placed(from, names.slice(0, count).join("."));
+      const packages = roots
+        .filter(({ folder }) => this.#roots.hasCode(folder))
+        .map(({ folder }) => this.#package(folder));
+      if (packages.length > 0)
+        return resolvedTo(
+          this.#descend(packages, names.slice(count)),
+          roots.flatMap(({ decidedBy }) => decidedBy),
+        );
+    }
+    return undefined;
+  }
+
+  #absolute(from: IndexedFile, [first = "", ...rest]: readonly string[], line: number): Resolution {
     const top = this.#topLevel(from, first, line);
     if (rest.length === 0 || top.modules.length === 0) return top;
     const modules = this.#descend(top.modules, rest);
     // Other distributions may add to a namespace package, and a lone file is no package.
-    const isClosed = top.modules.some(({ files, folders }) => files.length > 0 && folders);
+    const isClosed = top.modules.some(
+      (module) => module.files.length > 0 && module.folders && !this.#isShared(module),
+    );
     return modules.length === 0 && !isClosed ? external() : resolvedTo(modules, top.decidedBy);
   }
 
@@ -84,6 +108,11 @@ class PythonResolver implements Resolver {
         const module = this.#regular(folder, name);
         return module && (module.folders || isOther(module)) ? [{ module, decidedBy }] : [];
       });
+      const shared = found.find(({ module }) => this.#isShared(module));
+      if (shared) {
+        const all = [...this.#roots.search(from, name, added, line)].flat().map(({ folder }) => folder);
+        return resolvedTo([this.#withPortions(shared.module, all, name)], shared.decidedBy);
+      }
       if (found.length > 0) {
         const decidedBy = new Set(found.flatMap((one) => one.decidedBy));
         return resolvedTo(
@@ -107,10 +136,22 @@ class PythonResolver implements Resolver {
   #childrenOf(folders: readonly string[], name: string): Module[] {
     for (const folder of folders) {
       const module = this.#regular(folder, name);
-      if (module) return [module];
+      if (module) return [this.#isShared(module) ? this.#withPortions(module, folders, name) : module];
     }
     const namespace = this.#namespace(folders.map((folder) => inFolder(folder, name)));
     return namespace ? [namespace] : [];
+  }
+
+  /** Whether a package's `__init__.py` adds the folders of its name under other roots, as with `pkgutil`. */
+  #isShared({ files: [file], folders }: Module): boolean {
+    return (
+      !!file && !!folders && this.#context.factsOf(file).imports.some(({ form }) => form === SHARED_PACKAGE)
+    );
+  }
+
+  #withPortions(module: Module, parents: readonly string[], name: string): Module {
+    const folders = new Set([...(module.folders ?? []), ...parents.map((parent) => inFolder(parent, name))]);
+    return { ...module, ...this.#namespace([...folders]), files: module.files };
   }
 
   /** A package with an `__init__.py`, or else a file. */

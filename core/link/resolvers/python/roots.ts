@@ -6,6 +6,7 @@ import { cached } from "../../../base/remember.ts";
 import { readPython } from "../../../manifests/python.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
+import { narrowed } from "../shared.ts";
 import type { Addition } from "./search-path.ts";
 
 /** A folder that may be on Python's path. */
@@ -34,15 +35,17 @@ const PROJECT_FILES = [
 interface ProjectFile {
   manifest: IndexedFile;
   sourceRoots: string[];
+  packageFolders: [name: string, folder: string][];
 }
 
 /** The files that mark a folder as a project. A malformed one does so too, and a `tox.ini` only if it names a root. */
 export async function readProjectFiles(context: ResolutionContext): Promise<ProjectFile[]> {
   const found: ProjectFile[] = [];
   for (const manifest of PROJECT_FILES.flatMap((name) => context.filesNamed(name))) {
-    const { sourceRoots = [] } =
+    const { sourceRoots = [], packageFolders = [] } =
       (await context.read(manifest, (text) => readPython(text, manifest.path, { skipLines: true }))) ?? {};
-    if (sourceRoots.length > 0 || nameOf(manifest.path) !== "tox.ini") found.push({ manifest, sourceRoots });
+    if (sourceRoots.length > 0 || nameOf(manifest.path) !== "tox.ini")
+      found.push({ manifest, sourceRoots, packageFolders });
   }
   return found;
 }
@@ -59,6 +62,8 @@ export class Roots {
   /** By folder, the roots that other projects may import from. */
   readonly #published = new Map<string, Published[]>();
   readonly #codeFoldersByName: Map<string, string[]>;
+  /** By dotted name, the packages that a manifest puts in a folder. */
+  readonly #placed = new Map<string, { manifest: IndexedFile; folder: string }[]>();
   readonly #publishersByName = new Map<string, Published[]>();
 
   constructor(context: ResolutionContext, manifests: readonly ProjectFile[]) {
@@ -72,11 +77,12 @@ export class Roots {
       if (!this.#isPackage(folderOf(folder))) addTo(this.#topPackages, nameOf(folder), file);
     }
     let order = 0;
-    for (const { manifest, sourceRoots } of manifests) {
+    for (const { manifest, sourceRoots, packageFolders } of manifests) {
       const folder = folderOf(manifest.path);
       // A `setup.py` inside a package is just a module of that name.
       if (nameOf(manifest.path) === "setup.py" && folder !== manifest.repo && this.#isPackage(folder))
         continue;
+      for (const [name, held] of packageFolders) addTo(this.#placed, name, { manifest, folder: held });
       const declared = sourceRoots.map((root) => ({ folder: root, decidedBy: [manifest.path] }));
       for (const root of [...declared, ...this.#customary(folder)]) {
         addTo(this.#projects, folder, root);
@@ -88,6 +94,17 @@ export class Roots {
 
   hasCode(folder: string): boolean {
     return this.#codeFolders.has(folder);
+  }
+
+  /** The folders that manifests give a package: those of the importer's project, or else of its repository, if any. */
+  placed(from: IndexedFile, name: string): readonly Root[] {
+    const isOwn = ({ manifest }: { manifest: IndexedFile }) => isWithin(from.path, folderOf(manifest.path));
+    const offered = (this.#placed.get(name) ?? []).filter(
+      (one) => isOwn(one) || isSource(one.manifest.repo, one.folder),
+    );
+    return narrowed(offered, isOwn, ({ manifest }) => manifest.repo === from.repo).map(
+      ({ manifest, folder }) => ({ folder, decidedBy: [manifest.path] }),
+    );
   }
 
   isProjectTop({ path, repo }: IndexedFile): boolean {
