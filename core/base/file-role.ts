@@ -169,7 +169,7 @@ const TEMPLATES: [family: string | undefined, ending: RegExp][] = [
   ["ruby", /\.(?:erb|haml|slim|builder|jbuilder|jb|rabl|rsb|axlsx|prawn)$/i],
   ["php", /\.(?:blade\.php|twig|latte|phtml)$/i],
   ["python", /\.(?:jinja2?|j2|mako|djhtml)$/i],
-  ["javascript", /\.(?:ejs|pug|jade|njk|astro|marko|edge|eta)$/i],
+  ["javascript", /\.(?:ejs|pug|jade|njk|marko|edge|eta)$/i],
   ["csharp", /\.(?:cshtml|vbhtml|razor|xaml|as[pc]x)$/i],
   ["jvm", /\.(?:jspx?|ftlh?|vm|jte)$/i],
   ["go", /\.(?:gohtml|gotmpl|templ)$/i],

@@ -17,8 +17,11 @@ const PARSED = {
   javascript: { family: "javascript", needsImports: true, files: "js mjs cjs jsx !node !nodejs !zx" },
   vue: { family: "javascript", needsImports: true, files: "vue" },
   svelte: { family: "javascript", needsImports: true, files: "svelte" },
+  astro: { family: "javascript", needsImports: true, files: "astro" },
+  css: { family: "css", needsImports: true, files: "css scss sass less styl" },
   ejs: { family: "javascript", needsImports: true, files: "ejs" },
   python: { family: "python", needsImports: true, files: "py pyi pyw !python !pypy !uv" },
+  notebook: { family: "python", needsImports: true, files: "ipynb" },
   go: { family: "go", files: "go" },
   dart: { family: "dart", files: "dart" },
   elixir: { family: "elixir", files: "ex exs !elixir" },
@@ -76,7 +79,6 @@ const UNSUPPORTED = {
   assembly: "asm s",
   solidity: "sol",
   hcl: "hcl",
-  astro: "astro",
   coffeescript: "coffee",
   nix: "nix",
 };
@@ -84,13 +86,12 @@ const UNSUPPORTED = {
 /** Prose, data and configuration, which have no structure to miss. */
 const PLAIN = {
   text: "txt text log adoc asciidoc org tex rdoc pod man snap golden out patch diff rockspec",
-  json: "json jsonc json5 jsonl ndjson geojson ipynb webmanifest map",
+  json: "json jsonc json5 jsonl ndjson geojson webmanifest map",
   yaml: "yaml yml cff",
   toml: "toml",
   xml: "xml xsd xsl xslt svg plist kml csproj fsproj vbproj props targets resx xaml storyboard xib nuspec",
   html: "html htm xhtml",
   template: "hbs mustache jinja jinja2 j2 njk liquid twig tmpl tpl py-tpl pug stub",
-  css: "css scss sass less styl",
   csv: "csv tsv",
   gettext: "po pot",
   config:

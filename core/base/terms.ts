@@ -154,3 +154,8 @@ function characterPairs(text: string): string[] {
   if (characters.length === 1) return characters;
   return characters.slice(1).map((character, index) => characters[index] + character);
 }
+
+/** `SoilMeter` for `soil-meter` and `soil_meter`. */
+export function pascalCase(name: string): string {
+  return name.replace(/(?:^|[-_.]+)(.?)/g, (_, first: string) => first.toUpperCase());
+}

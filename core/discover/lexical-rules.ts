@@ -291,6 +291,7 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
     rawSingleQuotes: true,
   },
   json: { rules: [SLASHES, BLOCK, DOUBLE] },
+  notebook: { rules: [DOUBLE] },
   css: { rules: [BLOCK, comment(/\/\/(?<!\S\/\/).*/), DOUBLE, SINGLE] },
   terraform: { rules: HCL },
   hcl: { rules: HCL },

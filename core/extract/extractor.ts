@@ -34,6 +34,7 @@ export function createExtractor(wasm: WasmPort): Extractor {
     if ("scan" in language) {
       const facts = emptyFacts();
       facts.declarations = language.scan(text);
+      facts.module.imports = language.imports?.(text) ?? [];
       facts.code.definitions = facts.declarations.map(emptyDefinition);
       facts.mentions = language.mentions?.(text, facts.declarations) ?? [];
       return facts;

@@ -77,7 +77,7 @@ const javascript: LanguageRules = {
   importsForEffects: true,
   importsPaths: true,
   isDuckTyped: true,
-  unparsedCallers: ["coffeescript", "astro"],
+  unparsedCallers: ["coffeescript"],
   ignoresTestNames: true,
 };
 
@@ -124,6 +124,9 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
   tsx: javascript,
   vue: javascript,
   svelte: javascript,
+  astro: javascript,
+  css: { importsForEffects: true, importsPaths: true },
+  notebook: { hasCode: true, runsOnlyIfImported: true, isDuckTyped: true, ignoresTestNames: true },
   ejs: { hasCode: true, isDuckTyped: true, ignoresTestNames: true },
   python: {
     hasCode: true,

@@ -37,6 +37,7 @@ export class Exemptions {
       return "generated";
     if (MIGRATIONS.test(file.path) || ((exported || family === "ruby") && loaded?.test(file.path)))
       return "framework";
+    if (file.language === "astro" && (exported || name === "Props")) return "framework";
     if (/^__\w+__$/.test(name) || (isMember ? hooks : exported ? names : undefined)?.test(name))
       return "framework";
     if (owner && dialectOf(file.language).constructors(owner.name).includes(name)) return "framework";

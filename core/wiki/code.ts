@@ -10,7 +10,12 @@ const MOST_FOLDERS = 12;
 
 /** Source code in any language, parsed or not. */
 export function isProgram({ language }: IndexedFile): boolean {
-  return languageRole(language) !== "plain" && language !== "unknown" && !hasTrait(language, "isProse");
+  return (
+    languageRole(language) !== "plain" &&
+    language !== "unknown" &&
+    language !== "css" &&
+    !hasTrait(language, "isProse")
+  );
 }
 
 export function languagesOf(files: readonly IndexedFile[]): RepositoryOverview["languages"] {

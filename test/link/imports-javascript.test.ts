@@ -289,3 +289,113 @@ test("`@/` means the package's src folder, unless a configuration says otherwise
   expect(await resolveIn(files, "web/src/main.js")).toEqual(["web/src/api.js", "web/src/views/Home.vue"]);
   expect(await resolveIn(files, "admin/src/main.js")).not.toContain("admin/src/api.js");
 });
+
+test("a file belongs to the referenced configuration that does not exclude it", async () => {
+  const config = (to, more) => json({ ...more, compilerOptions: { paths: { "~db": [to] } } });
+  const workspace = await inMemory({
+    ...blank("src/db.ts", "src/fake.ts"),
+    "tsconfig.json": json({ files: [], references: [{ path: "./app.json" }, { path: "./spec.json" }] }),
+    "app.json": config("./src/db.ts", { include: ["src"], exclude: ["src/**/*.test.ts"] }),
+    "spec.json": config("./src/fake.ts", { include: ["src/**/*.test.ts"] }),
+    "src/a.ts": importing("~db"),
+    "src/a.test.ts": importing("~db"),
+  });
+  expect(await importsOf(workspace, "src/a.ts")).toEqual(["src/db.ts"]);
+  expect(await importsOf(workspace, "src/a.test.ts")).toEqual(["src/fake.ts"]);
+});
+
+test("moduleSuffixes are tried in order", async () => {
+  const files = {
+    ...blank("b.ts", "b.ios.ts", "b.native.ts", "c/index.ts", "c/index.native.ts", "d.ts", "d.web.ts"),
+    "tsconfig.json": json({ compilerOptions: { moduleSuffixes: [".ios", ".native", ""] } }),
+    "a.ts": importing("./b.js", "./c", "./d"),
+  };
+  expect(await resolveIn(files, "a.ts")).toEqual(["b.ios.ts", "c/index.native.ts", "d.ts"]);
+});
+
+test.each([
+  [{ main: "index.js" }, "module:stripe"],
+  [{ exports: "./index.js" }, "index.js"],
+])("a package with %o that depends on its own name gets %s", async (entry, target) => {
+  const manifest = json({ name: "stripe", ...entry, dependencies: { stripe: "^14" } });
+  const files = { ...blank("index.js"), "package.json": manifest, "a.js": importing("stripe") };
+  expect(await resolveIn(files, "a.js")).toEqual([target]);
+});
+
+test("Deno's import maps and workspace members", async () => {
+  const files = {
+    ...blank("lib/a.ts", "lib/b.ts", "app/own.ts", "pk/mod.ts"),
+    "deno.json": json({
+      imports: { "@/": "./lib/", b: "./lib/b.ts", own: "./lib/a.ts", "$std/": "jsr:@std/" },
+    }),
+    "pk/deno.json": json({ name: "@acme/pk", exports: "./mod.ts" }),
+    "app/deno.jsonc": json({ importMap: "./map.json" }),
+    "app/map.json": json({ imports: { own: "./own.ts" } }),
+    "app/main.ts": importing("@/a.ts", "b", "own", "@acme/pk", "$std/path"),
+  };
+  const expected = ["lib/a.ts", "lib/b.ts", "app/own.ts", "pk/mod.ts", "module:$std/path"];
+  expect(await resolveIn(files, "app/main.ts")).toEqual(expected);
+});
+
+test("Nuxt imports a component by its tag, or through #components", async () => {
+  const page = lines(
+    "<template><SoilMeter />",
+    "<lazy-base-card />",
+    "<BaseButton /><NuxtLink /><Own /></template>",
+  );
+  const used = ["SoilMeter.vue", "base/Card.vue", "base/BaseButton.vue"].map(
+    (name) => `site/components/${name}`,
+  );
+  const workspace = await inMemory({
+    ...blank(...used, "site/nuxt.config.ts", "site/components/Own.vue", "site/components/old/SoilMeter.vue"),
+    "site/pages/a.vue": `${page}<script setup>const Own = 1;</script>`,
+    "site/pages/b.ts": 'import { SoilMeter, NuxtLink } from "#components";',
+    "outside.vue": page,
+  });
+  expect(await importsOf(workspace, "site/pages/a.vue")).toEqual(used);
+  expect(await importsOf(workspace, "site/pages/b.ts")).toEqual(used.slice(0, 1));
+  expect(await importsOf(workspace, "outside.vue")).toEqual([]);
+});
+
+describe("stylesheets", () => {
+  test("load files, partials, indexes, aliases and packages", async () => {
+    const files = {
+      ...blank(
+        "src/ui/_a.scss",
+        "src/ui/a.ts",
+        "src/ui/b/_index.scss",
+        "src/ui/c.css",
+        "src/ui/d.css",
+        "src/e.scss",
+      ),
+      ...blank("src/_f.scss", "src/ui/old.scss"),
+      "package.json": json({ name: "app" }),
+      "src/ui/main.scss": lines(
+        '@use "a" with ($x: "old"); // @import "old";',
+        "@forward 'b'; /* @import 'old'; */",
+        "@import url(c.css) screen,print;",
+        '.x { composes: y from "./d.css"; content: "@import old" }',
+        '@import "@/e",',
+        '  "f";',
+        '@import "~bootstrap/scss/grid";',
+      ),
+    };
+    expect(await resolveIn(files, "src/ui/main.scss")).toEqual([
+      ...["src/ui/_a.scss", "src/ui/b/_index.scss", "src/ui/c.css", "src/ui/d.css", "src/e.scss"],
+      "src/_f.scss (assumed-root)",
+      "module:~bootstrap/scss/grid",
+    ]);
+  });
+
+  test("carry a change to the tests of the code that imports them", async () => {
+    const workspace = await inMemory({
+      ...blank("tones.less"),
+      "badge.less": '@import (reference) "tones";',
+      "badge.ts": 'import "./badge.less";\nexport function badge() {}',
+      "badge.test.ts": 'import { badge } from "./badge";\ntest("draws", () => badge());',
+      "rule.test.ts": 'test("draws", () => {});',
+    });
+    const { tests } = await workspace.impact({ paths: ["tones.less"] });
+    expect(tests.map(({ path }) => path)).toEqual(["badge.test.ts"]);
+  });
+});

@@ -24,6 +24,8 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar>
   swift: () => import("refractor/swift"),
   vue: () => import("refractor/markup"),
   svelte: () => import("refractor/markup"),
+  astro: () => import("refractor/markup"),
+  notebook: () => import("refractor/json"),
   haml: () => import("refractor/haml"),
   erb: () => import("refractor/erb"),
   ejs: () => import("refractor/ejs"),

@@ -18,10 +18,12 @@ import { rust } from "./rust/index.ts";
 import { scala } from "./scala/index.ts";
 import { graphql, prisma } from "./schema.ts";
 import { sql } from "./sql.ts";
+import { stylesheet } from "./stylesheet.ts";
 import { swift } from "./swift/index.ts";
 import { blade } from "./templates/blade.ts";
-import { component } from "./templates/component.ts";
+import { astro, component } from "./templates/component.ts";
 import { haml } from "./templates/haml.ts";
+import { notebook } from "./templates/notebook.ts";
 import { ejs, erb } from "./templates/percent-tags.ts";
 import { razorComponent, razorView } from "./templates/razor/rules.ts";
 import { terraform } from "./terraform.ts";
@@ -55,6 +57,9 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   scala,
   sql,
   svelte: component,
+  astro,
+  css: stylesheet,
+  notebook,
   swift,
   terraform,
   tsx,

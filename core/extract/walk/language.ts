@@ -1,5 +1,5 @@
 import type { ParsedLanguage } from "../../base/languages.ts";
-import type { Declaration } from "../facts.ts";
+import type { Declaration, Import } from "../facts.ts";
 import type { Mention } from "../mentions/mention.ts";
 import type { WalkRules } from "./walker.ts";
 
@@ -24,6 +24,7 @@ export interface EmbeddingRules {
 /** A format simple enough to outline without a grammar. */
 export interface ScannerRules {
   scan(text: string): Declaration[];
+  imports?(text: string): Import[];
   /** The database tables that a schema names. */
   mentions?(text: string, declarations: readonly Declaration[]): Mention[];
 }

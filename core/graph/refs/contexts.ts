@@ -8,13 +8,14 @@ import { nameRulesOf } from "./name-rules.ts";
 type Context = UnboundMention["in"];
 
 const MAX_QUOTED = 1024;
-const SCRIPT = /<script[\s>][\s\S]*?(?:<\/script|$)/g;
+/** A script, or Astro's frontmatter. */
+const SCRIPT = /^\s*---[\s\S]*?\n---|<script[\s>][\s\S]*?(?:<\/script|$)/g;
 
 /** What all of a file is, if it holds no program of its own. */
 function contextOfFile({ path, language }: IndexedFile): Context | undefined {
   if (language === "template" || (language !== "html" && templateKind(path))) return "template";
   const isProse = hasTrait(language, "isProse") || language === "gettext";
-  if (!isProse && (languageRole(language) !== "plain" || language === "css")) return undefined;
+  if (!isProse && languageRole(language) !== "plain") return undefined;
   if (TEMPLATE_FOLDER.test(path)) return "template";
   if (language === "html") return roleOf(path) === "docs" ? "document" : "template";
   return isProse || (language === "text" && roleOf(path) === "docs") ? "document" : "config";

@@ -23,6 +23,9 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   vue: { marks: "$ anywhere", hasMarkup: true },
   // Here `$count` reads the store `count`.
   svelte: { hasMarkup: true },
+  astro: { marks: "$ anywhere", hasMarkup: true },
+  css: {},
+  notebook: {},
   python: { hasDocstrings: true },
   go: {},
   dart: {},

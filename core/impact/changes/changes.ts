@@ -69,7 +69,11 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     if (!isInert(path)) boundary(change, "unindexed-file", detail);
   } else if (isConfiguration(analysis, path)) {
     await addConfigurationChanges(analysis, edit, found);
-  } else if (isParsedCode(language) && !/\.(?:blade\.php|erb|haml|ejs|cshtml|razor)$/.test(path)) {
+  } else if (
+    isParsedCode(language) &&
+    language !== "css" &&
+    !/\.(?:blade\.php|erb|haml|ejs|cshtml|razor)$/.test(path)
+  ) {
     const known = found.changes.length;
     await addCodeChanges(analysis, edit, language, found);
     const change = found.changes[known];
@@ -87,7 +91,8 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     const change = addFileChange(edit, found);
     // A component is always used by its name or its route. A view may also be a page, or hold others' directives.
     const isKnown = language === "razor" || (await isRendered(analysis, path));
-    if (file && (isKnown || language === "cshtml")) found.seed(change, [changedAt(topOf(file), change.line)]);
+    if (file && (isKnown || language === "cshtml" || language === "css"))
+      found.seed(change, [changedAt(topOf(file), change.line)]);
     if (file && isKnown) return;
     if (isInert(path)) return;
     if (languageRole(language) === "unsupported" && !templateAt(path)) {

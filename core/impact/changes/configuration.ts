@@ -31,6 +31,7 @@ const MANIFESTS: Record<ParsedFamily, RegExp | undefined> = {
   c: /^(?:CMakeLists\.txt|meson\.build)$/,
   sql: undefined,
   prisma: undefined,
+  css: undefined,
   graphql: undefined,
   protobuf: undefined,
   markdown: undefined,

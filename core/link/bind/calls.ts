@@ -11,6 +11,7 @@ import {
 import { callables, constructorsOf, functionsRunBy, resultOf } from "./callables.ts";
 import { dereference, evaluate } from "./evaluate.ts";
 import { instancesOfEntity } from "./instances.ts";
+import { storeCallback, storeResult } from "./javascript/stores.ts";
 import type { Unit, Value, Values } from "./model.ts";
 import { kotlinResult } from "./platform.ts";
 import { externalResult } from "./standard-library.ts";
@@ -47,6 +48,8 @@ export function callResult(call: Invocation, callees: Values): Values {
       case "native":
         return callee.result(argument);
       case "external": {
+        const stored = storeResult(memo, callee, argument, items.length);
+        if (stored) return stored;
         const handedOn = kotlinResult(callee, call);
         if (handedOn) return handedOn;
         const givenType =
@@ -78,6 +81,10 @@ export function expectedArgument(unit: Unit, expr: Expr, position: number): Valu
   );
   const expectedBy = (callee: Value): Values => {
     if (callee.kind === "native") return position === 0 || unit.family === "rust" ? [callee] : NONE;
+    if (callee.kind === "external")
+      return storeCallback(unit.world.memo, callee, position, (at) =>
+        evaluate(unit, call.items[at] ?? UNKNOWN),
+      );
     if (callee.kind !== "function") return NONE;
     const declared = parameterType(callee, parameterFor(callee, call, position));
     return substitute(unit.world.memo, declared, argumentsBinding(callee, call, position));

@@ -2,6 +2,7 @@ import { hasTrait } from "../../base/languages.ts";
 import { isRazor } from "../resolvers/razor.ts";
 import { exportedBy, exportedByPackage, importedModule, modulesOf, throughStars } from "./exports.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
+import { autoImported } from "./javascript/auto-imports.ts";
 import type { Unit, Values } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
 import { importUnitsOf, razorMember } from "./razor.ts";
@@ -31,7 +32,7 @@ export function freeName(unit: Unit, name: string, owner: number, isType = false
 export function sharedName(unit: Unit, name: string): Values {
   return unit.world.memo.keyed(unit.nameCells, name, () => {
     const nearest = unit.dialect.autoloads ? [inOpened, autoloaded] : [inPackage, inOpened];
-    for (const lookUp of [...nearest, packageNamed, moduleNamed, inIncluder]) {
+    for (const lookUp of [...nearest, packageNamed, moduleNamed, autoImported, inIncluder]) {
       const found = lookUp(unit, name);
       if (found.length > 0) return found;
     }

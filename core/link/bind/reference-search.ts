@@ -3,6 +3,7 @@ import { cached } from "../../base/remember.ts";
 import { type Expr, type Reference, UNKNOWN, usedBy, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { autoImportName } from "../resolvers/javascript/nuxt.ts";
 import { storesIn } from "./c/function-pointers.ts";
 import { resolve } from "./evaluate.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
@@ -70,6 +71,8 @@ export class ReferenceSearch {
     const isDefault = name === WHOLE_MODULE || (dialect.hasDefaults && name === "default");
     if (isDefault ? this.#defaultExporters.has(offeredBy) : this.#names.has(name)) return;
     if (isDefault) this.#defaultExporters.add(offeredBy);
+    const implied = isDefault && autoImportName(offeredBy.file.path);
+    if (implied) this.#addName(implied, offeredBy);
     for (const added of isDefault ? ["default", WHOLE_MODULE] : [name]) this.#names.add(added);
     this.#unread.add(offeredBy);
     for (const file of isDefault ? importersOf(offeredBy) : world.filesWith(TERMS.mention(name))) {
@@ -142,6 +145,11 @@ function buildLookups(unit: Unit): Lookups {
     const { kind } = expression;
     const parts = kind === "either" ? expression.items : kind === "bound" ? [expression.of] : undefined;
     for (const part of parts ?? []) addTo(found.users, part, expr);
+    // A store hands back what its selector returns.
+    const selector =
+      kind === "call" && unit.dialect.hasDefaults && unit.at(expression.items.at(-1) ?? UNKNOWN);
+    if (selector && selector.kind === "function")
+      addTo(found.users, unit.code.callables[selector.index]?.returns ?? UNKNOWN, expr);
     const isName = kind === "member" || kind === "free" || kind === "bound" || kind === "fixture";
     if (isName) addTo(found.byName, expression.name, expr);
     else if (kind === "import") found.imports.push(expr);

@@ -13,6 +13,10 @@ function importsWithForms({ imports }: ModuleFacts): string[] {
 const javascript: ResolverEntry = {
   open: async (context) => (await import("./javascript/index.ts")).openJavaScript(context),
 };
+const python: ResolverEntry = {
+  open: async (context) => (await import("./python/index.ts")).openPython(context),
+  surface: importsWithForms,
+};
 const jvm: ResolverEntry = {
   open: async (context) => (await import("./jvm.ts")).openJvm(context),
   surface: ({ exportedNames }) => exportedNames,
@@ -39,11 +43,11 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
   tsx: javascript,
   vue: javascript,
   svelte: javascript,
+  astro: javascript,
+  css: javascript,
   ejs: javascript,
-  python: {
-    open: async (context) => (await import("./python/index.ts")).openPython(context),
-    surface: importsWithForms,
-  },
+  python,
+  notebook: python,
   go: { open: async (context) => (await import("./go.ts")).openGo(context) },
   dart: { open: async (context) => (await import("./dart.ts")).openDart(context), surface: importsWithForms },
   rust: { open: async (context) => (await import("./rust.ts")).openRust(context), surface: importsWithForms },

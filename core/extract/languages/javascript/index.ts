@@ -32,6 +32,11 @@ const call: Rule = (node, walk) => {
       argumentsOf(node),
     );
   }
+  if (callee?.type === "identifier" && callee.text === "useShallow") {
+    // Zustand's wrapper of a selector, which takes its parameter's type from the store.
+    walk.call(walk.visit(callee), []);
+    return walk.visitAll(argumentsOf(node))[0];
+  }
   const method = callee?.type === "member_expression" ? callee.field("property")?.text : undefined;
   if (method === "call" || method === "apply" || method === "bind") return indirectCall(node, callee, walk);
   const result = walk.call(walk.visit(callee), argumentsOf(node));

@@ -1,4 +1,5 @@
 import { type Expr, TOP_LEVEL, UNKNOWN, WHOLE_MODULE } from "../../code.ts";
+import { NAMED_IN_CODE } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { readTemplate } from "./globs.ts";
@@ -92,4 +93,20 @@ export function exportIfMarked(statement: SyntaxNode, name: string, value: Expr,
   walk.export(statement.has("default") ? "default" : name, value);
 }
 
-export const moduleRules: Rules = { import_statement: importStatement, export_statement: exportStatement };
+/** A template's tag is lifted as a statement of one name. If nothing binds that, a framework may import it. */
+const program: Rule = (node, walk) => {
+  walk.visitChildren(node);
+  const seen = new Set<string>();
+  for (const { first } of node.childrenOf("expression_statement")) {
+    if (first?.type !== "identifier" || !/^[A-Z]/.test(first.text)) continue;
+    if (!walk.scopes.scopeOf(first.text) && !seen.has(first.text))
+      walk.import(first.text, first.line, { form: NAMED_IN_CODE });
+    seen.add(first.text);
+  }
+};
+
+export const moduleRules: Rules = {
+  program,
+  import_statement: importStatement,
+  export_statement: exportStatement,
+};

@@ -7,14 +7,8 @@ import { classBody, method, typedValue } from "./declarations.ts";
 import { callable, destructure, FUNCTION_VALUES } from "./functions.ts";
 import { nameOf } from "./literals.ts";
 import { commonJsExport, exportIfMarked, statementOf } from "./modules.ts";
+import { isNamedObject, isReturnedVariable, WRAPPERS } from "./named-objects.ts";
 import { append, reassign } from "./texts.ts";
-
-const WRAPPERS = new Set([
-  "parenthesized_expression",
-  "as_expression",
-  "satisfies_expression",
-  "await_expression",
-]);
 
 function unwrap(node: SyntaxNode | undefined): SyntaxNode | undefined {
   return node && WRAPPERS.has(node.type) ? unwrap(node.first) : node;
@@ -97,14 +91,38 @@ function assignExport(node: SyntaxNode, exportName: string, walk: Walker): Expr 
 }
 
 /** `Type.prototype.f = function () {}` and `object.f = function () {}`, outside any function. */
-function assignMethod(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, walk: Walker): boolean {
+function assignMethod(
+  node: SyntaxNode,
+  left: SyntaxNode,
+  right: SyntaxNode,
+  walk: Walker,
+  isReturned = false,
+): boolean {
   const object = left.field("object");
   const owner = object?.field("property")?.text === "prototype" ? object.first : object;
   const name = left.field("property");
-  if (owner?.type !== "identifier" || !name || (walk.inFunction && owner === object)) return false;
+  if (owner?.type !== "identifier" || !name || (walk.inFunction && owner === object && !isReturned))
+    return false;
   walk.extend(owner.text, walk.scopes.read(owner.text, TOP_LEVEL), () => {
     declareValue({ name, kind: "function", node }, right, walk, () => callable(right, walk));
   });
+  return true;
+}
+
+/** `made.f = function () {}` in a factory that returns `made`, which is an object literal or a function. */
+function assignToReturned(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, walk: Walker): boolean {
+  const [owner, name] = [left.field("object"), left.field("property")];
+  if (owner?.type !== "identifier" || !name || !isReturnedVariable(node, owner.text)) return false;
+  const held = walk.scopes.scopeOf(owner.text)?.variables?.get(owner.text)?.current ?? UNKNOWN;
+  const object = walk.make.at(held);
+  if (object.kind === "declaration") return assignMethod(node, left, right, walk, true);
+  if (object.kind !== "object") return false;
+  const read = () =>
+    right.type === "arrow_function"
+      ? walk.visit(right)
+      : walk.withSelf(held, undefined, () => callable(right, walk));
+  const declared = declareValue({ name, kind: "method", node, binds: false }, right, walk, read);
+  object.items.push(walk.make.entry(name.text, declared));
   return true;
 }
 
@@ -122,24 +140,15 @@ const assignment: Rule = (node, walk) => {
     });
     return value;
   }
-  if (FUNCTION_VALUES.has(right.type) && assignMethod(node, left, right, walk)) return UNKNOWN;
+  const isFunction = FUNCTION_VALUES.has(right.type);
+  if (isFunction && (assignMethod(node, left, right, walk) || assignToReturned(node, left, right, walk)))
+    return UNKNOWN;
   const target = walk.visit(left);
   const value = walk.visit(right);
   walk.expect(value, target);
   if (left.first?.type === "this") walk.assignMember(left.field("property")?.text ?? "", value);
   return value;
 };
-
-/** The functions of an object are declarations when the object is a module's constant or export. */
-function isNamedObject(node: SyntaxNode, walk: Walker): boolean {
-  if (walk.inFunction || walk.inType) return false;
-  let holder = node.parent;
-  while (holder && (WRAPPERS.has(holder.type) || holder.type === "pair" || holder.type === "object")) {
-    holder = holder.parent;
-  }
-  if (holder?.type === "arguments") return holder.parent?.parent?.type === "export_statement";
-  return ["variable_declarator", "export_statement", "assignment_expression"].includes(holder?.type ?? "");
-}
 
 function objectEntry(node: SyntaxNode, object: Expr, named: boolean, walk: Walker): Expr {
   if (node.type === "spread_element") return walk.visit(node);

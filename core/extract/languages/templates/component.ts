@@ -1,5 +1,6 @@
 import type { ParsedLanguage } from "../../../base/languages.ts";
 import type { EmbeddingRules } from "../../walk/language.ts";
+import { blank } from "../../walk/rules.ts";
 import { templateUses } from "./component-markup.ts";
 
 /** Quotes are followed, because an attribute such as `generic="T extends A<B>"` may hold a `>`. */
@@ -36,5 +37,16 @@ export const component: EmbeddingRules = {
       read = end;
     }
     return { language, text: code + templateUses(text.slice(read)) };
+  },
+};
+
+const FRONTMATTER = /^(\s*---)([\s\S]*?\n)---/;
+
+/** An Astro component starts with TypeScript between two rules. The rest is as in the others. */
+export const astro: EmbeddingRules = {
+  embedded(text) {
+    const [whole = "", opening = "", code = ""] = FRONTMATTER.exec(text) ?? [];
+    const frontmatter = whole && `${blank(opening)}${code};  `;
+    return { language: "typescript", text: frontmatter + component.embedded(text.slice(whole.length)).text };
   },
 };

@@ -9,7 +9,7 @@ import type { Resolution } from "../../resolver.ts";
 const MAX_TEMPLATE_FILES = 2000;
 const WILDCARD = /[*?{[|]|[@+!]\(/;
 const ASSET = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|s?css|less|woff2?|mp[34])$/;
-const MODULE = "{ts,tsx,js,jsx,mts,cts,mjs,cjs,vue,svelte,json}";
+const MODULE = "{ts,tsx,js,jsx,mts,cts,mjs,cjs,vue,svelte,astro,json}";
 
 /** Where the fixed start of a pattern leads: each folder that it may mean, and the manifests that say so. */
 export type Locate = (folder: string) => { folders: string[]; decidedBy: readonly string[] };

@@ -1,6 +1,6 @@
 import { folderOf, foldersUpFrom, follow, inFolder, nearest } from "../../../base/folders.ts";
 import { isWithin, relativeTo } from "../../../base/paths.ts";
-import type { GlobForm, Import } from "../../../extract/facts.ts";
+import { type GlobForm, type Import, NAMED_IN_CODE } from "../../../extract/facts.ts";
 import { readNpm } from "../../../manifests/npm.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import type { ResolutionContext } from "../../context.ts";
@@ -16,13 +16,16 @@ import {
 import { manifestsNamed } from "../shared.ts";
 import { configuredSource, customarySource } from "./build-output.ts";
 import { FRAMEWORK_ALIASES, NODE_MODULES } from "./builtins.ts";
+import { type ImportMap, readImportMaps } from "./deno.ts";
 import { Entries } from "./entries.ts";
 import { findDeclarations, findFile, findIndex } from "./files.ts";
 import { type Locate, resolveGlob } from "./globs.ts";
+import { AUTO_IMPORTS, autoImportName, COMPONENTS, Nuxt } from "./nuxt.ts";
 import { readNpmWorkspaces } from "./packages.ts";
 import { bestPattern, conditionalTargets } from "./patterns.ts";
 import { Projects } from "./projects.ts";
 import { findMemberships, Providers } from "./providers.ts";
+import { resolveStylesheet } from "./stylesheets.ts";
 import { readTsConfigs, type TsConfig } from "./tsconfig.ts";
 
 const RELATIVE = /^\.\.?([\\/]|$)/;
@@ -35,9 +38,17 @@ type Aliases = Pick<TsConfig, "paths" | "chain">;
 
 export async function openJavaScript(context: ResolutionContext): Promise<Resolver> {
   const packages = await manifestsNamed(context, "package.json", readNpm);
+  const deno = [
+    ...(await manifestsNamed(context, "deno.json", readNpm)),
+    ...(await manifestsNamed(context, "deno.jsonc", readNpm)),
+  ];
   const memberships = findMemberships(packages, await readNpmWorkspaces(context, packages));
   const projects = new Projects(await readTsConfigs(context, packages));
-  return new JavaScriptResolver(context, new Providers(packages, memberships), projects);
+  const published = deno.filter(
+    ({ provides, folder }) => provides && !packages.some((other) => other.folder === folder),
+  );
+  const providers = new Providers([...packages, ...published], memberships);
+  return new JavaScriptResolver(context, providers, projects, await readImportMaps(context, deno));
 }
 
 class JavaScriptResolver implements Resolver {
@@ -46,16 +57,41 @@ class JavaScriptResolver implements Resolver {
   readonly #projects: Projects;
   readonly #entries: Entries;
   readonly #frameworks: Map<string, Aliases>;
+  readonly #importMaps: Map<string, ImportMap>;
+  readonly #nuxt: Nuxt;
 
-  constructor(context: ResolutionContext, providers: Providers, projects: Projects) {
+  constructor(
+    context: ResolutionContext,
+    providers: Providers,
+    projects: Projects,
+    importMaps: Map<string, ImportMap>,
+  ) {
     this.#context = context;
     this.#providers = providers;
     this.#projects = projects;
     this.#entries = new Entries(context, projects);
     this.#frameworks = frameworkAliases(context);
+    this.#importMaps = importMaps;
+    this.#nuxt = new Nuxt(context);
   }
 
   resolve(from: IndexedFile, imported: Import): Resolution {
+    const { specifier, form, names } = imported;
+    if (form === NAMED_IN_CODE) return this.#nuxt.components(from, [specifier]) ?? unresolved();
+    if (from.language === "css") {
+      const asModule = (name: string) => this.#module(from, { ...imported, specifier: name });
+      return resolveStylesheet(this.#context, from, specifier.split("?", 1)[0] ?? "", asModule);
+    }
+    const components = specifier === COMPONENTS ? this.#nuxt.components(from, names) : undefined;
+    if (components) return components.modules.length > 0 ? components : external();
+    return (specifier === AUTO_IMPORTS && this.#nuxt.autoImports(from)) || this.#module(from, imported);
+  }
+
+  moduleNamed(from: IndexedFile, name: string): Resolution {
+    return (name === AUTO_IMPORTS && this.#nuxt.autoImports(from)) || unresolved();
+  }
+
+  #module(from: IndexedFile, imported: Import): Resolution {
     const { specifier: written, kind, form } = imported;
     if (kind === "glob") return this.#glob(from, written, JSON.parse(form));
     // Bundlers take instructions after a question mark.
@@ -73,6 +109,7 @@ class JavaScriptResolver implements Resolver {
     const aliased =
       this.#aliased(from, specifier, config) ??
       this.#aliased(from, specifier, framework) ??
+      this.#mapped(from, specifier) ??
       (config?.baseUrl === undefined
         ? undefined
         : this.#at(from, follow(config.baseUrl, specifier), config.chain));
@@ -92,7 +129,9 @@ class JavaScriptResolver implements Resolver {
     return aliasFailed && !isInstalled ? unresolved(config.chain) : resolution;
   }
 
-  filesTaken({ files }: Module): readonly IndexedFile[] {
+  filesTaken({ files }: Module, { specifier, names }: Import): readonly IndexedFile[] {
+    if (specifier === AUTO_IMPORTS && files.every(({ path }) => autoImportName(path)))
+      return files.filter(({ path }) => names.includes(autoImportName(path) ?? ""));
     const declarations = files[0] && findDeclarations(this.#context, files[0]);
     return declarations ? [...files, declarations] : files;
   }
@@ -184,6 +223,20 @@ class JavaScriptResolver implements Resolver {
     return undefined;
   }
 
+  /** Through the nearest of Deno's import maps that has the name. */
+  #mapped(from: IndexedFile, specifier: string): Resolution | undefined {
+    for (const folder of this.#importMaps.size > 0 ? foldersUpFrom(folderOf(from.path)) : []) {
+      const map = this.#importMaps.get(folder);
+      const match = map && bestPattern(map.paths.keys(), specifier);
+      if (!match) continue;
+      if (map.paths.get(match.pattern)?.length)
+        return this.#aliased(from, specifier, map) ?? unresolved(map.chain);
+      // A member of the workspace stands in for the published package of its name.
+      return /^@\w/.test(specifier) ? undefined : external(map.chain);
+    }
+    return undefined;
+  }
+
   /** No package can be named `@/x`. Vue CLI means `src` by it, as do Vite's templates in a file that is never run. */
   #customary(from: IndexedFile, specifier: string): Resolution | undefined {
     if (!specifier.startsWith("@/")) return undefined;
@@ -196,7 +249,7 @@ class JavaScriptResolver implements Resolver {
   /** A file, a folder, or the source of build output that is not there. */
   #at(from: IndexedFile, path: string | undefined, decidedBy: readonly string[]): Resolution | undefined {
     if (path === undefined) return undefined;
-    const file = findFile(this.#context, path, from.language === "javascript");
+    const file = this.#suffixed(from, path) ?? findFile(this.#context, path, from.language === "javascript");
     if (file) return resolvedTo([fileModule(file)], decidedBy);
     const folder = this.#folder(from, path, decidedBy);
     if (folder) return folder;
@@ -204,6 +257,21 @@ class JavaScriptResolver implements Resolver {
     const source =
       built?.file ?? customarySource(this.#context, this.#providers.around(path)?.folder ?? ".", path);
     return source && resolvedTo([fileModule(source)], [...decidedBy, ...(built?.decidedBy ?? [])]);
+  }
+
+  /** By `moduleSuffixes`, the file for a platform, such as `b.ios.ts`. */
+  #suffixed(from: IndexedFile, path: string): IndexedFile | undefined {
+    const suffixes = this.#projects.hasSuffixes ? this.#projects.governing(from)?.moduleSuffixes : undefined;
+    for (const stem of suffixes ? [path, inFolder(path, "index")] : []) {
+      for (const suffix of suffixes ?? []) {
+        const file = findFile(
+          this.#context,
+          stem.replace(/(?:\.[cm]?[jt]sx?)?$/, (ending) => suffix + ending),
+        );
+        if (file) return suffix === "" ? undefined : file;
+      }
+    }
+    return undefined;
   }
 
   #folder(from: IndexedFile, path: string, decidedBy: readonly string[]): Resolution | undefined {

@@ -3,16 +3,20 @@ import { addTo } from "../../../base/groups.ts";
 import { isWithin } from "../../../base/paths.ts";
 import { cached } from "../../../base/remember.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
+import { narrowed } from "../shared.ts";
 import type { TsConfig } from "./tsconfig.ts";
 
 /** Which TypeScript configuration governs a file, and which of them write into a folder. */
 export class Projects {
+  /** Whether any configuration has `moduleSuffixes`. */
+  readonly hasSuffixes: boolean;
   readonly #configs: ReadonlyMap<string, TsConfig>;
   readonly #byOutDir = new Map<string, TsConfig[]>();
   readonly #families = new Map<string, TsConfig[][]>();
 
   constructor(configs: ReadonlyMap<string, TsConfig>) {
     this.#configs = configs;
+    this.hasSuffixes = [...configs.values()].some(({ moduleSuffixes }) => moduleSuffixes.length > 0);
     for (const config of configs.values()) {
       for (const outDir of new Set(config.outDirs)) addTo(this.#byOutDir, outDir, config);
     }
@@ -23,7 +27,8 @@ export class Projects {
     const families = this.#familiesAbove(folderOf(file.path));
     for (const family of families) {
       const including = family.filter(({ included }) => included.some((path) => isWithin(file.path, path)));
-      if (including.length > 0) return including.find(changesResolution) ?? including[0];
+      const [chosen] = narrowed(including.filter(changesResolution), (config) => config.takes(file.path));
+      if (including.length > 0) return chosen ?? including[0];
     }
     const [closest = []] = families;
     return closest.find((config) => changesResolution(config) && isWithin(file.path, config.folder));
@@ -53,6 +58,6 @@ export class Projects {
   }
 }
 
-function changesResolution({ paths, baseUrl, rootDirs }: TsConfig): boolean {
-  return paths.size > 0 || baseUrl !== undefined || rootDirs.length > 0;
+function changesResolution({ paths, baseUrl, rootDirs, moduleSuffixes }: TsConfig): boolean {
+  return paths.size > 0 || baseUrl !== undefined || rootDirs.length + moduleSuffixes.length > 0;
 }

@@ -35,7 +35,15 @@ export class Providers {
   find(from: IndexedFile, name: string): { packages: NpmPackage[]; decidedBy: string[] } {
     const above = foldersUpFrom(folderOf(from.path));
     const enclosing = above.flatMap((folder) => this.at(folder) ?? []);
-    if (enclosing[0]?.provides?.name === name) return { packages: [enclosing[0]], decidedBy: [] };
+    const [own] = enclosing;
+    if (own?.provides?.name === name) {
+      // Without `exports`, a package that depends on its own name means the published one.
+      const isPublished =
+        own.fields.exports === undefined && /^[\^~<>=\d]|^(?:latest|npm:)/.test(own.ranges.get(name) ?? "");
+      return isPublished
+        ? { packages: [], decidedBy: [own.manifest.path] }
+        : { packages: [own], decidedBy: [] };
+    }
 
     const dependent = enclosing.find(({ ranges }) => ranges.has(name));
     const range = dependent?.ranges.get(name);

@@ -1,4 +1,5 @@
 import { folderOf, follow, inFolder, nameOf } from "../../../base/folders.ts";
+import { globMatcher } from "../../../base/glob.ts";
 import { listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../../manifests/data.ts";
 import { readJson } from "../../../manifests/json.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
@@ -9,6 +10,7 @@ const CONFIG_NAME = /^[tj]sconfig(\.[^/]+)?\.json$/;
 const CONFIG_FOLDER = /^\$\{configDir\}\/?/;
 /** Real chains are a few files long. */
 const MAX_CHAIN = 64;
+const MAX_SUFFIXES = 8;
 
 /** A `tsconfig.json` or `jsconfig.json` with all that it extends applied. Paths are relative to the root. */
 export interface TsConfig {
@@ -25,6 +27,9 @@ export interface TsConfig {
   outDirs: string[];
   /** The files and folders that it includes, each cut before its first wildcard. */
   included: string[];
+  /** Whether `files`, `include` and `exclude` take a file, with their wildcards. */
+  takes(path: string): boolean;
+  moduleSuffixes: string[];
   /** The paths of the configurations that it references. */
   references: string[];
 }
@@ -118,6 +123,10 @@ function merge(context: ResolutionContext, config: Written, written: ReadonlyMap
     paths.set(pattern, located);
   }
   const listsItsFiles = ownerOf("files") !== undefined || ownerOf("include") !== undefined;
+  const listed = pathsAt("files");
+  const isIncluded = matcherOf(listsItsFiles ? pathsAt("include") : [folder]);
+  const isExcluded = matcherOf(pathsAt("exclude"));
+  const suffixKeys = ["compilerOptions", "moduleSuffixes"];
   return {
     path: config.file.path,
     folder,
@@ -127,7 +136,9 @@ function merge(context: ResolutionContext, config: Written, written: ReadonlyMap
     rootDir: pathsAt("compilerOptions", "rootDir")[0],
     rootDirs: pathsAt("compilerOptions", "rootDirs"),
     outDirs: [...pathsAt("compilerOptions", "declarationDir"), ...pathsAt("compilerOptions", "outDir")],
-    included: listsItsFiles ? [...pathsAt("files"), ...pathsAt("include").map(beforeWildcard)] : [folder],
+    included: listsItsFiles ? [...listed, ...pathsAt("include").map(beforeWildcard)] : [folder],
+    takes: (path) => listed.includes(path) || (isIncluded(path) && !isExcluded(path)),
+    moduleSuffixes: textsAt(ownerOf(...suffixKeys)?.fields, ...suffixKeys).slice(0, MAX_SUFFIXES),
     references: referencesOf(context, config.file, config.fields).map(({ path }) => path),
   };
 }
@@ -135,4 +146,13 @@ function merge(context: ResolutionContext, config: Written, written: ReadonlyMap
 function beforeWildcard(pattern: string): string {
   const wildcard = pattern.search(/[*?]/);
   return wildcard < 0 ? pattern : folderOf(pattern.slice(0, wildcard));
+}
+
+/** A pattern takes the files that it matches, and those in the folders that it matches. Few are ever needed. */
+function matcherOf(patterns: readonly string[]): (path: string) => boolean {
+  let matchers: ((path: string) => boolean)[] | undefined;
+  return (path) => {
+    matchers ??= patterns.flatMap((pattern) => globMatcher(inFolder(pattern, "**")) ?? []);
+    return matchers.some((matches) => matches(path));
+  };
 }
