@@ -247,3 +247,32 @@ test("the text cites each row, and says what was cut, left out and not judged", 
   `);
   expect(await text({ path: "lib" })).toBe("lib/c.py:1 function outside\n1 unused of 1 declaration.\n");
 });
+
+test("in Elixir, Lua and Terraform, what a runtime or a tool calls is not listed", async () => {
+  await expectMarked(`
+--- mix.exs
+defmodule Shop.MixProject do
+  def project, do: [app: :shop, mod: Shop.Server]
+end
+--- lib/server.ex
+defmodule Shop.Server do
+  use GenServer
+  def handle_info(_, state), do: state
+  defp †forgotten, do: 1
+end
+--- main.lua
+local Walker = {}
+function Walker:visit_name() end
+function Walker:__tostring() end
+function Walker:walk(tag) self["visit_" .. tag](self) end
+local function †dropped() end
+function love.draw() Walker:walk("name") end
+--- main.tf
+resource "aws_instance" "web" { ami = local.image }
+output "address" { value = 1 }
+locals {
+  image = "a"
+  †spare = "b"
+}
+`);
+});

@@ -160,9 +160,9 @@ export function usedBy({ expressions }: CodeFacts, { relation, target }: Referen
   return relation === "calls" && (call?.kind === "call" || call?.kind === "new") ? call.of : target;
 }
 
-export const NAMING_ROLES = ["import", "export", "read"] as const;
+export const NAMING_ROLES = ["import", "export", "read", "definition"] as const;
 
-/** A name that makes no edge, but that a rename must change: in an import or export, or as a qualifier. */
+/** A name that makes no edge, but that a rename must change: in an import or export, as a qualifier, or in a later clause. */
 export interface Naming {
   role: (typeof NAMING_ROLES)[number];
   name: string;

@@ -82,6 +82,8 @@ export interface Import {
 
 /** The `form` of an import that is only a module's name in code. It makes an edge if that module is the workspace's. */
 export const NAMED_IN_CODE = "named";
+/** The `form` of an import that is a part of other code, and no statement of its own. */
+export const INLINE = "inline";
 
 /** The `form` of the `implied` import by which a Python package says that other roots add to it. */
 export const SHARED_PACKAGE = "shared package";

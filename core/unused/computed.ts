@@ -31,11 +31,11 @@ const MAX_LINE = 400;
 const MAX_PASSERS = 50;
 
 /** The start of a name before a hole, and its end after one. */
-const PREFIX = /["'`:\\.]([A-Za-z_]\w{1,40})(?:[#$]?\{|\$\w|%s|["'] ?[+.] ?[\w$])/g;
+const PREFIX = /["'`:\\.]([A-Za-z_]\w{1,40})(?:[#$]?\{|\$\w|%s|["'] ?(?:[+.]|\.\.|<>) ?[\w$])/g;
 const SUFFIX = /(?:\}|%s|[\w)\]] ?[+.] ?["'])(_\w{2,40}|[A-Z]\w{2,40})[?!=]?["'`]/g;
 /** An object looks up a member of its own by a variable, or lists them all. */
 const SELF_DISPATCH =
-  /getattr\((?:self|cls), ?[a-z_]+[,).[]|\b(?:dir|getmembers)\((?:self|cls)|\bglobals\(\)|\$this->\{?\$\w+\}?\(|(?:static|self)::\$\w+\(|\bthis\[\w+\]\(|(?<![.\w])(?:public_)?send[( ][a-z_@]|get_class_methods|getConstants\(|\.Get(?:Fields|Methods)\(|\.get(?:Declared)?(?:Fields|Methods)\(|\bconst_get\b/;
+  /getattr\((?:self|cls), ?[a-z_]+[,).[]|\b(?:dir|getmembers)\((?:self|cls)|\bglobals\(\)|\$this->\{?\$\w+\}?\(|(?:static|self)::\$\w+\(|\b(?:this|self)\[\w+\]\(|(?<![.\w])(?:public_)?send[( ][a-z_@]|get_class_methods|getConstants\(|\.Get(?:Fields|Methods)\(|\.get(?:Declared)?(?:Fields|Methods)\(|\bconst_get\b/;
 
 interface Pieces {
   starts: string[];

@@ -118,7 +118,7 @@ export const CONVENTIONS: Partial<Record<Family, Conventions>> = {
       render update on_mount join connect id perform run message exception cast load dump type equal embed_as`),
     types: /(?:HTML|JSON|View|Controller)$/,
   },
-  lua: { hooks: anyOf("__* new initialize _init setup check") },
+  lua: { names: anyOf("__* setup check"), hooks: anyOf("__* new initialize _init setup check") },
   terraform: { loaded: /\.(?:tf|tofu)$/ },
   jvm: {
     hooks:

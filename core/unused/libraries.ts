@@ -22,6 +22,7 @@ const ECOSYSTEMS: Partial<Record<Family, Ecosystem>> = {
   rust: "cargo",
   dart: "pub",
   elixir: "hex",
+  lua: "luarocks",
   jvm: "maven",
   ruby: "rubygems",
   php: "composer",
@@ -89,7 +90,9 @@ export async function openLibraries({ snapshot, importTable }: Flow) {
       case "pub":
         return allIf(!has("lib/main.dart") && !/^publish_to: {0,8}["']?none/m.test(text));
       case "hex":
-        return allIf(/\bpackage: /.test(text));
+        return allIf(/\bpackage: /.test(text) && !has("config/runtime.exs"));
+      case "luarocks":
+        return allIf(true);
       case "rubygems":
         return allIf(provides);
       case "composer":
@@ -111,6 +114,8 @@ export async function openLibraries({ snapshot, importTable }: Flow) {
   return ({ file, family, exported, owner }: Subject, exporters: readonly IndexedFile[] = []): boolean => {
     if (!exported) return false;
     if (family === "c" && /\.h\w*$/.test(file.path)) return true;
+    // An editor loads the modules of a plugin from here, for whoever asks.
+    if (family === "lua" && /(?:^|\/)lua\//.test(file.path)) return true;
     const ecosystem = ECOSYSTEMS[family];
     if (!ecosystem) return !cached(hasProgram, file.repo, () => hasBelow(programs, file.repo));
     const around =

@@ -2,7 +2,14 @@ import type { LineRange } from "../../api/index.ts";
 import { addTo } from "../../base/groups.ts";
 import type { Language } from "../../base/languages.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
-import { type Declaration, type Facts, type Import, qualifiedName } from "../../extract/facts.ts";
+import {
+  type Declaration,
+  type Facts,
+  type Import,
+  INLINE,
+  NAMED_IN_CODE,
+  qualifiedName,
+} from "../../extract/facts.ts";
 import { linesIn } from "../edits/edit.ts";
 import { rulesOf } from "../languages.ts";
 
@@ -111,7 +118,10 @@ function quietLines(text: readonly string[], language: Language): Uint8Array {
 function linkStatements(text: readonly string[], { module }: Side["facts"]): Int32Array {
   // What loads, starts or locates a file at run time is ordinary code.
   const runsAsCode = ({ kind, form }: Import) =>
-    /^(?:dynamic|computed|glob|path)$/.test(kind) || form.startsWith("path ");
+    /^(?:dynamic|computed|glob|path)$/.test(kind) ||
+    form.startsWith("path ") ||
+    form === NAMED_IN_CODE ||
+    form === INLINE;
   const importing = new Set(
     module.imports.flatMap((imported) => (runsAsCode(imported) ? [] : imported.line)),
   );

@@ -11,6 +11,7 @@ import { runnerUsers, usersOfBlock } from "../tests/runner-users.ts";
 import { isHook, testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
 import { isAction, mayNameIn, registersAction } from "./actions.ts";
+import { elixirUsers } from "./elixir.ts";
 import { chanceOfGuess, isUnrelatedSuper } from "./guesses.ts";
 import { implicitUsers, typeOf } from "./implicit.ts";
 import { isInjected } from "./injected.ts";
@@ -60,6 +61,7 @@ function findUsers(analysis: Analysis, site: Site): Use[] {
     ...bound,
     ...implicitUsers(analysis, site, bound).flatMap((use) => pastController(analysis, site, use)),
     ...looseUsers(analysis, site, bound).filter(mayMean),
+    ...(file.language === "elixir" ? elixirUsers(analysis, site, bound) : []),
     ...jsxUsers(analysis, site),
     ...headerUsers(analysis, site),
     ...usesOfLoaders(analysis, loadersOfDeclaration(analysis, site)),

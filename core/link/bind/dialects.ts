@@ -126,7 +126,11 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   python,
   go,
   elixir: { constructors: () => [], extensions: "file", overloads: "exact", separatesMethods: true },
-  lua: { constructors: () => ["__call"], extensions: "workspace", autoloads: true },
+  lua: {
+    constructors: () => ["__call", "__init", "_init", "initialize"],
+    extensions: "workspace",
+    autoloads: true,
+  },
   terraform: { constructors: () => [], extensions: "file" },
   java: { ...classBased(), overloads: "exact", separatesMethods: true },
   scala: {

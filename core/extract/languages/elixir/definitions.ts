@@ -182,6 +182,7 @@ export function defineFunction(clauses: SyntaxNode[], attributes: SyntaxNode[], 
       definition.value = callable(node, parameters, walk, visit);
     });
   });
+  for (const clause of clauses.slice(1)) walk.naming("definition", headOf(clause).name, declared);
   if (isQuoted) inject(name.text, declared, walk);
   else if (exported) offer(PARTS.functions, name.text, declared, walk);
 }

@@ -81,7 +81,7 @@ function typeUse(node: SyntaxNode, walk: Walker): void {
   const [left, name = left] = target?.type === "dot" ? target.children : [target];
   const isLocal = name === left && isDefined(name?.text ?? "", "type", walk);
   const module = isLocal ? stateOf(walk).module?.name : moduleName(left, walk);
-  if (left && module && name !== left) moduleAt(left, module, walk);
+  if (left && module && name !== left) moduleAt(left, module, walk, "read");
   if (module && name?.type === "identifier") walk.member(partOf(module, PARTS.types, node.line, walk), name);
   walk.visitAll(argumentsIn(node));
 }
@@ -194,6 +194,14 @@ const module: Rule = (node, walk) => {
   return name ? moduleAt(node, name, walk) : walk.visitChildren(node);
 };
 
+/** Any other bare word is a variable. */
+const identifier: Rule = (node, walk) => {
+  const { isType, isQuoted } = stateOf(walk);
+  if (isType) return node.role === "left" && node.parent?.has("::") ? UNKNOWN : typeUse(node, walk);
+  const isOwnModule = node.text === "__MODULE__" && !isQuoted && walk.ownType !== UNKNOWN;
+  return isOwnModule ? walk.refer(walk.ownType, { line: node.line }) : UNKNOWN;
+};
+
 export const elixir: GrammarRules = {
   grammar: "elixir",
   exports: "declarations",
@@ -206,8 +214,7 @@ export const elixir: GrammarRules = {
     unary_operator: unary,
     map,
     ...each("alias dot", module),
-    identifier: (node, walk) =>
-      stateOf(walk).isType && node.role !== "left" ? typeUse(node, walk) : UNKNOWN,
+    identifier,
     do_block(node, walk) {
       const visit = () => walk.scopes.within("block", () => statements(node, walk));
       return TEST_BLOCKS.has(keywordOf(node.parent)) ? walk.function(node, visit) : visit();

@@ -1,4 +1,4 @@
-import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
+import { type Definition, type Expr, MODIFIERS, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Declared, Rule, Walker } from "../../walk/walker.ts";
 import { initialise, keyOf, pathOf, tablesOf } from "./tables.ts";
@@ -32,20 +32,26 @@ function define(
   self: Expr = UNKNOWN,
 ): Expr {
   const tables = tablesOf(declared.node, walk);
+  // What is put into a table from elsewhere, such as `love.draw`, is for that table's owner to call.
+  const isPatch = declared.container !== undefined && !tables.declared.has(declared.container);
   if (value && isFunction(value)) {
     const kind = hasSelf(value) ? "method" : "function";
     return walk.declare({ ...declared, kind, body: value.field("body") }, (definition) => {
+      if (isPatch) definition.modifiers = MODIFIERS.override;
       definition.value = callable(value, walk, self);
     });
   }
   const kind = tables.kinds.get(path);
-  return walk.declare({ ...declared, kind: kind ?? "variable" }, (definition) => {
-    if (!kind) definition.value = walk.visit(value);
-    else {
-      tables.declared.set(path, definition);
-      initialise(definition, value, walk);
-    }
-  });
+  return walk.declare(
+    { ...declared, kind: kind ?? (declared.container ? "field" : "variable") },
+    (definition) => {
+      if (!kind) definition.value = walk.visit(value);
+      else {
+        tables.declared.set(path, definition);
+        initialise(definition, value, walk);
+      }
+    },
+  );
 }
 
 /** `T.name = value` or `function T.name()`. */

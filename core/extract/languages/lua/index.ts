@@ -1,4 +1,5 @@
 import { type Expr, UNKNOWN, WHOLE_MODULE } from "../../code.ts";
+import { INLINE } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { block, branchBlock, builtin, each, name, skip, transparent } from "../../walk/rules.ts";
@@ -16,8 +17,9 @@ function load(node: SyntaxNode, argument: SyntaxNode | undefined, walk: Walker):
     return UNKNOWN;
   }
   const isStatement = node.parent?.type === "chunk" || node.parent?.type === "block";
-  const kind = isStatement ? "side-effect" : walk.inFunction ? "dynamic" : "import";
-  const module = walk.make.member(walk.import(specifier, node.line, { kind }), WHOLE_MODULE);
+  const isLink = !walk.inFunction && (isStatement || node.parent?.type === "expression_list");
+  const details = { kind: isStatement ? "side-effect" : "import", form: isLink ? "" : INLINE } as const;
+  const module = walk.make.member(walk.import(specifier, node.line, details), WHOLE_MODULE);
   return node.role === "name" ? walk.refer(module, { line: node.line }) : module;
 }
 
