@@ -27,7 +27,7 @@ export const BINARIES = {
   "ruby.wasm": current("ruby"),
   "rust.wasm": current("rust"),
   "scala.wasm": recent("scala"),
-  "swift.wasm": legacy("swift"),
+  "swift.wasm": "@cursorless/tree-sitter-wasms/out/tree-sitter-swift.wasm",
   "tsx.wasm": current("tsx"),
   "typescript.wasm": current("typescript"),
 };

@@ -25,6 +25,8 @@ const FUNCTION_TYPE = 0x60;
 const depthChange = ({ op }) =>
   op === OP.end ? -1 : Number(op === OP.block || op === OP.loop || op === OP.if);
 
+const isWrite = (/** @type {number} */ op) => op === OP.localSet || op === OP.localTee;
+
 /** @param {Buffer} binary */
 export function splitLexer(binary) {
   const sections = readSections(binary);
@@ -39,6 +41,7 @@ export function splitLexer(binary) {
   const imported = WebAssembly.Module.imports(new WebAssembly.Module(new Uint8Array(binary)));
   const firstNew = imported.filter(({ kind }) => kind === "function").length + bodies.length;
   const { rest, states, variables } = moveStates(lexer, firstNew);
+  if (rest.length > LARGEST_FUNCTION_BYTES) throw new Error("Too few states of a lexer could be moved");
   const newType = number(readNumber(types.content, 0).value);
   types.content = appended(types.content, [
     [FUNCTION_TYPE, variables, ...Array(variables).fill(I32), 1, I32],
@@ -81,15 +84,20 @@ function appended(list, items) {
  */
 function moveStates(lexer, firstNew) {
   const instructions = readInstructions(lexer);
-  const read = new Set(instructions.flatMap(({ op, operands }) => (op === OP.localGet ? operands : [])));
-  const variables = Math.max(...read) + 1;
+  const used = new Set(
+    instructions.flatMap(({ op, operands }) => (op === OP.localGet || isWrite(op) ? operands : [])),
+  );
+  const variables = Math.max(...used) + 1;
   const passVariables = Array.from({ length: variables }, (_, index) => [OP.localGet, index]).flat();
+  const carried = carriedVariables(instructions);
   const states = [];
   const rest = [];
   let copied = 0;
   for (const state of casesOfSwitch(instructions)) {
     const [first, last] = [state[0], state.at(-1)];
-    const staysPut = state.some(({ op }) => op === OP.localSet || op === OP.localTee || op === OP.return);
+    const staysPut = state.some(
+      ({ op, operands: [variable = 0] }) => op === OP.return || (isWrite(op) && carried.has(variable)),
+    );
     if (!first || !last || staysPut) continue;
     const { body, exits } = asFunction(lexer, state);
     // The block around the call is the target of a state that runs to its end.
@@ -108,6 +116,22 @@ function moveStates(lexer, firstNew) {
     copied = last.end;
   }
   return { rest: Buffer.concat([...rest, lexer.subarray(copied)]), states, variables };
+}
+
+/**
+ * The variables whose values may pass from one state to another. The rest are always written just before they are read.
+ * @param {Instruction[]} instructions
+ */
+function carriedVariables(instructions) {
+  const carried = new Set();
+  const written = new Set();
+  const start = instructions.findIndex(({ op }) => op === OP.loop);
+  for (const { op, operands } of instructions.slice(Math.max(0, start))) {
+    if (op === OP.end || op === OP.else || op === OP.loop) written.clear();
+    else if (isWrite(op)) written.add(operands[0]);
+    else if (op === OP.localGet && !written.has(operands[0])) carried.add(operands[0]);
+  }
+  return carried;
 }
 
 /**

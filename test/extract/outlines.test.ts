@@ -62,6 +62,7 @@ test.each([
     'package a\nfunc f() {\n  g(new("a"), new(h(1)), new(T), new(map[int]T))\n}\n',
     "function f 2-4 hidden",
   ],
+  ["a.swift", "struct A {\n  let _$id = g(/B.c, \\.[0])\n}\n", "field A._$id 2"],
   ["a.swift", "func f(a: sending A) { g(()) }\n", "function f 1"],
 ])("valid code in %s that its grammar fails on is still read", async (path, source, declaration) => {
   const { outline, problem } = await outlineOf(path, source);

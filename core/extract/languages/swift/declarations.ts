@@ -4,6 +4,7 @@ import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { dotted, typedLocal } from "../common.ts";
 import { declaring } from "../declaring.ts";
+import { withDollars } from "./repair.ts";
 
 export const typeIn = (node: SyntaxNode | undefined) =>
   node?.children.findLast(({ type }) => type.endsWith("_type"));
@@ -13,7 +14,7 @@ const declare = declaring({
     /^(?:file)?private$/.test(node.child("modifiers")?.child("visibility_modifier")?.text ?? ""),
   decorators: (node, walk) => walk.visitAll(node.child("modifiers")?.childrenOf("attribute")),
   body: (node) => node.field("body") ?? node.child("computed_property"),
-  unquoted: (text) => text.replaceAll("`", ""),
+  unquoted: (text) => withDollars(text.replaceAll("`", "")),
   exports: true,
 });
 
@@ -93,6 +94,16 @@ export function bind(pattern: SyntaxNode | undefined, value: Expr, walk: Walker)
   }
 }
 
+/** SwiftUI's `@Environment(Cart.self)` fills a property that has no type of its own. */
+function typeFromEnvironment(node: SyntaxNode, walk: Walker): Expr {
+  for (const { text } of node.child("modifiers")?.childrenOf("attribute") ?? []) {
+    const [first, ...rest] = /^@Environment\(([\w.]+)\.self\)$/.exec(text)?.[1]?.split(".") ?? [];
+    if (first)
+      return walk.make.instance(rest.reduce((of, name) => walk.make.member(of, name), walk.mention(first)));
+  }
+  return UNKNOWN;
+}
+
 const property: Rule = (node, walk) => {
   const outside = node.child("value_binding_pattern")?.text === "let" ? "constant" : "variable";
   const patterns = node.childrenOf("pattern");
@@ -116,7 +127,8 @@ const property: Rule = (node, walk) => {
         walk.inType ? "field" : outside,
         walk,
         (definition) => {
-          definition.value = read();
+          const value = read();
+          definition.value = value === UNKNOWN ? typeFromEnvironment(node, walk) : value;
         },
       );
     }

@@ -1,7 +1,7 @@
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
-import { blank, block, builtin, each, list, skip, transparent } from "../../walk/rules.ts";
+import { block, builtin, each, list, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
 import {
   construct,
@@ -14,6 +14,7 @@ import {
   valueBlock,
 } from "../common.ts";
 import { bind, declarationRules, parameter, typeIn } from "./declarations.ts";
+import { repair, spelt } from "./repair.ts";
 
 const OPERATIONS =
   /^(?:additive|multiplicative|comparison|equality|conjunction|disjunction|nil_coalescing|infix|range|prefix|try|await)_expression$/;
@@ -78,11 +79,7 @@ export const swift: GrammarRules = {
   grammar: "swift",
   exports: "explicit",
   implicitSelf: true,
-  // The grammar predates these modifiers, and fails on the empty tuple as an argument.
-  repair: (text) =>
-    text
-      .replace(/\bnonisolated\(unsafe\)|(?<=: |-> )sending(?= )/g, blank)
-      .replace(/(?<=\w\(|: )\(\)(?=[,)])/g, "0 "),
+  repair,
   rules: {
     ...declarationRules,
     import_declaration: (node, walk) =>
@@ -108,12 +105,12 @@ export const swift: GrammarRules = {
     pattern: (node, walk) => bind(node, UNKNOWN, walk),
     control_transfer_statement: (node, walk) => walk.returns(walk.visit(node.field("result") ?? node.last)),
 
-    simple_identifier: (node, walk) => (node.text === "Self" ? walk.ownType : walk.name(node)),
+    simple_identifier: (node, walk) => (node.text === "Self" ? walk.ownType : walk.name(spelt(node))),
     self_expression: (_, walk) => walk.self,
     super_expression: (_, walk) => walk.super,
     navigation_expression(node, walk) {
       const [of, name] = [lastOperand(node.first, walk), node.last?.last];
-      return name?.text === "self" ? of : walk.member(of, name);
+      return name?.text === "self" ? of : walk.member(of, name && spelt(name));
     },
     // In `.name` the type is whichever is expected there, which the syntax does not say.
     prefix_expression: (node, walk) =>
