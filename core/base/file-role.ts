@@ -11,7 +11,7 @@ const TEST_FOLDER =
   /^((unit)?tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|e2e|cypress|.+[._-]tests?|tests?[_-].+)$/i;
 const TEST_SOURCE_SET = /^[a-zA-Z.]*[a-z]Tests?$/;
 const TEST_FILE = /^(test_.+|tests?\.\w+|.+[._-](tests?|unittest|spec|test-d|cy)\.\w+)$/is;
-const TEST_CLASS_FILE = /[a-z0-9](Tests?|TestCase|Spec|IT)\.(java|kt|cs|php|swift|scala|groovy)$/;
+const TEST_CLASS_FILE = /[a-z0-9](Tests?|TestCase|Spec|IT)\.(java|kt|cs|php|swift|mm?|scala|groovy)$/;
 /** The part of a name that says "test". It is looser than the two above, so it only counts in test code. */
 const TEST_AFFIX =
   /^tests?[_-]|^Test(?=[A-Z])(?!.*(Tests?|TestCase|Spec|IT)$)|[._-](tests?|unittest|spec|SUITE)$|(Tests?|TestCase|Spec|Suite|(?<=[a-z0-9])IT)$/;

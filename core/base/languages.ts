@@ -46,6 +46,8 @@ const PARSED = {
   c: { family: "c", files: "c" },
   // The C++ grammar reads C headers as well, and nothing in a header's name tells the two apart.
   cpp: { family: "c", files: "cpp cc cxx c++ h hpp hh hxx h++ ipp inl tpp cu cuh" },
+  objc: { family: "c", files: "m mm" },
+  shell: { family: "shell", files: "sh bash zsh ksh bats !sh !bash !zsh !ksh !dash !ash !bats" },
   swift: { family: "swift", files: "swift !swift" },
   sql: { family: "sql", files: "sql ddl psql pgsql" },
   prisma: { family: "prisma", files: "prisma" },
@@ -57,7 +59,7 @@ const PARSED = {
 
 /** Programs that are only searched as text, with their files. */
 const UNSUPPORTED = {
-  shell: "sh bash zsh ksh fish bats !sh !bash !zsh !ksh !dash !ash !fish",
+  fish: "fish !fish",
   powershell: "ps1 psm1 !pwsh",
   batch: "bat cmd",
   perl: "pl pm !perl",
@@ -72,7 +74,6 @@ const UNSUPPORTED = {
   julia: "jl",
   zig: "zig",
   nim: "nim",
-  objc: "m mm",
   vb: "vb",
   fortran: "f f90",
   cython: "pyx pxd",

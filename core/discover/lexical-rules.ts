@@ -211,6 +211,17 @@ const LUA = [
 const SCRIPT = [HASH_AFTER_SPACE, TRIPLE_DOUBLE, DOUBLE, SINGLE_AFTER_NO_WORD];
 const LISP = [comment(/;.*/), long(/"(?<!\\")/, /"/)];
 
+const SHELL: Syntax = {
+  rules: [
+    HASH_AFTER_SPACE,
+    heredoc(/<<(?<!<<<)-? ?["'\\]?[A-Za-z_]\w{1,64}["']?/),
+    long(/"(?<!\\")/, /"/, /\$\(/),
+    raw(/'(?<!\\')/, /'/),
+  ],
+  bareValues: true,
+  dollarNames: true,
+};
+
 const TEMPLATE: Syntax = {
   rules: [MARKUP_COMMENT, comment(/<%#/, /%>/), comment(/\{#(?=\s)/, /#\}/), comment(/\{\{!/, /\}\}/)],
   bareValues: true,
@@ -271,16 +282,8 @@ export const SYNTAX: Record<ParsedLanguage, Syntax> & Partial<Record<Language, S
   erb: TEMPLATE,
   haml: TEMPLATE,
   ejs: TEMPLATE,
-  shell: {
-    rules: [
-      HASH_AFTER_SPACE,
-      heredoc(/<<(?<!<<<)-? ?["'\\]?[A-Za-z_]\w{1,64}["']?/),
-      long(/"(?<!\\")/, /"/, /\$\(/),
-      raw(/'(?<!\\')/, /'/),
-    ],
-    bareValues: true,
-    dollarNames: true,
-  },
+  shell: SHELL,
+  fish: SHELL,
   yaml: { rules: CONFIGURATION, bareValues: true, onlySettings: true },
   config: { rules: CONFIGURATION, bareValues: true, onlySettings: true, afterSpace: "any" },
   make: { rules: CONFIGURATION, bareValues: true, onlySettings: true },

@@ -26,7 +26,9 @@ export function createExtractor(wasm: WasmPort): Extractor {
   async function extract(text: string, name: Language, rules?: GrammarRules): Promise<Facts> {
     if (!isParsed(name))
       return emptyFacts(languageRole(name) === "plain" ? undefined : "unsupported-language");
-    const language = rules ?? LANGUAGE_RULES[name];
+    const named = rules ?? LANGUAGE_RULES[name];
+    const language = "choose" in named && named.choose ? named.choose(text) : named;
+    if (!language) return emptyFacts("unsupported-language");
     if ("embedded" in language) {
       const embedded = language.embedded(text);
       return extract(embedded.text, embedded.language, language.rules);

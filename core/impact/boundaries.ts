@@ -9,6 +9,7 @@ import { type Analysis, filesWithWord, importersOf } from "./analysis.ts";
 import { importersOfMissing } from "./changes/former-users.ts";
 import { isCode, isInert, templateAt } from "./file-kinds.ts";
 import { importBoundaries } from "./import-boundaries.ts";
+import { rulesOf } from "./languages.ts";
 import { projectOf } from "./tests/projects.ts";
 import { type Touched, touchedBy } from "./touched.ts";
 import type { Pass } from "./trace.ts";
@@ -76,13 +77,16 @@ function structureBoundaries(
   const boundaries = new Map<IndexedFile, Boundary>();
   const note = (files: Iterable<IndexedFile>, cause: string, named?: Language) => {
     for (const file of files) {
-      const problem = analysis.snapshot.problem(file);
+      // A script may run anything that it names, however well it was parsed.
+      const { isScript } = rulesOf(file.language);
+      if (isScript && (named === undefined || named === file.language)) continue;
+      const problem = isScript ? "unsupported-language" : analysis.snapshot.problem(file);
       const isOnlyNamed = named !== undefined && isForeignTo(file, named);
       const known = boundaries.get(file);
       if (!problem || (known && (isOnlyNamed || !known.isOnlyNamed))) continue;
       const [reason, why] =
         problem === "unsupported-language"
-          ? ([problem, "its language is not parsed"] as const)
+          ? ([problem, isScript ? "what a script runs is not traced" : "its language is not parsed"] as const)
           : (["syntax-error", "part of it could not be parsed"] as const);
       boundaries.set(file, {
         path: file.path,

@@ -6,7 +6,7 @@ import { type Family, isParsed, isParsedCode } from "../base/languages.ts";
 import { remembering } from "../base/remember.ts";
 import { languageOf } from "../extract/language-of.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
-import { rulesOf } from "./languages.ts";
+import { isOpaque, rulesOf } from "./languages.ts";
 
 /** By family of languages, the files that pin its dependencies. The last has no family. */
 const LOCKFILES: [family: Family | undefined, name: RegExp][] = [
@@ -61,7 +61,7 @@ export function isProse(path: string): boolean {
   if (isFixture(path)) return false;
   if (isAboutProject(name) && /^(?:markdown|restructuredtext|text)$/.test(language)) return true;
   const isInDocs = roleOf(`${folderOf(path)}/`) === "docs";
-  if (isInDocs) return !/\.(?:ya?ml|json|sql)$/.test(name) && !isParsedCode(language);
+  if (isInDocs) return !/\.(?:ya?ml|json|sql)$/.test(name) && (!isParsedCode(language) || isOpaque(language));
   if (IMAGE.test(name)) return /^(?:screenshots?\/|[^/]*$)/.test(path);
   if (roleOf(path) !== "docs" || TEMPLATE_FOLDER.test(path) || CONTENT_FOLDER.test(path)) return false;
   return !name.endsWith(".txt");
@@ -81,5 +81,5 @@ export function isCode({ path, language }: Pick<IndexedFile, "path" | "language"
 
 /** Whether a parsed file is test code, which includes helpers. */
 export function isTestPath({ path, language }: IndexedFile): boolean {
-  return isParsed(language) && roleOf(path) === "test";
+  return isParsed(language) && !isOpaque(language) && roleOf(path) === "test";
 }

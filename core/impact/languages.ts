@@ -1,10 +1,12 @@
 // All that `impact` knows about each language. What belongs to one runner or library stays with the code that reads it.
 
-import { isParsed, type Language, type ParsedLanguage } from "../base/languages.ts";
+import { isParsed, type Language, languageRole, type ParsedLanguage } from "../base/languages.ts";
 
 export interface LanguageRules {
   /** Whether its files hold code that the binder can follow. A schema or a document does not. */
   hasCode?: true;
+  /** Whether its files are run by their paths and run other programs, so that what the binder follows is never all. */
+  isScript?: true;
 
   /** Whether code can only run if a chain of imports leads to it. */
   runsOnlyIfImported?: true;
@@ -37,7 +39,7 @@ export interface LanguageRules {
   isolatesTemplates?: true;
   /** Whether other languages call its functions by name, through a foreign function interface. */
   isNative?: true;
-  /** The languages that are not parsed but can call its code. */
+  /** The languages that can call its code unseen by the binder. Most are not parsed. */
   unparsedCallers?: readonly Language[];
 
   /** The words of the calls that list a folder, beside those that all languages share. */
@@ -88,7 +90,7 @@ const jvm: LanguageRules = { ...managed, needsMain: true, unparsedCallers: ["gro
 const c: LanguageRules = {
   ...native,
   importsPaths: true,
-  unparsedCallers: ["objc", "cython", "assembly", "zig", "fortran"],
+  unparsedCallers: ["cython", "assembly", "zig", "fortran"],
 };
 
 const ruby: LanguageRules = {
@@ -187,6 +189,14 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
   swift: { ...typed, annotatesTests: true, unparsedCallers: ["objc"] },
   c,
   cpp: c,
+  objc: {
+    ...typed,
+    importsPaths: true,
+    isNative: true,
+    findsClassesByName: true,
+    unparsedCallers: ["swift"],
+  },
+  shell: { isScript: true, importsPaths: true, hasHashComments: true, ignoresTestNames: true },
   sql: NO_CODE,
   prisma: NO_CODE,
   graphql: NO_CODE,
@@ -198,4 +208,9 @@ const RULES: Record<ParsedLanguage, LanguageRules> = {
 /** No rule applies to a language that is not parsed. */
 export function rulesOf(language: Language): LanguageRules {
   return isParsed(language) ? RULES[language] : NO_CODE;
+}
+
+/** Whether the files of a language are programs of which no trace can tell all that they use. */
+export function isOpaque(language: Language): boolean {
+  return languageRole(language) === "unsupported" || !!rulesOf(language).isScript;
 }

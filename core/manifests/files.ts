@@ -11,6 +11,7 @@ const ENDINGS = {
   pub: String.raw`pubspec\.yaml`,
   mix: String.raw`mix\.exs`,
   rockspec: String.raw`[^/]+\.rockspec`,
+  cocoapods: String.raw`Podfile|[^/]+\.podspec`,
   maven: String.raw`pom\.xml`,
   gradle: String.raw`build\.gradle(?:\.kts)?`,
   gradleSettings: String.raw`settings\.gradle(?:\.kts)?`,

@@ -1,7 +1,18 @@
 // What every ecosystem's manifest has in common. Each reader extends it with what only that ecosystem has.
 
 export type Ecosystem =
-  "npm" | "pypi" | "go" | "pub" | "cargo" | "hex" | "luarocks" | "maven" | "rubygems" | "composer" | "nuget";
+  | "npm"
+  | "pypi"
+  | "go"
+  | "pub"
+  | "cargo"
+  | "hex"
+  | "luarocks"
+  | "cocoapods"
+  | "maven"
+  | "rubygems"
+  | "composer"
+  | "nuget";
 
 export interface Named {
   name: string;

@@ -84,6 +84,8 @@ export class Exemptions {
 
   #ofMethod({ site, owner, family, exported }: Subject): LeftOutReason | undefined {
     const { binder } = this.#flow;
+    // Objective-C marks no override, and its runtime sends messages by name.
+    if (site.file.language === "objc") return "framework";
     if (binder.overridden(site).length > 0 || binder.extensionOf(site)?.bases.length) return "override";
     // Only there can a base call a private method.
     if (!owner || (!exported && family !== "ruby" && family !== "python" && family !== "php"))

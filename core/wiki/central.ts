@@ -41,6 +41,8 @@ const USED_WITHOUT_IMPORT: Record<ParsedLanguage, "nothing" | "types" | "everyth
   rust: "nothing",
   c: "nothing",
   cpp: "nothing",
+  objc: "nothing",
+  shell: "nothing",
   sql: "nothing",
   prisma: "nothing",
   graphql: "nothing",

@@ -69,3 +69,8 @@ test.each([
   expect(problem).toBeUndefined();
   expect(outline).toContain(declaration);
 });
+
+test("a MATLAB file is not taken for broken Objective-C", async () => {
+  const source = lines("% Adds up.", "function y = total(x)", "  y = sum(x');", "end");
+  expect(await outlineOf("total.m", source)).toEqual({ outline: [], problem: "unsupported-language" });
+});

@@ -35,6 +35,7 @@ test.each([
       "npx jest --config test/jest-e2e.json --runTestsByPath test/b.e2e-spec.js",
     ],
   ],
+  ["Bats", {}, { "test/cart.bats": '@test "works" {\n  true\n}\n' }, ["bats test/cart.bats"]],
   [
     "Dart, and Flutter with its integration tests apart",
     {

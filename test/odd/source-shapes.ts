@@ -72,6 +72,16 @@ const SYNTAXES: Record<string, Syntax> = {
   kt: braced("fun %()", "fun %()", "open class % : ^()", "import %.*", "val (%) = g()", ""),
   scala: braced("def %() =", "def %() =", "class % extends ^", "import %._", "val (%) = g()", ""),
   dart: braced("void %()", "void %()", "class % extends ^", "import '%.dart';", "var %;"),
+  m: {
+    ...braced("void %()", "- (void)%", "", '#import "%.h"', "int %;"),
+    start: "#import <Kit/Kit.h>\n",
+    type: (name, base, members) =>
+      `@interface ${name} : ${base}\n@end\n@implementation ${name}\n${members}\n@end`,
+  },
+  sh: {
+    ...braced("%()", "%()", "%()", ". ./%.sh", "", ""),
+    variables: (names) => `export ${names.join("=1 ")}=1`,
+  },
   swift: braced("func %()", "func %()", "class %: ^", "import %", "var %: Int", ""),
   php: {
     ...braced("function %()", "function %()", "class % extends ^", "use A\\%;", "use A\\{%};"),

@@ -230,6 +230,7 @@ const RUNS: Record<string, string[]> = {
   "build.sbt": ['"a" %', "val a =", " ", "/*\n"],
   Gemfile: ["a", " do"],
   "mix.exs": ["def deps, do: {:a, ", " "],
+  Podfile: ["pod '", "a", "target "],
   "a.rockspec": ["dependencies = {", "a", '"'],
   "go.mod": ['"', "("],
   "Package.swift": [".target(", " "],

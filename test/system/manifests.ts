@@ -83,6 +83,11 @@ export const MANIFESTS = [
     "defines hex:own 1, depends hex:b 4, depends hex:c 5",
   ],
   [
+    "Own.podspec",
+    "Pod::Spec.new do |s|\n  s.name = 'Own'\n  s.dependency 'B/Core', '~> 1'\n  s.dependency 'Own/Core'\n  # s.dependency 'Decoy'\nend",
+    "defines cocoapods:Own 2, depends cocoapods:B 3",
+  ],
+  [
     "own-1.0-1.rockspec",
     'package = "Own"\ndependencies = {\n  "lua >= 5.1", -- "decoy"\n  "b ~> 1",\n}\ntest_dependencies = { "c" }\nbuild = { type = "decoy" }',
     "defines luarocks:own 1, depends luarocks:b 4, depends luarocks:c 6",

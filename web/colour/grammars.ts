@@ -37,6 +37,7 @@ export const GRAMMARS: Record<ParsedLanguage, Grammar> & Record<string, Grammar>
   prisma: undefined,
   restructuredtext: undefined,
   shell: () => import("refractor/bash"),
+  fish: () => import("refractor/bash"),
   powershell: () => import("refractor/powershell"),
   perl: () => import("refractor/perl"),
   lua: () => import("refractor/lua"),

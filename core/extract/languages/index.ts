@@ -1,6 +1,6 @@
 import type { ParsedLanguage } from "../../base/languages.ts";
 import type { LanguageRules } from "../walk/language.ts";
-import { c, cpp } from "./c/index.ts";
+import { c } from "./c/index.ts";
 import { csharp } from "./csharp/index.ts";
 import { dart } from "./dart/index.ts";
 import { elixir } from "./elixir/index.ts";
@@ -10,6 +10,7 @@ import { java } from "./java/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
 import { kotlin } from "./kotlin/index.ts";
 import { lua } from "./lua/index.ts";
+import { cppOrObjc, objc } from "./objc/index.ts";
 import { php } from "./php/index.ts";
 import { protobuf } from "./protobuf.ts";
 import { python } from "./python/index.ts";
@@ -17,6 +18,7 @@ import { ruby } from "./ruby/index.ts";
 import { rust } from "./rust/index.ts";
 import { scala } from "./scala/index.ts";
 import { graphql, prisma } from "./schema.ts";
+import { shell } from "./shell/index.ts";
 import { sql } from "./sql.ts";
 import { stylesheet } from "./stylesheet.ts";
 import { swift } from "./swift/index.ts";
@@ -31,7 +33,7 @@ import { terraform } from "./terraform.ts";
 export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   blade,
   c,
-  cpp,
+  cpp: cppOrObjc,
   csharp,
   cshtml: razorView,
   dart,
@@ -46,6 +48,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   kotlin,
   lua,
   markdown,
+  objc,
   php,
   prisma,
   protobuf,
@@ -55,6 +58,7 @@ export const LANGUAGE_RULES: Record<ParsedLanguage, LanguageRules> = {
   ruby,
   rust,
   scala,
+  shell,
   sql,
   svelte: component,
   astro,

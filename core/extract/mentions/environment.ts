@@ -14,6 +14,7 @@ const READERS = [
   String.raw`GetEnvironmentVariable\(`, // .NET
   String.raw`Deno\.env\.get\(`,
   String.raw`processInfo\.environment\[`, // Swift
+  String.raw`processInfo\]?[. ]environment\]?(?:\[| objectForKey: ?)`, // Objective-C
 ];
 const READER = new RegExp(String.raw`\b(?:${READERS.join("|")})\s*$`);
 

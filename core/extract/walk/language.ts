@@ -7,6 +7,8 @@ import type { WalkRules } from "./walker.ts";
 export interface GrammarRules extends WalkRules {
   /** The grammar's file name, without `.wasm`. */
   grammar: string;
+  /** Where files of several languages end alike, the rules for this text. Undefined if its language is not parsed. */
+  choose?(text: string): GrammarRules | undefined;
   /** Rewrites code so that the grammar sees more of it, keeping every offset. Dropped if it adds errors. */
   prepare?(text: string): string;
   /** Rewrites code that the grammar fails on, keeping every offset. Tried only after a syntax error. */

@@ -47,6 +47,8 @@ const RULES: Record<ParsedLanguage, NameRules> = {
   razor: {},
   c: {},
   cpp: {},
+  objc: {},
+  shell: {},
   swift: {},
   sql: {},
   prisma: {},

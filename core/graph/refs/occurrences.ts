@@ -17,7 +17,7 @@ import { Contexts } from "./contexts.ts";
 import { factsOn, type NameFact, placeFacts } from "./name-facts.ts";
 import { nameRulesOf } from "./name-rules.ts";
 import { isBareKey, isForeign, isInLongerName, isLocal, moduleNaming } from "./namesakes.ts";
-import { LinedText, type TextSearch } from "./words.ts";
+import { asWritten, LinedText, type TextSearch } from "./words.ts";
 
 export interface Meaning extends Pick<RefSite, "role" | "basis"> {
   site: Site;
@@ -57,7 +57,7 @@ export class FileOccurrences {
 
   /** In source order. Where the name is a field's, a key that is spelt like a local variable may be that field. */
   of(search: TextSearch, isField = false): Occurrence[] {
-    const { name } = search;
+    const name = asWritten(search.name);
     const { file, source } = this;
     const found = source.find(search);
     if (found.size === 0) return [];
@@ -94,7 +94,10 @@ export class FileOccurrences {
 
         const context = this.#contexts.at(offsetOf(column));
         const spelt = { name, line, before, after, context, isField };
+        const isOtherSelector =
+          name !== search.name && placed.length > 0 && placed.every((it) => it.name !== search.name);
         const isNamesake =
+          isOtherSelector ||
           isInLongerName(spelt, file.language) ||
           (placed.length === 0 &&
             (isLocal(spelt, this.#code) || namesModule(spelt, this.#contexts.stringAt(offsetOf(column)))));

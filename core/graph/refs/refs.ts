@@ -14,7 +14,7 @@ import { FileOccurrences, type Occurrence } from "./occurrences.ts";
 import { sitesMeant, spellingOf } from "./spelling.ts";
 import { RefTarget, type Usage } from "./target.ts";
 import { WiredUses } from "./wired.ts";
-import { filesBeyondTerms, searchesFor, type TextSearch } from "./words.ts";
+import { asWritten, filesBeyondTerms, searchesFor, type TextSearch } from "./words.ts";
 
 const MAX_QUOTED = 24;
 const QUOTED = { before: 24, after: 12 };
@@ -64,7 +64,7 @@ export async function refsOf(
     const found = (sought ?? spelt.map((it) => ({ name: it }))).flatMap((search) =>
       occurrences
         .of(search, node?.declaredAs === "field" || node?.kind === "column")
-        .map((occurrence) => ({ ...occurrence, length: search.name.length })),
+        .map((occurrence) => ({ ...occurrence, length: asWritten(search.name).length })),
     );
     const own: RefSite[] = [];
     const others = found.filter((occurrence) => {

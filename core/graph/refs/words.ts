@@ -11,11 +11,14 @@ export interface TextSearch {
   lines?: readonly number[];
 }
 
+/** How a name stands in text. Arguments part the keywords of a selector such as `add:count:`, so only the first counts. */
+export const asWritten = (name: string) => (name.endsWith(":") && /^\w+(?=:)/.exec(name)?.[0]) || name;
+
 /** For each file that may spell one of the names, in path order, where to look. */
 export function searchesFor(snapshot: Snapshot, names: Iterable<string>): Map<IndexedFile, TextSearch[]> {
   const searches = new Map<number, TextSearch[]>();
   for (const name of names) {
-    const terms = wordsOf(name).flatMap(({ whole, parts }) => whole || parts);
+    const terms = wordsOf(asWritten(name)).flatMap(({ whole, parts }) => whole || parts);
     const lists = terms.map((term) => snapshot.text.postings(term));
     const [rarest, ...others] = lists.sort((a, b) => a.files.length - b.files.length);
     for (const [entry, id] of rarest?.files.entries() ?? []) {
@@ -50,14 +53,15 @@ export class LinedText {
   }
 
   /** The columns at which a name stands as a whole word, by line. */
-  find({ name, lines }: TextSearch): Map<number, number[]> {
+  find({ name: sought, lines }: TextSearch): Map<number, number[]> {
+    const name = asWritten(sought);
     const found = new Map<number, number[]>();
     const [opens, closes] = [/^\w/.test(name), /\w$/.test(name)];
     for (const line of lines ? new Set(lines) : this.#starts.map((_, index) => index + 1)) {
       const text = this.line(line);
       for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
         if ((opens && isWord(text[at - 1])) || (closes && isWord(text[at + name.length]))) continue;
-        addTo(found, line, at + 1);
+        if (name === sought || text[at + name.length] === ":") addTo(found, line, at + 1);
       }
     }
     return found;

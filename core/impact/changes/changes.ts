@@ -1,13 +1,17 @@
 import type { ImpactBoundary, ImpactChange } from "../../api/index.ts";
-import { isFixture } from "../../base/file-role.ts";
+import { isFixture, roleOf } from "../../base/file-role.ts";
+import type { Language } from "../../base/languages.ts";
 import { isParsedCode, languageRole } from "../../base/languages.ts";
 import { compareText, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../extract/language-of.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, topOf } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { isCode, isInert, lockfileAt, templateAt } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import { usersOfMissingModule } from "../named/code.ts";
 import { loadersOfPath } from "../reach/loaders.ts";
+import { bats } from "../runners/bats.ts";
 import { runnerUsersOfEdit } from "../tests/runner-users.ts";
 import { isRendered } from "../wiring.ts";
 import { addCodeChanges } from "./code.ts";
@@ -69,6 +73,13 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     if (!isInert(path)) boundary(change, "unindexed-file", detail);
   } else if (isConfiguration(analysis, path)) {
     await addConfigurationChanges(analysis, edit, found);
+  } else if (rulesOf(language).isScript) {
+    const change = addFileChange(edit, found);
+    // Only a test that is itself a script can call a script's functions.
+    if (analysis.runners.suites.some(({ runner }) => runner === bats))
+      await addCodeChanges(analysis, edit, language, found);
+    if (!isInert(path))
+      boundary(change, "unsupported-language", "It is a script, so not all that runs it is known.");
   } else if (
     isParsedCode(language) &&
     language !== "css" &&
@@ -80,6 +91,10 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
     // Only comments or blank lines changed.
     if (!change)
       return found.add({ path, line: edit.lines?.[0]?.start ?? 1, status: edit.status, kind: "file" });
+    if (isSeenFromSwift(analysis, edit, language)) {
+      const detail = "Swift may use it under another name.";
+      found.boundaries.push({ path, reason: "loaded-by-convention", detail, family: "swift", isMinor: true });
+    }
     if ((templateAt(path) && !(await isRendered(analysis, path))) || (isFixture(path) && !file)) {
       boundary(
         change,
@@ -109,6 +124,13 @@ async function addEdit(analysis: Analysis, edit: Edit, found: Found): Promise<vo
       );
     }
   }
+}
+
+function isSeenFromSwift({ snapshot }: Analysis, { path }: Edit, language: Language): boolean {
+  const repo = snapshot.fileAt(path)?.repo;
+  const isSwift = (file: IndexedFile) =>
+    file.language === "swift" && (repo ?? file.repo) === file.repo && !file.path.endsWith("Package.swift");
+  return language === "objc" && roleOf(path) !== "test" && snapshot.files.some(isSwift);
 }
 
 function whyNotIndexed({ snapshot: { catalog } }: Analysis, { path, status }: Edit): string {

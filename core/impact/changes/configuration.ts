@@ -22,6 +22,7 @@ const MANIFESTS: Record<ParsedFamily, RegExp | undefined> = {
   elixir: /^mix\.exs$/,
   lua: /\.rockspec$/,
   terraform: undefined,
+  shell: undefined,
   rust: /^Cargo\.toml$/,
   jvm: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|gradle\.properties|[\w-]{1,80}\.sbt)$/,
   csharp: /\.(?:csproj|sln|props)$/,

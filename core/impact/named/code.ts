@@ -101,7 +101,7 @@ const placesNamingFile = remembered(async (analysis, path: string): Promise<Plac
   };
   // Configuration lists source files to publish or to check them.
   const mayRun = (file: IndexedFile) =>
-    isOther(file) && (isCode(file) || /^(?:shell|make)$/.test(file.language));
+    isOther(file) && (isCode(file) || /^(?:shell|fish|make)$/.test(file.language));
   const byPath = isEntry
     ? await withToken(analysis, unimported(analysis, linesWith(analysis, name, mayRun)), isPath)
     : [];

@@ -5,6 +5,7 @@ import { type Analysis, importersOf, remembered, topOf } from "../analysis.ts";
 import { importersOfMissing } from "../changes/former-users.ts";
 import { usesOfImports } from "../changes/name-users.ts";
 import { isCode, isInert, templateAt } from "../file-kinds.ts";
+import { rulesOf } from "../languages.ts";
 import type { Use } from "../reach/use.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { CHANCE } from "../weights.ts";
@@ -63,6 +64,8 @@ const directUsers = remembered(async (analysis, path: string) => {
 
 function importsOf(analysis: Analysis, path: string): Use[] {
   const file = analysis.snapshot.fileAt(path);
+  // That one script sources another does not rule out that anything else runs it.
+  if (file && rulesOf(file.language).isScript) return [];
   if (file)
     return importersOf(analysis, file).flatMap((importer) => usesOfImportsOf(analysis, importer, file));
   const language = languageOf(path, new Uint8Array());

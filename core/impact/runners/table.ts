@@ -3,6 +3,7 @@ import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { flowOf } from "../../link/flow/flow.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
+import { bats } from "./bats.ts";
 import { cypress, playwright } from "./browser.ts";
 import { bun, deno, node } from "./built-in.ts";
 import { cargo } from "./cargo.ts";
@@ -50,6 +51,7 @@ const RUNNERS: readonly Runner[] = [
   minitest,
   swift,
   ctest,
+  bats,
 ];
 
 export interface FoundSuite extends Suite {

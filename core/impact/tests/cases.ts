@@ -19,7 +19,8 @@ export interface TestCase {
 
 const TEST_ANNOTATION =
   /^(?:test|rstest|test_case|bench|(?:Parameterized|Repeated|DataTest)?Test(?:Factory|Template|Method|Case|CaseSource)?|Fact|Theory)$/;
-const CASE_CALL = /^(?:it|test|testWidgets|specify|scenario|example|fit|should|TEST_CASE|SCENARIO|\(test\))$/;
+const CASE_CALL =
+  /^(?:it|@?test|testWidgets|specify|scenario|example|fit|should|TEST_CASE|SCENARIO|\(test\))$/;
 const CASE_HOLDER = /^(?:Deno|t|QUnit)$/;
 const CASE_MACRO =
   /^(?:TEST|TEST_F|TEST_P|TYPED_TEST|TYPED_TEST_P|TEST_CASE|BOOST_AUTO_TEST_CASE|START_TEST)$/;

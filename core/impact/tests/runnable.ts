@@ -32,7 +32,7 @@ export function isCollected({ runners }: Analysis, file: IndexedFile): boolean {
 export function isRunnable(analysis: Analysis, file: IndexedFile, cases: readonly TestCase[]): boolean {
   const { path, language } = file;
   const suites = analysis.runners.taking(file);
-  if (rulesOf(language).fixedTestNames) return suites.length > 0;
+  if (rulesOf(language).fixedTestNames || rulesOf(language).isScript) return suites.length > 0;
   if (SAMPLE_FOLDER.test(path) && suites.every(({ isDefault }) => isDefault)) return false;
   if (language === "python") return isPythonTest(analysis, file, cases);
   if (cases.length === 0 && isSetUp(analysis, file)) return false;

@@ -12,7 +12,7 @@ import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, importersOf, remembered, siteKey } from "../analysis.ts";
 import { isInert } from "../file-kinds.ts";
-import { rulesOf } from "../languages.ts";
+import { isOpaque, rulesOf } from "../languages.ts";
 import { isRegistered } from "../reach/decorators.ts";
 import { usersOf } from "../reach/users.ts";
 import type { Arrival } from "../reach/walk.ts";
@@ -77,7 +77,8 @@ export function changesByConvention(analysis: Analysis, changes: readonly Impact
     const { loadedAtStart, hasGlobalNames, findsClassesByName, discoveredAt } = rulesOf(language);
     // A source file is the change as a whole only if it moved, went, or changed in its comments.
     const real = inFile.filter(({ kind, status }) => kind !== "file" || status !== "modified");
-    if (real.length === 0 || !isParsedCode(language) || roleOf(path) === "test") return [];
+    if (real.length === 0 || !isParsedCode(language) || isOpaque(language) || roleOf(path) === "test")
+      return [];
     const boundary = { path, reason: "loaded-by-convention", isMinor: true } as const;
     const inProject = relativeTo(projectOf(analysis, path), path);
     const isAtStart = file ? isLoadedAtStart(analysis, file) : loadedAtStart?.test(inProject);

@@ -13,7 +13,7 @@ import type { Origin } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
 import { isCode, isInert, templateAt } from "../file-kinds.ts";
-import { rulesOf } from "../languages.ts";
+import { isOpaque, rulesOf } from "../languages.ts";
 import { stringsOn } from "../named/tokens.ts";
 import { projectOf } from "../tests/projects.ts";
 import { projectOfFile, withDependents, withEnclosing } from "./projects.ts";
@@ -37,8 +37,7 @@ const hasSeveralWords = (name: string) => wordsOf(name).flatMap(({ parts }) => p
 
 /** Whether a file is a program in a language that is not parsed, and that cannot call code in `target`. */
 export function isForeignTo({ path, language }: IndexedFile, target: Language): boolean {
-  const isProgram =
-    languageRole(language) === "unsupported" || language === "make" || language === "dockerfile";
+  const isProgram = isOpaque(language) || language === "make" || language === "dockerfile";
   return isProgram && !templateAt(path) && !mayCall(language, target);
 }
 
@@ -83,6 +82,8 @@ export function mayUse(analysis: Analysis, subject: Subject, mention: Mentioned,
   const spots = surroundingsOf(name, text);
   if (context === "comment" || context === "document") return state === "gone" && isDistinctive;
   if (context === "config") return isDistinctive;
+  // Only a message or a selector has the colon that the search has found.
+  if (name.endsWith(":")) return familyOf(file.language) === familyOf(subject.language) || isDistinctive;
   const isOfOtherType = ({ before }: Surroundings) => {
     const receiver = /\b([A-Z][a-z]\w*)(?:\.|::)$/.exec(before.slice(-80))?.[1];
     return receiver !== undefined && receiver !== owner;

@@ -3,18 +3,18 @@
 import { mayBeTest, roleOf } from "../../base/file-role.ts";
 import { folderOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
-import { languageRole } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
 import { cached } from "../../base/remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
 import { isCode } from "../file-kinds.ts";
+import { isOpaque } from "../languages.ts";
 import { foldersInRepository, projectOf, testsOfProject } from "../tests/projects.ts";
 
-/** Tests in a language that is not parsed are known by their names alone. */
+/** Tests in a language that is not parsed, and scripts, are known by their names alone. */
 export function isUnparsedTest({ path, language }: IndexedFile): boolean {
   const isProgram = language !== "unknown" || /\.(?:t|feature)$/.test(path);
-  return languageRole(language) === "unsupported" && isProgram && mayBeTest(path);
+  return isOpaque(language) && isProgram && mayBeTest(path);
 }
 
 export const projectOfFile = remembered((analysis, file: IndexedFile) => projectOf(analysis, file.path));

@@ -154,6 +154,8 @@ const DIALECTS: Record<ParsedLanguage, Dialect> = {
   razor: csharp,
   c,
   cpp: { ...c, overloads: "defaults" },
+  objc: { ...c, overloads: "defaults", extendsForeignTypes: true },
+  shell: { constructors: () => [], extensions: "file" },
   php,
   blade: php,
   ruby,

@@ -8,6 +8,7 @@ import { doubtedIfConflicting } from "./partial-types.ts";
 import { importUnitsOf, razorMember } from "./razor.ts";
 import { isStatic, memberOfSubtypes, ofInstance } from "./ruby/members.ts";
 import { viewName } from "./ruby/views.ts";
+import { inSharedShell } from "./shell.ts";
 import { starsOffering } from "./stars.ts";
 import { memberOfType } from "./type-members.ts";
 import { doubted, instance, merge, NONE } from "./values.ts";
@@ -94,7 +95,9 @@ function autoloaded(unit: Unit, name: string): Values {
 }
 
 /** A header that defines the methods of a class which it never includes relies on the files that include it. */
-function inIncluder({ world, file, dialect, code }: Unit, name: string): Values {
+function inIncluder(unit: Unit, name: string): Values {
+  const { world, file, dialect, code } = unit;
+  if (unit.family === "shell") return inSharedShell(unit, name);
   if (!dialect.includesText || !code.extensions.some((extension) => extension.name === name)) return NONE;
   const includers = Array.from(world.imports.importersOf(file.id), (id) => world.snapshot.file(id));
   return doubtedIfConflicting(exportedBy(world, includers, name));

@@ -85,7 +85,10 @@ function inheritedOverloads(unit: Unit, [first]: Values, items: readonly Expr[])
 /** A C++ method that is defined outside its class is also declared inside it. The definition stands for both. */
 export function withoutPrototypes(values: Values): Values {
   const entities = values.flatMap((value) => functionOf(value) ?? []);
-  const defined = entities.filter(({ unit, index }) => unit.dialect.hasPrototypes && unit.extensionOf(index));
+  const defined = entities.filter(
+    ({ unit, index, definition }) =>
+      unit.dialect.hasPrototypes && unit.extensionOf(index) && !(definition.modifiers & MODIFIERS.abstract),
+  );
   if (defined.length === 0) return values;
   const counts = new Set(defined.map((entity) => entity.callable?.parameters.length));
   return values.filter((value) => {

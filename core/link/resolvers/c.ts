@@ -115,8 +115,21 @@ class CResolver implements Resolver {
       // A stray `time.h` is not what `<time.h>` means, nor is another repository's `config.h` this one's.
       return isPublic || (file.repo === repo && (!isSystem || root === repo));
     });
-    const near = narrowed(found, (file) => file.repo === repo);
+    const near = narrowed(
+      found.length > 0 ? found : this.#inFramework(repo, ending),
+      (file) => file.repo === repo,
+    );
     return near.length > 0 ? resolvedTo(near.map(fileModule)) : external();
+  }
+
+  /** Apple's `<Kit/View.h>` is any `View.h` of the framework `Kit`, which has a folder or a header of its name. */
+  #inFramework(repo: string, specifier: string): IndexedFile[] {
+    const [, framework, name = ""] = /^([A-Z]\w*)\/([A-Z][\w+]*\.h)$/.exec(specifier) ?? [];
+    if (!framework) return [];
+    const hasUmbrella = this.#context.filesNamed(`${framework}.h`).some((file) => file.repo === repo);
+    return this.#context
+      .filesNamed(name)
+      .filter((file) => file.repo === repo && (hasUmbrella || `/${file.path}`.includes(`/${framework}/`)));
   }
 
   /** The files that define what `header` announces. Those that include it are the ones it was written for. */

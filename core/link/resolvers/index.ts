@@ -67,6 +67,8 @@ export const RESOLVERS: Record<ParsedLanguage, ResolverEntry | undefined> = {
   haml: ruby,
   c,
   cpp: c,
+  objc: c,
+  shell: { open: async (context) => (await import("./shell.ts")).openShell(context) },
   swift: { open: async (context) => (await import("./swift.ts")).openSwift(context) },
   // These have no imports.
   sql: undefined,

@@ -1,5 +1,6 @@
 import { folderOf, inFolder } from "../../base/folders.ts";
 import { readCargo } from "../../manifests/cargo.ts";
+import { readCocoaPods } from "../../manifests/cocoapods.ts";
 import { readComposer } from "../../manifests/composer.ts";
 import type { FormatName } from "../../manifests/files.ts";
 import { readGo } from "../../manifests/go.ts";
@@ -30,6 +31,7 @@ const READERS: Record<FormatName, [Ecosystem, ManifestReader<Manifest | Promise<
   go: ["go", readGo],
   pub: ["pub", async (text, path) => (await pubspecReader())(text, path)],
   mix: ["hex", readMix],
+  cocoapods: ["cocoapods", readCocoaPods],
   rockspec: ["luarocks", readRockspec],
   maven: ["maven", readMaven],
   gradle: ["maven", readGradle],

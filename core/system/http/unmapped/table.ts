@@ -135,6 +135,7 @@ export const WEB_FRAMEWORKS: Record<Ecosystem, { family: Family; frameworks: Web
   },
   // Phoenix is known by its router, below.
   hex: { family: "elixir", frameworks: [] },
+  cocoapods: { family: "c", frameworks: [unread("GCDWebServer", /^GCDWebServer$/)] },
   luarocks: { family: "lua", frameworks: [unread("Lapis", /^lapis$/)] },
   composer: {
     family: "php",
