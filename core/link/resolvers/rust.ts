@@ -12,7 +12,7 @@ type Package = Located<CargoManifest>;
 
 /** False if a plain requirement such as "0.4" or "^1.2" rules a version out. */
 function mayFit(version: string | undefined, requirement: string | undefined): boolean {
-  const series = /^[\^~=]? ?((?:0\.){0,2}[1-9]\d*)[\d.]*$/.exec(requirement ?? "")?.[1];
+  const series = /^[\^~=]? ?((?:0\.){0,2}[1-9]\d*)(?:\.[\d.]*)?$/.exec(requirement ?? "")?.[1];
   return (
     version === undefined || series === undefined || version.startsWith(`${series}.`) || version === series
   );
