@@ -11,8 +11,13 @@ export const MAYBE = 1;
 export const YES = 2;
 
 const ANY = /^(?:Any|[Oo]bject)$/;
-const TEXT = /^(?:String|CharSequence)$/;
-const FINAL = /^(?:String|Char|Boolean|Byte|Short|Int|Long|Float|Double|StringBuilder)$/;
+const FINAL = /^(?:String|Char|Boolean|Byte|Short|Int|Long|Float|Double|StringBuilder|KClass|Class)$/;
+/** What the commonest of those extend, besides `Any`. */
+const SUPERTYPES = new Map([
+  ["String", /^(?:CharSequence|Comparable|Serializable)$/],
+  ["Class", /^(?:Type|AnnotatedElement|Serializable)$/],
+  ["KClass", /^K(?:Classifier|AnnotatedElement)$/],
+]);
 
 /** The name of a value's type from outside the workspace, unless the value only came out of something there. */
 function outsideName(value: Value): string | undefined {
@@ -50,7 +55,9 @@ function fitOf(value: Value, type: Value): number {
     case "function":
       return value.kind === "function" ? YES : name || isCollection ? NO : MAYBE;
     default:
-      if (wanted && (name === wanted || (name === "String" && TEXT.test(wanted)))) return YES;
+      if (wanted && name === wanted) return YES;
+      if (wanted && name && SUPERTYPES.has(name) && !/^(?:I\p{Lu}|ReadOnly)/u.test(wanted))
+        return SUPERTYPES.get(name)?.test(wanted) ? YES : NO;
       return FINAL.test(wanted ?? "") && (FINAL.test(name ?? "") || isCollection) ? NO : MAYBE;
   }
 }

@@ -67,6 +67,8 @@ function memberOfValue(unit: Unit, value: Value, name: string): Values {
     }
     case "type":
     case "super": {
+      // A companion object's members count as those of its class.
+      if (name === "Companion" && value.entity.unit.file.language === "kotlin") return [value];
       const found = lookUp(value.entity, name, value.kind === "super");
       if (found.length === 0) return inheritedFromOutside(unit, instance(value.entity), name);
       if (value.kind === "super") return found;

@@ -133,15 +133,21 @@ function inheritedLevels(type: Entity, name: string, receiver: Entity | undefine
 function bestMember(call: Invocation, members: Values): Values {
   const first = members.find(isFunction);
   if (!first) return NONE;
-  const own = bestFor(call, members);
-  if (own.length > 0) return own;
-  for (const owner of ownersOf(first.entity)) {
-    for (const level of inheritedLevels(owner, first.entity.name, first.receiver)) {
-      const inherited = bestFor(call, level);
-      if (inherited.length > 0) return doubted(inherited, first.doubt);
-    }
+  let best: Values = bestFor(call, members);
+  if (defaultsLeft(call, best) === 0) return best;
+  for (const level of ownersOf(first.entity).flatMap((it) =>
+    inheritedLevels(it, first.entity.name, first.receiver),
+  )) {
+    const inherited = doubted(bestFor(call, level), first.doubt);
+    if (defaultsLeft(call, inherited) < defaultsLeft(call, best)) best = inherited;
   }
-  return NONE;
+  return best;
+}
+
+/** The fewest parameters that one of the functions is given no argument for. It is infinite if there is none. */
+function defaultsLeft({ items }: Invocation, functions: Values): number {
+  const counts = functions.filter(isFunction).map(({ entity }) => entity.callable?.parameters.length ?? 0);
+  return Math.max(0, Math.min(...counts) - items.length);
 }
 
 /** The functions that no argument rules out, and of those the ones that most arguments are known to fit. */

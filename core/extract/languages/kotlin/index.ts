@@ -1,6 +1,7 @@
-import { type Expr, UNKNOWN } from "../../code.ts";
+import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
+import type { Name } from "../../walk/recorder.ts";
 import { builtin, each, list, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
 import {
@@ -18,8 +19,8 @@ import {
 } from "../common.ts";
 import { importPath } from "../jvm.ts";
 import { bind, declarationRules, nameOf, RECEIVER, setReceiver, typeIn } from "./declarations.ts";
-import { prepare, repair } from "./repair.ts";
-import { smartCastRules } from "./smart-casts.ts";
+import { DOT, prepare, repair } from "./repair.ts";
+import { narrowed, smartCastRules } from "./smart-casts.ts";
 
 /** The standard library's functions that hand their receiver to a lambda, or give it back. */
 const PASSES_IT = words("let also use takeIf takeUnless");
@@ -92,6 +93,14 @@ function calleeOf(node: SyntaxNode | undefined, walk: Walker): Expr {
   return walk.make.at(value).kind === "instance" ? walk.member(walk.self, node) : value;
 }
 
+const identifier: Rule = (node, walk) => {
+  // In a property's initial value, a parameter of the constructor hides a member of its name.
+  const parameter = walk.inType ? walk.scopes.current.parent?.variables?.get(node.text) : undefined;
+  if (parameter?.nature === "typed" && node.parent?.type === "navigation_expression")
+    return parameter.current;
+  return narrowed(node, walk.name(nameOf(node)), walk);
+};
+
 const lambda: Rule = (node, walk) =>
   walk.function(node, (callable) => {
     const { it, self } = given.get(node) ?? {};
@@ -118,9 +127,25 @@ const navigation: Rule = (node, walk) => {
       return walk.make.part("element", value);
     }
     const name = suffix.child("simple_identifier");
-    return name ? walk.member(value, nameOf(name)) : typeLiteral(node, value);
+    if (name?.text === "java" && node.first?.text.endsWith("::class"))
+      return walk.make.instance(walk.mention("Class"));
+    return name ? walk.member(value, nameOf(name)) : classLiteral(node, value, walk);
   }, of);
 };
+
+function joinedNames({ text, line, from }: SyntaxNode): Name[] {
+  return Array.from(text.matchAll(new RegExp(`[^${DOT}]+`, "g")), (part) => ({
+    text: part[0],
+    line,
+    from: from + part.index,
+  }));
+}
+
+/** `T::class`, which stands for the type itself when it is an argument. */
+function classLiteral(node: SyntaxNode, type: Expr, walk: Walker): Expr {
+  const literal = typeLiteral(node, type);
+  return literal === BUILTIN ? walk.make.instance(walk.mention("KClass")) : literal;
+}
 
 export const kotlin: GrammarRules = {
   grammar: "kotlin",
@@ -159,7 +184,7 @@ export const kotlin: GrammarRules = {
       if (node.has("return")) walk.returns(value);
     },
 
-    ...each("simple_identifier interpolated_identifier", (node, walk) => walk.name(nameOf(node))),
+    ...each("simple_identifier interpolated_identifier", identifier),
     this_expression(node, walk) {
       if (!node.first) return self(node, walk);
       if (isLocal(node.text, walk)) return walk.mention(node.text);
@@ -181,7 +206,7 @@ export const kotlin: GrammarRules = {
     },
     callable_reference(node, walk) {
       const named = dotted(node.children, walk);
-      return node.has("class") ? typeLiteral(node, named) : named;
+      return node.has("class") ? classLiteral(node, named, walk) : named;
     },
     lambda_literal: lambda,
     ...each("postfix_expression nullable_type elvis_expression", firstOperand),
@@ -202,7 +227,7 @@ export const kotlin: GrammarRules = {
     function_type: (node, walk) =>
       walk.function(node, (callable) => {
         const before = node.children.slice(0, node.child("function_type_parameters")?.position ?? 0);
-        const path = before.filter(({ type }) => type === "type_identifier");
+        const path = before.filter(({ type }) => type === "type_identifier").flatMap(joinedNames);
         const typeArguments = walk.visitAll(before.find(({ type }) => type === "type_arguments")?.children);
         callable.receiver = walk.make.instance(dotted(path, walk), typeArguments);
         for (const parameter of node.child("function_type_parameters")?.children ?? []) {

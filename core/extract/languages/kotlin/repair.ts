@@ -5,6 +5,9 @@ const FULL_WIDTH = 0xfee0;
 const shifted = (letter: string, by: number) => String.fromCharCode(letter.charCodeAt(0) + by);
 const standIn = (letter: string) => shifted(letter, FULL_WIDTH);
 
+/** A letter that joins a qualified name into one word, where the grammar allows no more: `A.B.() -> C`. */
+export const DOT = "ᐧ";
+
 /** A name as it was written, before any repair. */
 export const restored = (name: string) =>
   name.replace(/^[ａ-ｚ]/, (letter) => shifted(letter, -FULL_WIDTH)).replaceAll("`", "");
@@ -35,7 +38,8 @@ export function repair(text: string): string {
     )
     .replaceAll("..<", ".. ")
     .replace(/\b0[bB][01_]+/g, (digits) => "1".repeat(digits.length))
-    .replace(/\?(?=\.\()|(?<=[ (])(?:[A-Z]\w{0,60}\.){1,4}(?=[A-Z]\w{0,60}\.\()/g, blank)
+    .replace(/\?(?=\.\()/g, blank)
+    .replace(/(?<=[ (])(?:[A-Z]\w{0,60}\.){1,4}(?=[A-Z]\w{0,60}\.\()/g, (path) => path.replaceAll(".", DOT))
     .split("\n")
     .map(repairLine)
     .join("\n");

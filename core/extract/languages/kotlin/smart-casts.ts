@@ -1,10 +1,10 @@
-/** After `a is T`, a local variable has the type `T` wherever the test is known to hold. */
+/** After `a is T`, a variable or property has the type `T` wherever the test is known to hold. */
 
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rules, Walker } from "../../walk/walker.ts";
 import { isLocal } from "../common.ts";
-import { typeIn } from "./declarations.ts";
+import { setReceiver, typeIn } from "./declarations.ts";
 
 /** How many operands of a condition are searched for tests. */
 const MAX_DEPTH = 8;
@@ -13,8 +13,19 @@ const testedTypes = new WeakMap<SyntaxNode, Expr>();
 
 function narrow(subject: SyntaxNode | undefined, test: SyntaxNode, walk: Walker): void {
   const type = testedTypes.get(test) ?? UNKNOWN;
-  if (subject?.type === "simple_identifier" && type !== UNKNOWN && isLocal(subject.text, walk))
-    walk.local(subject.text, UNKNOWN, type);
+  if (subject?.type !== "simple_identifier" || type === UNKNOWN) return;
+  const { text } = subject;
+  walk.local(isLocal(text, walk) ? text : castOf(text), UNKNOWN, type);
+}
+
+/** A property's narrower type is kept under a name of its own, so that reading the property is still a use of it. */
+const castOf = (property: string) => `${property}.(cast)`;
+
+/** The value of a name that has just been read. */
+export function narrowed({ text, parent }: SyntaxNode, value: Expr, walk: Walker): Expr {
+  const isCast =
+    parent?.type === "navigation_expression" && isLocal(castOf(text), walk) && !isLocal(text, walk);
+  return isCast ? walk.mention(castOf(text)) : value;
 }
 
 /** Narrows what a condition tests, given its outcome. The condition has been visited. */
@@ -40,6 +51,16 @@ const assuming = (
     assume(condition, holds, walk);
     return walk.visit(code);
   });
+
+/** After `when (this)`, a branch is like a lambda whose receiver has the tested type. */
+function withReceiver(body: SyntaxNode | undefined, test: SyntaxNode, walk: Walker): Expr {
+  let value = UNKNOWN;
+  walk.function(body ?? test, (callable) => {
+    setReceiver(callable, testedTypes.get(test) ?? UNKNOWN, walk);
+    value = walk.visit(body);
+  });
+  return value;
+}
 
 function leaves(body: SyntaxNode | undefined): boolean {
   const last = body?.first?.type === "statements" ? body.first.last : body?.first;
@@ -77,10 +98,12 @@ export const smartCastRules: Rules = {
       walk.visitAll(conditions);
       const test = conditions.length === 1 ? conditions[0]?.first : undefined;
       const subject = node.parent?.first?.type === "when_subject" ? node.parent.first : undefined;
+      const body = node.child("control_structure_body");
+      if (subject?.first?.text === "this" && test?.has("is")) return withReceiver(body, test, walk);
       if (!subject) assume(test, true, walk);
       else if (test?.has("is"))
         narrow(subject.child("variable_declaration")?.first ?? subject.first, test, walk);
-      return walk.visit(node.child("control_structure_body"));
+      return walk.visit(body);
     }),
   when_expression: (node, walk) =>
     walk.scopes.within("block", () => {
