@@ -68,11 +68,21 @@ function fitOfElements(value: ValueOf<"collection">, type: ValueOf<"collection">
   return fit(value.element(), wanted) === NO ? NO : YES;
 }
 
+/** Whether a value is known to have the type arguments that a type fixes, as `Option<Boolean>` does. */
+function hasTypeArguments(value: ValueOf<"instance">, type: ValueOf<"instance">): boolean {
+  return type.typeArguments.every((argument, at) => {
+    const fixed = argument().filter(({ kind }) => kind === "external" || kind === "builtin");
+    const given = value.typeArguments[at]?.() ?? [];
+    return fixed.length === 0 || fit(given, fixed) === YES;
+  });
+}
+
 function fitOfInstance(value: ValueOf<"instance">, type: Value): number {
   if (type.kind === "builtin") return NO;
   const all = [value, ...ancestorsOf(value.entity)];
   if (type.kind === "instance") {
     const wanted = firstPartOf(type.entity);
+    if (firstPartOf(value.entity) === wanted) return hasTypeArguments(value, type) ? YES : MAYBE;
     return all.some((it) => it.kind === "instance" && firstPartOf(it.entity) === wanted) ? YES : NO;
   }
   const items = all.find((it) => it.kind === "collection");

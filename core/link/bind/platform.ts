@@ -31,12 +31,15 @@ const mapsElements = names("map mapNotNull mapIndexed select");
 const flattens = names("flatMap selectMany");
 
 /** The usual members of strings, numbers, collections and builders. */
-export const isPlatformMember = names(
+const isUsualMember = names(
   "add addAll addRange append appendLine asSpan clear close compareTo contains containsKey copyTo count dispose " +
     "endsWith equals forEach format get getHashCode hashCode indexOf insert invoke isEmpty lastIndexOf length " +
     "put read remove replace set sort split startsWith substring toArray toString trim trimEnd trimStart " +
     "tryAdd tryGetValue write writeLine",
 );
+
+export const isPlatformMember = (name: string) =>
+  [isUsualMember, givesElement, keepsElements, mapsElements, flattens].some((has) => has(name));
 
 const collection = (element: Lazy, key?: Lazy): Values => [{ kind: "collection", element, key }];
 

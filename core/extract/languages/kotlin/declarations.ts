@@ -17,6 +17,8 @@ const NO_INITIAL_VALUE = words(
 
 export const nameOf = (name: Name): Name => nameWithin(name, restored(name.text));
 
+const localName = (name: SyntaxNode | undefined) => restored(name?.text ?? "");
+
 export const typeIn = (node: SyntaxNode | undefined) =>
   node?.children.findLast(({ type }) => TYPES.has(type));
 
@@ -94,7 +96,7 @@ const classDeclaration: Rule = (node, walk) => {
       if (parameter.child("binding_pattern_kind"))
         walk.scopes.within("type", () => property(parameter, walk));
       else
-        walk.local(parameter.child("simple_identifier")?.text ?? "", UNKNOWN, initialValue(parameter, walk));
+        walk.local(localName(parameter.child("simple_identifier")), UNKNOWN, initialValue(parameter, walk));
     }
     definition.bases = supertypes(node, walk);
     walk.members(bodyOf(node));
@@ -115,8 +117,8 @@ function callable(
       if (child.type !== "parameter") walk.visit(child);
       else if (list?.children[child.position - 1]?.text.endsWith("vararg")) {
         const type = walk.addParameter(SPREAD, walk.make.collection(walk.visit(typeIn(child))));
-        walk.local(child.first?.text ?? "", UNKNOWN, type);
-      } else walk.parameter(child.first?.text ?? "", walk.visit(typeIn(child)));
+        walk.local(localName(child.first), UNKNOWN, type);
+      } else walk.parameter(localName(child.first), walk.visit(typeIn(child)));
     }
     const result = typeIn(node);
     if (result && list && result.position > list.position) callable.returns = walk.visit(result);
@@ -158,7 +160,7 @@ function initialValue(node: SyntaxNode, walk: Walker): Expr {
 export function bind(target: SyntaxNode | undefined, value: Expr, walk: Walker): void {
   if (target?.type === "multi_variable_declaration") {
     for (const part of target.children) bind(part, walk.visit(typeIn(part)), walk);
-  } else if (target?.first) walk.local(target.first.text, UNKNOWN, value);
+  } else if (target?.first) walk.local(localName(target.first), UNKNOWN, value);
 }
 
 /** An accessor on a line of its own is the property's sibling, not its child. */

@@ -94,12 +94,22 @@ function calleeOf(node: SyntaxNode | undefined, walk: Walker): Expr {
 }
 
 const identifier: Rule = (node, walk) => {
-  // In a property's initial value, a parameter of the constructor hides a member of its name.
-  const parameter = walk.inType ? walk.scopes.current.parent?.variables?.get(node.text) : undefined;
-  if (parameter?.nature === "typed" && node.parent?.type === "navigation_expression")
-    return parameter.current;
+  const scope = node.parent?.type === "navigation_expression" ? walk.scopes.scopeOf(node.text) : undefined;
+  const variable = scope?.enclosing.kind === "function" ? undefined : scope?.variables?.get(node.text);
+  if (variable?.nature === "typed" && isConstructorParameter(node)) return variable.current;
   return narrowed(node, walk.name(nameOf(node)), walk);
 };
+
+/** In an initial value or an `init` block, a parameter of the primary constructor hides a member of its name. */
+function isConstructorParameter(name: SyntaxNode): boolean {
+  let member = name;
+  while (member.parent && member.parent.type !== "class_body") member = member.parent;
+  if (member.type !== "property_declaration" && member.type !== "anonymous_initializer") return false;
+  const parameters = member.parent?.parent?.child("primary_constructor")?.children ?? [];
+  return parameters.some(
+    (it) => !it.child("binding_pattern_kind") && it.child("simple_identifier")?.text === name.text,
+  );
+}
 
 const lambda: Rule = (node, walk) =>
   walk.function(node, (callable) => {
