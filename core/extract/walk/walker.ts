@@ -33,6 +33,8 @@ export interface WalkRules {
   implicitSelf?: boolean;
   /** Whether code in a module has a `self`, as in a class. */
   modulesAreTypes?: boolean;
+  /** Adjusts the facts once the whole file is known. */
+  finish?(facts: Facts): void;
 }
 
 export interface Declared {
@@ -275,6 +277,7 @@ export class Walker extends Recorder {
     }
     if (this.#language.exports === "explicit") this.#markExported([...code.exports.values()]);
     giveBasesToExtendedTypes(this.facts);
+    this.#language.finish?.(this.facts);
     module.exportedNames = [...code.exports.keys()];
     for (const mention of environmentMembers(code)) this.facts.mentions.push(mention);
     return this.facts;

@@ -39,7 +39,10 @@ export const declarations: GraphSource = {
         const files = filesWithAny(snapshot, "structure", [
           declaresTerm(name.slice(name.lastIndexOf(".") + 1)),
         ]);
-        const found = [...declaredIn(files)].filter((node) => `.${nameOfNode(node)}`.endsWith(`.${name}`));
+        // In Ruby, `Type.name` may also mean the class method that is keyed `Type.self.name`.
+        const fits = (own: string) =>
+          [own, own.replace(".self.", ".")].some((it) => `.${it}`.endsWith(`.${name}`));
+        const found = [...declaredIn(files)].filter((node) => fits(nameOfNode(node)));
         const isField = ({ declaredAs }: GraphNode) => declaredAs === "field";
         return found.every(isField) ? found : found.filter((node) => !isField(node));
       },

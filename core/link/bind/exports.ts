@@ -5,7 +5,7 @@ import type { Resolution } from "../resolver.ts";
 import { resolve } from "./evaluate.ts";
 import { likelyExporters } from "./exporters.ts";
 import type { Unit, Value, ValueOf, Values, World } from "./model.ts";
-import { doubtedIfConflicting } from "./partial-types.ts";
+import { arePartsOfOneType, doubtedIfConflicting } from "./partial-types.ts";
 import { starsOffering } from "./stars.ts";
 import type { Hop } from "./types.ts";
 import { doubted, merge, NONE, named } from "./values.ts";
@@ -92,7 +92,7 @@ export function throughStars(unit: Unit, stars: readonly Values[], name: string)
   const inWorkspace = offers.filter((offer) => offer.some(({ kind }) => kind !== "external"));
   const all = merge(inWorkspace.length > 0 ? inWorkspace : offers, (offer) => offer);
   const agree = inWorkspace.every((offer) => offer.length === all.length);
-  return agree ? all : doubted(all, "ambiguous-star-export");
+  return agree || arePartsOfOneType(all) ? all : doubted(all, "ambiguous-star-export");
 }
 
 function isConstructor(value: Value): boolean {

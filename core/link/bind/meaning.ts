@@ -9,8 +9,9 @@ import { instancesOf } from "./instances.ts";
 import { memberOf } from "./members.ts";
 import type { Lazy, Unit, Values } from "./model.ts";
 import { enclosingMember, freeName } from "./names.ts";
-import { withLaravel } from "./php/meaning.ts";
+import { inPhp } from "./php/meaning.ts";
 import { receiverMember } from "./receivers.ts";
+import { inRuby } from "./ruby/meaning.ts";
 import { viewMember } from "./ruby/views.ts";
 import { rustType } from "./rust/standard-library.ts";
 import { partInRust } from "./rust/traits.ts";
@@ -22,7 +23,8 @@ export function meaningOf(unit: Unit, expr: Expr): Values {
   const values = meaningInLanguage(unit, expr);
   if (unit.family === "c" && values.length === 0) return partInC(unit, expr);
   if (unit.family === "rust" && values.length === 0) return partInRust(unit, expr);
-  return unit.family === "php" ? withLaravel(unit, expr, values) : values;
+  if (unit.family === "ruby") return inRuby(unit, expr, values);
+  return unit.family === "php" ? inPhp(unit, expr, values) : values;
 }
 
 function meaningInLanguage(unit: Unit, expr: Expr): Values {

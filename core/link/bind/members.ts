@@ -8,7 +8,7 @@ import { memberOfObject } from "./objects.ts";
 import { argumentsPassed } from "./passed-arguments.ts";
 import { isPlatform, platformMember } from "./platform.ts";
 import { razorMember, razorUnitOf } from "./razor.ts";
-import { memberOfSubtypes, ofClass, ofInstance, queryMethod } from "./ruby/members.ts";
+import { memberOfSubtypes, ofClass, ofInstance, queryMethod, withBothSides } from "./ruby/members.ts";
 import { rustMember } from "./rust/traits.ts";
 import { collectionMember, externalMember, promiseMember } from "./standard-library.ts";
 import { substitute, typeSubstitution, withConstraints } from "./substitute.ts";
@@ -37,10 +37,11 @@ function addedMembers(entity: Entity, name: string): Values {
 function rubyMember(unit: Unit, value: ValueOf<"instance" | "type"> & Value, name: string): Values {
   const { entity } = value;
   const onInstance = value.kind === "instance" ? value : instance(entity);
-  const members =
+  const members = withBothSides(entity, name, (type) =>
     value.kind === "type"
-      ? substitute(unit.world.memo, lookUp(entity, name, false), typeSubstitution(entity, NONE, onInstance))
-      : memberOfType(value, name);
+      ? substitute(unit.world.memo, lookUp(type, name, false), typeSubstitution(type, NONE, onInstance))
+      : memberOfType({ ...value, entity: type }, name),
+  );
   // `self` is the class in a class method, so it may have either.
   const fitting = (all: Values) =>
     value.kind === "type" ? ofClass(entity, all) : value.isSelf ? all : ofInstance(all);

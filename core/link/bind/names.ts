@@ -3,10 +3,17 @@ import { isRazor } from "../resolvers/razor.ts";
 import { exportedBy, exportedByPackage, importedModule, modulesOf, throughStars } from "./exports.ts";
 import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import { autoImported } from "./javascript/auto-imports.ts";
-import type { Unit, Values } from "./model.ts";
+import type { Entity, Unit, Values } from "./model.ts";
 import { doubtedIfConflicting } from "./partial-types.ts";
 import { importUnitsOf, razorMember } from "./razor.ts";
-import { isStatic, memberOfSubtypes, ofInstance } from "./ruby/members.ts";
+import {
+  addedToForeign,
+  isStatic,
+  memberOfSubtypes,
+  ofInstance,
+  preferring,
+  withBothSides,
+} from "./ruby/members.ts";
 import { viewName } from "./ruby/views.ts";
 import { inSharedShell } from "./shell.ts";
 import { starsOffering } from "./stars.ts";
@@ -54,8 +61,10 @@ function hasGenericOutsideBase(unit: Unit, owner: number): boolean {
 function mixedInName(unit: Unit, name: string, owner: number): Values {
   const inView = unit.world.memo.keyed(unit.nameCells, `view ${name}`, () => viewName(unit, name));
   const method = unit.entity(owner);
-  if (inView.length > 0 || method?.kind !== "method" || isStatic(method)) return inView;
-  return method.parent?.kind === "module" ? ofInstance(memberOfSubtypes(method.parent, name)) : NONE;
+  if (inView.length > 0) return inView;
+  const module = method?.kind === "method" && !isStatic(method) ? method.parent : undefined;
+  const ofIncluders = module?.kind === "module" ? ofInstance(memberOfSubtypes(module, name)) : NONE;
+  return ofIncluders.length > 0 ? ofIncluders : addedToForeign(unit, name);
 }
 
 /** A member of the types around declaration `owner`, the innermost first. */
@@ -67,7 +76,12 @@ export function enclosingMember(unit: Unit, name: string, owner: number, isType 
     const isAdded = unit.extensionOf(entity.index) && !unit.dialect.extensionsAreStatic;
     const extended = isAdded ? ownersOf(entity) : NONE;
     const types = entity.isContainer ? [entity, ...extended] : extended;
-    const found = merge(types, (type) => memberOfType({ ...instance(type), isSelf: true }, name));
+    const find = (type: Entity) => memberOfType({ ...instance(type), isSelf: true }, name);
+    const found = merge(types, (type) =>
+      unit.family === "ruby"
+        ? preferring(!user?.isFunction || isStatic(user), withBothSides(type, name, find))
+        : find(type),
+    );
     // A constructor may have the name of its type, which is what a bare name means.
     const meant = found.filter((value) => {
       if (value.kind !== "named") return true;

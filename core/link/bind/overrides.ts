@@ -2,6 +2,7 @@ import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { ancestorsOf, inheritsFrom, ownersOf } from "./hierarchy.ts";
 import type { Entity, Values } from "./model.ts";
+import { isStatic } from "./ruby/members.ts";
 import { addedTo, declaredMembers, lookUp } from "./type-members.ts";
 import { NONE } from "./values.ts";
 
@@ -23,7 +24,10 @@ export function overriddenBy(method: Entity): Entity[] {
     const { embeds, structural } = method.unit.dialect;
     const found = ownersOf(method).flatMap((owner) => {
       const inherited = (embeds ? [] : ancestorTypes(owner)).flatMap((base) =>
-        entitiesOf(declaredMembers(base, method.name)),
+        entitiesOf(declaredMembers(base, method.name)).filter(
+          (other) =>
+            method.unit.family !== "ruby" || base.kind !== "class" || isStatic(other) === isStatic(method),
+        ),
       );
       const required = structural
         ? requirementsNamed(method).filter(({ parent }) => parent && satisfies(owner, parent))

@@ -32,6 +32,11 @@ function identityOf({ unit, kind, declaration, definition }: Entity): string {
   return [scope, kind, qualifiedName(declaration), definition.typeParameters.length].join("\n");
 }
 
+export function arePartsOfOneType(values: Values): boolean {
+  const types = new Set(values.map((value) => value.kind === "named" && firstPartOf(value.entity)));
+  return types.size === 1 && !types.has(false);
+}
+
 /** Two files of a package may declare different types of one name, of which only one is built. */
 export function doubtedIfConflicting(values: Values): Values {
   const types = values.flatMap((value) =>

@@ -51,7 +51,12 @@ function indexCalls(unit: Unit): CallIndex {
   }
   for (const [expr, call] of expressions.entries()) {
     const callee = call.kind === "call" || call.kind === "new" ? unit.at(call.of) : undefined;
-    if (callee?.kind === "bound" || callee?.kind === "member") addTo(index.calls, callee.name, expr);
+    if (
+      callee?.kind === "bound" ||
+      callee?.kind === "member" ||
+      (callee?.kind === "free" && unit.family === "ruby")
+    )
+      addTo(index.calls, callee.name, expr);
   }
   return index;
 }

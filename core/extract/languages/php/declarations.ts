@@ -6,6 +6,8 @@ import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { anonymousClass } from "../common.ts";
 import { declaring } from "../declaring.ts";
 import { mappingAnnotations } from "./annotations.ts";
+import { documentClass, documentedTypes, refined, typeParameters } from "./doc-comments.ts";
+import { narrowed } from "./narrowing.ts";
 
 const declare = declaring({
   isPrivate: (node) => node.child("visibility_modifier")?.text === "private",
@@ -26,20 +28,27 @@ function classBody(node: SyntaxNode, walk: Walker, definition: Definition): void
   for (const traits of body?.childrenOf("use_declaration") ?? []) inherit("extends", traits);
   inherit("extends", node.child("base_clause"));
   inherit("implements", node.child("class_interface_clause"));
+  typeParameters(node, walk, definition);
+  documentClass(node, definition, walk);
   walk.members(body);
 }
 
 function callable(node: SyntaxNode, walk: Walker): Expr {
   return walk.function(node, (callable) => {
+    typeParameters(node, walk);
+    const [result] = documentedTypes(node, "return", walk).values();
+    const documented = documentedTypes(node, "param", walk);
     callable.returns = walk.visit(node.field("return_type"));
     for (const parameter of node.field("parameters")?.children ?? []) {
       const name = parameter.field("name")?.text.replace("&", "") ?? "";
       const type = walk.visit(parameter.field("type"));
       const fallback = walk.visit(parameter.field("default_value"));
       // A declared type is checked on entry only, so the variable may be given another value.
-      if (parameter.has("...")) walk.local(name, walk.addParameter(SPREAD, walk.make.collection(type)));
-      else {
-        const given = walk.addParameter(name.slice(1), type);
+      if (parameter.has("...")) {
+        const item = refined(type, documented.get(name), walk);
+        walk.local(name, walk.addParameter(SPREAD, walk.make.collection(item)));
+      } else {
+        const given = narrowed(walk.addParameter(name.slice(1), type), documented.get(name), walk);
         walk.local(
           name,
           walk.make.at(fallback).kind === "string" ? walk.make.either([given, fallback]) : given,
@@ -49,15 +58,28 @@ function callable(node: SyntaxNode, walk: Walker): Expr {
     const body = node.field("body");
     if (body?.type !== "compound_statement") walk.returns(walk.visit(body));
     else walk.visitChildren(body);
+    if (callable.returns !== UNKNOWN) callable.returns = refined(callable.returns, result, walk);
+    else if (result !== undefined) walk.returns(result);
   });
 }
 
-function property(node: SyntaxNode, element: SyntaxNode, kind: DeclarationKind, walk: Walker): void {
+function property(
+  node: SyntaxNode,
+  element: SyntaxNode,
+  kind: DeclarationKind,
+  walk: Walker,
+  passed?: Map<string, Expr>,
+): void {
   const variable = element.field("name") ?? element.first;
+  const name = variable?.text ?? "";
+  const own = documentedTypes(node, "var", walk);
+  const documented = own.get(name) ?? own.get("") ?? passed?.get(name);
   declare(node, variable?.child("name") ?? variable, kind, walk, (definition) => {
     const type = walk.visit(node.field("type"));
     const value = walk.visit(kind === "constant" ? element.children[1] : element.field("default_value"));
-    definition.value = type === UNKNOWN ? value : type;
+    definition.value = type === UNKNOWN ? value : refined(type, documented, walk);
+    if (kind === "field" && type === UNKNOWN && documented !== undefined)
+      walk.assignMember(name.slice(1), documented);
     for (const hook of node.child("property_hook_list")?.children ?? []) callable(hook, walk);
   });
 }
@@ -66,9 +88,9 @@ const functionDefinition: Rule = (node, walk) => {
   declare(node, node.field("name"), "function", walk, (definition) => {
     definition.value = callable(node, walk);
   });
-  for (const promoted of node.field("parameters")?.childrenOf("property_promotion_parameter") ?? []) {
-    property(promoted, promoted, "field", walk);
-  }
+  const promoted = node.field("parameters")?.childrenOf("property_promotion_parameter") ?? [];
+  const passed = promoted.length > 0 ? documentedTypes(node, "param", walk) : undefined;
+  for (const parameter of promoted) property(parameter, parameter, "field", walk, passed);
 };
 
 function typeDeclaration(kind: DeclarationKind): Rule {

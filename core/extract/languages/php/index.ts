@@ -2,12 +2,14 @@ import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import type { Name } from "../../walk/recorder.ts";
-import { branch, builtin, each, returns, skip, transparent } from "../../walk/rules.ts";
+import { branch, builtin, each, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { concatenation, conditional, stringOf, subscript } from "../common.ts";
+import { stringOf } from "../common.ts";
 import { declarationRules } from "./declarations.ts";
+import { documentedTypes } from "./doc-comments.ts";
 import { membersInStrings } from "./eloquent.ts";
 import { nameRules } from "./names.ts";
+import { assumeAsserted, conditionRules, narrowed } from "./narrowing.ts";
 
 const MAX_ADDED_ENTRIES = 32;
 const MAX_SHARED_LOCALS = 32;
@@ -50,6 +52,7 @@ const functionCall: Rule = (node, walk) => {
   const name = node.first?.type === "name" ? node.first.text : "";
   if (name === "compact") return compacted(node, walk);
   const call = walk.call(walk.visit(node.first), node.field("arguments")?.children);
+  assumeAsserted(node, node.first?.text.slice(0, 8) ?? "", walk);
   if (!templates.has(walk) || !/^_(?:include|extends)/.test(name)) return call;
   // An included view sees the variables that its includer has set.
   const locals: Expr[] = [];
@@ -60,12 +63,32 @@ const functionCall: Rule = (node, walk) => {
   return walk.withParts(call, locals);
 };
 
+/** Gives variables the types of a statement's `@var` comment. `unnamed` is the one that it need not name. */
+function documentVariables(statement: SyntaxNode, walk: Walker, unnamed = ""): void {
+  for (const [written, type] of documentedTypes(statement, "var", walk)) {
+    const text = written || unnamed;
+    if (text === "" || text === "$this") continue;
+    walk.scopes.set(text, narrowed(variable({ text, line: statement.line }, walk), type, walk));
+  }
+}
+
+const statement: Rule = (node, walk) => {
+  const target = node.first?.type === "assignment_expression" ? node.first.first : undefined;
+  const setsVariables = target?.type === "variable_name" || target?.type === "list_literal";
+  if (!setsVariables) documentVariables(node, walk);
+  const [value] = walk.visitAll(node.children);
+  if (setsVariables) documentVariables(node, walk, target.type === "variable_name" ? target.text : "");
+  if (node.type === "return_statement" && value !== undefined) walk.returns(value);
+};
+
 /** `$data["key"] = $value` gives the variable another array. */
 function addEntry(target: SyntaxNode, value: Expr, walk: Walker): void {
   const [array = UNKNOWN, key = UNKNOWN] = walk.visitAll(target.children);
   const [held, name] = [walk.make.at(array), walk.make.at(key)];
   const entries =
     held.kind === "object" || (held.kind === "list" && held.items.length === 0) ? held.items : undefined;
+  if (target.children.length === 1 && value !== UNKNOWN && held.kind !== "object")
+    walk.scopes.set(target.first?.text ?? "", walk.make.either([array, walk.make.collection(value)]));
   if (!entries || entries.length >= MAX_ADDED_ENTRIES || name.kind !== "string") return;
   const isKept = (item: Expr) => {
     const entry = walk.make.at(item);
@@ -101,6 +124,7 @@ const forEach: Rule = (node, walk) => {
   walk.scopes.branch(() => {
     if (target?.type === "pair") assign(target.first, UNKNOWN, walk);
     assign(target?.type === "pair" ? target.last : target, item, walk);
+    documentVariables(node, walk);
     walk.visitAll(body);
   });
 };
@@ -123,6 +147,7 @@ export const php: GrammarRules = {
   rules: {
     ...nameRules,
     ...declarationRules,
+    ...conditionRules,
     ...each("use_declaration declare_directive goto_statement named_label_statement null", skip),
     php_tag(node, walk) {
       if (node.text === "<?") templates.add(walk);
@@ -140,11 +165,8 @@ export const php: GrammarRules = {
         assign(node.field("name"), walk.visit(node.field("type")), walk);
         walk.visit(node.field("body"));
       }),
-    ...each(
-      "if_statement else_clause else_if_clause while_statement for_statement case_statement default_statement",
-      branch,
-    ),
-    return_statement: returns,
+    ...each("else_clause for_statement case_statement default_statement", branch),
+    ...each("expression_statement return_statement echo_statement", statement),
 
     variable_name: variable,
     ...each(
@@ -155,6 +177,7 @@ export const php: GrammarRules = {
       const callee = member(node, walk);
       const call = walk.call(callee, node.field("arguments")?.children);
       membersInStrings(node, callee, walk);
+      assumeAsserted(node, node.field("name")?.text ?? "", walk);
       return call;
     }),
     function_call_expression: functionCall,
@@ -169,15 +192,10 @@ export const php: GrammarRules = {
       return label ? walk.make.entry(label.text, value) : value;
     },
     array_creation_expression: array,
-    subscript_expression: subscript,
-    conditional_expression: conditional,
-    match_expression(node, walk) {
-      walk.visit(node.field("condition"));
-      const arms = node.field("body")?.children ?? [];
-      return walk.make.either(arms.map((arm) => walk.visitAll(arm.children).at(-1) ?? UNKNOWN));
+    subscript_expression(node, walk) {
+      const [whole = UNKNOWN, key = UNKNOWN] = walk.visitAll(node.children);
+      return walk.make.subscript(whole, key);
     },
-    // A full stop is punctuation to the walk, so joining is the operation that has no operator.
-    binary_expression: concatenation(({ tokens }) => tokens.length === 0),
     ...each("parenthesized_expression clone_expression optional_type", transparent),
     ...each("string encapsed_string heredoc_body", stringOf("string_content escape_sequence")),
     ...each("integer float boolean", builtin),

@@ -1,5 +1,6 @@
 import { cached } from "../../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
+import type { ImportKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
@@ -12,22 +13,30 @@ function prefixesOf(walk: Walker): Map<string, string> {
 }
 
 /** A name from a namespace, given in full. */
-function taken(path: string, line: number, walk: Walker): Expr {
+function taken(path: string, line: number, walk: Walker, kind: ImportKind = "import"): Expr {
   const parts = path.split("\\").filter((part) => part !== "");
-  return walk.take(walk.import(parts.slice(0, -1).join("\\"), line), parts.at(-1) ?? "");
+  return walk.take(walk.import(parts.slice(0, -1).join("\\"), line, { kind }), parts.at(-1) ?? "");
 }
 
-/** A use of the name of a class, function or constant, however it is qualified. */
-function useName(name: Name, walk: Walker): Expr {
-  const { text, line } = name;
+/** What the name of a class, function or constant means, however it is qualified. By default it makes no edge. */
+export function className({ text, line }: Name, walk: Walker, kind: ImportKind = "implied"): Expr {
   if (text === "self" || text === "static") return walk.ownType;
   if (text === "parent") return walk.super;
   const [first = "", ...rest] = text.split("\\");
-  if (rest.length === 0) return walk.name(name);
+  if (rest.length === 0) return walk.mention(text);
   const known = prefixesOf(walk);
   const relative = `${known.get("") ?? ""}\\${first === "namespace" ? "" : first}`;
   const start = first === "" ? "" : (known.get(first) ?? relative);
-  return walk.refer(taken([start, ...rest].join("\\"), line, walk), nameWithin(name, rest.at(-1) ?? ""));
+  return taken([start, ...rest].join("\\"), line, walk, kind);
+}
+
+function useName(name: Name, walk: Walker): Expr {
+  const { text } = name;
+  if (text === "self" || text === "static" || text === "parent") return className(name, walk);
+  const last = text.slice(text.lastIndexOf("\\") + 1);
+  return last === text
+    ? walk.name(name)
+    : walk.refer(className(name, walk, "import"), nameWithin(name, last));
 }
 
 const use: Rule = (node, walk) => {

@@ -4,8 +4,20 @@ import { MAX_PATH_LENGTH } from "../../walk/expressions.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, list, name, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { conditional, isLocal, joinsUrl, stringOf, subscript, words } from "../common.ts";
-import { classMacro, constantPath, definitionRules, parameters, variableName } from "./definitions.ts";
+import { isLocal, joinsUrl, stringOf, subscript, words } from "../common.ts";
+import { conditionRules, instanceOfAny, visitIf } from "./conditions.ts";
+import {
+  classMacro,
+  classSide,
+  constantPath,
+  declareConstant,
+  definitionRules,
+  inClassMethod,
+  mixInto,
+  parameters,
+  separateClassMethods,
+  variableName,
+} from "./definitions.ts";
 import { blockArgument, macroSymbols, sentSymbol } from "./symbols.ts";
 
 const LOADERS = words("require require_relative load autoload");
@@ -41,16 +53,19 @@ const call: Rule = (node, walk) => {
   const receiver = node.field("receiver");
   const text = method?.text ?? "call";
   const { line, from } = method ?? node;
-  if (classMacro(node, text, walk)) return;
+  if (classMacro(node, text, walk) || mixInto(node, text, walk)) return;
   if (!receiver && LOADERS.has(text) && node.field("arguments")) return load(node, text, walk);
   const argumentNodes = [...(node.field("arguments")?.children ?? []), ...node.fields("block")];
   if (text === "super") {
-    return walk.call(walk.member(walk.super, { text: enclosingMethod(node), line, from }), argumentNodes);
+    const parent = inClassMethod(walk) ? classSide("super", walk) : walk.super;
+    return walk.call(walk.member(parent, { text: enclosingMethod(node), line, from }), argumentNodes);
   }
   if (text === "new") {
-    const type =
-      !receiver || receiver.type === "self" ? walk.refer(walk.ownType, { line, from }) : walk.visit(receiver);
-    return walk.call(type, argumentNodes, "new");
+    const isOwn = !receiver || receiver.type === "self";
+    const type = isOwn ? walk.refer(walk.ownType, { line, from }) : walk.visit(receiver);
+    const made = walk.call(type, argumentNodes, "new");
+    // A subclass inherits the method, and makes one of its own.
+    return isOwn && inClassMethod(walk) ? walk.make.either([made, walk.self]) : made;
   }
   if (!receiver) {
     const callee = isLocal(OTHER_SELF, walk)
@@ -62,11 +77,12 @@ const call: Rule = (node, walk) => {
     return sentSymbol(node, text, undefined, walk) ?? result;
   }
   const of = walk.visit(receiver);
-  if (/^(?:freeze|dup|clone)$/.test(text) || (text === "class" && receiver.type === "self")) return of;
+  if (/^(?:freeze|dup|clone)$/.test(text)) return of;
+  if (text === "class" && receiver.type === "self") return classSide("self", walk);
   const callee = walk.member(of, { text, line, from });
-  if (!EVALUATORS.has(text) || of === walk.self) {
+  if (!EVALUATORS.has(text) || walk.make.at(of).kind === "self" || of === walk.self) {
     const result = walk.call(callee, argumentNodes);
-    return sentSymbol(node, text, of, walk) ?? result;
+    return text === "tap" ? of : (sentSymbol(node, text, of, walk) ?? result);
   }
   const result = walk.call(callee, node.field("arguments")?.children);
   walk.scopes.within("function", () => {
@@ -91,11 +107,7 @@ function assign(target: SyntaxNode | undefined, value: Expr, walk: Walker): void
 
 const assignment: Rule = (node, walk) => {
   const target = node.field("left");
-  if (target?.type === "constant") {
-    return walk.declare({ name: target, kind: "constant", node }, (definition) => {
-      definition.value = walk.visit(node.field("right"));
-    });
-  }
+  if (target?.type === "constant") return declareConstant(node, target, walk);
   const setter = target?.type === "call" ? target.field("method") : undefined;
   if (setter) {
     const callee = walk.member(walk.visit(target?.field("receiver")), {
@@ -132,24 +144,27 @@ export const ruby: GrammarRules = {
   exports: "declarations",
   implicitSelf: true,
   modulesAreTypes: true,
+  finish: separateClassMethods,
   rules: {
     ...definitionRules,
+    ...conditionRules,
     ...each("call super", call),
     identifier,
     constant: name,
     scope_resolution: (node, walk) => walk.refer(constantPath(node, walk), node.last ?? node),
-    self: (_, walk) => walk.self,
+    self: (_, walk) => (inClassMethod(walk) ? classSide("self", walk) : walk.self),
     instance_variable: (node, walk) => walk.make.member(walk.self, node.text),
     ...each("assignment operator_assignment", assignment),
-    exception_variable: (node, walk) => assign(node, UNKNOWN, walk),
+    exception_variable: (node, walk) =>
+      assign(node.first, instanceOfAny(node.parent?.field("exceptions")?.children ?? [], walk), walk),
     ...each("for in_clause", (node, walk) =>
       walk.scopes.branch(() => {
         assign(node.first, UNKNOWN, walk);
         walk.visitAll(node.children.slice(1));
       }),
     ),
-    ...each("then else elsif when do rescue if_modifier unless_modifier while_modifier", branch),
-    ...each("body_statement block_body parenthesized_statements begin hash_splat_argument", transparent),
+    ...each("do rescue while_modifier", branch),
+    ...each("block_body parenthesized_statements hash_splat_argument", transparent),
     block_argument: blockArgument,
     return: (node, walk) => walk.returns(walk.visitAll(node.first?.children)[0] ?? UNKNOWN),
     ...each("block do_block lambda", closure),
@@ -171,8 +186,11 @@ export const ruby: GrammarRules = {
     simple_symbol: (node, walk) => walk.make.string(symbolText(node)),
     ...each("string bare_string bare_symbol delimited_symbol", stringOf("string_content escape_sequence")),
     element_reference: subscript,
-    conditional,
     binary(node, walk) {
+      if (node.has("&&")) {
+        walk.visit(node.first);
+        return visitIf(node.first, true, node.last, walk);
+      }
       const operands = walk.visitAll(node.children);
       if (node.has("||")) return walk.make.either(operands);
       if (!node.has("+")) return UNKNOWN;

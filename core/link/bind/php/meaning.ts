@@ -1,23 +1,38 @@
-// What Laravel adds to the meaning of PHP's expressions.
+// What PHP and Laravel add to the meaning of expressions.
 import { cached } from "../../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../../extract/code.ts";
 import { closestFile } from "../../../store/closest.ts";
-import { evaluate } from "../evaluate.ts";
+import { evaluate, resolve } from "../evaluate.ts";
 import { precomputed } from "../memo.ts";
 import type { Entity, Unit, Value, Values } from "../model.ts";
 import { doubted, each, instance, merge, NONE, unknown } from "../values.ts";
-import { eloquentMember, instancesOfTypes, models } from "./eloquent.ts";
-import { useOf } from "./magic-names.ts";
+import { instancesOfTypes, models } from "./eloquent.ts";
+import { TO_ONE, useOf } from "./magic-names.ts";
+import { addedMember, arrayFunctionResult, entryTaken, iterated } from "./members.ts";
 import { viewVariable } from "./view-data.ts";
 
 const QUERY_TYPE = /^Illuminate\\(?:Contracts\\)?Database\\Eloquent(?:\\Relations:|:Builder$)/;
 const FROM_CONTAINER = /^(?:app|resolve|(?:app\.\(\)|App|[\w.()]{1,80}\.app)\.make(?:With)?)$/;
+const APP_CONFIG = /(?:^|\/)[cC]onfig\/app\.php$/;
 const SIGNED_IN = /^(?:auth\.\(\)|Auth|request\.\(\)|(?:Form)?Request\.\(\))\.user$/;
 
 const scopeParameters = new WeakMap<Unit, Map<Expr | string, Entity>>();
 
-/** `usual` is what the expression means in plain PHP. */
-export function withLaravel(unit: Unit, expr: Expr, usual: Values): Values {
+/** `usual` is what the expression means by the rules that all languages share. */
+export function inPhp(unit: Unit, expr: Expr, usual: Values): Values {
+  const [only] = usual;
+  if (only?.kind === "external" && only.module === "" && usual.length === 1) {
+    const expression = unit.at(expr);
+    const isBare = unit.at(expression.kind === "instance" ? expression.of : expr).kind === "free";
+    const isLocal = isBare && unit.world.modules.factsOf(unit.file).namespaces.length > 0;
+    // A bare class name does not leave its namespace, so this one is missing, as in a comment that is out of date.
+    const isBase = () => unit.code.definitions.some(({ bases }) => bases.includes(expr));
+    if (isLocal && expression.kind === "instance" && !isBase()) return NONE;
+    const aliased = !isLocal && only.path.length === 1 ? classAliased(unit, only.path[0] ?? "") : NONE;
+    if (aliased.length > 0) return aliased;
+  }
+  const keyed = entryTaken(unit, expr);
+  if (keyed) return keyed;
   const added = addedTo(unit, expr, usual);
   return added.length === 0 ? usual : merge([added, usual], (values) => values);
 }
@@ -29,10 +44,12 @@ function addedTo(unit: Unit, expr: Expr, usual: Values): Values {
       const { of, name } = expression;
       if (name.startsWith("$")) return viewVariable(unit, name.slice(1));
       if (unit.at(of).kind === "import") return NONE;
-      return each(evaluate(unit, of), (holder) => eloquentMember(unit, holder, name, useOf(unit, expr)));
+      return addedMember(unit, of, name, useOf(unit, expr), usual);
     }
     case "call":
       return each(evaluate(unit, expression.of), (callee) => helperResult(unit, callee, expression.items));
+    case "element":
+      return each(evaluate(unit, expression.of), iterated);
     case "parameter":
       return scopeQuery(unit, `${expression.index} ${expression.position}`);
     case "instance":
@@ -47,7 +64,13 @@ function behindType(unit: Unit, expr: Expr, type: Value): Values {
   if (type.kind !== "external" || !type.module.startsWith("Illuminate\\")) return NONE;
   const values = merge(unit.code.written.get(expr) ?? NONE, (value) => evaluate(unit, value));
   const known = values.filter((it) => (it.kind === "collection" && it.eloquent) || it.kind === "instance");
-  if (known.length > 0 || !QUERY_TYPE.test(`${type.module}:${type.path[0]}`)) return known;
+  if (known.length > 0) return known;
+  const [name = ""] = type.path;
+  const [first, last] = [type.typeArguments?.[0], type.typeArguments?.at(-1)];
+  if (!QUERY_TYPE.test(`${type.module}:${name}`))
+    return last && /Collection$/.test(name) ? [models("loaded", last)] : NONE;
+  if (first)
+    return [models(TO_ONE.test(name.replace(/^./, (it) => it.toLowerCase())) ? "to-one" : "query", first)];
   const ofScope = scopeQuery(unit, expr);
   return ofScope.length > 0 ? ofScope : [models("query", unknown)];
 }
@@ -68,11 +91,26 @@ function scopeQuery(unit: Unit, parameter: Expr | string): Values {
   return model ? [models("query", precomputed([instance(model)]))] : NONE;
 }
 
-function helperResult(unit: Unit, callee: Value, [first = UNKNOWN]: readonly Expr[]): Values {
+function helperResult(unit: Unit, callee: Value, items: readonly Expr[]): Values {
+  const [first = UNKNOWN] = items;
   if (callee.kind !== "external" || !/^(?:$|Illuminate\\)/.test(callee.module)) return NONE;
   const path = callee.path.join(".");
   if (FROM_CONTAINER.test(path)) return instancesOfTypes(evaluate(unit, first));
-  return SIGNED_IN.test(path) && first === UNKNOWN ? userModels(unit) : NONE;
+  return SIGNED_IN.test(path) && first === UNKNOWN
+    ? userModels(unit)
+    : arrayFunctionResult(unit, path, items);
+}
+
+/** The class of the workspace that `config/app.php` gives a global name. */
+function classAliased({ world, file }: Unit, name: string): Values {
+  const found = /^[A-Z]/.test(name) && closestFile(file, world.snapshot.filesMatching(APP_CONFIG));
+  if (!found || found.repo !== file.repo) return NONE;
+  const unit = world.unit(found);
+  return world.memo.keyed(unit.nameCells, `alias ${name}`, () =>
+    merge(unit.code.expressions, (entry) =>
+      entry.kind === "entry" && entry.name === name ? resolve(unit, entry.of) : NONE,
+    ).filter((value) => value.kind === "named" && value.entity.isContainer),
+  );
 }
 
 /** The models that `config/auth.php` names, or else the one that a new project has. */

@@ -4,13 +4,15 @@ import { MODIFIERS } from "../../../extract/code.ts";
 import { TERMS } from "../../../extract/terms.ts";
 import { ancestorsOf, inheritsFrom, ownersOf } from "../hierarchy.ts";
 import { precomputed } from "../memo.ts";
-import type { Entity, Value, Values } from "../model.ts";
+import type { Entity, Unit, Value, Values } from "../model.ts";
 import { firstPartOf } from "../partial-types.ts";
 import { lookUp } from "../type-members.ts";
 import { doubted, instance, merge, NONE, named } from "../values.ts";
 
 /** A module that more classes include says little about its `self`. */
 const MAX_INCLUDERS = 64;
+
+const OF_EVERY_TEST = /^(?:Mini[tT]est\.(?:Assertions|Test)|Test\.Unit\.Assertions|ActiveSupport\.TestCase)$/;
 
 const GIVES_RECORD =
   /^(?:find|find_by\w*|find_or_\w+|find_sole_by|find_signed|create|create_or_find_by|first_or_\w+|build|first|second|last|take|sole|detect|sample|min_by|max_by)!?$/;
@@ -23,6 +25,40 @@ const isClassMethod = (value: Value) => value.kind === "named" && isStatic(value
 
 /** Of the members that share a name, those that an instance has. */
 export const ofInstance = (members: Values) => members.filter((member) => !isClassMethod(member));
+
+/** Where a class method and an instance method share a name, keeps those of one side. */
+export function preferring(classMethods: boolean, members: Values): Values {
+  const isOfInstance = (value: Value) => value.kind === "named" && !isClassMethod(value);
+  if (!members.some(isClassMethod) || !members.some(isOfInstance)) return members;
+  return classMethods ? members.filter(isClassMethod) : ofInstance(members);
+}
+
+/** Adds the nearest member of the other side, since an instance method hides no inherited class method, nor the reverse. */
+export function withBothSides(type: Entity, name: string, find: (type: Entity) => Values): Values {
+  const nearest = find(type);
+  const [first] = nearest;
+  if (first?.kind !== "named" || first.entity.kind !== "method") return nearest;
+  const isOther = (value: Value) => value.kind === "named" && isClassMethod(value) !== isClassMethod(first);
+  const { world, family } = type.unit;
+  if (nearest.some(isOther) || !world.methodsNamed(name, family).map(named).some(isOther)) return nearest;
+  for (const base of ancestorsOf(type)) {
+    const inherited =
+      base.kind === "instance" && base.entity.kind === "class" ? find(base.entity).filter(isOther) : NONE;
+    if (inherited.length > 0) return [...nearest, ...inherited];
+  }
+  return nearest;
+}
+
+/** The methods that the workspace adds to what every object, or every test, inherits from outside it. */
+export function addedToForeign(user: Unit, name: string): Values {
+  const isInherited = ({ unit, declaration: { container = "" } }: Entity) =>
+    unit.file.repo === user.file.repo &&
+    (/^(?:Object|Kernel)$/.test(container)
+      ? user.isTest || !unit.isTest
+      : user.isTest && OF_EVERY_TEST.test(container));
+  const found = ofInstance(user.world.methodsNamed(name, user.family).filter(isInherited).map(named));
+  return doubted(found, found.length > 1 ? "several-targets" : undefined);
+}
 
 /** The same for a class. A mailer's class, for one, also answers to the methods of its instances. A model's does not. */
 export function ofClass(type: Entity, members: Values): Values {
