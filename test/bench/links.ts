@@ -28,10 +28,12 @@ const PASSED = { http: "endpoint:", rpc: "rpc:", message: "topic:" };
 /** The keys that a line leads to by the rule for its kind of link, and whether each is proven. */
 function reached({ kind, from, to }: LabelledLink, edges: GraphEdge[], leaving: Map<string, GraphEdge[]>) {
   const onward = (edge: GraphEdge) => leaving.get(edge.to) ?? [];
-  const targets = new Map<string, boolean>();
+  const targets = new Map<string, { isProven: boolean; overloads: number[] }>();
   const reach = (...path: GraphEdge[]) => {
-    const key = path.at(-1)?.to ?? "";
-    targets.set(key, targets.get(key) || path.every(({ basis }) => basis === "proven"));
+    const { to: key = "", toLine = [] } = path.at(-1) ?? {};
+    const { isProven = false, overloads = [] } = targets.get(key) ?? {};
+    const isProvenHere = path.every(({ basis }) => basis === "proven");
+    targets.set(key, { isProven: isProven || isProvenHere, overloads: overloads.concat(toLine) });
   };
   let step = edges.filter(
     ({ path, line, relation }) =>
@@ -57,9 +59,10 @@ function reached({ kind, from, to }: LabelledLink, edges: GraphEdge[], leaving: 
   return targets;
 }
 
-function isAt(node: GraphNode | undefined, target: Target): boolean {
+function isAt(node: GraphNode | undefined, overloads: number[], target: Target): boolean {
   if ("key" in target) return node?.key.toLowerCase() === target.key.toLowerCase();
-  return node?.path === target.path && Math.abs((node.line ?? 0) - target.line) <= NEAR_LINES;
+  const lines = [node?.line ?? 0, ...overloads];
+  return node?.path === target.path && lines.some((line) => Math.abs(line - target.line) <= NEAR_LINES);
 }
 
 const options = { only: { type: "string" }, kind: { type: "string" } } as const;
@@ -80,8 +83,10 @@ for (const [repo, labelled] of groupBy(links, (link) => link.repo)) {
   for (const link of labelled) {
     const { kind, how, from, to, also = [] } = link;
     const targets = reached(link, graph.edges, leaving);
-    const isRight = [...targets.keys()].some((key) => [to, ...also].some((it) => isAt(nodes.get(key), it)));
-    const isWrong = !isRight && [...targets.values()].includes(true);
+    const isRight = [...targets].some(([key, { overloads }]) =>
+      [to, ...also].some((it) => isAt(nodes.get(key), overloads, it)),
+    );
+    const isWrong = !isRight && [...targets.values()].some(({ isProven }) => isProven);
     const verdict = isRight && targets.size <= MAX_TARGETS ? "found" : isWrong ? "wrong" : "missed";
     verdicts.push({ kind, verdict });
     const reaches =
