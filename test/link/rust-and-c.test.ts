@@ -60,3 +60,16 @@ test("no call leads into a crate that the caller's crate does not depend on", as
   });
   expect(calls).toEqual(["app/src/lib.rs:1 far/src/lib.rs#A.pay", "app/src/lib.rs:1 near/src/lib.rs#A.pay"]);
 });
+
+test("a trait's method in a later crate still reaches the tests that hand its type to the trait's crate", async () => {
+  const workspace = await inMemory({
+    "near/Cargo.toml": '[package]\nname = "near"',
+    "near/src/lib.rs": "pub trait Task { fn start(&self); }\npub fn go(task: &dyn Task) { task.start(); }",
+    "app/Cargo.toml": '[package]\nname = "app"\n[dependencies]\nnear = { path = "../near" }',
+    "app/src/lib.rs": "pub struct A;\nimpl near::Task for A {\n  fn start(&self) {}\n}\npub fn idle() {}",
+    "app/tests/run.rs": "#[test]\nfn runs() { near::go(&app::A); }",
+    "app/tests/idle.rs": "#[test]\nfn idles() { app::idle(); }",
+  });
+  const { tests } = await workspace.impact("app/src/lib.rs:3");
+  expect(tests.map(({ path }) => path)).toEqual(["app/tests/run.rs"]);
+});

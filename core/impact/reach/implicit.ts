@@ -77,6 +77,9 @@ function isCalledImplicitly(
   if (member.kind !== "method") return true;
   if (PROTOCOL_METHOD.test(member.name)) return true;
   if (isRegistered(analysis, site)) return named.length === 0;
+  // No edge leads here from the crate of the trait, since that does not depend on this one.
+  const isUpstream = ({ file }: Site) => !analysis.binder.canUse(file, site.file);
+  if (analysis.binder.overridden(site).some(isUpstream)) return true;
   const hasForeignBase = analysis.binder.ancestors(type).some(({ kind }) => kind === "external");
   return hasForeignBase && (named.length === 0 || callsSuper(analysis, site, member.name));
 }

@@ -61,6 +61,7 @@ export async function openBinder(snapshot: Snapshot, table?: ImportTable): Promi
     ancestors: (site) => about(site, (type) => ancestorsOf(type).flatMap((base) => abstractValues([base]))),
     overrides: (site) => about(site, overridesOf).map((method) => method.site),
     overridden: (site) => about(site, overriddenBy).map((method) => method.site),
+    canUse: (from, to) => modules.canUse(from, to),
     gaps: (file) => gapsOf(world.unit(file)),
   };
 }

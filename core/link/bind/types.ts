@@ -142,6 +142,9 @@ export interface Binder {
   /** The methods that a method overrides or implements. */
   overridden(method: Site): Site[];
 
+  /** False if the build keeps the code of one file from using anything in another. */
+  canUse(from: IndexedFile, to: IndexedFile): boolean;
+
   /** What could not be bound in a file, and why, by line. */
   gaps(file: IndexedFile): Gap[];
 }
