@@ -23,7 +23,7 @@ const COMMON = new Set(
   `add addall addrange all any append apply asref at begin call catch clear clone close compareto concat contains
   containskey copy count create default delete each end entries equals error exists extend filter find first flush fmt
   foreach format get gethashcode getvalue has hashcode includes indexof insert isempty items iter iterator join json keys
-  last len length lock log map match max min name next open parse pop push pushback put read reduce remove replace reset
+  last len length lock log map match max min next open parse pop push pushback put read reduce remove replace reset
   save select send set setdefault size slice sort split start startswith stream string strip text then tolist tostring
   trim tryparse update value valueof values where write`.split(/\s+/),
 );
