@@ -26,6 +26,8 @@ export const CHANCE = {
   unusedHelper: 0.5,
   /** A file that imports code which the trace had no time for. */
   untraced: 0.05,
+  /** A test of the changed app, whatever path leads to it. */
+  ownApp: 0.6,
   /** A name that is spelt, but bound to nothing. */
   mention: 0.2,
   /** Code behind a boundary, which comes after every traced path. */

@@ -61,6 +61,7 @@ describe("a subclass's hook", () => {
 
 describe("a module that only tests import", () => {
   const files = (loader, folder) => ({
+    "shop/core/__init__.py": "",
     "shop/core/load.py": `from importlib import import_module\n${loader}\ndef load(name):\n    import_module(name)\n`,
     [`shop/${folder}/feeds.py`]: "def render():\n    pass\n",
     "tests/test_feeds.py": testUsing(`from shop.${folder.replace("/", ".")}.feeds import render`, "render()"),
@@ -70,6 +71,8 @@ describe("a module that only tests import", () => {
   test.each([
     ["", "news", false],
     ["", "core/news", true],
+    ["", "core", false],
+    ["PACKAGE = __package__", "core", true],
     ['PACKAGE = "shop.news"', "news", true],
   ])("beside the loader %j, in %s, is a plugin: %s", async (loader, folder, isPlugin) => {
     const impact = await named(files(loader, folder), `shop/${folder}/feeds.py#render`);
@@ -172,4 +175,25 @@ test("a class of tests does not lead to a method that only reads its attribute",
     "test_label.py": testUsing("from test_db import Backend", "Backend().label()"),
   };
   expect(printed(await named(files, "db.py#connect"))).toEqual(["test_db.py"]);
+});
+
+test("the tests of the changed Django app come before others that are as likely", async () => {
+  const uses = testUsing("from blog.views import feed", "serve(feed)");
+  const files = {
+    "blog/apps.py": "",
+    "blog/views.py": "def feed():\n    pass\n",
+    "tests/admin_tests/test_it.py": uses,
+    "tests/blog_tests/test_it.py": uses,
+  };
+  expect((await named(files, "blog/views.py#feed")).tests[0].path).toBe("tests/blog_tests/test_it.py");
+});
+
+test("a mixin's method is called by the base whose method it replaces", async () => {
+  const files = {
+    "web.py":
+      "class Static:\n    def respond(self):\n        pass\nclass Handler:\n    def respond(self):\n        pass\n    def run(self):\n        self.respond()\nclass Both(Static, Handler):\n    pass\n",
+    "test_both.py": testUsing("from web import Both", "Both().run()"),
+    "test_plain.py": testUsing("from web import Handler", "Handler().run()"),
+  };
+  expect(printed(await named(files, "web.py:3"))).toEqual(["test_both.py"]);
 });

@@ -6,6 +6,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, remembered, siteKey } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
 import { typeOf } from "./implicit.ts";
+import type { Use } from "./use.ts";
 
 const namesakesOf = remembered(({ snapshot }, name: string) =>
   Math.max(1, snapshot.structure.postings(TERMS.method(name)).files.length),
@@ -42,9 +43,26 @@ export function isUnrelatedSuper(analysis: Analysis, { from, to, doubt, referenc
   return !basesOfSubtypes(analysis, mixin).has(siteKey(owner));
 }
 
-const knownBases = () => new Map<number, Set<number>>();
+/** A Python mixin's method takes the place of another base's, so that base may call it on any object that has both. */
+export function mixinUsers(analysis: Analysis, method: Site): Use[] {
+  const { binder, snapshot } = analysis;
+  const { name, kind, line = 1 } = snapshot.declarationAt(method) ?? {};
+  const mixin = method.file.language === "python" && kind === "method" ? typeOf(analysis, method) : undefined;
+  if (!mixin || name?.startsWith("__") || binder.ancestors(mixin).length > 0) return [];
+  const isMixin = (site: Site) => siteKey(site) === siteKey(mixin);
+  const isReplaced = (base: Site) =>
+    !isMixin(base) &&
+    snapshot.declarations(base.file).some((it) => it.parent === base.declaration && it.name === name) &&
+    !binder.ancestors(base).some((it) => it.kind === "instance" && isMixin(it.site));
+  if (![...basesOfSubtypes(analysis, mixin).values()].some(isReplaced)) return [];
+  return [
+    { user: mixin, line, relation: "defines", doubt: "dispatch", chance: CHANCE.implicit, handsOn: true },
+  ];
+}
 
-function basesOfSubtypes({ binder, snapshot }: Analysis, type: Site): Set<number> {
+const knownBases = () => new Map<number, Map<number, Site>>();
+
+function basesOfSubtypes({ binder, snapshot }: Analysis, type: Site): Map<number, Site> {
   return cached(snapshot.memo(knownBases), siteKey(type), () => {
     const subtypes = new Map([[siteKey(type), type]]);
     for (const { file, declaration } of subtypes.values()) {
@@ -52,6 +70,8 @@ function basesOfSubtypes({ binder, snapshot }: Analysis, type: Site): Set<number
         if (relation === "extends") subtypes.set(siteKey(from), from);
     }
     const bases = [...subtypes.values()].flatMap((subtype) => binder.ancestors(subtype));
-    return new Set(bases.flatMap((base) => (base.kind === "instance" ? siteKey(base.site) : [])));
+    return new Map(
+      bases.flatMap((base) => (base.kind === "instance" ? [[siteKey(base.site), base.site]] : [])),
+    );
   });
 }

@@ -12,7 +12,7 @@ import { isHook, testsServedBy } from "../tests/set-up.ts";
 import { CHANCE } from "../weights.ts";
 import { isAction, mayNameIn, registersAction } from "./actions.ts";
 import { elixirUsers } from "./elixir.ts";
-import { chanceOfGuess, isUnrelatedSuper } from "./guesses.ts";
+import { chanceOfGuess, isUnrelatedSuper, mixinUsers } from "./guesses.ts";
 import { implicitUsers, typeOf } from "./implicit.ts";
 import { isInjected } from "./injected.ts";
 import { usersOfLoad } from "./load-users.ts";
@@ -62,6 +62,7 @@ function findUsers(analysis: Analysis, site: Site): Use[] {
     ...implicitUsers(analysis, site, bound).flatMap((use) => pastController(analysis, site, use)),
     ...looseUsers(analysis, site, bound).filter(mayMean),
     ...(file.language === "elixir" ? elixirUsers(analysis, site, bound) : []),
+    ...mixinUsers(analysis, site),
     ...jsxUsers(analysis, site),
     ...headerUsers(analysis, site),
     ...usesOfLoaders(analysis, loadersOfDeclaration(analysis, site)),

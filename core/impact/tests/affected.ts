@@ -1,4 +1,5 @@
 import type { ImpactTest } from "../../api/index.ts";
+import { folderOf, foldersUpFrom, inFolder, nameOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import { compareText } from "../../base/paths.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
@@ -34,7 +35,7 @@ export function affectedTests(analysis: Analysis, arrivals: readonly Arrival[]):
     const test: ImpactTest = {
       path: file.path,
       basis,
-      score: scoreOf(ways),
+      score: scoreOf(ways, isOfApp(analysis, file, best.change.path)),
       ...casesOf(analysis, file, ways),
     };
     return { test, best };
@@ -50,7 +51,20 @@ function endsInTest(analysis: Analysis, { use: { user, line }, tests: possible }
   return tests.caseAt(line) !== undefined || isSuite(analysis, user);
 }
 
-function scoreOf(ways: readonly Arrival[]): number {
+/** Whether a test is named after the Django app of a path, as `tests/blog_tests/test_feed.py` is after `blog`. */
+function isOfApp({ snapshot }: Analysis, test: IndexedFile, path: string): boolean {
+  const app = foldersUpFrom(folderOf(path)).find((folder) => snapshot.fileAt(inFolder(folder, "apps.py")));
+  const bare = (name: string) => name.replace(/^tests?_|_tests?$|\.py$|_/g, "");
+  return (
+    app !== undefined &&
+    test.path
+      .split("/")
+      .map(bare)
+      .includes(bare(nameOf(app)))
+  );
+}
+
+function scoreOf(ways: readonly Arrival[], isOwn: boolean): number {
   const chances = new Map<number, number>();
   for (const { before, chance } of ways) {
     const key = before ? siteKey(before.use.user) : -1;
@@ -61,7 +75,7 @@ function scoreOf(ways: readonly Arrival[]): number {
     .sort((a, b) => b - a)
     .reduce((sum, chance, index) => sum + Math.log1p(-chance * (index === 0 ? 1 : FURTHER_WAY)), 0);
   // Long paths share their last steps, so no number of them outweighs a direct call.
-  const likelihood = -Math.expm1(missed);
+  const likelihood = -Math.expm1(missed + (isOwn ? Math.log1p(-CHANCE.ownApp) : 0));
   const score = ways.some(isDirect) ? CHANCE.call + (1 - CHANCE.call) * likelihood : CHANCE.call * likelihood;
   return Number(score.toPrecision(4));
 }

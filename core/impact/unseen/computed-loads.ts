@@ -13,6 +13,7 @@ const LOAD =
 /** Strings that look a value up, and are no part of it. */
 const LOOKUP = /(?<!\bDir)\[["'][^"']{0,80}["']\]|(?:\.get|\.fetch|getenv|\benv|config)\([^()]{0,160}\)/g;
 const CHOICE = /\|\||\?\?| or | \? | if .{1,200} else /;
+const OWN_PACKAGE = ["__package__", "__path__", "pkgutil", "import_module __name__"];
 /** How far above a load the value of its variable is looked for. */
 const REACH = 15;
 
@@ -58,9 +59,12 @@ export async function mayLoad(
  * plugin only where a loader could come upon it: beside or below the loader, or in a folder that the product names.
  */
 async function mayFind(analysis: Analysis, loader: IndexedFile, target: IndexedFile): Promise<boolean> {
-  const folder = folderOf(target.path);
+  const [folder, home] = [folderOf(target.path), folderOf(loader.path)];
+  if (folder !== home && isWithin(folder, home)) return true;
+  // A helper of the tests is traced through its importers.
+  if (roleOf(target.path) === "test" && importersOf(analysis, target).length > 0) return false;
   if (rulesOf(target.language).discoveredAt?.test(target.path)) return true;
-  if (isWithin(folder, folderOf(loader.path))) return true;
+  if (folder === home && mayLoadBeside(analysis, loader)) return true;
   const [parent = "", stem = ""] = target.path
     .replace(/\.\w+$/, "")
     .split("/")
@@ -75,18 +79,25 @@ async function mayFind(analysis: Analysis, loader: IndexedFile, target: IndexedF
     : isFolderNamed(analysis, folder);
 }
 
-/** Whether the product, outside a folder, has a string that ends in it or goes on from it with a hole. */
+/** In a Python package, a module's name begins with the package's, which the loader must get from somewhere. */
+function mayLoadBeside(analysis: Analysis, loader: IndexedFile): boolean {
+  const top = analysis.snapshot.fileAt(inFolder(folderOf(loader.path), "__init__.py"));
+  const spells = (words: string) => linesWith(analysis, words, (file) => file === loader).length > 0;
+  return !top || top === loader || OWN_PACKAGE.some(spells);
+}
+
+/** Whether the product has a string that goes on from a folder with a hole, or outside it one that ends in it. */
 const isFolderNamed = remembered(async (analysis, folder: string) => {
   const name = nameOf(folder);
-  const isOutside = (file: IndexedFile) =>
-    roleOf(file.path) === "source" && !isInert(file.path) && !isWithin(file.path, folder);
+  const isProduct = (file: IndexedFile) => roleOf(file.path) === "source" && !isInert(file.path);
   const endsInIt = (token: string, { file }: Place) => {
     const parts = token.split(/[./\\:]/).filter((part) => /^\w/.test(part));
     if (parts.length === 0 || !`/${folder}`.endsWith(`/${parts.slice(-2).join("/")}`)) return false;
+    if (isWithin(file.path, folder)) return /[./]\*?$/.test(token);
     // A word by itself is the folder only as seen from above it.
     return token !== name || folder === name || isWithin(folder, folderOf(file.path));
   };
-  return (await withToken(analysis, linesWith(analysis, name, isOutside), endsInIt)).length > 0;
+  return (await withToken(analysis, linesWith(analysis, name, isProduct), endsInIt)).length > 0;
 });
 
 /** No code of the product imports it, other than the other plugins of its folder. */
