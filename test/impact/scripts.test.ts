@@ -54,7 +54,8 @@ const CART = {
 
 test("an Objective-C method is found by its selector, and reaches its XCTest cases", async () => {
   const workspace = await inMemory(CART);
-  const { sites } = await workspace.refs({ key: "Cart.m#Cart.add:count:" });
+  const { sites } = await workspace.refs({ key: "add:count:" });
+  expect(sites.at(-1)?.basis).toBe("proven");
   expect(sites.map(({ path, role }) => `${path} ${role}`)).toEqual([
     "Cart.h definition",
     "Cart.m definition",

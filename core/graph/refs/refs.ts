@@ -147,8 +147,12 @@ async function selectByName(snapshot: Snapshot, spellings: readonly string[]) {
     return isPlace || !/[\p{L}\p{N}_]/u.test(written.at(-spelling.length - 1) ?? "");
   };
   const named = selected.filter(isNamed);
+  // A message is bound to a method's implementation, so that comes before its declaration in a header.
+  const isAnnounced = ({ key, path = "" }: GraphNode) =>
+    path.endsWith(".h") && named.some((it) => it.key === key.replace(".h#", ".m#"));
   const matches = [
-    ...named.filter(({ declaredAs }) => declaredAs),
+    ...named.filter((node) => node.declaredAs && !isAnnounced(node)),
+    ...named.filter((node) => node.declaredAs && isAnnounced(node)),
     ...named.filter(({ declaredAs }) => !declaredAs),
   ];
   const name = matches[0] && spellingOf(snapshot, matches[0]);

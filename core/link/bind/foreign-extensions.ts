@@ -31,7 +31,10 @@ export function orForeignExtensions(unit: Unit, expr: Expr, values: Values): Val
     const isExact =
       (!entity.unit.dialect.hasCompanions || isImported(entity, unit)) &&
       receivers.length > 0 &&
-      receivers.every((value) => typeName(value) === extension.name.toLowerCase());
+      receivers.every(
+        (value) =>
+          (unit.file.language === "objc" ? className : typeName)(value) === extension.name.toLowerCase(),
+      );
     return [{ kind: "named", entity, via: [], pending: [], ...(!isExact && { doubt: "name-only" }) }];
   });
   const exact = added.filter(({ doubt }) => !doubt);
@@ -46,6 +49,12 @@ function isImported(member: Entity, unit: Unit): boolean {
   return freeName(unit, holder.name, TOP_LEVEL).some(
     (value) => value.kind === "named" && value.entity === holder,
   );
+}
+
+/** In Objective-C a class takes messages as its objects do, and a property may be read by one. */
+function className(value: Value): string | undefined {
+  const isOfClass = value.kind === "external" && value.path.slice(1).every((step) => step === "()");
+  return isOfClass ? value.path[0]?.toLowerCase() : undefined;
 }
 
 function typeName(value: Value): string | undefined {

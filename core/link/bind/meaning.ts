@@ -87,8 +87,13 @@ function meaningInLanguage(unit: Unit, expr: Expr): Values {
         expression.items.map(lazy),
         unit.family === "rust" ? rustType : undefined,
       );
-    case "self":
-      return typesNamed(unit, expression.of).map((type) => ({ ...instance(type), isSelf: true }));
+    case "self": {
+      const types = typesNamed(unit, expression.of);
+      // A category may be of a class from outside the workspace.
+      if (types.length === 0 && unit.file.language === "objc")
+        return instancesOf(evaluate(unit, expression.of), NONE);
+      return types.map((type) => ({ ...instance(type), isSelf: true }));
+    }
     case "super":
       return typesNamed(unit, expression.of).map((entity) => ({ kind: "super", entity }));
     case "typeParameter":

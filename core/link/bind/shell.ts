@@ -16,7 +16,8 @@ export function inSharedShell(unit: Unit, name: string): Values {
   const definers = world
     .filesWith(TERMS.export(name))
     .filter((it) => it.language === "shell" && it.repo === file.repo);
-  if (definers.length === 0) return NONE;
+  // A variable in lower case is mostly a caller's local one.
+  if (definers.length === 0 || /^\$[a-z]+$/.test(name)) return NONE;
   const { loaders, outermost } = loadersOf(unit);
   const found = exportedBy(world, loaders, name);
   // Where some program has the unit without this definition, it may have another.

@@ -25,6 +25,13 @@ function load(specifier: string | undefined, line: number, walk: Walker): void {
   walk.forward(script);
 }
 
+/** A variable that a loop or `read` fills is not one from another file. */
+function setsVariable(name: Name, walk: Walker): void {
+  const { text: key } = variable(name);
+  if (walk.scopes.scopeOf(key)) walk.name(variable(name));
+  else if (walk.inFunction) walk.local(key, UNKNOWN);
+}
+
 /** Calls the first word of each command in the code that `trap` is given as a string. */
 function trap(code: SyntaxNode, walk: Walker): void {
   const { text, line, from } = code;
@@ -56,7 +63,9 @@ function run([program, ...rest]: readonly SyntaxNode[], walk: Walker, depth = 0,
     const specifier = specifierOf(first)?.replace(/^\$PWD/, ".");
     load(specifier && /\.\w+$/.test(specifier) ? specifier : specifier && `${specifier}.bash`, line, walk);
   } else if (text === "trap" && first) trap(first, walk);
-  else if (text === "complete")
+  else if (text === "read" || text === "mapfile") {
+    for (const word of operands) if (word.type === "word") setsVariable(word, walk);
+  } else if (text === "complete")
     run(rest.slice(rest.findIndex((word) => word.text === "-F") + 1 || rest.length), walk, depth + 1);
   else if (RUNS_FUNCTION.has(text) || RUNS_PROGRAM.has(text))
     run(operands, walk, depth + 1, RUNS_FUNCTION.has(text));
@@ -163,9 +172,8 @@ export const shell: GrammarRules = {
       }
     },
     variable_name(node, walk) {
-      if (node.role === "variable") {
-        if (walk.inFunction) walk.local(variable(node).text, UNKNOWN);
-      } else if (!/^\d/.test(node.text)) walk.name(variable(node));
+      if (node.role === "variable") setsVariable(node, walk);
+      else if (!/^\d/.test(node.text)) walk.name(variable(node));
     },
   },
 };

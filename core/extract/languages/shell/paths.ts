@@ -86,6 +86,6 @@ export function specifierOf(word: SyntaxNode | undefined): string | undefined {
   if (path === undefined || /^[/~-]|[*?\n]/.test(path)) return undefined;
   const hole = path.lastIndexOf(HOLE);
   if (hole < 0) return path.includes(FOLDER) ? fromFolder(path) : `$PWD/${path.replace(/^\.\//, "")}`;
-  const ending = /^(?:\/\.{1,2})*(\/[^/].*)$/.exec(path.slice(hole + 1))?.[1];
-  return ending && !/\/\.{1,2}(?:\/|$)/.test(ending) ? `*${ending}` : undefined;
+  const ending = path.slice(hole + 1).replace(/^(?:\/\.{1,2}(?=\/)){1,20}/, "");
+  return /^\/[^/]/.test(ending) && !/\/\.{1,2}(?:\/|$)/.test(ending) ? `*${ending}` : undefined;
 }
