@@ -40,14 +40,15 @@ export function generatedCall(tracer: Tracer, call: Call): ClientCall | undefine
   return has("method") && has(key) ? { ...common, method: "GET", options, keys: { url: key } } : undefined;
 }
 
-/** openapi-generator's axios client builds each request in a nameless function, which methods of its name call. */
+/** openapi-generator's axios client builds each request in a method of a returned object, which others of its name call. */
 export function axiosOperations(tracer: Tracer, file: IndexedFile): Request[] {
   const { flow } = tracer;
   const code = flow.code(file);
   if (!flow.snapshot.declarations(file).some(({ name }) => name.endsWith("AxiosParamCreator"))) return [];
   const holders = new Map(
     code.entries.flatMap(({ value }) => {
-      const held = flow.functionAt(value);
+      const method = flow.siteAt(value);
+      const held = flow.functionAt(method ? flow.valueOf(method) : value);
       return held ? [[held.index, held] as const] : [];
     }),
   );
