@@ -9,11 +9,13 @@ import {
   withArityFor,
 } from "./arguments.ts";
 import { callables, constructorsOf, functionsRunBy, resultOf } from "./callables.ts";
+import { iterationOf } from "./collections.ts";
 import { dereference, evaluate } from "./evaluate.ts";
 import { instancesOfEntity } from "./instances.ts";
 import { storeCallback, storeResult } from "./javascript/stores.ts";
 import type { Unit, Value, Values } from "./model.ts";
 import { kotlinResult } from "./platform.ts";
+import { withShapeFor } from "./python/overloads.ts";
 import { externalResult } from "./standard-library.ts";
 import { substitute, withConstraints } from "./substitute.ts";
 import { selectedCallees } from "./typed-calls.ts";
@@ -26,42 +28,52 @@ export function callResult(call: Invocation, callees: Values): Values {
   const { memo } = unit.world;
   const origin = { file: unit.file, expr };
   const argument = (position: number) => evaluate(unit, items[position] ?? UNKNOWN);
-  return each(withArityFor(callables(callees), call).slice(0, MAX_OVERLOADS), (callee): Values => {
-    switch (callee.kind) {
-      case "type": {
-        const { entity } = callee;
-        if (entity.kind === "type" || entity.kind === "interface" || unit.dialect.converts)
-          return instancesOfEntity(entity, NONE);
-        const typeArguments = entity.definition.typeParameters.map((name, at) =>
-          memo.lazy(() => {
-            const written = typeArgumentsOf(unit, expr)[at];
-            if (written !== undefined) return evaluate(unit, written);
-            return each(constructorsOf(callee), (creator) => inferred(creator, call, name));
-          }),
-        );
-        return [{ ...instance(entity, typeArguments), origin }];
+  const isPython = unit.family === "python";
+  const fitting = withArityFor(callables(callees), call);
+  return each(
+    (isPython ? withShapeFor(fitting, call) : fitting).slice(0, MAX_OVERLOADS),
+    (callee): Values => {
+      switch (callee.kind) {
+        case "type": {
+          const { entity } = callee;
+          if (entity.kind === "type" || entity.kind === "interface" || unit.dialect.converts)
+            return instancesOfEntity(entity, NONE);
+          const typeArguments = entity.definition.typeParameters.map((name, at) =>
+            memo.lazy(() => {
+              const written = typeArgumentsOf(unit, expr)[at];
+              if (written !== undefined) return evaluate(unit, written);
+              return each(constructorsOf(callee), (creator) => inferred(creator, call, name));
+            }),
+          );
+          return [{ ...instance(entity, typeArguments), origin }];
+        }
+        case "function":
+          if (call.constructs && callee.entity?.kind === "function")
+            return [{ ...instance(callee.entity), origin }];
+          return substitute(memo, resultOf(callee), argumentsBinding(callee, call));
+        case "native":
+          return callee.result(argument);
+        case "external": {
+          const stored = storeResult(memo, callee, argument, items.length);
+          if (stored) return stored;
+          const handedOn = kotlinResult(callee, call);
+          if (handedOn) return handedOn;
+          const givenType =
+            unit.at(items[0] ?? UNKNOWN).kind === "bound" && argument(0).some(({ kind }) => kind === "type");
+          const iterated = isPython ? () => iterationOf(unit, argument(0)) : undefined;
+          return externalResult(memo, callee, origin, argument, {
+            constructs: call.constructs,
+            iterated,
+            givenType,
+          });
+        }
+        case "builtin":
+          return BUILTINS;
+        default:
+          return NONE;
       }
-      case "function":
-        if (call.constructs && callee.entity?.kind === "function")
-          return [{ ...instance(callee.entity), origin }];
-        return substitute(memo, resultOf(callee), argumentsBinding(callee, call));
-      case "native":
-        return callee.result(argument);
-      case "external": {
-        const stored = storeResult(memo, callee, argument, items.length);
-        if (stored) return stored;
-        const handedOn = kotlinResult(callee, call);
-        if (handedOn) return handedOn;
-        const givenType =
-          unit.at(items[0] ?? UNKNOWN).kind === "bound" && argument(0).some(({ kind }) => kind === "type");
-        return externalResult(memo, callee, origin, argument, { constructs: call.constructs, givenType });
-      }
-      case "builtin":
-        return BUILTINS;
-      default:
-        return NONE;
-    }
-  });
+    },
+  );
 }
 
 function inferred(creator: Value, call: Invocation, name: string): Values {

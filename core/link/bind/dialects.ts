@@ -26,6 +26,8 @@ export interface Dialect {
   externalsAreClosed?: boolean;
   /** Whether a loop over a map gives its keys, and not its entries. */
   iteratesKeys?: boolean;
+  /** Whether an untyped parameter takes its type from callers in any file, and not only from those in its own. */
+  infersFromCallers?: boolean;
   /** Whether functions can share a name, and if so whether a call must give every parameter. */
   overloads?: "exact" | "defaults";
   /** Whether the types of a call's receiver and arguments choose among overloads and extension functions. */
@@ -69,6 +71,7 @@ const python: Dialect = {
   lastStarWins: true,
   structural: "names",
   iteratesKeys: true,
+  infersFromCallers: true,
 };
 
 const go: Dialect = {

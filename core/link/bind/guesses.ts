@@ -52,7 +52,8 @@ export function guessesFor(
   const methods = namesakes(unit, member, use.relation, only).filter(
     (method) => takes(method, unit, use.items) && (!isCommon || isHintedAt(method, unit, member.of)),
   );
-  if (unit.family !== "php") return methods;
+  const isNew = (method: Entity) => !known.some(({ entity }) => entity === method);
+  if (unit.family !== "php") return methods.filter(isNew);
   const holders = () => {
     const values = evaluate(unit, member.of);
     return values.some(isUnseen) ? NONE : values;
@@ -60,7 +61,7 @@ export function guessesFor(
   const magic = magicNamesakes(unit, use.expr, member.name, only, holders).filter((it) =>
     isWithinReach(it, unit),
   );
-  return [...methods, ...magic].filter((method) => !known.some(({ entity }) => entity === method));
+  return [...methods, ...magic].filter(isNew);
 }
 
 function namesakes(

@@ -9,6 +9,7 @@ import { instancesOf } from "./instances.ts";
 import { memberOf } from "./members.ts";
 import type { Lazy, Unit, Values } from "./model.ts";
 import { enclosingMember, freeName } from "./names.ts";
+import { withPassed } from "./passed-arguments.ts";
 import { inPhp } from "./php/meaning.ts";
 import { receiverMember } from "./receivers.ts";
 import { inRuby } from "./ruby/meaning.ts";
@@ -104,7 +105,7 @@ function meaningInLanguage(unit: Unit, expr: Expr): Values {
 }
 
 function partOf(unit: Unit, of: Expr, take: (whole: Values) => Values): Values {
-  const whole = evaluate(unit, of);
+  const whole = withPassed(unit, evaluate(unit, of));
   const parts = take(whole);
   if (parts.length > 0 || !unit.dialect.externalsAreClosed) return parts;
   return whole.filter(({ kind }) => kind === "external");

@@ -7,6 +7,7 @@ import type { Entity, Unit, Value, ValueOf, Values } from "./model.ts";
 import { memberOfObject } from "./objects.ts";
 import { argumentsPassed } from "./passed-arguments.ts";
 import { isPlatform, platformMember } from "./platform.ts";
+import { methodOfSubclass } from "./python/members.ts";
 import { razorMember, razorUnitOf } from "./razor.ts";
 import { memberOfSubtypes, ofClass, ofInstance, queryMethod, withBothSides } from "./ruby/members.ts";
 import { rustMember } from "./rust/traits.ts";
@@ -26,7 +27,10 @@ export function memberOf(unit: Unit, of: Values, name: string): Values {
       ? added
       : each(withConstraints(dereference([value])), (resolved) => memberOfValue(unit, resolved, name));
   });
-  return found.length > 0 || !unit.dialect.hasDefaults ? found : promiseMember(dereference(of), name);
+  if (found.length > 0) return found;
+  if (unit.dialect.hasDefaults) return promiseMember(dereference(of), name);
+  if (unit.family !== "python") return NONE;
+  return each(dereference(of), (value) => (value.kind === "instance" ? methodOfSubclass(value, name) : NONE));
 }
 
 /** Functions assigned to a variable or function after it was declared, as by `app.use = function () {}`. */

@@ -39,10 +39,18 @@ interface Variants {
     pending: readonly Substitution[];
     /** The type it was looked up in, if a subtype could stand in for that. */
     receiver?: Entity | undefined;
+    /** It is a member of what some callers pass. Others may pass anything. */
+    isPartial?: true | undefined;
   };
   type: { entity: Entity };
   /** With an `origin` it was constructed there, so its type is exact and no override applies. */
-  instance: { entity: Entity; typeArguments: readonly Lazy[]; isSelf?: true; origin?: Origin };
+  instance: {
+    entity: Entity;
+    typeArguments: readonly Lazy[];
+    isSelf?: true;
+    isPartial?: true;
+    origin?: Origin;
+  };
   super: { entity: Entity };
   function: { unit: Unit; callable: number; pending: readonly Substitution[]; entity?: Entity };
   /** A method of the language's own collections. `callback` is what it passes to a function it is given. */

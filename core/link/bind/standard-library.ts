@@ -87,12 +87,16 @@ export function externalResult(
   callee: External,
   origin: Origin,
   argument: (position: number) => Values,
-  { constructs, givenType }: { constructs: boolean; givenType: boolean },
+  {
+    constructs,
+    givenType,
+    iterated,
+  }: { constructs: boolean; givenType: boolean; iterated?: (() => Values) | undefined },
 ): Values {
   const name = isStandard(callee) && !callee.path.includes("()") ? (callee.path.at(-1) ?? "") : "";
   const isPlain = callee.path.length === 1 || /^(Object|Array|Promise|Reflect)$/.test(callee.path[0] ?? "");
   if (isPlain) {
-    const elements = memo.lazy(() => elementOf(argument(0)));
+    const elements = memo.lazy(iterated ?? (() => elementOf(argument(0))));
     if (RETURN_ARGUMENT.has(name)) return argument(0);
     if (RETURN_SAME_ELEMENTS.has(name)) return collection(elements);
     if (RETURN_ELEMENT.has(name)) return elements();

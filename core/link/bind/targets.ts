@@ -66,7 +66,12 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
   for (const { value, isAlias } of throughAliases(values)) {
     const { entity } = value;
     const isConversion = relation === "calls" && isOnlyType(entity);
-    add(value, isAlias || isConversion ? "references" : relation);
+    // Callers that are not known may pass a sibling, so only the method that all of them override is sure.
+    const isOneOfMany = value.isPartial && overriddenBy(entity).length > 0;
+    add(
+      isOneOfMany ? { ...value, doubt: "dispatch" } : value,
+      isAlias || isConversion ? "references" : relation,
+    );
     if (relation === "calls" && entity.isContainer && entity.unit.dialect.hasCompanions) {
       const applied = call.kind === "call" ? fittingCall(unit, appliedBy(entity), items ?? NONE) : NONE;
       for (const it of namedIn(doubted(applied, value.doubt))) add({ ...it, via: value.via }, relation);
@@ -81,7 +86,11 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
     for (const stored of relation === "calls" ? functionsIn(entity) : NONE)
       add({ ...value, entity: stored, doubt: "dispatch" }, relation);
   }
-  const isOpen = filter.guesses !== false && (values.every(mayBeAnything) || values.some(isUnseen));
+  const isOpen =
+    filter.guesses !== false &&
+    (values.every(mayBeAnything) ||
+      values.some(isUnseen) ||
+      namedIn(values).some(({ isPartial }) => isPartial));
   const guesses = isOpen ? guessesFor(unit, { expr, relation, items }, only, targets) : NONE;
   if (limit && guesses.length > limit.most) {
     const name = guesses[0]?.name ?? "";

@@ -105,7 +105,9 @@ export function memberOfType(value: ValueOf<"instance">, name: string): Values {
     : substitute(entity.unit.world.memo, declared, typeSubstitution(entity, typeArguments, value));
   return origin
     ? found
-    : found.map((member) => (member.kind === "named" ? { ...member, receiver: entity } : member));
+    : found.map((member) =>
+        member.kind === "named" ? { ...member, receiver: entity, isPartial: value.isPartial } : member,
+      );
 }
 
 /** What a Scala trait may use of the types that it must be mixed with. The last of them wins. */

@@ -4,6 +4,7 @@ import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
 import { annotation, lastName } from "./annotations.ts";
+import { assume } from "./conditions.ts";
 import { isPublic } from "./definitions.ts";
 import { readAddition } from "./lists.ts";
 import { readSearchPathAssignment } from "./search-path.ts";
@@ -32,6 +33,18 @@ function assignTo(target: SyntaxNode | undefined, value: Expr, walk: Walker, bin
     if (member.kind !== "member" || member.of === UNKNOWN) return;
     if (member.of === walk.self || member.of === walk.ownType) walk.assignMember(member.name, value);
   }
+}
+
+/** After `self.items.append(x)`, the field holds `x`. */
+export function readStored(result: Expr, walk: Walker): void {
+  const call = walk.make.at(result);
+  if (call.kind !== "call") return;
+  const [method, value = UNKNOWN] = [walk.make.at(call.of), call.items.at(-1)];
+  if (method.kind !== "member" || !/^(?:append|appendleft)$/.test(method.name) || call.items.length !== 1)
+    return;
+  const field = walk.make.at(method.of);
+  if (field.kind === "member" && field.of !== UNKNOWN && field.of === walk.self && value > BUILTIN)
+    walk.assignMember(field.name, walk.make.collection(value));
 }
 
 function kindOf(name: string, node: SyntaxNode, walk: Walker): DeclarationKind {
@@ -73,11 +86,19 @@ const assignment: Rule = (node, walk) => {
   return value;
 };
 
+/** A comprehension's filter narrows its own variables. Others would keep the type after it. */
+function assumeOfOwn(condition: SyntaxNode | undefined, walk: Walker): void {
+  const subject = condition?.field("arguments")?.first?.text ?? "";
+  if (walk.scopes.current.variables?.has(subject)) assume(condition, true, walk);
+}
+
 const comprehension: Rule = (node, walk) =>
   walk.scopes.within("block", () => {
     for (const clause of node.children.slice(1)) {
-      if (clause.type !== "for_in_clause") walk.visit(clause);
-      else {
+      if (clause.type !== "for_in_clause") {
+        walk.visit(clause);
+        assumeOfOwn(clause.first, walk);
+      } else {
         const each = walk.make.part("iteration", walk.visit(clause.field("right")));
         assignTo(clause.field("left"), each, walk, (name, value) => walk.local(name.text, value));
       }

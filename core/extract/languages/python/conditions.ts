@@ -19,7 +19,7 @@ function instanceOf(node: SyntaxNode | undefined, walk: Walker): Expr {
 }
 
 /** Gives variables the types that follow from a condition's being true, or false. */
-function assume(condition: SyntaxNode | undefined, holds: boolean, walk: Walker, depth = 0): void {
+export function assume(condition: SyntaxNode | undefined, holds: boolean, walk: Walker, depth = 0): void {
   if (!condition || depth > MAX_OPERANDS || !walk.inFunction) return;
   const { first, last } = condition;
   if (condition.type === "parenthesized_expression") assume(first, holds, walk, depth + 1);
@@ -36,7 +36,29 @@ function assume(condition: SyntaxNode | undefined, holds: boolean, walk: Walker,
   }
 }
 
+/** Visits an operand that is worked out only if a condition holds, or fails. */
+function visitIf(
+  condition: SyntaxNode | undefined,
+  holds: boolean,
+  node: SyntaxNode | undefined,
+  walk: Walker,
+): Expr {
+  let value = UNKNOWN;
+  walk.scopes.branch(() => {
+    assume(condition, holds, walk);
+    value = walk.visit(node);
+  });
+  return value;
+}
+
 export const conditionRules: Rules = {
+  boolean_operator: (node, walk) =>
+    walk.make.either([walk.visit(node.first), visitIf(node.first, node.has("and"), node.last, walk)]),
+  conditional_expression({ children: [then, condition, otherwise] }, walk) {
+    const value = visitIf(condition, true, then, walk);
+    walk.visit(condition);
+    return walk.make.either([value, visitIf(condition, false, otherwise, walk)]);
+  },
   ...each("if_statement elif_clause", (node, walk) => {
     const condition = node.field("condition");
     const consequence = node.field("consequence");

@@ -1,10 +1,10 @@
 import { BUILTIN, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { GrammarRules } from "../../walk/language.ts";
-import { branch, builtin, each, either, list, name, returns, transparent } from "../../walk/rules.ts";
+import { branch, builtin, each, list, name, returns, transparent } from "../../walk/rules.ts";
 import type { Rule } from "../../walk/walker.ts";
 import { holeValue } from "../common.ts";
 import { annotation, lastName } from "./annotations.ts";
-import { assignmentRules } from "./assignments.ts";
+import { assignmentRules, readStored } from "./assignments.ts";
 import { conditionRules } from "./conditions.ts";
 import { definitionRules } from "./definitions.ts";
 import { importRules } from "./imports.ts";
@@ -53,6 +53,7 @@ const call: Rule = (node, walk) => {
   }
   readSearchPathCall(node, calleeName, walk);
   const result = walk.call(walk.visit(callee), argumentNodes);
+  readStored(result, walk);
   if (calleeName !== "import_module" && calleeName !== "__import__") return result;
   const literal = first?.type === "string" && first.children.length === 3 && first.child("string_content");
   if (literal) return walk.import(literal.text, node.line, { kind: "dynamic" });
@@ -129,12 +130,7 @@ export const python: GrammarRules = {
     },
     ...each("list tuple set expression_list", list),
     ...each("parenthesized_expression await", transparent),
-    boolean_operator: either,
     binary_operator: (node, walk) => (node.has("%") ? percentFormat : sum)(node, walk),
-    conditional_expression(node, walk) {
-      const [then = UNKNOWN, , otherwise = UNKNOWN] = walk.visitAll(node.children);
-      return walk.make.either([then, otherwise]);
-    },
     string,
     ...each("integer float true false concatenated_string comparison_operator not_operator", builtin),
   },
