@@ -69,6 +69,7 @@ export const notebook: EmbeddingRules = {
         lifted.write(at, kept.map(pythonOf).join("; "));
       }
     }
-    return { language: "python", text: lifted.finish() };
+    // A backslash continues a line only from its very end.
+    return { language: "python", text: lifted.finish().replace(/\\ +\n/g, "\\\n") };
   },
 };
