@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { isParsed } from "../core/base/languages.ts";
 import { DEFAULT_SETTINGS, readSettings } from "../core/discover/settings.ts";
 import { languagesNamed } from "../core/extract/language-of.ts";
 import { LANGUAGE_RULES } from "../core/extract/languages/index.ts";
@@ -174,9 +175,11 @@ describe("what is supported", () => {
       rows("languages", title).map(([first]) => first),
     );
     const named = cells
-      .flatMap((cell) => cell.replace("the scripts of", "").split(/,| and /))
+      .flatMap((cell) => cell.replace(/scripts of|Jupyter|\(.*\)/g, "").split(/,| and /))
       .flatMap((name) => name.trim() || []);
-    expect(sorted(new Set(named.flatMap(languagesNamed)))).toEqual(sorted(Object.keys(LANGUAGE_RULES)));
+    expect(sorted(new Set(named.flatMap(languagesNamed).filter(isParsed)))).toEqual(
+      sorted(Object.keys(LANGUAGE_RULES)),
+    );
     expect(named.filter((name) => languagesNamed(name).length === 0)).toEqual([]);
   });
 

@@ -4,7 +4,14 @@ const NICKNAMES: Record<string, Language[]> = {
   typescript: ["typescript", "tsx"],
   ts: ["typescript", "tsx"],
   "c#": ["csharp"],
+  "objective-c": ["objc"],
+  notebooks: ["notebook"],
   php: ["php", "blade"],
+  razor: ["razor", "cshtml"],
+  shell: ["shell", "fish"],
+  terraform: ["terraform", "hcl"],
+  json: ["json", "notebook"],
+  template: ["template", "erb", "ejs", "haml"],
   golang: ["go"],
 };
 

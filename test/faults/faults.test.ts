@@ -1,9 +1,10 @@
 // The briefest forms of some scenarios. The `.long.ts` files beside this one run all of them in full.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MAX_ORPHANS } from "../../core/store/sweep.ts";
 import { memoryCache, memoryFiles } from "../../runtimes/memory/index.ts";
+import { packagedWasm } from "../../runtimes/node/index.ts";
 import { readSections, SECTION } from "../../wasm/encoding.mjs";
 import { readBodies } from "../../wasm/split-lexer.mjs";
 import { initRepo, makeFolder } from "../support/folder.ts";
@@ -37,10 +38,11 @@ test("in a hostile folder, no command runs, reads or reveals what it must not", 
   await useHostileFolder({ isThorough: false });
 });
 
-test("no binary has a function so large that optimising it would keep a process from ending", () => {
+test("no binary has a function so large that optimising it would keep a process from ending", async () => {
   const folder = new URL("../../dist/wasm/", import.meta.url);
   for (const name of readdirSync(folder)) {
-    const code = readSections(readFileSync(new URL(name, folder))).filter(({ id }) => id === SECTION.code);
+    const code = readSections(await packagedWasm.load(name)).filter(({ id }) => id === SECTION.code);
+    expect(code, name).toHaveLength(name === "o200k.wasm" ? 0 : 1);
     const sizes = code.flatMap(({ content }) => readBodies(content)).map(({ length }) => length);
     expect(Math.max(0, ...sizes), name).toBeLessThan(120_000);
   }

@@ -113,3 +113,13 @@ test("without git a repository answers nothing, until a walk is asked for", () =
   });
   expect(repocite(root, ["ask", "needle", "--discovery", "filesystem"], { env }).stdout).toContain("a.ts:1");
 });
+
+test.each([
+  ["json", "a.ipynb"],
+  ["template", "a.erb"],
+  ["shell", "a.fish"],
+  ["terraform", "a.hcl"],
+])("the language filter %s takes in %s", async (lang, path) => {
+  const workspace = await inMemory({ [path]: "refund\n", "a.txt": "refund\n" });
+  expect((await workspace.ask("refund", { lang })).hits.map((hit) => hit.path)).toEqual([path]);
+});
