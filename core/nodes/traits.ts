@@ -24,7 +24,7 @@ export const KIND_TRAITS: Record<NodeKind, KindTraits> = {
   collection: { spelling: verbatim },
   // A route is spelt by its path up to the first parameter.
   endpoint: { runs: true, spelling: (name) => /^\S+ (\/[\w./-]*\w)/.exec(name)?.[1] },
-  rpc: { runs: true, spelling: (name) => /(\w+)(?:@|$)/.exec(name)?.[1] },
+  rpc: { runs: true, spelling: (name) => /\b(\w+)(?:@|$)/.exec(name)?.[1] },
   topic: { runs: true, spelling: (name) => name.replace(/(?<=.)@.*/, "") },
   package: {},
   env: { spelling: verbatim },

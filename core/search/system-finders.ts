@@ -138,7 +138,7 @@ export const FINDERS: Record<SystemKind, Finder> = {
   env: finder(
     variableFindings,
     (typed, snapshot) =>
-      /^[A-Z][A-Z\d_]+$|^[A-Z]\w*__\w+$/.test(typed) ||
+      /^[A-Z][A-Z\d_]+$|^[A-Z](?=\w*$)\w*__\w/.test(typed) ||
       mentionsNamed(snapshot, ["environment"], [typed]).length > 0,
   ),
   service: finder(

@@ -236,7 +236,7 @@ export class CodeClaims {
     const isWrite = subject?.writes ?? /^(?:create|update|insert|upsert|save|set)/.test(method);
     const isFilter = keys.some((it) => FILTERS.test(it)) || /^(?:delete|destroy)/.test(method);
     const act = isWrite && !isFilter && (isKey || isWhole) ? "writes" : "reads";
-    const qualifier = inString && /(\w+)["`]?\.["`]?$/.exec(before)?.[1];
+    const qualifier = inString && /\b(\w+)["`]?\.["`]?$/.exec(before)?.[1];
     if (qualifier) {
       // A short one is an alias, whose table only the code around can tell.
       if (qualifier.length < 4) return claim({ scopes: subject?.scopes ?? [], basis: "possible" }, "reads");

@@ -44,7 +44,7 @@ export async function addSpeltNames(
         const folder = slash < 0 ? isSaid && home : start.slice(0, slash).replace(/^\//, "");
         if (!folder) continue;
         const written = `${folder}/_${start.slice(slash + 1)}`;
-        const names = hole ? views.fitting(written + hole.replace(/#\{[^}]*\}/, "{}")) : [written];
+        const names = hole ? views.fitting(written + hole.replace(/#\{[^}]{0,200}\}/, "{}")) : [written];
         const source = { file, line: at + 1, owner: ownerAt(at + 1) };
         for (const name of names)
           if ((unclaimed.has(name) || (isSaid && !hole)) && !requests.isRenderedBy(file, name))

@@ -143,7 +143,7 @@ export function viewVariables(flow: Flow, view: Site): Variables {
   return variables;
 }
 
-const RESULT = /\breturn\b|\bfun .*\) ?(?:: ?String\?? ?)?=/;
+const RESULT = /\breturn\b|\bfun .{0,300}\) ?(?:: ?String\?? ?)?=/;
 /** A string that is the whole result, or one of its alternatives. */
 const RETURNED_TEXT =
   /(?:return|[?:]|->|else|\)|String =|\) =) ?"([\w/.-]{1,200})(?: ?::[^"]{0,200})?"(?! ?[.+])/g;

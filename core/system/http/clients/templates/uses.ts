@@ -111,7 +111,7 @@ function targetOf(markup: Markup, element: Element, name: string): Omit<Use, "me
 function thymeleafUrls({ covered }: Markup, { start, end }: Span): Parts[] {
   const flat = covered.slice(start, end).replace(/(?:__)?(?:[$*#]|(?<!@))\{[^{}]{0,400}\}(?:__)?/g, "\0");
   const links = Array.from(
-    flat.matchAll(/@\{~?([^(}]{0,400})[^}]{0,400}\}( ?\+)?/g),
+    flat.matchAll(/@\{~?([^(}]{0,400})(?:\([^}]{0,400})?\}( ?\+)?/g),
     ([, path = "", more]) => [path.replace(/['|+\s]/g, "").replaceAll("\0", HOLE) + (more ? HOLE : "")],
   );
   return orElse(links, [[HOLE]]);
