@@ -26,7 +26,7 @@ export function objectionTo(page: WikiPage, saved: string): string | undefined {
   const text = asWritten(saved);
   if (!text.startsWith(MARK_START)) return "is there already and is not a page of ours";
   if (!text.startsWith(`${MARK_WITHOUT_CHECKSUM}\n\n`)) return "has been edited or copied";
-  if (withoutState(bodyOf(text)) === withoutState(withoutMentions(page.markdown))) return undefined;
+  if (withoutState(bodyOf(text)) === withoutState(withoutAdditions(page.markdown))) return undefined;
   return "is from an earlier repocite, which kept no checksum, and may have been edited";
 }
 
@@ -39,11 +39,11 @@ function bodyOf(text: string): string {
   return text.slice(text.indexOf("\n\n") + 2);
 }
 
-/** Version 0.1.0 did not list unbound mentions. They are a line under a table's name, and a table's last column. */
-function withoutMentions(markdown: string): string {
+/** Version 0.1.0 listed no columns and no unbound mentions. They are lines under a table's name, and a table's last column. */
+function withoutAdditions(markdown: string): string {
   const withoutLastCell = (row: string) => row.slice(0, row.lastIndexOf(" | ", row.length - 3) + " |".length);
   return markdown
-    .replace(/\n {2}- Also mentioned at .*/g, "")
+    .replace(/\n {2}- (?:Also mentioned at|Columns:) .*/g, "")
     .replace(/^\| File \|.* Unbound mentions \|(?:\n\|.*)*/m, (table) =>
       table.split("\n").map(withoutLastCell).join("\n"),
     );

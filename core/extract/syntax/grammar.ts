@@ -1,4 +1,4 @@
-import { gunzipSync } from "fflate";
+import { gunzipSync } from "fflate/browser";
 import { Language, Parser } from "web-tree-sitter";
 import { compileWasm, instantiateFrom } from "../../base/wasm.ts";
 import type { WasmPort } from "../../ports.ts";

@@ -18,17 +18,18 @@ interface Use {
   items: readonly Expr[] | undefined;
 }
 
-/** Methods of the standard libraries and of ORMs, in lower case and without underscores. They are mostly called on those. */
+/** Methods of the standard libraries and of ORMs, in lower case and with letters only. They are mostly called on those. */
 const COMMON = new Set(
   `add addall addrange all any append apply asref at begin call catch clear clone close compareto concat contains
-  containskey copy count create default delete each end entries equals error exists extend filter find first flush fmt
-  foreach format get gethashcode getvalue has hashcode includes indexof insert isempty items iter iterator join json keys
+  containskey copy count create default delete each empty end entries equals error exists extend filter find first flush fmt
+  foreach format get gethashcode getvalue has hashcode includes indexof insert isempty items iter iterator join json key keys
   last len length lock log map match max min next open parse pop push pushback put read reduce remove replace reset
   save select send set setdefault size slice sort split start startswith stream string strip text then tolist tostring
   trim tryparse update value valueof values where write`.split(/\s+/),
 );
 /** Any value has these, so that a file names a type says nothing of them. */
-const OF_EVERY_OBJECT = /^(?:equals|to_?string|(?:get)?hashcode|clone|fmt)$/i;
+const OF_EVERY_OBJECT =
+  /^(?:equals|to_?string|(?:get)?hashcode|clone|fmt|to_[sahi]|inspect|(?:is_a|nil|blank|present)\?)$/i;
 /** Where the language refuses a call of a private method from outside. */
 const HIDES_PRIVATE: readonly Family[] = ["javascript", "jvm", "csharp", "php", "swift"];
 /** Where a function may read arguments that it does not declare. */
@@ -48,7 +49,8 @@ export function guessesFor(
 ): readonly Entity[] {
   const member = unit.at(use.expr);
   if (member.kind !== "member" || unit.at(member.of).kind === "import") return NONE;
-  const isCommon = COMMON.has(member.name.replaceAll("_", "").toLowerCase());
+  const isCommon =
+    OF_EVERY_OBJECT.test(member.name) || COMMON.has(member.name.replace(/[_?!]/g, "").toLowerCase());
   const methods = namesakes(unit, member, use.relation, only).filter(
     (method) => takes(method, unit, use.items) && (!isCommon || isHintedAt(method, unit, member.of)),
   );

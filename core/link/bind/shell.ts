@@ -22,7 +22,9 @@ export function inSharedShell(unit: Unit, name: string): Values {
   const found = exportedBy(world, loaders, name);
   // Where some program has the unit without this definition, it may have another.
   const isSure = () =>
-    definers.length === 1 || (outermost?.every((it) => exportedBy(world, [it], name).length > 0) ?? false);
+    definers.length === 1 ||
+    // Scripts that load it by a glob are not known, and programs often each set one variable.
+    (!name.startsWith("$") && (outermost?.every((it) => exportedBy(world, [it], name).length > 0) ?? false));
   if (found.length > 0) return found.length === 1 && isSure() ? found : doubted(found, "several-targets");
   if (!DISTINCTIVE_FUNCTION.test(name)) return NONE;
   const reachable = definers.filter((it) => unit.isTest || !world.unit(it).isTest);

@@ -43,6 +43,8 @@ export function prepare(text: string): string {
 export function repair(text: string): string {
   const plain = prepare(text)
     .replace(/^(?:[-+] ?\(|@property\b).{0,600}/gm, (line) => line.replace(TRAILING_MACRO, blank))
+    // The grammar takes no space after an import's path, so it is moved before it.
+    .replace(/^(#import)( {0,9}[<"][^>"\n]{1,300}[>"])([ \t]+)/gm, "$1$3$2")
     // The grammar takes no directive among a class's members or inside a message. Most branches can stand together.
     .replace(/^[ \t]{0,80}#[ \t]{0,20}(?:pragma|warning|error)\b.*/gm, blank);
   return repairC(plain).replace(/^[ \t]{0,80}#[ \t]{0,20}(?:if|el|endif)(?:\\\r?\n|.)*/gm, blank);

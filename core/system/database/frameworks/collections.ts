@@ -50,7 +50,8 @@ export const COLLECTION_MAPPERS: Mapper[] = [
     takes: {
       reads:
         /(?:template|operations|ops)\.(?:find(?:One|All|ById|Distinct)?|count|exists|aggregate|stream|query)$/i,
-      writes: /(?:template|operations|ops)\.(?:save|insert\w*|update\w*|upsert|remove|find\w{0,20}And\w{1,20})$/i,
+      writes:
+        /(?:template|operations|ops)\.(?:save|insert\w*|update\w*|upsert|remove|find\w{0,20}And\w{1,20})$/i,
     },
   },
   {
