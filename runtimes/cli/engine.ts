@@ -28,15 +28,18 @@ export function delayOptimising(): void {
   if (flags) setFlags(flags);
 }
 
+const NEVER_OPTIMISED = ["sqlite.wasm", "bash.wasm"];
+
 /**
- * SQLite's interpreter is one huge function. A few rows make it count as hot, and optimising it then costs more
- * than all the rest of a query. A module that is compiled without the counters is left as it is.
+ * SQLite's interpreter and the shell's lexer are each one huge function. A few rows or scripts make it count as hot, and
+ * optimising it then costs more than all the rest of a query. A module that is compiled without the counters
+ * is left as it is.
  */
-export function withPlainSqlite(wasm: WasmPort): WasmPort {
+export function withPlainModules(wasm: WasmPort): WasmPort {
   return {
     async load(file) {
       const binary = await wasm.load(file);
-      if (!flags || file !== "sqlite.wasm" || !(binary instanceof Uint8Array)) return binary;
+      if (!flags || !NEVER_OPTIMISED.includes(file) || !(binary instanceof Uint8Array)) return binary;
       setFlags("--no-wasm-dynamic-tiering");
       try {
         return new WebAssembly.Module(binary as Uint8Array<ArrayBuffer>);

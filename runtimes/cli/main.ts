@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { delayOptimising, withPlainSqlite } from "./engine.ts";
+import { delayOptimising, withPlainModules } from "./engine.ts";
 import { isInScript, loadModules, loadScript } from "./program.ts";
 
 const args = process.argv.slice(2);
@@ -12,4 +12,4 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.
 
 // This comes last, because under other flags V8 refuses all bytecode that was compiled ahead, Node's own too.
 if (usesScript) delayOptimising();
-process.exitCode = await program.runCommandLine(args, usesScript ? withPlainSqlite : undefined);
+process.exitCode = await program.runCommandLine(args, usesScript ? withPlainModules : undefined);
