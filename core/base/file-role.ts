@@ -30,7 +30,8 @@ const VENDORED_FOLDER = /^_?(vendor(ed)?|third[_-]?party|c?extern|node_modules|d
 const GENERATED_FILE =
   /(\.pb\.\w+|_pb2(_grpc)?\.py|_pb\.(d\.)?[jt]s|[._](generated|gen)\.\w+|\.designer\.cs|\.(g|gr|freezed|mapper|mocks|pb(enum|json|grpc))\.dart)$/i;
 const GENERATED_MARK = /\bdo not (edit|modify)\b|@generated|auto-?generated/i;
-const BUNDLED_LIBRARY = /(^|\/)(public|static|wwwroot)\/(js\/)?(libs?|vendors?)\/|\.min\.\w+$/;
+const BUNDLED_LIBRARY =
+  /(^|\/)(public|static|wwwroot)\/(js\/)?(libs?|vendors?)\/|(^|\/)assets\/vendors\/|\.min\.\w+$/;
 const DOCS_FOLDER = /^(docs?|documentation|changelogs?)$/i;
 const DOCS_FILE = /\.(md|mdx|markdown|rst|txt|adoc|asciidoc|rdoc|org|tex|pod)$/i;
 const PROJECT_DOCUMENT = /^(readme|licen[cs]e|copying|change(s|log)|news|authors|notice)/i;

@@ -51,6 +51,36 @@ export const TABLES = {
       import { bills } from "./dialect";
       export const clear = (db) => db.delete(bills); // => writes shop_bills`,
   },
+  MikroORM: {
+    "a.ts": `
+      import { Entity } from "@mikro-orm/core";
+      @Entity({ tableName: "shop_bills" })
+      export class Bill {} // => defines shop_bills
+      export const all = (em) => em.find(Bill, {}); // => reads shop_bills
+      export const none = (list) => list.find(Bill);`,
+  },
+  Peewee: {
+    "a.py": `
+      from peewee import Model
+      class Bill(Model): pass # => defines bill
+      class Decoy: pass
+      Bill.select() # => reads bill
+      Decoy.select()`,
+  },
+  Ent: {
+    "ent/schema/bill.go": `
+      package schema
+      import "entgo.io/ent"
+      type Bill struct { ent.Schema } // => defines bills
+      type Decoy struct {}`,
+    "main.go": `
+      package main
+      import "shop/ent"
+      func all(client *ent.Client) {
+        client.Bill.Query() // => reads bills
+        client.Decoy.Query()
+      }`,
+  },
   TypeORM: {
     "bill.ts": `
       import { Entity } from "typeorm";
