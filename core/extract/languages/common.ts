@@ -1,11 +1,10 @@
 /** What the class-based languages share beyond `walk/rules.ts`. */
 
+import { words } from "../../base/word-lists.ts";
 import { BUILTIN, type Definition, type Expr, UNKNOWN } from "../code.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
 import type { Name } from "../walk/recorder.ts";
 import type { Rule, Walker } from "../walk/walker.ts";
-
-export const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 
 export const argumentsOf = (call: SyntaxNode) => call.field("arguments")?.children ?? [];
 

@@ -1,3 +1,4 @@
+import { words } from "../../base/word-lists.ts";
 import { type Expr, TOP_LEVEL, UNKNOWN } from "../code.ts";
 import type { DeclarationKind } from "../facts.ts";
 import type { SyntaxNode } from "../syntax/node.ts";
@@ -5,7 +6,6 @@ import type { GrammarRules } from "../walk/language.ts";
 import { type Name, nameWithin } from "../walk/recorder.ts";
 import { each } from "../walk/rules.ts";
 import type { Rule, Walker } from "../walk/walker.ts";
-import { words } from "./common.ts";
 
 /** By type of block, what its address starts with. A resource's address starts with its own type. */
 const PREFIXES = new Map([

@@ -1,7 +1,6 @@
+import { words } from "../../base/word-lists.ts";
 import type { Mention, MentionKind } from "./mention.ts";
 import { identifier, isBareWord, isKeyword, type SqlToken } from "./sql-tokens.ts";
-
-const words = (list: string) => new Set(list.split(" "));
 
 const CATALOGUE = /^(?:information_schema|pg_\w+|sqlite_\w+|sys|dual)$/;
 const BEFORE_NAME = words("if not exists only table into ignore or replace abort");
@@ -12,7 +11,7 @@ const MAX_SKIPPED = 6;
 const MAX_NAME_TOKENS = 24;
 
 /** Statements that name one table after their verb, and the words that must follow it. */
-const STATEMENTS = new Map<string, { kind: MentionKind; needs?: string; followers?: Set<string> }>([
+const STATEMENTS = new Map<string, { kind: MentionKind; needs?: string; followers?: ReadonlySet<string> }>([
   [
     "insert",
     { kind: "writes", needs: "into", followers: words("( values value select set default as with") },
@@ -33,7 +32,7 @@ export function tablesIn(tokens: readonly SqlToken[]): Mention[] {
   /** By depth, the verb that a `FROM` there belongs to. In `EXTRACT(day FROM at)` there is none. */
   const verbs: (string | undefined)[] = [];
   const word = (at: number) => tokens[at]?.word ?? "";
-  const skip = (from: number, skipped: Set<string>) => {
+  const skip = (from: number, skipped: ReadonlySet<string>) => {
     let at = from;
     while (at < from + MAX_SKIPPED && skipped.has(word(at))) at++;
     return at;

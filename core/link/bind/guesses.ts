@@ -2,7 +2,7 @@
 // one method's callers agrees with a search from the caller.
 import type { Family, Language } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
-import { wordsOf } from "../../base/terms.ts";
+import { termsOf } from "../../base/terms.ts";
 import { type Expr, type ReferenceRelation, SPREAD } from "../../extract/code.ts";
 import { evaluate } from "./evaluate.ts";
 import { ownersOf } from "./hierarchy.ts";
@@ -27,7 +27,7 @@ const COMMON = new Set(
   save select send set setdefault size slice sort split start startswith stream string strip text then tolist tostring
   trim tryparse update value valueof values where write`.split(/\s+/),
 );
-/** Any value has these, so that a file names a type says nothing of them. */
+/** Every value has these, so it is no hint that the file names the type. */
 const OF_EVERY_OBJECT =
   /^(?:equals|to_?string|(?:get)?hashcode|clone|fmt|to_[sahi]|inspect|(?:is_a|nil|blank|present)\?)$/i;
 /** Where the language refuses a call of a private method from outside. */
@@ -122,7 +122,7 @@ function isHintedAt(method: Entity, user: Unit, receiver: Expr): boolean {
 }
 
 function partsOf(name: string): string[] {
-  return wordsOf(name).flatMap(({ whole, parts }) => [whole, ...parts].map((part) => part.replace(/s$/, "")));
+  return termsOf(name).map((term) => term.replace(/s$/, ""));
 }
 
 function namesIn(unit: Unit): Set<string> {

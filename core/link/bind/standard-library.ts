@@ -1,13 +1,12 @@
 /** What the binder knows of the languages' own generic types and functions. All else there is opaque. */
 
+import { words } from "../../base/word-lists.ts";
 import { callables, resultOfAnyCall } from "./callables.ts";
 import { elementOf, keyOf } from "./collections.ts";
 import { type Memo, precomputed } from "./memo.ts";
 import type { Lazy, Value, ValueOf, Values } from "./model.ts";
 import type { Origin } from "./types.ts";
 import { BUILTINS, each, NONE, unknown } from "./values.ts";
-
-const words = (text: string) => new Set(text.split(" "));
 
 const STANDARD_MODULES = words(
   " builtins typing typing_extensions collections collections.abc contextlib copy contextvars queue",

@@ -59,14 +59,8 @@ export function constantsSpelling(snapshot: Snapshot, file: IndexedFile, name: s
   return constants.length > 0 && hasLiteral(snapshot, file, name) ? constants : [];
 }
 
-/** A word's postings are asked for once for each of its files. */
-const postingsByWord = () => new Map<string, ReturnType<Snapshot["text"]["postings"]>>();
-
 function constantsAround(snapshot: Snapshot, file: IndexedFile, name: string): string[] {
-  const word = lastWord(name);
-  const lines = cached(snapshot.memo(postingsByWord), word, () => snapshot.text.postings(word)).linesIn(
-    file.id,
-  );
+  const lines = snapshot.text.postings(lastWord(name)).linesIn(file.id);
   const spellsName = overlapsAny(Array.from(lines, (line) => ({ start: line, end: line })));
   return snapshot
     .declarations(file)

@@ -1,9 +1,10 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Declared, Rule, Rules, Walker } from "../../walk/walker.ts";
-import { construct, dotted, typedLocal, words } from "../common.ts";
+import { construct, dotted, typedLocal } from "../common.ts";
 import { type Declarator, declaredType, readDeclarator, unpacks } from "./declarators.ts";
 import { announce, announceType, define, isNamespace, noteNamespaceMacro } from "./linkage.ts";
 import { noteStored } from "./pointers.ts";

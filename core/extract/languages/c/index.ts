@@ -1,9 +1,10 @@
+import { words } from "../../../base/word-lists.ts";
 import { ARROW, type Expr, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { block, builtin, each, list, name, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { conditional, construct, firstOperand, stringOf, subscript, typedLocal, words } from "../common.ts";
+import { conditional, construct, firstOperand, stringOf, subscript, typedLocal } from "../common.ts";
 import { callable, declarationRules, parameters } from "./declarations.ts";
 import { readDeclarator, unpacks } from "./declarators.ts";
 import { isNamespace, linkageRules, useNamespace } from "./linkage.ts";

@@ -1,7 +1,7 @@
 /** Macros that stand for a keyword, an attribute or nothing derail the grammar. They are known by their capitals and place. */
 
+import { words } from "../../../base/word-lists.ts";
 import { blank } from "../../walk/rules.ts";
-import { words } from "../common.ts";
 
 interface Token {
   text: string;

@@ -1,9 +1,10 @@
+import { words } from "../../../base/word-lists.ts";
 import { BUILTIN, type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { typedLocal, typeOf, words } from "../common.ts";
+import { typedLocal, typeOf } from "../common.ts";
 import { declaring } from "../declaring.ts";
 
 const hasModifier = (node: SyntaxNode, modifier: string) =>

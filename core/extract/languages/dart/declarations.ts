@@ -1,9 +1,10 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Definition, type Expr, MODIFIERS, UNKNOWN } from "../../code.ts";
 import type { DeclarationKind } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Name } from "../../walk/recorder.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { dotted, typeOf, words } from "../common.ts";
+import { dotted, typeOf } from "../common.ts";
 import { after, operandsOf, startsType, typeIn, typeParameters, typesIn } from "./syntax.ts";
 
 /** The member through which a framework's base class gives a value of its last type argument. */

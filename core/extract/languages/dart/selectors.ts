@@ -1,7 +1,8 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { isCapitalised, words } from "../common.ts";
+import { isCapitalised } from "../common.ts";
 import { after, operandsOf, SELECTORS, typesIn } from "./syntax.ts";
 
 /** What service locators and providers call the method that gives the value of a type, as in `context.read<Cart>()`. */

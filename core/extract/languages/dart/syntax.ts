@@ -1,10 +1,11 @@
 // The grammar's trees are flat: `a.b(c)` and `p.List<T>` are runs of siblings. The first node of a run stands for it.
 
+import { words } from "../../../base/word-lists.ts";
 import { BUILTIN, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { dotted, words } from "../common.ts";
+import { dotted } from "../common.ts";
 
 export const SELECTORS = words(
   "selector unconditional_assignable_selector conditional_assignable_selector argument_part cascade_section",

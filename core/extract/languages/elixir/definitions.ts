@@ -1,9 +1,9 @@
 import { cached } from "../../../base/remember.ts";
+import { words } from "../../../base/word-lists.ts";
 import { type Definition, type Expr, MODIFIERS, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Name } from "../../walk/recorder.ts";
 import type { Walker } from "../../walk/walker.ts";
-import { words } from "../common.ts";
 import {
   defineAlias,
   inject,

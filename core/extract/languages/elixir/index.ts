@@ -1,10 +1,11 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import type { Name } from "../../walk/recorder.ts";
 import { builtin, each, list } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { stringOf, words } from "../common.ts";
+import { stringOf } from "../common.ts";
 import {
   attribute,
   callWithArity,

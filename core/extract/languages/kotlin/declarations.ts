@@ -1,9 +1,10 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Callable, type Definition, type Expr, SPREAD, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { anonymousClass, construct, typeOf, words } from "../common.ts";
+import { anonymousClass, construct, typeOf } from "../common.ts";
 import { declaring } from "../declaring.ts";
 import { restored } from "./repair.ts";
 

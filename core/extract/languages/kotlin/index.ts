@@ -1,3 +1,4 @@
+import { words } from "../../../base/word-lists.ts";
 import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
@@ -15,7 +16,6 @@ import {
   typedLocal,
   typeLiteral,
   valueBlock,
-  words,
 } from "../common.ts";
 import { importPath } from "../jvm.ts";
 import { bind, declarationRules, nameOf, RECEIVER, setReceiver, typeIn } from "./declarations.ts";

@@ -1,11 +1,12 @@
 /** Lua has only tables. One that a file gives functions is taken for a module or a class. */
 
 import { cached } from "../../../base/remember.ts";
+import { words } from "../../../base/word-lists.ts";
 import { type Definition, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Name } from "../../walk/recorder.ts";
 import type { Walker } from "../../walk/walker.ts";
-import { argumentsOf, words } from "../common.ts";
+import { argumentsOf } from "../common.ts";
 
 const MAX_PATH_LENGTH = 200;
 /** The methods with which class libraries make a subclass. */

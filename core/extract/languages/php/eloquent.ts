@@ -1,8 +1,9 @@
+import { words } from "../../../base/word-lists.ts";
 import type { Expr } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import type { Walker } from "../../walk/walker.ts";
-import { argumentsOf, words } from "../common.ts";
+import { argumentsOf } from "../common.ts";
 
 /** Eloquent's methods that take the names of relations or scopes, and nothing else. */
 const TAKE_NAMES = words("with load loadMissing withCount loadCount scopes");

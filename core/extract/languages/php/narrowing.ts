@@ -1,9 +1,10 @@
 // The types that `instanceof`, assertions and `@var` give to variables.
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rules, Walker } from "../../walk/walker.ts";
-import { argumentsOf, concatenation, words } from "../common.ts";
+import { argumentsOf, concatenation } from "../common.ts";
 import { addArguments } from "./doc-comments.ts";
 import { className } from "./names.ts";
 

@@ -1,10 +1,11 @@
 // The values of `if`, `case` and `begin`, and the types that their conditions give to variables.
 
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { argumentsOf, words } from "../common.ts";
+import { argumentsOf } from "../common.ts";
 import { variableName } from "./definitions.ts";
 import { constantNamed } from "./symbols.ts";
 

@@ -1,10 +1,11 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Definition, type Expr, MODIFIERS, SPREAD, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import { type DeclarationKind, type Facts, qualifiedName } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { nameWithin } from "../../walk/recorder.ts";
 import { each } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { argumentsOf, words } from "../common.ts";
+import { argumentsOf } from "../common.ts";
 import { forwarder, METHOD_MACROS } from "./macros.ts";
 
 const MIXINS = words("include extend prepend");

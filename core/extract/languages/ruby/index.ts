@@ -1,10 +1,11 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { MAX_PATH_LENGTH } from "../../walk/expressions.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { branch, builtin, each, list, name, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { isLocal, joinsUrl, stringOf, subscript, words } from "../common.ts";
+import { isLocal, joinsUrl, stringOf, subscript } from "../common.ts";
 import { conditionRules, instanceOfAny, visitIf } from "./conditions.ts";
 import {
   classMacro,

@@ -1,11 +1,12 @@
 // The methods that Ruby and Rails call by a symbol. Each is recorded at the symbol, so that a rename finds it.
 
 import { camelize } from "inflection";
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { argumentsOf, words } from "../common.ts";
+import { argumentsOf } from "../common.ts";
 
 /** The macros whose symbols are methods that an instance will be sent. */
 const CALLBACK =

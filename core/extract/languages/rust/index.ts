@@ -1,9 +1,10 @@
+import { words } from "../../../base/word-lists.ts";
 import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { builtin, each, list, returns, skip, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { firstOperand, stringOf, subscript, typeOf, words } from "../common.ts";
+import { firstOperand, stringOf, subscript, typeOf } from "../common.ts";
 import { callable, itemRules } from "./items.ts";
 import { macroRules, resultOfMethod, unwrapItemMacros } from "./macros.ts";
 import { pathRules, scopedName, surveyItems } from "./paths.ts";

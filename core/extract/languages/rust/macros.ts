@@ -1,8 +1,9 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, TOP_LEVEL, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { blank } from "../../walk/rules.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { isLocal, words } from "../common.ts";
+import { isLocal } from "../common.ts";
 import { usePath } from "./paths.ts";
 
 const SEGMENTS = words("identifier self super crate primitive_type");

@@ -1,9 +1,10 @@
 import { cached } from "../../../base/remember.ts";
+import { words } from "../../../base/word-lists.ts";
 import { type Definition, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { type Name, nameWithin } from "../../walk/recorder.ts";
 import type { Rule, Rules, Walker } from "../../walk/walker.ts";
-import { isCapitalised, isLocal, typeOf, words } from "../common.ts";
+import { isCapitalised, isLocal, typeOf } from "../common.ts";
 
 const PATH_KEYWORDS = words("crate super self");
 const PRIMITIVES = /^(?:[iuf](?:\d+|size)|str|char|bool)$/;

@@ -1,9 +1,10 @@
 // Rust gives a variable or a branch one type, which is all that the binder needs. Value flow needs the values too.
 
+import { words } from "../../../base/word-lists.ts";
 import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { isLocal, words } from "../common.ts";
+import { isLocal } from "../common.ts";
 
 const MAX_BRANCHES = 256;
 /** What may be a path, or a builder that is still being filled. */

@@ -1,9 +1,10 @@
+import { words } from "../../../base/word-lists.ts";
 import { type Expr, TEST_CASE, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import type { GrammarRules } from "../../walk/language.ts";
 import { builtin, each, list, returns, transparent } from "../../walk/rules.ts";
 import type { Rule, Walker } from "../../walk/walker.ts";
-import { conditional, holeValue, isLocal, keepAssigned, valueBlock, words } from "../common.ts";
+import { conditional, holeValue, isLocal, keepAssigned, valueBlock } from "../common.ts";
 import { declarationRules, nameOf } from "./declarations.ts";
 import { importDeclaration, inPackage } from "./packages.ts";
 import { repair } from "./repair.ts";

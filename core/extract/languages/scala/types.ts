@@ -1,8 +1,9 @@
+import { words } from "../../../base/word-lists.ts";
 import { BUILTIN, type Expr, UNKNOWN } from "../../code.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
 import { each, list, transparent } from "../../walk/rules.ts";
 import type { Rules, Walker } from "../../walk/walker.ts";
-import { firstOperand, isCapitalised, typeOf, words } from "../common.ts";
+import { firstOperand, isCapitalised, typeOf } from "../common.ts";
 
 const BUILTIN_TYPES = words("Int Long Double Float Boolean Unit Byte Short Char");
 /** Their `map`, `foreach` and `for` give their last type argument. */

@@ -1,3 +1,4 @@
+import { words } from "../../../base/word-lists.ts";
 import { UNKNOWN } from "../../code.ts";
 import { NAMED_IN_CODE } from "../../facts.ts";
 import type { SyntaxNode } from "../../syntax/node.ts";
@@ -5,7 +6,6 @@ import type { GrammarRules } from "../../walk/language.ts";
 import type { Name } from "../../walk/recorder.ts";
 import { blank } from "../../walk/rules.ts";
 import type { Declared, Rule, Walker } from "../../walk/walker.ts";
-import { words } from "../common.ts";
 import { specifierOf } from "./paths.ts";
 
 /** They run the command that follows their options. Only the first two can run a function. */

@@ -4,8 +4,8 @@
 //   <x-a.b :user-id="$id">    _x('a.b', userId: $id);
 //   <livewire:a.b>            _livewire('a.b');
 //   wire:click="save"         $this->save();
+import { words } from "../../../base/word-lists.ts";
 import type { EmbeddingRules } from "../../walk/language.ts";
-import { words } from "../common.ts";
 import { BladeSource } from "./blade-source.ts";
 import { LiftedCode } from "./lifted.ts";
 

@@ -1,4 +1,5 @@
 // What Eloquent's models, queries and collections give, since the framework's own code is not in the workspace.
+import { words } from "../../../base/word-lists.ts";
 import { resultOfAnyCall } from "../callables.ts";
 import { dereference } from "../evaluate.ts";
 import { ancestorsOf } from "../hierarchy.ts";
@@ -10,8 +11,6 @@ import { isRunBy, magicMethodNames, TO_MANY, TO_ONE, type Use } from "./magic-na
 
 type Models = ValueOf<"collection">;
 type Shape = NonNullable<Models["eloquent"]>;
-
-const words = (text: string) => new Set(text.split(" "));
 
 const BASES = /^(?:Model|User|Authenticatable|Pivot|MorphPivot)$/;
 const GIVE_ONE = words(

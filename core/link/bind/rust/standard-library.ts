@@ -1,12 +1,11 @@
 /** What the methods of Rust's own containers, iterators, locks and cells give. `Option` and `Result` count as collections. */
 
+import { words } from "../../../base/word-lists.ts";
 import { callables, resultOfAnyCall } from "../callables.ts";
 import { elementOf, iterationOf, keyOf } from "../collections.ts";
 import { precomputed } from "../memo.ts";
 import type { Lazy, Unit, Value, ValueOf, Values } from "../model.ts";
 import { BUILTINS, each, NONE, unknown } from "../values.ts";
-
-const words = (text: string) => new Set(text.split(" "));
 
 /** Types that count as their argument. Awaiting and polling are not modelled. */
 const TRANSPARENT = words(
