@@ -80,6 +80,10 @@ export interface CachePort {
   owner: string;
   /** Whether the store lay unused for longer than the user allows, so that its index is to be built again. */
   expired?: boolean;
+  /** Whether the store may travel with the workspace's folder, so that it must hold nothing of other workspaces. */
+  isInWorkspace?: boolean;
+  /** The stores of the repository's other worktrees, the most recently used first. They are only read. */
+  siblings?(): CachePort[];
   open(name: string): Promise<OpenBlob | undefined>;
   /** Atomic: a reader sees the whole old blob or the whole new one. */
   write(name: string, bytes: Uint8Array): Promise<void>;

@@ -1,5 +1,6 @@
 import type { Ports } from "../ports.ts";
 import { Baseline } from "./baseline.ts";
+import { borrow } from "./borrowing.ts";
 import { CorruptSegment } from "./checked-file.ts";
 import { DecodedRecords } from "./decoded.ts";
 import type { Hasher } from "./hash.ts";
@@ -115,12 +116,15 @@ export class Indexer {
 
   async #update(options: RefreshOptions, found: Survey): Promise<Refresh> {
     const reusable = options.check === "all" ? undefined : this.#baseline.snapshot;
-    const text = new SegmentSet("text", reusable?.segments ?? [], this.storage);
-    const structure = new SegmentSet("structure", reusable?.segments ?? [], this.storage);
+    const loan =
+      reusable || options.check === "all" ? undefined : await borrow(this.#services, found.inventory);
+    const text = new SegmentSet("text", reusable?.segments ?? [], this.storage, loan?.segments);
+    const structure = new SegmentSet("structure", reusable?.segments ?? [], this.storage, loan?.segments);
     const wasUnsaved = this.#baseline.unsaved;
     try {
       const layers = { text, structure };
       const { changed, ...done } = await update(this.#baseline, this.#services, options, found, layers);
+      await loan?.copyTables(done.snapshot);
       const saved = await this.#save(done.snapshot, changed || wasUnsaved);
       // Whoever forces a rebuild may want the words of former contents off the disk.
       if (options.check === "all" && saved.storage === "saved") await this.storage.purge();

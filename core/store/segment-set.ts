@@ -17,14 +17,22 @@ export class SegmentSet {
   readonly written: string[] = [];
   readonly #layer: LayerName;
   readonly #storage: Storage;
+  readonly #borrowed: readonly Segment[];
   #keys: KeyIndex | undefined;
   #pending: Run[] = [];
   #pendingBytes = 0;
 
-  constructor(layer: LayerName, existing: readonly Segment[], storage: Storage) {
+  /** The `borrowed` segments lie in another worktree's cache until `compact` stores them in this one. */
+  constructor(
+    layer: LayerName,
+    existing: readonly Segment[],
+    storage: Storage,
+    borrowed: readonly Segment[] = [],
+  ) {
     this.#layer = layer;
     this.#storage = storage;
-    for (const segment of existing) if (segment.layer === layer) this.#hold(segment);
+    this.#borrowed = borrowed;
+    for (const segment of [...existing, ...borrowed]) if (segment.layer === layer) this.#hold(segment);
   }
 
   /** Whether a document is called for, and no segment has it. */
@@ -61,21 +69,31 @@ export class SegmentSet {
     const wanted = new KeyIndex([keysOfFiles(files, this.#layer), formerKeys]);
     for (;;) {
       const merging = nextMerge(this.segments, wanted);
-      if (merging.length === 0) return;
-      const useful = merging.filter((segment) => unwantedShare(segment, wanted) < 1);
-      const merged = mergeRuns(
-        useful.map((segment) => segment.toRun()),
-        (key) => wanted.has(key),
-      );
-      this.#keys = undefined;
-      this.segments = this.segments.filter((segment) => !merging.includes(segment));
-      for (const segment of merging) segment.release();
-      await this.#write(merged);
+      if (merging.length === 0) break;
+      await this.#merge(merging, wanted);
+    }
+    for (const segment of this.segments.filter((it) => this.#borrowed.includes(it))) {
+      if (this.#storage.isInWorkspace && unwantedShare(segment, wanted) > 0) {
+        await this.#merge([segment], wanted);
+      } else {
+        this.#hold(await this.#storage.storeSegment(segment.name, segment.bytes()));
+        this.#drop([segment]);
+      }
     }
   }
 
   release(): void {
     for (const segment of this.segments) segment.release();
+  }
+
+  async #merge(segments: readonly Segment[], wanted: KeyIndex): Promise<void> {
+    const useful = segments.filter((segment) => unwantedShare(segment, wanted) < 1);
+    const merged = mergeRuns(
+      useful.map((segment) => segment.toRun()),
+      (key) => wanted.has(key),
+    );
+    this.#drop(segments);
+    await this.#write(merged);
   }
 
   async #write(run: Run): Promise<void> {
@@ -88,6 +106,12 @@ export class SegmentSet {
   #index(): KeyIndex {
     this.#keys ??= new KeyIndex(this.segments.map((segment) => segment.documents.keys));
     return this.#keys;
+  }
+
+  #drop(segments: readonly Segment[]): void {
+    this.#keys = undefined;
+    this.segments = this.segments.filter((segment) => !segments.includes(segment));
+    for (const segment of segments) segment.release();
   }
 
   #hold(segment: Segment): void {

@@ -51,6 +51,10 @@ export class Storage {
     this.#hasher = hasher;
   }
 
+  get isInWorkspace(): boolean {
+    return this.#cache?.isInWorkspace ?? false;
+  }
+
   /** Reads the stored catalog, unless it is the one with `knownId`. */
   async readCatalog(
     knownId?: string,
@@ -106,7 +110,10 @@ export class Storage {
   async createSegment(layer: LayerName, run: Run): Promise<Segment> {
     const sqlite = await loadSqlite(this.#ports.wasm);
     const { bytes, hash } = addChecksums(writeDatabase(sqlite, run), this.#hasher);
-    const name = `${layer}-${hash}.db`;
+    return this.storeSegment(`${layer}-${hash}.db`, bytes);
+  }
+
+  async storeSegment(name: string, bytes: Uint8Array): Promise<Segment> {
     await this.#makeRoom().catch(() => undefined);
     // Reopening what was stored lets the bytes go, so memory does not grow with the workspace.
     const stored = await this.#cache?.write(name, bytes).then(
@@ -114,7 +121,7 @@ export class Storage {
       () => undefined,
     );
     if (stored) return stored;
-    const segment = new Segment(name, blobOf(bytes), sqlite, this.#hasher);
+    const segment = new Segment(name, blobOf(bytes), await loadSqlite(this.#ports.wasm), this.#hasher);
     this.#unsaved.add(segment);
     return segment;
   }

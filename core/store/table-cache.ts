@@ -1,5 +1,6 @@
 import type { CachePort } from "../ports.ts";
 import type { Hasher } from "./hash.ts";
+import { VERSIONS } from "./versions.ts";
 
 export const DERIVED_PREFIX = "derived-";
 export const CHECKSUM_LENGTH = 16;
@@ -24,30 +25,51 @@ export class TableCache {
   }
 
   async read(name: string, version: string): Promise<Uint8Array | undefined> {
-    return this.#latest.get(name) ?? this.#load(name, version).catch(() => undefined);
+    return this.#latest.get(name) ?? (await this.#load(name, [version]).catch(() => undefined))?.bytes;
+  }
+
+  /** Every table in the cache that `read` would accept. */
+  async *stored(): AsyncGenerator<Table> {
+    for (const name of await this.#names()) {
+      const table = await this.#load(name, Object.values(VERSIONS)).catch(() => undefined);
+      if (table) yield table;
+    }
   }
 
   async write(table: Table): Promise<void> {
     this.#latest.set(table.name, table.bytes);
+    await this.store(table);
+  }
+
+  /** Writes a table without keeping it in memory. */
+  async store(table: Table): Promise<void> {
     const bytes = withChecksum(table, this.#cache?.owner, this.#hasher);
     await this.#cache?.write(DERIVED_PREFIX + table.name, bytes).catch(() => undefined);
   }
 
   async clear(): Promise<void> {
     this.#latest.clear();
-    for (const { name } of (await this.#cache?.list().catch(() => undefined)) ?? []) {
-      if (name.startsWith(DERIVED_PREFIX)) await this.#cache?.remove(name).catch(() => undefined);
-    }
+    for (const name of await this.#names())
+      await this.#cache?.remove(DERIVED_PREFIX + name).catch(() => undefined);
   }
 
-  async #load(name: string, version: string): Promise<Uint8Array | undefined> {
+  async #names(): Promise<string[]> {
+    const blobs = (await this.#cache?.list().catch(() => undefined)) ?? [];
+    return blobs.flatMap(({ name }) =>
+      name.startsWith(DERIVED_PREFIX) ? name.slice(DERIVED_PREFIX.length) : [],
+    );
+  }
+
+  async #load(name: string, versions: readonly string[]): Promise<Table | undefined> {
     const blob = await this.#cache?.open(DERIVED_PREFIX + name);
     if (!blob) return undefined;
     try {
       const stored = blob.read(0, blob.size);
-      const table = { name, version, bytes: stored.subarray(CHECKSUM_LENGTH) };
+      const bytes = stored.subarray(CHECKSUM_LENGTH);
       const checksum = new TextDecoder().decode(stored.subarray(0, CHECKSUM_LENGTH));
-      return checksum === checksumOf(table, this.#cache?.owner, this.#hasher) ? table.bytes : undefined;
+      return versions
+        .map((version) => ({ name, version, bytes }))
+        .find((table) => checksum === checksumOf(table, this.#cache?.owner, this.#hasher));
     } finally {
       blob.close();
     }

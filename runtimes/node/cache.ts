@@ -10,6 +10,7 @@ import { hasExpired, readCacheLimits, recordUse, WORKSPACE_PREFIX } from "./cach
 import { entryAt } from "./entries.ts";
 import { initWorkspace } from "./own-folder.ts";
 import { isInside, resolveExisting } from "./paths.ts";
+import { samePlaceInOtherWorktrees } from "./worktrees.ts";
 
 export interface OpenedCache {
   cache?: CachePort;
@@ -31,13 +32,48 @@ export function openCache(root: string, choice?: string | false): OpenedCache {
     const chosen = choice ?? process.env.REPOCITE_CACHE;
     if (chosen === false || chosen === "off") return { status: "disabled" };
 
-    const isInitialised = !choice && entryAt(join(root, OWN_FOLDER))?.isDirectory();
-    const folder = isInitialised ? folderInWorkspace(root) : privateFolder(root, chosen || userCacheFolder());
-    folder.check();
-    const expired = !isInitialised && hasExpired(folder.path, readCacheLimits());
-    return { status: "ok", cache: { ...blobStore(folder), expired }, location: folder.path };
+    const locate = (place: string) => locateIndex(place, chosen, Boolean(choice));
+    const { folder, ...traits } = locate(root);
+    const cache = { ...blobStore(folder), ...traits, siblings: () => siblingStores(root, locate) };
+    return { status: "ok", cache, location: folder.path };
   } catch (error) {
     return { status: "unavailable", reason: messageOf(error) };
+  }
+}
+
+type Location = { folder: BlobFolder; expired: boolean; isInWorkspace: boolean };
+
+function locateIndex(root: string, chosen: string | undefined, overridesInit: boolean): Location {
+  const isInWorkspace = !overridesInit && entryAt(join(root, OWN_FOLDER))?.isDirectory() === true;
+  const folder = isInWorkspace ? folderInWorkspace(root) : privateFolder(root, chosen || userCacheFolder());
+  folder.check();
+  return { folder, isInWorkspace, expired: !isInWorkspace && hasExpired(folder.path, readCacheLimits()) };
+}
+
+function siblingStores(root: string, locate: (root: string) => Location): CachePort[] {
+  const lenderAt = (place: string) => {
+    const { folder, expired } = locate(place);
+    const usedAt = entryAt(folder.path)?.mtimeMs;
+    if (expired || usedAt === undefined) return [];
+    const check = () => {
+      folder.check();
+      // Another user's worktree has an index with a valid owner, but that user could have put anything in it.
+      requirePrivateFolder(folder.path, OTHERS_ANY);
+    };
+    check();
+    return [{ usedAt, store: blobStore({ ...folder, check, used() {} }) }];
+  };
+  return noneOnError(() => samePlaceInOtherWorktrees(root))
+    .flatMap((place) => noneOnError(() => lenderAt(place)))
+    .sort((a, b) => b.usedAt - a.usedAt)
+    .map(({ store }) => store);
+}
+
+function noneOnError<T>(list: () => T[]): T[] {
+  try {
+    return list();
+  } catch {
+    return [];
   }
 }
 

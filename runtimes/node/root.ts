@@ -41,7 +41,7 @@ export function gitFolderOf(checkout: string): string {
 }
 
 /** Undefined unless the folder is a linked worktree. A submodule's `.git` is a file too, but leads to no `commondir`. */
-function sharedGitFolder(folder: string): string | undefined {
+export function sharedGitFolder(folder: string): string | undefined {
   try {
     const own = gitFolderOf(folder);
     const shared = readSmallFile(join(own, "commondir")).trim();
