@@ -1,7 +1,19 @@
-// As much of WebAssembly's binary format as it takes to rewrite a grammar.
+// As much of WebAssembly's binary format as it takes to rewrite a grammar and to write a small module.
 
 const HEADER_LENGTH = 8;
-export const SECTION = { custom: 0, type: 1, function: 3, memory: 5, export: 7, code: 10, data: 11 };
+export const SECTION = {
+  custom: 0,
+  type: 1,
+  import: 2,
+  function: 3,
+  memory: 5,
+  export: 7,
+  code: 10,
+  data: 11,
+};
+export const I32 = 0x7f;
+export const NO_RESULT = 0x40;
+export const FUNCTION_TYPE = 0x60;
 
 /**
  * An unsigned LEB128 number, and where it ends.
@@ -61,6 +73,14 @@ export function withSections(binary, sections) {
   return Buffer.concat([binary.subarray(0, HEADER_LENGTH), ...parts]);
 }
 
+/** @param {[id: number, items: (Buffer | number[])[]][]} lists The sections, each of which is a list. */
+export function moduleOf(lists) {
+  const sections = lists.map(([id, items]) => {
+    return { id, content: Buffer.concat([number(items.length), ...items].map((part) => Buffer.from(part))) };
+  });
+  return withSections(Buffer.from("\0asm\x01\0\0\0", "latin1"), sections);
+}
+
 export const OP = {
   block: 0x02,
   loop: 0x03,
@@ -76,7 +96,14 @@ export const OP = {
   localGet: 0x20,
   localSet: 0x21,
   localTee: 0x22,
+  i32Load: 0x28,
+  i32Store: 0x36,
   i32Const: 0x41,
+  i32Eq: 0x46,
+  i32Ne: 0x47,
+  i32Add: 0x6a,
+  i32And: 0x71,
+  i32ShrU: 0x76,
 };
 const LAST_PLAIN_OP = 0xc4;
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { BINARIES } from "./binaries.mjs";
 import { readNumber, readSections, readWithLength, SECTION, withLength, withSections } from "./encoding.mjs";
+import { lexerInputModule } from "./lexer-input.mjs";
 import { splitLexer } from "./split-lexer.mjs";
 import { vocabularyModule } from "./vocabulary.mjs";
 
@@ -21,6 +22,7 @@ export function prepareBinaries(nodeModules, destination) {
     const binary = splitLexer(upgradeDylink(readFileSync(join(nodeModules, source))));
     writeFileSync(join(destination, name), binary.length > LARGEST_PLAIN_BYTES ? compressed(binary) : binary);
   }
+  writeFileSync(join(destination, "lexer-input.wasm"), lexerInputModule());
   const ranks = join(nodeModules, "gpt-tokenizer/data/o200k_base.tiktoken");
   writeFileSync(join(destination, "o200k.wasm"), vocabularyModule(ranks));
 }

@@ -1,4 +1,7 @@
 import {
+  FUNCTION_TYPE,
+  I32,
+  NO_RESULT,
   number,
   OP,
   readInstructions,
@@ -15,9 +18,6 @@ import {
 // seconds on Node 20 and gigabytes on later versions. So each state is moved to a function of its own.
 
 const LARGEST_FUNCTION_BYTES = 120_000;
-const I32 = 0x7f;
-const NO_RESULT = 0x40;
-const FUNCTION_TYPE = 0x60;
 
 /** @typedef {import("./encoding.mjs").Instruction} Instruction */
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { number, OP, SECTION, withLength } from "./encoding.mjs";
+import { moduleOf, number, OP, SECTION, withLength } from "./encoding.mjs";
 
 // `core/context/vocabulary.ts` reads what is written here, and describes the layout.
 const BUCKETS = 1 << 16;
@@ -43,12 +43,9 @@ function bucketOf(token) {
 
 /** @param {Buffer} data */
 function moduleHolding(data) {
-  const section = (/** @type {number} */ id, /** @type {Buffer[]} */ ...onlyItem) =>
-    Buffer.concat([Buffer.of(id), withLength(Buffer.concat([Buffer.of(1), ...onlyItem]))]);
-  return Buffer.concat([
-    Buffer.from("\0asm\x01\0\0\0", "latin1"),
-    section(SECTION.memory, Buffer.of(0), Buffer.from(number(Math.ceil(data.length / PAGE)))),
-    section(SECTION.export, withLength(Buffer.from("memory")), Buffer.of(EXPORTED_MEMORY, 0)),
-    section(SECTION.data, Buffer.of(0, OP.i32Const, 0, OP.end), withLength(data)),
+  return moduleOf([
+    [SECTION.memory, [[0, ...number(Math.ceil(data.length / PAGE))]]],
+    [SECTION.export, [[...withLength(Buffer.from("memory")), EXPORTED_MEMORY, 0]]],
+    [SECTION.data, [Buffer.concat([Buffer.of(0, OP.i32Const, 0, OP.end), withLength(data)])]],
   ]);
 }

@@ -20,5 +20,7 @@ test("a packed grammar works from a host that compiles each binary as it is, and
   await workspace.close();
   expect(WebAssembly.Module.customSections(compiled("csharp.wasm"), "gzip")).toHaveLength(1);
   // A process that other tests share may hold some of these already.
-  expect(["csharp.wasm", "sqlite.wasm", "tree-sitter.wasm"]).toEqual(expect.arrayContaining(loaded));
+  expect(["csharp.wasm", "lexer-input.wasm", "sqlite.wasm", "tree-sitter.wasm"]).toEqual(
+    expect.arrayContaining(loaded),
+  );
 });

@@ -1,17 +1,18 @@
 import { gunzipSync } from "fflate/browser";
 import { Language, Parser } from "web-tree-sitter";
-import { compileWasm, instantiateFrom } from "../../base/wasm.ts";
+import { compileWasm } from "../../base/wasm.ts";
 import type { WasmPort } from "../../ports.ts";
-import { TreeCopier } from "./copy-tree.ts";
-import type { SyntaxNode } from "./node.ts";
+import { copyTree } from "./copy-tree.ts";
+import { Forest } from "./forest.ts";
+import { Input } from "./input.ts";
+import { Lexer } from "./lexer.ts";
+import { NodeBuilder, type Nodes } from "./node-builder.ts";
+import { TableParser } from "./parser.ts";
+import { type Runtime, startRuntime } from "./runtime.ts";
+import { Tables } from "./tables.ts";
 
-export interface Parsed {
-  root: SyntaxNode;
+export interface Parsed extends Nodes {
   hasError: boolean;
-  /** Whether the tree was too deep to keep whole. */
-  cut: boolean;
-  /** How many characters lie in error nodes. */
-  unparsed: number;
 }
 
 /**
@@ -24,43 +25,64 @@ const REPORTS_FOR_ANY_FILE = 2000;
 const READS_PER_CHARACTER = 400;
 const CHUNK_LENGTH = 2048;
 
-// web-tree-sitter keeps one instance for the whole thread.
-let runtime: Promise<WebAssembly.Memory> | undefined;
+/** What all grammars of a thread share. */
+interface Shared {
+  runtime: Runtime;
+  input: Input;
+  forest: Forest;
+}
 
-async function startRuntime(wasm: WasmPort): Promise<WebAssembly.Memory> {
-  const module = await compileWasm(wasm, "tree-sitter.wasm");
-  const wasmMemory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
-  const options = { ...instantiateFrom(module), wasmMemory, printErr() {} };
-  await Parser.init(options);
-  return wasmMemory;
+let shared: Promise<Shared> | undefined;
+
+async function share(wasm: WasmPort): Promise<Shared> {
+  const callbacks = await compileWasm(wasm, "lexer-input.wasm");
+  const runtime = await startRuntime(wasm);
+  return { runtime, input: new Input(runtime, callbacks), forest: new Forest() };
 }
 
 export async function loadGrammar(wasm: WasmPort, name: string): Promise<Grammar> {
-  runtime ??= startRuntime(wasm).catch((error: unknown) => {
-    runtime = undefined;
+  shared ??= share(wasm).catch((error: unknown) => {
+    shared = undefined;
     throw error;
   });
-  const [memory, module] = await Promise.all([runtime, compileWasm(wasm, `${name}.wasm`)]);
+  const [parts, module] = await Promise.all([shared, compileWasm(wasm, `${name}.wasm`)]);
   // The package holds its largest grammars compressed.
   const [packed] = WebAssembly.Module.customSections(module, "gzip");
   return new Grammar(
-    memory,
+    parts,
     packed ? await Language.load(gunzipSync(new Uint8Array(packed))) : Language.loadSync(module),
   );
 }
 
 export class Grammar {
   readonly language: Language;
-  readonly #copier: TreeCopier;
+  readonly #memory: WebAssembly.Memory;
+  readonly #forest: Forest;
+  readonly #tables: Tables;
+  readonly #tableParser: TableParser;
   #parser: Parser | undefined;
 
-  constructor(memory: WebAssembly.Memory, language: Language) {
+  constructor({ runtime, input, forest }: Shared, language: Language) {
     this.language = language;
-    this.#copier = new TreeCopier(memory, language);
+    this.#memory = runtime.memory;
+    this.#forest = forest;
+    this.#tables = new Tables(runtime, language);
+    this.#tableParser = new TableParser(this.#tables, new Lexer(runtime, this.#tables, input), forest);
   }
 
   /** Undefined when the text takes more work than its length warrants. Throws when the parser crashes. */
   parse(text: string): Parsed | undefined {
+    return this.parseByTables(text) ?? this.parseByTreeSitter(text);
+  }
+
+  /** The quick way, for a text that has no error. */
+  parseByTables(text: string): Parsed | undefined {
+    this.#forest.clear();
+    const root = this.#tableParser.parse(text);
+    return root === undefined ? undefined : { ...this.#nodesOf(root, text), hasError: false };
+  }
+
+  parseByTreeSitter(text: string): Parsed | undefined {
     // A parser that crashes stays broken, so it is put back only after it has returned.
     const parser = this.#parser ?? new Parser().setLanguage(this.language);
     this.#parser = undefined;
@@ -76,9 +98,16 @@ export class Grammar {
     if (!tree) return undefined;
     try {
       if (readsLeft < 0) return undefined;
-      return { ...this.#copier.copy(tree, text), hasError: tree.rootNode.hasError };
+      this.#forest.clear();
+      const copy = copyTree(this.#memory, tree, this.#forest);
+      const nodes = this.#nodesOf(copy.root, text);
+      return { ...nodes, cut: nodes.cut || copy.cut, hasError: tree.rootNode.hasError };
     } finally {
       tree.delete();
     }
+  }
+
+  #nodesOf(root: number, text: string): Nodes {
+    return new NodeBuilder(this.#tables, this.#forest, text).build(root);
   }
 }

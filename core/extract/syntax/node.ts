@@ -1,7 +1,5 @@
 import { cached } from "../../base/remember.ts";
 
-const NONE: readonly never[] = [];
-
 /** `int a, b, c` is asked for its modifiers once for each name, so a node wider than this keeps its answers. */
 const WIDE = 100;
 const searches = new WeakMap<SyntaxNode, Map<string, SyntaxNode[]>>();
@@ -11,30 +9,31 @@ function searchOnce(node: SyntaxNode, by: "role" | "type", wanted: string): Synt
   return cached(known, `${by} ${wanted}`, () => node.children.filter((child) => child[by] === wanted));
 }
 
-/** A node of a syntax tree, copied out of WebAssembly so that reading it costs no call. */
+/** A node of a syntax tree, as the languages' rules see it. */
 export class SyntaxNode {
   readonly type: string;
   /** The name of the field it fills in its parent, or "". */
   readonly role: string;
-  readonly parent: SyntaxNode | undefined;
+  parent: SyntaxNode | undefined;
   /** Its index among its parent's children. */
-  readonly position: number;
+  position: number;
   readonly line: number;
   readonly endLine: number;
   /** Offsets in UTF-16 units. */
   readonly from: number;
   readonly to: number;
   /** Its named children, without comments. */
-  children: readonly SyntaxNode[] = NONE;
+  readonly children: readonly SyntaxNode[];
   /** Its keywords and operators. Brackets, separators and quotes are left out. */
-  tokens: readonly string[] = NONE;
+  readonly tokens: readonly string[];
   private readonly source: string;
 
   constructor(
     source: string,
     type: string,
     role: string,
-    parent: SyntaxNode | undefined,
+    children: readonly SyntaxNode[],
+    tokens: readonly string[],
     from: number,
     to: number,
     line: number,
@@ -43,12 +42,19 @@ export class SyntaxNode {
     this.source = source;
     this.type = type;
     this.role = role;
-    this.parent = parent;
-    this.position = parent ? parent.children.length : 0;
+    this.parent = undefined;
+    this.position = 0;
+    this.children = children;
+    this.tokens = tokens;
     this.from = from;
     this.to = to;
     this.line = line;
     this.endLine = endLine;
+    for (let position = 0; position < children.length; position++) {
+      const child = children[position] as SyntaxNode;
+      child.parent = this;
+      child.position = position;
+    }
   }
 
   get text(): string {
@@ -80,8 +86,9 @@ export class SyntaxNode {
   }
 
   field(role: string): SyntaxNode | undefined {
-    if (this.children.length > WIDE) return searchOnce(this, "role", role)[0];
-    for (const child of this.children) if (child.role === role) return child;
+    const { children } = this;
+    if (children.length > WIDE) return searchOnce(this, "role", role)[0];
+    for (let at = 0; at < children.length; at++) if (children[at]?.role === role) return children[at];
     return undefined;
   }
 
@@ -90,8 +97,9 @@ export class SyntaxNode {
   }
 
   child(type: string): SyntaxNode | undefined {
-    if (this.children.length > WIDE) return searchOnce(this, "type", type)[0];
-    for (const child of this.children) if (child.type === type) return child;
+    const { children } = this;
+    if (children.length > WIDE) return searchOnce(this, "type", type)[0];
+    for (let at = 0; at < children.length; at++) if (children[at]?.type === type) return children[at];
     return undefined;
   }
 
@@ -102,15 +110,5 @@ export class SyntaxNode {
 
   has(token: string): boolean {
     return this.tokens.includes(token);
-  }
-
-  addChild(child: SyntaxNode): void {
-    if (this.children === NONE) this.children = [child];
-    else (this.children as SyntaxNode[]).push(child);
-  }
-
-  addToken(token: string): void {
-    if (this.tokens === NONE) this.tokens = [token];
-    else (this.tokens as string[]).push(token);
   }
 }
