@@ -1,80 +1,94 @@
+import TinyQueue from "tinyqueue";
 import { ByteWriter } from "../base/varint.ts";
 import { PostingCursor } from "./postings.ts";
 import type { Document, Run } from "./run.ts";
+import { compareTerms, termEnd } from "./term-order.ts";
 
 interface Source {
   run: Run;
+  index: number;
   /** Each document's number in the merged run, or -1 if it is dropped. */
   renumbered: number[];
   /** Whether none is dropped. */
   isWhole: boolean;
-  /** The next term to take, and its position. */
-  term: string | undefined;
+  /** The next term to take: its number, and where its bytes start. */
   position: number;
+  start: number;
 }
+
+const byTerm = (a: Source, b: Source) =>
+  compareTerms(a.run.terms, a.start, b.run.terms, b.start) || a.index - b.index;
 
 /** Joins runs into one, leaving out the documents that `keep` rejects. */
 export function mergeRuns(runs: readonly Run[], keep: (key: string) => boolean = () => true): Run {
   const documents: Document[] = [];
   const records: Uint8Array[][] = [];
-  const sources = runs.map((run): Source => {
+  const sources = runs.map((run, index): Source => {
     const renumbered = run.documents.map((document, index) => {
       if (!keep(document.key)) return -1;
       records.push(run.records[index] ?? []);
       return documents.push(document) - 1;
     });
-    return { run, renumbered, isWhole: !renumbered.includes(-1), term: run.terms[0], position: 0 };
+    return { run, index, renumbered, isWhole: !renumbered.includes(-1), position: 0, start: 0 };
   });
+  if (sources.length === 1 && sources[0]?.isWhole) return sources[0].run;
 
-  const terms: string[] = [];
-  const offsets = [0];
-  const writer = new ByteWriter(runs.reduce((sum, run) => sum + run.postings.length, 1024));
-  for (const term of allTerms(runs)) {
-    appendLists(writer, sources, term);
-    if (writer.length === offsets.at(-1)) continue;
-    terms.push(term);
-    offsets.push(writer.length);
+  const room = (part: "terms" | "offsets" | "postings") =>
+    runs.reduce((sum, run) => sum + run[part].length, 1024);
+  const terms = new ByteWriter(room("terms"));
+  const postings = new ByteWriter(room("postings"));
+  const offsets = new Uint32Array(room("offsets"));
+  let count = 0;
+  const queue = new TinyQueue(
+    sources.filter(({ run }) => run.terms.length > 0),
+    byTerm,
+  );
+  for (let source = queue.peek(); source; ) {
+    const { run, start } = source;
+    const end = termEnd(run.terms, start);
+    let previous = 0;
+    do {
+      queue.pop();
+      previous = appendList(postings, source, previous);
+      source.position++;
+      source.start += end - start;
+      if (source.start < source.run.terms.length) queue.push(source);
+      source = queue.peek();
+    } while (source && compareTerms(source.run.terms, source.start, run.terms, start) === 0);
+    if (postings.length === offsets[count]) continue;
+    terms.bytes(run.terms, start, end);
+    offsets[++count] = postings.length;
   }
-  return { documents, records, terms, offsets: Uint32Array.from(offsets), postings: writer.finish() };
+  return {
+    documents,
+    records,
+    terms: terms.finish(),
+    offsets: offsets.slice(0, count + 1),
+    postings: postings.finish(),
+  };
 }
 
-/** The sorted union of the runs' terms. */
-function allTerms(runs: readonly Run[]): readonly string[] {
-  if (runs.length <= 1) return runs[0]?.terms ?? [];
-  const left = allTerms(runs.slice(0, runs.length >>> 1));
-  const right = allTerms(runs.slice(runs.length >>> 1));
-  const union: string[] = [];
-  let next = 0;
-  for (const term of left) {
-    for (let other = right[next]; other !== undefined && other <= term; other = right[++next]) {
-      if (other !== term) union.push(other);
+/** Continues a list that ends with the document `last`, and returns the one that it then ends with. */
+function appendList(
+  writer: ByteWriter,
+  { run, position, renumbered, isWhole }: Source,
+  last: number,
+): number {
+  const end = run.offsets[position + 1] ?? 0;
+  const cursor = new PostingCursor(run.postings, run.offsets[position], end);
+  let previous = last;
+  while (cursor.next()) {
+    const document = renumbered[cursor.document] ?? -1;
+    if (document < 0) continue;
+    writer.varint(document - previous);
+    previous = document;
+    if (isWhole) {
+      // The gaps that follow stay as they are, so they are only added up.
+      writer.bytes(run.postings, cursor.bodyOffset, end);
+      while (cursor.next());
+      return renumbered[cursor.document] ?? 0;
     }
-    union.push(term);
+    cursor.copyBodyTo(writer);
   }
-  return union.concat(right.slice(next));
-}
-
-function appendLists(writer: ByteWriter, sources: readonly Source[], term: string): void {
-  let previous = 0;
-  for (const source of sources) {
-    if (source.term !== term) continue;
-    const { postings, offsets, terms } = source.run;
-    const end = offsets[source.position + 1] ?? 0;
-    const cursor = new PostingCursor(postings, offsets[source.position], end);
-    source.term = terms.at(++source.position);
-    while (cursor.next()) {
-      const document = source.renumbered[cursor.document] ?? -1;
-      if (document < 0) continue;
-      writer.varint(document - previous);
-      previous = document;
-      if (source.isWhole) {
-        // The gaps that follow stay as they are, so they are only added up.
-        writer.bytes(postings, cursor.bodyOffset, end);
-        while (cursor.next());
-        previous = source.renumbered[cursor.document] ?? 0;
-      } else {
-        cursor.copyBodyTo(writer);
-      }
-    }
-  }
+  return previous;
 }

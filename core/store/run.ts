@@ -1,5 +1,9 @@
 import { ByteWriter, varintLength } from "../base/varint.ts";
 import type { StructureProblem } from "../extract/facts.ts";
+import { ByteTable, KEY_PADDING, UNSET } from "./byte-table.ts";
+import { sortTerms, termEnd } from "./term-order.ts";
+
+const encoder = new TextEncoder();
 
 /** One distinct content. Any number of files may share it. */
 export interface Document {
@@ -14,15 +18,15 @@ export interface Run {
   documents: Document[];
   /** The opaque parts of each document. */
   records: Uint8Array[][];
-  /** In UTF-16 order. */
-  terms: string[];
+  /** The UTF-8 bytes of each and a zero, in UTF-16 order. */
+  terms: Uint8Array<ArrayBuffer>;
   /** Term `i` owns `postings[offsets[i]]` up to `offsets[i + 1]`. */
   offsets: Uint32Array<ArrayBuffer>;
   postings: Uint8Array<ArrayBuffer>;
 }
 
 export function sizeOfRun(run: Run): number {
-  let size = run.postings.length + run.terms.length * 12;
+  let size = run.postings.length + (run.offsets.length - 1) * 12;
   for (const parts of run.records) for (const part of parts) size += part.length;
   return size;
 }
@@ -31,20 +35,27 @@ export function sizeOfRun(run: Run): number {
 export class RunBuilder {
   readonly #documents: Document[] = [];
   readonly #records: Uint8Array[][] = [];
-  readonly #termIds = new Map<string, number>();
+  readonly #termIds = new ByteTable();
+  /** By term id, where its bytes start in that table. */
+  readonly #termStarts: number[] = [];
+  #spelling = new Uint8Array(256);
+  #spellingView = new DataView(this.#spelling.buffer);
   /** Pairs of term id and line. */
   #occurrences = new Uint32Array(2 * 4096);
   #used = 0;
   /** Where each document's occurrences end. */
   readonly #ends: number[] = [];
 
+  /** The term must be as `storableTerm` gives it. */
   termId(term: string): number {
-    let id = this.#termIds.get(term);
-    if (id === undefined) {
-      id = this.#termIds.size;
-      this.#termIds.set(term, id);
+    if (3 * term.length + KEY_PADDING > this.#spelling.length) {
+      this.#spelling = new Uint8Array(4 * term.length);
+      this.#spellingView = new DataView(this.#spelling.buffer);
     }
-    return id;
+    const entry = this.#termIds.entryOf(this.#spellingView, 0, encodeInto(term, this.#spelling));
+    const { words } = this.#termIds;
+    if (words[entry] === UNSET) words[entry] = this.#termStarts.push(4 * (entry + 1)) - 1;
+    return words[entry] ?? 0;
   }
 
   /** Within a document, the lines of a term must not descend. */
@@ -66,18 +77,42 @@ export class RunBuilder {
 
   finish(): Run {
     const occurrences = this.#occurrences.subarray(0, this.#used);
-    const starts = startsOfTerms(occurrences, this.#termIds.size);
+    const starts = startsOfTerms(occurrences, this.#termStarts.length);
     const places = placesByTerm(occurrences, this.#ends, starts);
-    const terms = [...this.#termIds.keys()].sort();
-    const offsets = new Uint32Array(terms.length + 1);
-    const writer = new ByteWriter(2 * this.#used);
-    terms.forEach((term, index) => {
-      const id = this.termId(term);
-      writeList(writer, places, starts[id] ?? 0, starts[id + 1] ?? 0);
-      offsets[index + 1] = writer.length;
-    });
-    return { documents: this.#documents, records: this.#records, terms, offsets, postings: writer.finish() };
+    const { words } = this.#termIds;
+    const bytes = new Uint8Array(words.buffer);
+    const sorted = new Int32Array(this.#termStarts);
+    sortTerms(bytes, sorted);
+    const terms = new ByteWriter(16 * sorted.length);
+    const offsets = new Uint32Array(sorted.length + 1);
+    const postings = new ByteWriter(2 * this.#used);
+    for (let index = 0; index < sorted.length; index++) {
+      const start = sorted[index] ?? 0;
+      const id = words[(start >> 2) - 1] ?? 0;
+      terms.bytes(bytes, start, termEnd(bytes, start));
+      writeList(postings, places, starts[id] ?? 0, starts[id + 1] ?? 0);
+      offsets[index + 1] = postings.length;
+    }
+    return {
+      documents: this.#documents,
+      records: this.#records,
+      terms: terms.finish(),
+      offsets,
+      postings: postings.finish(),
+    };
   }
+}
+
+/** Returns the length. Calling the encoder costs more than a short loop. */
+function encodeInto(term: string, bytes: Uint8Array): number {
+  let length = 0;
+  for (let at = 0; at < term.length; at++) {
+    const code = term.charCodeAt(at);
+    if (code >= 0x800) return encoder.encodeInto(term, bytes).written;
+    if (code >= 0x80) bytes[length++] = 0xc0 | (code >> 6);
+    bytes[length++] = code < 0x80 ? code : 0x80 | (code & 0x3f);
+  }
+  return length;
 }
 
 /** Where each term's pairs start, once they are grouped by term. */
@@ -87,8 +122,8 @@ function startsOfTerms(occurrences: Uint32Array, termCount: number): Uint32Array
     const slot = (occurrences[at] ?? 0) + 1;
     starts[slot] = (starts[slot] ?? 0) + 2;
   }
-  let sum = 0;
-  return starts.map((size) => (sum += size));
+  for (let id = 1; id <= termCount; id++) starts[id] = (starts[id] ?? 0) + (starts[id - 1] ?? 0);
+  return starts;
 }
 
 /** Pairs of document and line. This is a counting sort, so the pairs of each term keep their order. */

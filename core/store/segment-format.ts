@@ -5,6 +5,7 @@ import { PAGE_SIZE } from "./checked-file.ts";
 import { keyAt, parseKeys } from "./keys.ts";
 import type { Document, Run } from "./run.ts";
 import type { Sqlite } from "./sqlite.ts";
+import { termEnd } from "./term-order.ts";
 
 // Neighbouring terms share a row: a row for each would make inserting them the slowest part of indexing.
 const SCHEMA = `
@@ -17,6 +18,8 @@ const SCHEMA = `
 const BLOCK_BYTES = 8 * 1024;
 const BLOCK_TERMS = 128;
 const TERM_SEPARATOR = "\0";
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export const QUERIES = {
   directory: "SELECT json, keys, lengths FROM directory",
@@ -42,7 +45,7 @@ export interface Directory {
 }
 
 /** Most look-ups end at the terms, so the postings are read only when one is found. */
-export type TermBlock = Pick<Run, "terms" | "offsets"> & { postings?: Uint8Array };
+export type TermBlock = { terms: string[]; offsets: Uint32Array; postings?: Uint8Array };
 
 /** Like parts lie together, because they are read together. */
 export function recordId(directory: Directory, document: number, part: number): number {
@@ -92,24 +95,25 @@ export function decodeDirectory([json, keys, lengths]: SqlValue[] = []): Directo
 
 function insertTermBlocks(database: Database, { terms, offsets, postings }: Run): string[] {
   const insert = database.prepare("INSERT INTO term_blocks VALUES (?, ?, ?, ?)");
-  const encoder = new TextEncoder();
   const bytesBetween = (from: number, to: number) => (offsets[to] ?? 0) - (offsets[from] ?? 0);
   const firstTerms: string[] = [];
-  let start = 0;
-  while (start < terms.length) {
+  for (let start = 0, at = 0; at < terms.length; ) {
     const lengths = new ByteWriter();
+    const first = at;
     let end = start;
-    do lengths.varint(bytesBetween(end, ++end));
-    while (end < terms.length && end - start < BLOCK_TERMS && bytesBetween(start, end + 1) <= BLOCK_BYTES);
+    do {
+      lengths.varint(bytesBetween(end, ++end));
+      at = termEnd(terms, at);
+    } while (at < terms.length && end - start < BLOCK_TERMS && bytesBetween(start, end + 1) <= BLOCK_BYTES);
 
-    const joined = encoder.encode(terms.slice(start, end).join(TERM_SEPARATOR));
+    const joined = terms.subarray(first, at - 1);
     insert.run([
       firstTerms.length,
       joined,
       lengths.finish(),
       postings.subarray(offsets[start], offsets[end]),
     ]);
-    firstTerms.push(terms[start] ?? "");
+    firstTerms.push(decoder.decode(terms.subarray(first, termEnd(terms, first) - 1)));
     start = end;
   }
   return firstTerms;
@@ -125,8 +129,6 @@ function insertRecords(database: Database, run: Run, directory: Directory): void
   }
 }
 
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
 export function decodeTermBlock(joined: Uint8Array, lengths: Uint8Array): TermBlock {
   const terms = decoder.decode(joined).split(TERM_SEPARATOR);
   const reader = new ByteReader(lengths);
@@ -134,6 +136,11 @@ export function decodeTermBlock(joined: Uint8Array, lengths: Uint8Array): TermBl
   for (let index = 0; index < terms.length; index++)
     offsets[index + 1] = (offsets[index] ?? 0) + reader.varint();
   return { terms, offsets, postings: undefined };
+}
+
+/** Terms as a run holds them. */
+export function encodeTerms(terms: readonly string[]): Run["terms"] {
+  return new TextEncoder().encode([...terms, ""].join(TERM_SEPARATOR));
 }
 
 /** A term as it can be stored: names come from source files and may hold anything. */

@@ -11,6 +11,7 @@ import {
   type Documents,
   decodeDirectory,
   decodeTermBlock,
+  encodeTerms,
   QUERIES,
   recordId,
   type TermBlock,
@@ -96,7 +97,13 @@ export class Segment {
     const records = documents.map((_, document) =>
       Array.from({ length: parts }, (_, part) => this.record(document, part)),
     );
-    return { documents, records, terms, offsets: Uint32Array.from(offsets), postings: writer.finish() };
+    return {
+      documents,
+      records,
+      terms: encodeTerms(terms),
+      offsets: Uint32Array.from(offsets),
+      postings: writer.finish(),
+    };
   }
 
   /** The file as it is stored. */

@@ -1,12 +1,10 @@
 import { hasMixedWords, isRunCode, MIXED_WORDS, termsOfRun } from "../base/terms.ts";
+import { ByteTable, KEY_PADDING, UNSET } from "./byte-table.ts";
 import type { RunBuilder } from "./run.ts";
 
 /** A text's record has one part, which is empty unless a secret was masked in it. */
 export const MASKED_PART = 0;
 
-/** A slot holds a run's hash, and where its entry starts. */
-const SLOT = 2;
-const EMPTY = 0;
 const LINE_FEED = 10;
 /** Every byte of a character beyond ASCII is above 127, as its code is. */
 const IS_RUN_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => Number(isRunCode(byte)));
@@ -16,28 +14,28 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /**
  * Adds the terms of texts to a builder. This is the hot loop of indexing, and nearly every run has been seen before,
- * so each run of letters is looked up by its UTF-8 bytes. A Map would need a new string for each.
+ * so each run of letters is looked up by its UTF-8 bytes.
  */
 export class TextIndexer {
   readonly #builder: RunBuilder;
-  /** It changes no result. It only keeps anyone from crafting a file whose runs all have one hash. */
-  readonly #seed = (Math.random() * 2 ** 30) | 0;
   #bytes = new Uint8Array(1 << 16);
+  #view = new DataView(this.#bytes.buffer);
   /** The present text, if it is ASCII and so has the offsets of its bytes. */
   #ascii = "";
-  #slots = new Int32Array(SLOT << 10);
-  #runs = 0;
-  /** For each run: its length, the number of its terms, their ids, and its bytes at four to a word. */
-  #entries = new Int32Array(1 << 13);
-  #entryBytes = new Uint8Array(this.#entries.buffer);
-  #used = EMPTY + 1;
+  /** For each run, the id of its only term, or else the negated start of its list. */
+  readonly #runs = new ByteTable();
+  /** A list is a number of terms, and their ids. None starts where it could be taken for `UNSET`. */
+  readonly #lists = [0, 0];
 
   constructor(builder: RunBuilder) {
     this.#builder = builder;
   }
 
   add(key: string, text: string, isMasked = false): void {
-    if (this.#bytes.length <= 3 * text.length) this.#bytes = new Uint8Array(4 * text.length);
+    if (this.#bytes.length < 3 * text.length + KEY_PADDING) {
+      this.#bytes = new Uint8Array(4 * text.length);
+      this.#view = new DataView(this.#bytes.buffer);
+    }
     const { written } = encoder.encodeInto(text, this.#bytes);
     // This ends the last run.
     this.#bytes[written] = 0;
@@ -51,85 +49,34 @@ export class TextIndexer {
   /** Returns how many terms they have. */
   #addRuns(end: number): number {
     const bytes = this.#bytes;
+    const view = this.#view;
+    const runs = this.#runs;
+    const lists = this.#lists;
     const builder = this.#builder;
     let length = 0;
     let line = 1;
     for (let at = 0; at < end; at++) {
-      let byte = bytes[at] ?? 0;
-      if (IS_RUN_BYTE[byte] === 1) {
+      if (IS_RUN_BYTE[bytes[at] ?? 0] === 1) {
         const start = at;
-        let hash = this.#seed;
-        do {
-          hash = Math.imul(hash ^ byte, 0x9e3779b1);
-          hash ^= hash >>> 15;
-          byte = bytes[++at] ?? 0;
-        } while (IS_RUN_BYTE[byte] === 1);
-        const entry = this.#entryOf(start, at, hash >> 2);
-        const entries = this.#entries;
-        const count = entries[entry + 1] ?? 0;
-        for (let term = 0; term < count; term++) builder.add(entries[entry + 2 + term] ?? 0, line);
+        while (IS_RUN_BYTE[bytes[++at] ?? 0] === 1);
+        const entry = runs.entryOf(view, start, at);
+        if (runs.words[entry] === UNSET) runs.words[entry] = this.#learn(start, at);
+        const known = runs.words[entry] ?? 0;
+        const count = known < 0 ? (lists[-known] ?? 0) : 1;
+        if (known >= 0) builder.add(known, line);
+        else for (let term = 1; term <= count; term++) builder.add(lists[term - known] ?? 0, line);
         length += count;
       }
-      if (byte === LINE_FEED) line++;
+      if (bytes[at] === LINE_FEED) line++;
     }
     return length;
   }
 
-  #entryOf(from: number, to: number, hash: number): number {
-    const slots = this.#slots;
-    const entries = this.#entries;
-    const known = this.#entryBytes;
-    const bytes = this.#bytes;
-    const mask = slots.length - SLOT;
-    for (let slot = hash & mask; slots[slot + 1] !== EMPTY; slot = (slot + SLOT) & mask) {
-      const entry = slots[slot + 1] ?? 0;
-      if (slots[slot] !== hash || entries[entry] !== to - from) continue;
-      const shift = 4 * (entry + 2 + (entries[entry + 1] ?? 0)) - from;
-      let at = from;
-      while (at < to && known[at + shift] === bytes[at]) at++;
-      if (at === to) return entry;
-    }
-    return this.#learn(from, to, hash);
+  #learn(from: number, to: number): number {
+    const terms = termsOfRun(this.#ascii.slice(from, to) || decoder.decode(this.#bytes.subarray(from, to)));
+    if (terms.length === 1) return this.#builder.termId(terms[0] ?? "");
+    const start = this.#lists.push(terms.length) - 1;
+    for (const term of terms) this.#lists.push(this.#builder.termId(term));
+    return -start;
   }
-
-  #learn(from: number, to: number, hash: number): number {
-    const bytes = this.#bytes;
-    const terms = termsOfRun(this.#ascii.slice(from, to) || decoder.decode(bytes.subarray(from, to)));
-    const entry = this.#used;
-    this.#used += 2 + terms.length + Math.ceil((to - from) / 4);
-    if (this.#used > this.#entries.length) this.#growEntries();
-    const entries = this.#entries;
-    let next = entry;
-    entries[next++] = to - from;
-    entries[next++] = terms.length;
-    for (const term of terms) entries[next++] = this.#builder.termId(term);
-    for (let at = from; at < to; at++) this.#entryBytes[4 * next + at - from] = bytes[at] ?? 0;
-
-    place(this.#slots, hash, entry);
-    if (++this.#runs * SLOT * 2 > this.#slots.length) this.#slots = doubled(this.#slots);
-    return entry;
-  }
-
-  #growEntries(): void {
-    const grown = new Int32Array(this.#used * 2);
-    grown.set(this.#entries);
-    this.#entries = grown;
-    this.#entryBytes = new Uint8Array(grown.buffer);
-  }
-}
-
-function place(slots: Int32Array, hash: number, entry: number): void {
-  const mask = slots.length - SLOT;
-  let slot = hash & mask;
-  while (slots[slot + 1] !== EMPTY) slot = (slot + SLOT) & mask;
-  slots[slot] = hash;
-  slots[slot + 1] = entry;
-}
-
-function doubled(slots: Int32Array): Int32Array<ArrayBuffer> {
-  const grown = new Int32Array(slots.length * 2);
-  for (let slot = 0; slot < slots.length; slot += SLOT) {
-    if (slots[slot + 1] !== EMPTY) place(grown, slots[slot] ?? 0, slots[slot + 1] ?? 0);
-  }
-  return grown;
 }

@@ -8,6 +8,7 @@ export function serveIndexJobs(endpoint: MessageEndpoint, wasm: WasmPort): void 
   const job: IndexJob = async (items) => {
     const result = await run(items);
     const buffers = [result.text, result.structure].flatMap((part) => [
+      part.terms.buffer,
       part.postings.buffer,
       part.offsets.buffer,
     ]);
