@@ -11,6 +11,7 @@ import { nodeHost } from "../node/host.ts";
 import { isInside, resolveExisting, toWorkspacePath } from "../node/paths.ts";
 import { findRoot, samePlaceInWorktree } from "../node/root.ts";
 import { packagedWasm } from "../node/wasm.ts";
+import { nodeWorkers } from "../node/workers.ts";
 import { type CommandLine, parseCommandLine } from "./arguments.ts";
 import type { Service } from "./commands.ts";
 import { commandHelp, generalHelp } from "./help.ts";
@@ -71,7 +72,8 @@ async function runOperation(
   const cwd = resolveExisting(process.cwd());
   const root = findRoot(cwd, options.root);
   const from = isInside(cwd, root) ? toWorkspacePath(root, cwd, ".") : ".";
-  const session = new Session(nodeHost(root, undefined, wasm), options.discovery);
+  const workers = { ...nodeWorkers(), isCallerIdle: true };
+  const session = new Session(nodeHost(root, undefined, wasm, workers), options.discovery);
   const bar = progressBar(stderr);
   const words = commandLineWording(label);
   const result = await perform(session, operation, input, { from, words, onProgress: bar.update }).finally(

@@ -18,7 +18,12 @@ const embeddings: EmbeddingsPort = {
 };
 
 /** A folder on disk, for Node, Bun and Deno. `root` must be a real, absolute path. */
-export function nodeHost(root: string, cacheChoice?: string | false, wasm = packagedWasm): Host {
+export function nodeHost(
+  root: string,
+  cacheChoice?: string | false,
+  wasm = packagedWasm,
+  workers = nodeWorkers(),
+): Host {
   return {
     root,
     name: basename(root),
@@ -28,7 +33,7 @@ export function nodeHost(root: string, cacheChoice?: string | false, wasm = pack
         files: nodeFiles(root),
         git: nodeGit(root),
         wasm,
-        workers: nodeWorkers(),
+        workers,
         embeddings,
         cache,
       };

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { askRegistered } from "../agents/connect.ts";
 import { entryOf } from "../agents/support.ts";
 import { PROJECT, repocite, run } from "../support/cli.ts";
-import { git, initRepo, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
+import { ballast, git, initRepo, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
 import { EXAMPLES, TYPED_PROGRAM } from "./embedding.ts";
 
 const env = {
@@ -20,12 +20,7 @@ const workspace = makeRepo({
   "src/retry.ts": "export function retryWithBackoff(task) {\n  return task();\n}\n",
   "src/retry.py": "def retry_later(task):\n    return task()\n",
   "src/Retry.kt": "fun retryOnce() = 1\n",
-  ...Object.fromEntries(
-    Array.from({ length: 40 }, (_, file) => [
-      `gen/m${file}.go`,
-      `package gen\n${`func Task${file}() int { return 1 }\n`.repeat(400)}`,
-    ]),
-  ),
+  ...ballast(),
 });
 const COMMANDS = [
   ["index"],

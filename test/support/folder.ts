@@ -62,3 +62,10 @@ export function git(folder: string, ...args: string[]): string {
   });
   return output.replace(/\n$/, "");
 }
+
+/** Blank files that are quick to index, but so large that even a one-shot command starts workers. */
+export function ballast(): Record<string, string> {
+  return Object.fromEntries(
+    [0, 1, 2].map((n) => [`ballast/b${n}.go`, `${" ".repeat(99)}\n`.repeat(19_000 + n)]),
+  );
+}

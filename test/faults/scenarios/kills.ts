@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { MAX_ORPHANS } from "../../../core/store/sweep.ts";
-import { makeFolder, writeFiles } from "../../support/folder.ts";
+import { ballast, makeFolder, writeFiles } from "../../support/folder.ts";
 import { manyFiles } from "../../support/servers.ts";
 import {
   commandLineAnswers,
@@ -132,7 +132,7 @@ export async function killWhileWritingOut(command: "export" | "wiki"): Promise<v
 export async function interrupt(count: number): Promise<void> {
   const project = new Project(5);
   const { root, cache, dice } = project;
-  writeFiles(join(root, "bulk"), manyFiles(200));
+  writeFiles(join(root, "bulk"), { ...manyFiles(200), ...ballast() });
   const startedAt = performance.now();
   await execute(["index"], project);
   const runMs = performance.now() - startedAt;
