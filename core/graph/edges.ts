@@ -111,8 +111,9 @@ export class Subgraph {
     this.#limit = limit;
   }
 
-  addNode(node: GraphNode): void {
-    if (!this.nodes.has(node.key)) this.nodes.set(node.key, { ...node });
+  /** Gives the key as the node has it, so that its edges share one string. */
+  addNode(node: GraphNode): string {
+    return cached(this.nodes, node.key, () => ({ ...node })).key;
   }
 
   /** For an edge that may have been met from its other end. */
@@ -125,8 +126,6 @@ export class Subgraph {
       this.truncated = true;
       return;
     }
-    this.addNode(link.from);
-    this.addNode(link.to);
-    this.edges.push({ ...link, from: link.from.key, to: link.to.key });
+    this.edges.push({ ...link, from: this.addNode(link.from), to: this.addNode(link.to) });
   }
 }

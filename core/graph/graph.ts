@@ -1,14 +1,12 @@
 import type { Graph, GraphNode } from "../api/graph.ts";
-import { isFirst } from "../base/groups.ts";
 import { cached } from "../base/remember.ts";
-import { fileNode } from "../nodes/nodes.ts";
 import type { Link, LinksAt, Side } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { byImportance, MAX_NAMESAKES, openEdges, Subgraph } from "./edges.ts";
+import { byImportance, openEdges, Subgraph } from "./edges.ts";
 import { foldOf, leadsOn, type Step } from "./folding.ts";
 import { nearestName } from "./nearest-name.ts";
 import { mentionsOfNodes } from "./refs/unbound.ts";
-import { nodeSourcesOf, select } from "./select.ts";
+import { select } from "./select.ts";
 
 const DEFAULT_LIMIT = 2000;
 
@@ -76,39 +74,6 @@ export async function neighbourhood(
     truncated: truncated || subgraph.truncated,
     ...(nearest && { nearest }),
   };
-}
-
-/** With a relation, only the nodes that its edges touch. */
-export async function wholeGraph(snapshot: Snapshot, { relation, limit }: Graph["request"]): Promise<Found> {
-  const omittedByUse = new Map<string, number>();
-  const linksAt = await openEdges(snapshot, relation, {
-    // Finding every column reads all the code, so it takes a relation to ask for them.
-    subjects: relation ? "all" : [],
-    guessLimit: {
-      most: MAX_NAMESAKES,
-      onOmitted(use, count) {
-        if (relation && use.relation !== relation) return;
-        omittedByUse.set(`${use.file.id} ${use.line} ${use.relation} ${use.name}`, count);
-      },
-    },
-  });
-  const subgraph = new Subgraph(limit ?? Number.POSITIVE_INFINITY);
-  const seen = new Set<string>();
-  const add = (nodes: Iterable<GraphNode>, isListed: boolean) => {
-    for (const node of nodes) {
-      if (subgraph.truncated) break;
-      if (!isFirst(seen, node.key)) continue;
-      if (isListed) subgraph.addNode(node);
-      for (const link of byImportance(linksAt(node, "out"))) subgraph.add(link);
-    }
-  };
-  for (const source of await nodeSourcesOf(snapshot)) add(source.all(), !relation);
-  // A file that is not code, such as a template or a Compose file, is a node only if it has an edge.
-  add(snapshot.files.map(fileNode), false);
-  const { nodes, edges, truncated } = subgraph;
-  const omittedGuesses = [...omittedByUse.values()].reduce((sum, count) => sum + count, 0);
-  const omitted = omittedGuesses > 0 && { omittedGuesses };
-  return { matches: [], followed: [], nodes: [...nodes.values()], edges, truncated, ...omitted };
 }
 
 function keyOf({ key }: GraphNode): string {

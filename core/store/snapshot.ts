@@ -176,6 +176,11 @@ export class Snapshot {
     return this.#memos.get(compute) as T;
   }
 
+  /** The same view with nothing memoised. It shares this one's hold on the segments. */
+  renewed(): Snapshot {
+    return new Snapshot(this.#catalog, this.segments, this.services, this.outdated, this.#files);
+  }
+
   retain(): void {
     for (const segment of this.segments) segment.retain();
   }

@@ -1,4 +1,4 @@
-const ITEMS_PER_PIECE = 10_000;
+const ITEMS_PER_PIECE = 500;
 
 /** An object's compact JSON, with its long lists cut up. The whole graph of a large repository fits in no string. */
 export function* jsonPieces(value: object): Generator<string> {

@@ -74,6 +74,7 @@ async function runOperation(
   const from = isInside(cwd, root) ? toWorkspacePath(root, cwd, ".") : ".";
   const workers = { ...nodeWorkers(), isCallerIdle: true };
   const session = new Session(nodeHost(root, undefined, wasm, workers), options.discovery);
+  if (input.export === true) keepHeapSmall();
   const bar = progressBar(stderr);
   const words = commandLineWording(label);
   const result = await perform(session, operation, input, { from, words, onProgress: bar.update }).finally(
@@ -85,8 +86,24 @@ async function runOperation(
   }
   if (!options.json) stderr.write(operation.aside?.(result, viewFor(stderr, from)) ?? "");
   const isCompactJson = options.json ? !stdout.isTTY : operation.rendersAsJson?.(result);
-  if (isCompactJson) for (const piece of jsonPieces(result)) stdout.write(printable(piece));
+  if (isCompactJson) for (const piece of jsonPieces(result)) await print(printable(piece));
   else stdout.write(options.json ? toJson(result) : operation.render(result, viewFor(stdout, from)));
+}
+
+/**
+ * The whole graph is made in batches, each of which lets go of the last one's state. A collection that is spread over
+ * time counts both as alive, and the heap then grows to make room for both.
+ */
+function keepHeapSmall(): void {
+  if (process.versions.bun || process.versions.deno) return;
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString("--no-incremental-marking --heap-growing-percent=30");
+}
+
+/** Waits for a slow reader, since what a pipe cannot take yet is kept in memory. */
+function print(text: string): Promise<void> {
+  return new Promise((resolve) => stdout.write(text, () => resolve()));
 }
 
 function reportFailure(error: unknown, args: readonly string[]): number {

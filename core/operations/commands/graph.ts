@@ -47,9 +47,10 @@ export const graph = defineOperation({
     if (to !== undefined && key === undefined)
       throw new RepociteError("usage", "A path needs a KEY to start from.");
     const request = { ...input, format };
-    const { neighbourhood, wholeGraph } = await import("../../graph/graph.ts");
+    const { neighbourhood } = await import("../../graph/graph.ts");
     const found = await invocation.session.query(invocation, refresh, async (snapshot) => {
-      if (key === undefined) return wholeGraph(snapshot, request);
+      if (key === undefined)
+        return (await import("../../graph/whole-graph.ts")).wholeGraph(snapshot, request);
       if (to === undefined) return neighbourhood(snapshot, spellingsOf(invocation, key), request);
       const { pathsBetween } = await import("../../graph/paths.ts");
       return pathsBetween(

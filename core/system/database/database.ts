@@ -40,6 +40,12 @@ export class Database {
     return cached(this.#nodes, identityOf({ kind, name }), find) ?? undefined;
   }
 
+  /** Takes the tables among the nodes of these same files, since looking one up reads every file that may name it. */
+  adopt(nodes: readonly GraphNode[]): void {
+    for (const node of nodes)
+      if (node.kind === "table" || node.kind === "collection") this.#nodes.set(node.key.toLowerCase(), node);
+  }
+
   /** Where a table's name is spelt or derived. */
   placesOf(kind: TableKind, name: string): { path: string; line: number }[] {
     const references = this.#naming(kind, name, this.models.named(kind, name));
