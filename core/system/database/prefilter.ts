@@ -24,16 +24,26 @@ const CONSTANT_KINDS = new Set(["constant", "variable", "field"]);
 const noOptions = () => undefined;
 const squeezed = (name: string) => name.replaceAll("_", "").toLowerCase();
 
+const verdictsByName = () => new Map<string, boolean>();
+
 /** A quick test. It misses only a name that is put together from parts, or passed from one constant to another. */
 export function mayBeTable(snapshot: Snapshot, kind: TableKind, name: string): boolean {
   if (!/^[\w\u0080-\uffff.-]+$/.test(name)) return false;
-  if (kind === "table" && mentionsNamed(snapshot, SQL_KINDS, [name]).length > 0) return true;
-  return filesWithModel(snapshot, kind, name).length > 0 || mayComeFromConstant(snapshot, kind, name);
+  return cached(
+    snapshot.memo(verdictsByName),
+    `${kind}:${name}`,
+    () =>
+      (kind === "table" && mentionsNamed(snapshot, SQL_KINDS, [name]).length > 0) ||
+      filesWithModel(snapshot, kind, name).length > 0 ||
+      mayComeFromConstant(snapshot, kind, name),
+  );
 }
 
 /** Whether a constant spells the name, and a file that uses that constant has a model whose name it does not spell. */
 function mayComeFromConstant(snapshot: Snapshot, kind: TableKind, name: string): boolean {
-  const naming = new Set(namingFilesOf(snapshot, kind));
+  // A schema spells all its names itself.
+  const inCode = mappersOf(snapshot).filter((mapper) => mapper.kind === kind && !mapper.schema);
+  const naming = new Set(inCode.flatMap((mapper) => namingFiles(snapshot, mapper)));
   if (naming.size === 0) return false;
   const isUnread = (user: IndexedFile) => naming.has(user) && hasUnreadName(snapshot, user);
   return filesSpelling(snapshot, name).some((file) => {
