@@ -1,5 +1,6 @@
 import type { Hono } from "hono";
 import { RepociteError } from "../../core/base/errors.ts";
+import type { Backend } from "../../core/operations/served.ts";
 import type { WasmPort } from "../../core/ports.ts";
 import { appFor } from "../server/app.ts";
 import { failure, failureOf } from "../server/failures.ts";
@@ -30,6 +31,8 @@ const wasm: WasmPort = {
 };
 
 let app: Hono | undefined;
+/** The commands under way, each with when it began. */
+const running = new Map<Promise<unknown>, number>();
 
 export default {
   async fetch(
@@ -40,6 +43,12 @@ export default {
     const { INDEX: bucket, REPOCITE_TOKEN: token } = environment;
     if (!token) return failure("not-configured", "The worker needs the secret REPOCITE_TOKEN.");
     if (!bucket) return failure("not-configured", "The worker needs an R2 bucket bound as INDEX.");
+    const [oldest = Date.now()] = running.values();
+    if (Date.now() - oldest > TIMEOUT_SECONDS * 1000) {
+      // Cloudflare ends a request 30 s after its client left. What it was loading then never arrives for the others.
+      running.clear();
+      app = undefined;
+    }
     try {
       app ??= appOn(bucket, token, environment);
     } catch (error) {
@@ -47,7 +56,7 @@ export default {
     }
     const response = inTime(app.fetch(request));
     // Other requests may be waiting for what this one loads, so it goes on even if its client hangs up.
-    context.waitUntil(response);
+    context.waitUntil(response.then(commandsDone));
     return response;
   },
 };
@@ -61,7 +70,21 @@ function appOn(bucket: Bucket, token: string, environment: Environment): Hono {
     recheckMs: amount(environment, "REPOCITE_RECHECK_SECONDS", 1000),
   });
   const tools = environment.REPOCITE_TOOLS === "all" ? "all" : "default";
-  return appFor(index, { token, tools, hosts: "any", maxBodyBytes: MAX_BODY_BYTES });
+  const perform: Backend["perform"] = (...call) => {
+    const answer = index.perform(...call);
+    running.set(answer, Date.now());
+    return answer.finally(() => running.delete(answer));
+  };
+  return appFor(
+    { isFixed: index.isFixed, perform },
+    { token, tools, hosts: "any", maxBodyBytes: MAX_BODY_BYTES },
+  );
+}
+
+/** An MCP response is a stream, which is returned before its command has ended, or even begun. */
+async function commandsDone(): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve));
+  await Promise.allSettled(running.keys());
 }
 
 function amount(environment: Environment, name: keyof Environment, unit: number): number | undefined {

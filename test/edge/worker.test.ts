@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { PROJECT } from "../support/cli.ts";
 import { makeFolder } from "../support/folder.ts";
@@ -102,4 +104,58 @@ test("it names what is wrong with the bucket, and recovers when that is mended",
   await upload((await exportOf("badger")).dir);
   await bucket.delete(listing.packs[0]);
   expect((await call("expand", { path: "a.ts" })).body.text).toContain("badger");
+});
+
+/** Each read from the bucket first waits for the test. Headers move the clock, or end a request with its client. */
+const SLOW_BUCKET = `
+  import worker from "./worker.js";
+  const now = Date.now;
+  export default {
+    fetch(request, { INDEX, GATE, ...rest }, context) {
+      const later = Number(request.headers.get("later-ms"));
+      Date.now = () => now() + later;
+      const get = (...args) => GATE.fetch("http://gate").then(() => INDEX.get(...args));
+      const lifetime = request.headers.has("cut-short") ? { waitUntil() {} } : context;
+      return worker.fetch(request, { ...rest, INDEX: { get } }, lifetime);
+    },
+  };`;
+const ASK = { query: "walrus" };
+const CALL = {
+  jsonrpc: "2.0",
+  id: 1,
+  method: "tools/call",
+  params: { name: "repocite_ask", arguments: ASK },
+};
+
+test.each([
+  ["goes on", {}, {}],
+  ["is begun again if the platform ends it", { "cut-short": "1" }, { "later-ms": "121000" }],
+])("the loading that an MCP client began before it hung up %s", async (_name, firstHeaders, laterHeaders) => {
+  let hungUp: Promise<void> | undefined;
+  const GATE = async () => {
+    hungUp ??= hangUp();
+    await hungUp;
+    return new Response();
+  };
+  const bindings = { REPOCITE_TOKEN: "sesame" };
+  const { url, upload, stop } = await startWorker(
+    PROJECT,
+    bindings,
+    { serviceBindings: { GATE } },
+    SLOW_BUCKET,
+  );
+  onTestFinished(stop);
+  await upload((await exportOf("walrus")).dir);
+
+  const types = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+  const client = request(`${url}/mcp`, { method: "POST", headers: { ...AUTH, ...types, ...firstHeaders } });
+  const hangUp = async () => {
+    await sleep(100);
+    client.socket.resetAndDestroy();
+    await sleep(200);
+  };
+  await new Promise((resolve) => client.on("error", resolve).on("close", resolve).end(JSON.stringify(CALL)));
+  await hungUp;
+  const later = post(url, "ask", ASK, { ...AUTH, ...laterHeaders }).then(({ body }) => body.hits?.[0].path);
+  expect(await Promise.race([later, sleep(10_000, "no answer", { ref: false })])).toBe("a.ts");
 });

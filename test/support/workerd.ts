@@ -4,8 +4,11 @@ import { join } from "node:path";
 
 const require = createRequire(import.meta.url);
 
-/** The built worker in real workerd, on loopback, with an R2 bucket of its own. `project` holds `dist/`. */
-export async function startWorker(project: string, bindings = {}, options = {}) {
+/**
+ * The built worker in real workerd, on loopback, with an R2 bucket of its own. `project` holds `dist/`.
+ * `wrapper` is the source of a module that runs in its place, and may import it as `./worker.js`.
+ */
+export async function startWorker(project: string, bindings = {}, options = {}, wrapper?: string) {
   const { Miniflare } = require(join(project, "test/runtimes/node_modules/miniflare"));
   const folder = join(project, "dist/edge");
   const settings = readFileSync(join(folder, "wrangler.toml"), "utf8");
@@ -19,6 +22,7 @@ export async function startWorker(project: string, bindings = {}, options = {}) 
     compatibilityDate: /compatibility_date = "(.*)"/.exec(settings)?.[1],
     modulesRoot: folder,
     modules: [
+      ...(wrapper ? [{ type: "ESModule", path: join(folder, "wrapper.js"), contents: wrapper }] : []),
       { type: "ESModule", path: join(folder, "worker.js") },
       ...binaries.map((name) => ({ type: "CompiledWasm", path: join(folder, name) })),
     ],
