@@ -1,12 +1,13 @@
 import type { Graph, GraphNode } from "../api/graph.ts";
 import { isFirst } from "../base/groups.ts";
 import { fileNode } from "../nodes/nodes.ts";
-import type { EdgeOptions, LinksAt, NodeSource } from "../nodes/source.ts";
+import type { EdgeOptions, GraphSource, LinksAt, NodeSource } from "../nodes/source.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { columns } from "../system/database/columns/index.ts";
 import { databaseOf } from "../system/database/index.ts";
 import { byImportance, MAX_NAMESAKES, openEdges, Subgraph } from "./edges.ts";
 import { nodeSourcesOf } from "./select.ts";
+import { SOURCES } from "./sources/index.ts";
 
 /**
  * What the binder works out takes many times the room of the edges, so each batch of nodes has a snapshot of its own.
@@ -38,7 +39,7 @@ export async function wholeGraph(
   // A limit may spare listing most nodes, and every batch would have to find all columns again.
   const isOneBatch = limit !== undefined || (relation !== undefined && columns.relations.includes(relation));
   const batchSize = isOneBatch ? Infinity : Math.max(MIN_BATCH, snapshot.files.length);
-  const listed = isOneBatch ? undefined : await listNodes(snapshot.renewed());
+  const listed = isOneBatch ? undefined : await listNodes(snapshot);
 
   const openBatch = async () => {
     if (!listed) return openEdges(snapshot, relation, options);
@@ -68,9 +69,14 @@ export async function wholeGraph(
   return { matches: [], followed: [], nodes: [...nodes.values()], edges, truncated, ...omitted };
 }
 
-/** The sources are out of reach when this returns, and with them the snapshot. */
+/** A source may read most of the workspace to list its nodes, so each has a snapshot of its own. */
 async function listNodes(snapshot: Snapshot): Promise<GraphNode[]> {
-  return [...nodesOf(await nodeSourcesOf(snapshot))];
+  const listOne = async (source: GraphSource) => [
+    ...((await source.nodes?.(snapshot.renewed()))?.all() ?? []),
+  ];
+  const lists: GraphNode[][] = [];
+  for (const source of SOURCES) lists.push(await listOne(source));
+  return lists.flat();
 }
 
 function* nodesOf(sources: readonly NodeSource[]): Generator<GraphNode> {
