@@ -98,7 +98,7 @@ function keepHeapSmall(): void {
   if (process.versions.bun || process.versions.deno) return;
   process
     .getBuiltinModule("node:v8")
-    .setFlagsFromString("--no-incremental-marking --heap-growing-percent=30");
+    .setFlagsFromString("--no-incremental-marking --heap-growing-percent=20");
 }
 
 /** Waits for a slow reader, since what a pipe cannot take yet is kept in memory. */
