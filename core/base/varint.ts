@@ -79,3 +79,10 @@ export class ByteReader {
 export function varintLength(value: number): number {
   return value < 0x80 ? 1 : Math.ceil((32 - Math.clz32(value)) / 7);
 }
+
+/** A longer copy, whose end is zeros. */
+export function grown(values: Int32Array, length: number): Int32Array<ArrayBuffer> {
+  const copy = new Int32Array(length);
+  copy.set(values);
+  return copy;
+}

@@ -1,3 +1,5 @@
+import { grown } from "../base/varint.ts";
+
 /** A slot holds a key's hash, and where its entry starts. */
 const SLOT = 2;
 const EMPTY = 0;
@@ -20,7 +22,7 @@ export class ByteTable {
   entryOf(bytes: DataView, from: number, to: number): number {
     const fresh = this.#used;
     const length = 1 + ((to - from) >> 2);
-    if (fresh + length >= this.words.length) this.#growWords(2 * (fresh + length));
+    if (fresh + length >= this.words.length) this.words = grown(this.words, 2 * (fresh + length));
     const { words } = this;
     let hash = this.#seed;
     for (let index = 1, at = from; index <= length; index++, at += 4) {
@@ -49,23 +51,17 @@ export class ByteTable {
     if (++this.#size * SLOT * 2 > slots.length) this.#slots = doubled(slots);
     return fresh;
   }
-
-  #growWords(length: number): void {
-    const grown = new Int32Array(length);
-    grown.set(this.words);
-    this.words = grown;
-  }
 }
 
 function doubled(slots: Int32Array): Int32Array<ArrayBuffer> {
-  const grown = new Int32Array(slots.length * 2);
-  const mask = grown.length - SLOT;
+  const wider = new Int32Array(slots.length * 2);
+  const mask = wider.length - SLOT;
   for (let old = 0; old < slots.length; old += SLOT) {
     if (slots[old + 1] === EMPTY) continue;
     let slot = (slots[old] ?? 0) & mask;
-    while (grown[slot + 1] !== EMPTY) slot = (slot + SLOT) & mask;
-    grown[slot] = slots[old] ?? 0;
-    grown[slot + 1] = slots[old + 1] ?? 0;
+    while (wider[slot + 1] !== EMPTY) slot = (slot + SLOT) & mask;
+    wider[slot] = slots[old] ?? 0;
+    wider[slot + 1] = slots[old + 1] ?? 0;
   }
-  return grown;
+  return wider;
 }

@@ -1,9 +1,11 @@
-import { ByteWriter, varintLength } from "../base/varint.ts";
+import { ByteWriter, grown, varintLength } from "../base/varint.ts";
 import type { StructureProblem } from "../extract/facts.ts";
 import { ByteTable, KEY_PADDING, UNSET } from "./byte-table.ts";
 import { sortTerms, termEnd } from "./term-order.ts";
 
 const encoder = new TextEncoder();
+/** Terms are strings of so many inner kinds that looking the method up on each is slow. */
+const { charCodeAt } = String.prototype;
 
 /** One distinct content. Any number of files may share it. */
 export interface Document {
@@ -31,20 +33,32 @@ export function sizeOfRun(run: Run): number {
   return size;
 }
 
+// What is kept for each term.
+/** Where its bytes start in the table. */
+const SPELLING = 0;
+/** Its latest occurrence in the present document, or 0. */
+const LATEST = 1;
+const LAST_DOCUMENT = 2;
+/** How long its list is. While a run is finished, how far the list has been filled. */
+const LIST_BYTES = 3;
+const TERM_FIELDS = 4;
+
 /** Collects the occurrences of terms, one document after another. */
 export class RunBuilder {
   readonly #documents: Document[] = [];
   readonly #records: Uint8Array[][] = [];
   readonly #termIds = new ByteTable();
-  /** By term id, where its bytes start in that table. */
-  readonly #termStarts: number[] = [];
+  /** A term's id is where its fields start. */
+  readonly #terms = new IntList();
+  /** Pairs for the present document: a line, and the next occurrence of the same term or 0. */
+  readonly #occurrences = new IntList();
+  /** Pairs for it too: a term, and its first occurrence. */
+  readonly #present = new IntList();
+  /** The entries of all lists in the order of their documents, and for each a pair of its term and its end. */
+  readonly #entries = new ByteWriter(1 << 16);
+  readonly #entryEnds = new IntList();
   #spelling = new Uint8Array(256);
   #spellingView = new DataView(this.#spelling.buffer);
-  /** Pairs of term id and line. */
-  #occurrences = new Uint32Array(2 * 4096);
-  #used = 0;
-  /** Where each document's occurrences end. */
-  readonly #ends: number[] = [];
 
   /** The term must be as `storableTerm` gives it. */
   termId(term: string): number {
@@ -54,115 +68,117 @@ export class RunBuilder {
     }
     const entry = this.#termIds.entryOf(this.#spellingView, 0, encodeInto(term, this.#spelling));
     const { words } = this.#termIds;
-    if (words[entry] === UNSET) words[entry] = this.#termStarts.push(4 * (entry + 1)) - 1;
+    if (words[entry] === UNSET) {
+      words[entry] = this.#terms.length;
+      this.#terms.pushPair(4 * (entry + 1), 0);
+      this.#terms.pushPair(0, 0);
+    }
     return words[entry] ?? 0;
   }
 
   /** Within a document, the lines of a term must not descend. */
   add(termId: number, line: number): void {
-    if (this.#used === this.#occurrences.length) {
-      const grown = new Uint32Array(this.#used * 2);
-      grown.set(this.#occurrences);
-      this.#occurrences = grown;
-    }
-    this.#occurrences[this.#used++] = termId;
-    this.#occurrences[this.#used++] = line;
+    const occurrences = this.#occurrences;
+    const terms = this.#terms.values;
+    const latest = terms[termId + LATEST] ?? 0;
+    occurrences.pushPair(line, 0);
+    // An occurrence is named by where its pair ends, which is never 0.
+    terms[termId + LATEST] = occurrences.length;
+    if (latest === 0) this.#present.pushPair(termId, occurrences.length);
+    else occurrences.values[latest - 1] = occurrences.length;
   }
 
   endDocument(document: Document, records: Uint8Array[] = []): void {
+    const { values, length } = this.#present;
+    for (let at = 0; at < length; at += 2) this.#writeEntry(values[at] ?? 0, values[at + 1] ?? 0);
+    this.#present.length = this.#occurrences.length = 0;
     this.#documents.push(document);
     this.#records.push(records);
-    this.#ends.push(this.#used);
   }
 
+  #writeEntry(termId: number, first: number): void {
+    const occurrences = this.#occurrences.values;
+    const terms = this.#terms.values;
+    const writer = this.#entries;
+    const start = writer.length;
+    let count = 0;
+    let linesLength = 0;
+    for (let at = first, previous = 0; at !== 0; at = occurrences[at - 1] ?? 0, count++) {
+      linesLength += varintLength((occurrences[at - 2] ?? 0) - previous);
+      previous = occurrences[at - 2] ?? 0;
+    }
+    writer.varint(this.#documents.length - (terms[termId + LAST_DOCUMENT] ?? 0));
+    writer.varint(count);
+    if (count > 1) writer.varint(linesLength);
+    for (let at = first, previous = 0; at !== 0; at = occurrences[at - 1] ?? 0) {
+      writer.varint((occurrences[at - 2] ?? 0) - previous);
+      previous = occurrences[at - 2] ?? 0;
+    }
+    terms[termId + LATEST] = 0;
+    terms[termId + LAST_DOCUMENT] = this.#documents.length;
+    terms[termId + LIST_BYTES] = (terms[termId + LIST_BYTES] ?? 0) + writer.length - start;
+    this.#entryEnds.pushPair(termId, writer.length);
+  }
+
+  /** The builder cannot be used afterwards. */
   finish(): Run {
-    const occurrences = this.#occurrences.subarray(0, this.#used);
-    const starts = startsOfTerms(occurrences, this.#termStarts.length);
-    const places = placesByTerm(occurrences, this.#ends, starts);
     const { words } = this.#termIds;
     const bytes = new Uint8Array(words.buffer);
-    const sorted = new Int32Array(this.#termStarts);
+    const fields = this.#terms.values;
+    const sorted = new Int32Array(this.#terms.length / TERM_FIELDS);
+    for (let index = 0; index < sorted.length; index++)
+      sorted[index] = fields[TERM_FIELDS * index + SPELLING] ?? 0;
     sortTerms(bytes, sorted);
     const terms = new ByteWriter(16 * sorted.length);
     const offsets = new Uint32Array(sorted.length + 1);
-    const postings = new ByteWriter(2 * this.#used);
-    for (let index = 0; index < sorted.length; index++) {
+    for (let index = 0, offset = 0; index < sorted.length; index++) {
       const start = sorted[index] ?? 0;
       const id = words[(start >> 2) - 1] ?? 0;
       terms.bytes(bytes, start, termEnd(bytes, start));
-      writeList(postings, places, starts[id] ?? 0, starts[id + 1] ?? 0);
-      offsets[index + 1] = postings.length;
+      offsets[index + 1] = offset + (fields[id + LIST_BYTES] ?? 0);
+      fields[id + LIST_BYTES] = offset;
+      offset = offsets[index + 1] ?? 0;
     }
-    return {
-      documents: this.#documents,
-      records: this.#records,
-      terms: terms.finish(),
-      offsets,
-      postings: postings.finish(),
-    };
+    const postings = byTerm(this.#entries.finish(), this.#entryEnds, fields);
+    return { documents: this.#documents, records: this.#records, terms: terms.finish(), offsets, postings };
+  }
+}
+
+/** Moves each entry to the list of its term. */
+function byTerm(
+  entries: Uint8Array,
+  { values, length }: IntList,
+  fields: Int32Array,
+): Uint8Array<ArrayBuffer> {
+  const postings = new Uint8Array(entries.length);
+  for (let pair = 0, at = 0; pair < length; pair += 2) {
+    const filled = (values[pair] ?? 0) + LIST_BYTES;
+    let to = fields[filled] ?? 0;
+    for (const end = values[pair + 1] ?? 0; at < end; at++) postings[to++] = entries[at] ?? 0;
+    fields[filled] = to;
+  }
+  return postings;
+}
+
+class IntList {
+  values = new Int32Array(1 << 12);
+  length = 0;
+
+  pushPair(first: number, second: number): void {
+    if (this.length === this.values.length) this.values = grown(this.values, 2 * this.length);
+    this.values[this.length++] = first;
+    this.values[this.length++] = second;
   }
 }
 
 /** Returns the length. Calling the encoder costs more than a short loop. */
 function encodeInto(term: string, bytes: Uint8Array): number {
   let length = 0;
-  for (let at = 0; at < term.length; at++) {
-    const code = term.charCodeAt(at);
+  for (let at = 0, end = term.length; at < end; at++) {
+    const code = charCodeAt.call(term, at);
     if (code >= 0x800) return encoder.encodeInto(term, bytes).written;
     if (code >= 0x80) bytes[length++] = 0xc0 | (code >> 6);
     bytes[length++] = code < 0x80 ? code : 0x80 | (code & 0x3f);
   }
   return length;
-}
-
-/** Where each term's pairs start, once they are grouped by term. */
-function startsOfTerms(occurrences: Uint32Array, termCount: number): Uint32Array {
-  const starts = new Uint32Array(termCount + 1);
-  for (let at = 0; at < occurrences.length; at += 2) {
-    const slot = (occurrences[at] ?? 0) + 1;
-    starts[slot] = (starts[slot] ?? 0) + 2;
-  }
-  for (let id = 1; id <= termCount; id++) starts[id] = (starts[id] ?? 0) + (starts[id - 1] ?? 0);
-  return starts;
-}
-
-/** Pairs of document and line. This is a counting sort, so the pairs of each term keep their order. */
-function placesByTerm(occurrences: Uint32Array, ends: readonly number[], starts: Uint32Array): Uint32Array {
-  const next = starts.slice();
-  const places = new Uint32Array(occurrences.length);
-  for (let document = 0, at = 0; document < ends.length; document++) {
-    for (const end = ends[document] ?? 0; at < end; at += 2) {
-      const id = occurrences[at] ?? 0;
-      const position = next[id] ?? 0;
-      next[id] = position + 2;
-      places[position] = document;
-      places[position + 1] = occurrences[at + 1] ?? 0;
-    }
-  }
-  return places;
-}
-
-function writeList(writer: ByteWriter, places: Uint32Array, from: number, to: number): void {
-  let previousDocument = 0;
-  let start = from;
-  while (start < to) {
-    const document = places[start] ?? 0;
-    let end = start;
-    let linesLength = 0;
-    for (let previous = 0; end < to && places[end] === document; end += 2) {
-      const line = places[end + 1] ?? 0;
-      linesLength += varintLength(line - previous);
-      previous = line;
-    }
-    const count = (end - start) >> 1;
-    writer.varint(document - previousDocument);
-    writer.varint(count);
-    if (count > 1) writer.varint(linesLength);
-    for (let previous = 0; start < end; start += 2) {
-      const line = places[start + 1] ?? 0;
-      writer.varint(line - previous);
-      previous = line;
-    }
-    previousDocument = document;
-  }
 }

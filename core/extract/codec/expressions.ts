@@ -66,19 +66,22 @@ export function readExpr(from: PartReader, near: Expr): Expr {
 }
 
 export function writeExpressions(out: PartWriter, expressions: readonly Expression[]): void {
-  let at = 0;
-  const operand = (expr: Expr) => writeExpr(out, expr, at);
-  out.list(expressions as AnyExpression[], (expression) => {
+  out.number(expressions.length);
+  for (let at = 0; at < expressions.length; at++) {
+    const expression = expressions[at] as AnyExpression;
     const code = CODES.get(expression.kind) ?? 0;
     const fields = FIELDS[code] ?? 0;
     out.number(code);
     if (fields & NAME) out.string(expression.name);
-    if (fields & OF) operand(expression.of);
-    if (fields & ITEMS) out.list(expression.items, operand);
+    if (fields & OF) writeExpr(out, expression.of, at);
+    if (fields & ITEMS) {
+      const { items } = expression;
+      out.number(items.length);
+      for (let item = 0; item < items.length; item++) writeExpr(out, items[item] ?? 0, at);
+    }
     if (fields & INDEX) out.number(expression.index + 1);
     if (fields & POSITION) out.number(expression.position);
-    at++;
-  });
+  }
 }
 
 /** Every expression gets every field, since objects of one shape are quicker to make and to read. */

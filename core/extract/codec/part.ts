@@ -26,7 +26,7 @@ export class PartWriter {
 
   list<T>(items: readonly T[], write: (item: T) => void): void {
     this.#numbers.varint(items.length);
-    for (const item of items) write(item);
+    for (let at = 0; at < items.length; at++) write(items[at] as T);
   }
 
   finish(): Uint8Array {

@@ -1,3 +1,5 @@
+import { grown } from "../../base/varint.ts";
+
 // A subtree is a row of these columns, and is named by where its row starts.
 export const SYMBOL = 0;
 export const PRODUCTION = 1;
@@ -47,7 +49,7 @@ export class Forest {
   /** Adds a subtree without children. */
   add(symbol: number, state: number, previous: number, from: number, to: number): number {
     const tree = this.#used;
-    if (tree === this.rows.length) this.#grow();
+    if (tree === this.rows.length) this.rows = grown(this.rows, 2 * tree);
     this.#used = tree + COLUMNS;
     const { rows } = this;
     rows[tree + SYMBOL] = symbol;
@@ -82,11 +84,5 @@ export class Forest {
 
   get(tree: number, column: number): number {
     return this.rows[tree + column] ?? 0;
-  }
-
-  #grow(): void {
-    const grown = new Int32Array(2 * this.rows.length);
-    grown.set(this.rows);
-    this.rows = grown;
   }
 }

@@ -87,7 +87,7 @@ export class TableParser {
     }
   }
 
-  /** Takes one token. */
+  /** Takes one token, or as many as it can while there is no other reading. */
   #advance(reading: Reading): void {
     const tables = this.#tables;
     const lexer = this.#lexer;
@@ -126,7 +126,10 @@ export class TableParser {
         reading.top = forest.add(token, action.target, reading.top, lexer.start, lexer.end);
       reading.offset = lexer.end;
       reading.memory = lexer.memory;
-      return;
+      if (this.#readings.length > 1) return;
+      state = tables.state(forest.get(reading.top, STATE));
+      token = END_OF_TEXT;
+      hasToken = false;
     }
     reading.status = "failed";
   }

@@ -61,7 +61,9 @@ export abstract class Recorder {
   }
 
   visitChildren(node: SyntaxNode | undefined): void {
-    if (node) for (const child of node.children) this.visit(child);
+    if (!node) return;
+    const { children } = node;
+    for (let at = 0; at < children.length; at++) this.visit(children[at]);
   }
 
   /** A use of a name. */
@@ -131,7 +133,8 @@ export abstract class Recorder {
       reference.relation = "calls";
       reference.target = call;
     }
-    for (const [position, item] of items.entries()) {
+    for (let position = 0; position < items.length; position++) {
+      const item = items[position] ?? UNKNOWN;
       if (this.#takesContext(item))
         this.expect(item, this.make.add({ kind: "argument", of: call, position }));
     }
