@@ -72,11 +72,15 @@ function grammarNamed(wasm: WasmPort, name: string): Promise<Grammar> {
 
 function parseOrRepair(grammar: Grammar, language: GrammarRules, text: string): Parsed | undefined {
   const prepared = language.prepare?.(text) ?? text;
-  const parsed = grammar.parse(prepared);
-  if (!parsed?.hasError) return parsed;
+  const whole = grammar.parseByTables(prepared);
+  if (whole) return whole;
   const repaired = language.repair?.(text) ?? text;
-  const second = repaired === prepared ? undefined : grammar.parse(repaired);
-  if (!second) return parsed;
+  const mended = repaired === prepared ? undefined : grammar.parseByTables(repaired);
+  if (mended) return mended;
+  // Recovering from errors is slow, so it comes last.
+  const parsed = grammar.parseByTreeSitter(prepared);
+  const second = parsed?.hasError && repaired !== prepared ? grammar.parseByTreeSitter(repaired) : undefined;
+  if (!parsed || !second) return parsed;
   return !second.hasError || second.unparsed < parsed.unparsed ? second : parsed;
 }
 

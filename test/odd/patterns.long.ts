@@ -29,7 +29,7 @@ const SOURCES = ["core", "runtimes", "web"].flatMap((folder) =>
 async function writtenPatterns(): Promise<[place: string, pattern: RegExp][]> {
   const grammar = await loadGrammar((await import("../../runtimes/node/wasm.ts")).packagedWasm, "tsx");
   return SOURCES.flatMap((path) => {
-    const nodes = [grammar.parse(readFileSync(join(PROJECT, path), "utf8")).root];
+    const nodes = [grammar.parseByTreeSitter(readFileSync(join(PROJECT, path), "utf8")).root];
     for (const node of nodes) nodes.push(...node.children);
     const literals = nodes.filter(({ type }) => type === "regex");
     return literals.map(({ line, first, children }) => [

@@ -70,18 +70,14 @@ export class Grammar {
     this.#tableParser = new TableParser(this.#tables, new Lexer(runtime, this.#tables, input), forest);
   }
 
-  /** Undefined when the text takes more work than its length warrants. Throws when the parser crashes. */
-  parse(text: string): Parsed | undefined {
-    return this.parseByTables(text) ?? this.parseByTreeSitter(text);
-  }
-
-  /** The quick way, for a text that has no error. */
+  /** The quick way. Undefined if the text has an error. Like the other, it throws when a scanner crashes. */
   parseByTables(text: string): Parsed | undefined {
     this.#forest.clear();
     const root = this.#tableParser.parse(text);
     return root === undefined ? undefined : { ...this.#nodesOf(root, text), hasError: false };
   }
 
+  /** Undefined when the text takes more work than its length warrants. */
   parseByTreeSitter(text: string): Parsed | undefined {
     // A parser that crashes stays broken, so it is put back only after it has returned.
     const parser = this.#parser ?? new Parser().setLanguage(this.language);
