@@ -1,16 +1,22 @@
 import { createRequire } from "node:module";
 import type { WasmPort } from "../../core/ports.ts";
 
+/** Left alone, a heap may grow to four times what is alive in it before it is collected. */
+const USUAL_GROWTH = "--heap-growing-percent=50";
 const EVERY_VERSION = [
-  "--wasm-tiering-budget=50000000",
+  "--wasm-tiering-budget=500000000",
   "--wasm-lazy-validation",
   // This only stops a module from being optimised whole. Hot functions still are.
   "--no-wasm-tier-up",
   "--max-inlined-bytecode-size-cumulative=200",
+  "--max-inlined-bytecode-size=60",
+  "--no-turbo-inline-array-builtins",
+  "--no-turbo-loop-peeling",
+  // A pattern would first be compiled for an interpreter, and again when it is used a second time.
+  "--no-regexp-tier-up",
   "--semi-space-growth-factor=8",
   "--no-parallel-scavenge",
-  // Left alone, a heap may grow to four times what is alive in it before it is collected.
-  "--heap-growing-percent=50",
+  USUAL_GROWTH,
 ].join(" ");
 
 /** By V8's version, since it complains aloud of a flag that it does not know. */
@@ -28,18 +34,25 @@ export function delayOptimising(): void {
   if (flags) setFlags(flags);
 }
 
-const NEVER_OPTIMISED = ["sqlite.wasm", "bash.wasm"];
+/** An index that needs no workers has a small heap, most of which is the program, and each collection traces all of it. */
+export function collectRarely(): void {
+  if (!flags) return;
+  setFlags("--heap-growing-percent=150");
+  process.once("worker", () => setFlags(USUAL_GROWTH));
+}
+
+const OPTIMISED = ["tree-sitter.wasm", "lexer-input.wasm"];
 
 /**
- * SQLite's interpreter and the shell's lexer are each one huge function. A few rows or scripts make it count as hot, and
- * optimising it then costs more than all the rest of a query. A module that is compiled without the counters
- * is left as it is.
+ * SQLite's interpreter and each grammar's lexer are one huge function. A few rows or lines make it count as hot, and
+ * optimising it then costs more than it saves on anything that one thread is given. A module that is compiled without the
+ * counters is left as it is.
  */
 export function withPlainModules(wasm: WasmPort): WasmPort {
   return {
     async load(file) {
       const binary = await wasm.load(file);
-      if (!flags || !NEVER_OPTIMISED.includes(file) || !(binary instanceof Uint8Array)) return binary;
+      if (!flags || OPTIMISED.includes(file) || !(binary instanceof Uint8Array)) return binary;
       setFlags("--no-wasm-dynamic-tiering");
       try {
         return new WebAssembly.Module(binary as Uint8Array<ArrayBuffer>);

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { delayOptimising, withPlainModules } from "./engine.ts";
+import { collectRarely, delayOptimising, withPlainModules } from "./engine.ts";
 import { isInScript, loadModules, loadScript } from "./program.ts";
 
 const args = process.argv.slice(2);
@@ -12,4 +12,5 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.
 
 // This comes last, because under other flags V8 refuses all bytecode that was compiled ahead, Node's own too.
 if (usesScript) delayOptimising();
+if (usesScript && args[0] === "index") collectRarely();
 process.exitCode = await program.runCommandLine(args, usesScript ? withPlainModules : undefined);
