@@ -115,8 +115,8 @@ export interface WorkerHandle {
 export interface WorkersPort {
   /** How many workers are worth running at once. */
   count: number;
-  /** Whether the calling thread has nothing else to do, and so may take a job of a few seconds itself. */
-  isCallerIdle?: boolean;
+  /** With fewer bytes than this to read, the calling thread does all the work, and nothing else meanwhile. */
+  leastBytes?: number;
   /** Starts a thread that calls `serveIndexJobs`. */
   spawn(): WorkerHandle;
 }

@@ -12,10 +12,6 @@ const MAX_BATCH_FILES = 1000;
 const PARSE_WEIGHT = 3;
 /** Below this much work, starting workers takes longer than they save. */
 const INLINE_COST = MIN_BATCH_COST;
-/** Each worker compiles the same code again. A thread with nothing else to do saves that, up to a few seconds of work. */
-const IDLE_INLINE_COST = 16 * MIN_BATCH_COST;
-
-const costOf = (item: JobItem) => item.bytes.length * (item.structureKey ? PARSE_WEIGHT : 1);
 
 /** Parsers belong to the thread, not to a workspace, and so does the damage when one crashes. */
 const inline: { job?: IndexJob; damaged: boolean } = { damaged: false };
@@ -25,9 +21,12 @@ export class JobQueue {
   readonly #ports: Ports;
   readonly #onDone: (results: JobResult[], items: JobItem[]) => Promise<void>;
   readonly #running: { items: JobItem[]; results: Promise<JobResult[]> }[] = [];
-  readonly #waiting: JobItem[] = [];
-  #waitingCost = 0;
-  #isLarge = false;
+  #batch: JobItem[] = [];
+  #batchCost = 0;
+  #totalCost = 0;
+  #bytesAdded = 0;
+  /** Zero while the files are too few for the host to want workers. */
+  #workerCount = 0;
   #pool: Promise<Pool> | undefined;
   #closed = false;
 
@@ -38,27 +37,24 @@ export class JobQueue {
 
   /** `bytesToCome` is the most that may still be added. */
   async add(item: JobItem, bytesToCome: number): Promise<void> {
-    const { workers } = this.#ports;
-    this.#waiting.push(item);
-    this.#waitingCost += costOf(item);
-    this.#isLarge ||= this.#waitingCost >= (workers?.isCallerIdle ? IDLE_INLINE_COST : INLINE_COST);
-    if (!this.#isLarge) return;
-    const count = workers?.count ?? 0;
-    for (;;) {
-      const fairShare = (bytesToCome + this.#waitingCost / PARSE_WEIGHT) / Math.max(1, count);
-      const fullCost = Math.min(MAX_BATCH_COST, Math.max(MIN_BATCH_COST, fairShare));
-      if (this.#waitingCost < fullCost && this.#waiting.length < MAX_BATCH_FILES) return;
-      this.#submit(fullCost);
-      // Enough jobs wait that one slow job does not leave the other workers idle.
-      await this.#drainTo(2 * count);
-    }
+    const cost = item.bytes.length * (item.structureKey ? PARSE_WEIGHT : 1);
+    this.#batch.push(item);
+    this.#batchCost += cost;
+    this.#totalCost += cost;
+    this.#bytesAdded += item.bytes.length;
+    const { count = 0, leastBytes = 0 } = this.#ports.workers ?? {};
+    this.#workerCount = this.#bytesAdded + bytesToCome < leastBytes ? 0 : count;
+    const fairShare = this.#workerCount === 0 ? MAX_BATCH_COST : bytesToCome / this.#workerCount;
+    const fullCost = Math.min(MAX_BATCH_COST, Math.max(MIN_BATCH_COST, fairShare));
+    const isFull = this.#batch.length >= MAX_BATCH_FILES && this.#totalCost >= INLINE_COST;
+    if (this.#batchCost < fullCost && !isFull) return;
+    this.#submit();
+    // Enough jobs wait that one slow job does not leave the other workers idle.
+    await this.#drainTo(2 * this.#workerCount);
   }
 
   async finish(): Promise<void> {
-    while (this.#waiting.length > 0) {
-      this.#submit(MAX_BATCH_COST);
-      if (!this.#isLarge) await this.#drainTo(0);
-    }
+    if (this.#batch.length > 0) this.#submit();
     await this.#drainTo(0);
   }
 
@@ -67,19 +63,14 @@ export class JobQueue {
     (await this.#pool)?.close();
   }
 
-  #submit(fullCost: number): void {
-    let count = 0;
-    let cost = 0;
-    for (const item of this.#waiting) {
-      cost += costOf(item);
-      if (++count === MAX_BATCH_FILES || cost >= fullCost) break;
-    }
-    const items = this.#waiting.splice(0, count);
-    this.#waitingCost -= cost;
+  #submit(): void {
+    const items = this.#batch;
     const results = this.#run(items);
     // A failure is reported when its turn comes, not as an unhandled rejection before that.
     results.catch(() => undefined);
     this.#running.push({ items, results });
+    this.#batch = [];
+    this.#batchCost = 0;
   }
 
   async #drainTo(count: number): Promise<void> {
@@ -91,7 +82,8 @@ export class JobQueue {
 
   async #run(items: JobItem[]): Promise<JobResult[]> {
     const { workers, wasm } = this.#ports;
-    if (workers && (this.#isLarge || inline.damaged)) {
+    const isLarge = this.#workerCount > 0 && this.#totalCost >= INLINE_COST;
+    if (workers && (isLarge || inline.damaged)) {
       this.#pool ??= import("./pool.ts").then(({ Pool }) => new Pool(workers));
       const results = await (await this.#pool).run(items);
       if (results || this.#closed) return results ?? [];

@@ -11,7 +11,7 @@ import { nodeHost } from "../node/host.ts";
 import { isInside, resolveExisting, toWorkspacePath } from "../node/paths.ts";
 import { findRoot, samePlaceInWorktree } from "../node/root.ts";
 import { packagedWasm } from "../node/wasm.ts";
-import { nodeWorkers } from "../node/workers.ts";
+import { oneShotWorkers } from "../node/workers.ts";
 import { type CommandLine, parseCommandLine } from "./arguments.ts";
 import type { Service } from "./commands.ts";
 import { commandHelp, generalHelp } from "./help.ts";
@@ -72,8 +72,7 @@ async function runOperation(
   const cwd = resolveExisting(process.cwd());
   const root = findRoot(cwd, options.root);
   const from = isInside(cwd, root) ? toWorkspacePath(root, cwd, ".") : ".";
-  const workers = { ...nodeWorkers(), isCallerIdle: true };
-  const session = new Session(nodeHost(root, undefined, wasm, workers), options.discovery);
+  const session = new Session(nodeHost(root, undefined, wasm, oneShotWorkers()), options.discovery);
   if (input.export === true) keepHeapSmall();
   const bar = progressBar(stderr);
   const words = commandLineWording(label);

@@ -21,3 +21,12 @@ export function nodeWorkers(program: URL = PROGRAM): WorkersPort {
     },
   };
 }
+
+/**
+ * For a command whose thread has nothing else to do. Each worker compiles the same code again, which takes a second
+ * or two, and the engine's compiler and collector already keep a second core busy for part of the time.
+ */
+export function oneShotWorkers(): WorkersPort {
+  const workers = nodeWorkers();
+  return { ...workers, leastBytes: (workers.count > 2 ? 6 : 48) * 1024 * 1024 };
+}

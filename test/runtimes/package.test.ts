@@ -20,6 +20,12 @@ const workspace = makeRepo({
   "src/retry.ts": "export function retryWithBackoff(task) {\n  return task();\n}\n",
   "src/retry.py": "def retry_later(task):\n    return task()\n",
   "src/Retry.kt": "fun retryOnce() = 1\n",
+  ...Object.fromEntries(
+    Array.from({ length: 40 }, (_, file) => [
+      `gen/m${file}.go`,
+      `package gen\n${`func Task${file}() int { return 1 }\n`.repeat(400)}`,
+    ]),
+  ),
   ...ballast(),
 });
 const COMMANDS = [

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { nodeWorkers } from "../../runtimes/node/workers.ts";
-import { ballast } from "../support/folder.ts";
 import { inMemory, onPorts } from "../support/workspace.ts";
 
 /** Enough source that indexing goes to the pool. */
@@ -51,15 +50,18 @@ test("a small job starts no worker", async () => {
   expect(workers.spawned).toBe(0);
 });
 
-test("a calling thread with nothing else to do leaves only a very large job to workers", async () => {
-  const workers = Object.assign(fragileWorkers(), { isCallerIdle: true });
-  expect(await (await onPorts({ files: memoryFiles(FILES), workers })).index()).toMatchObject({
-    parsedFiles: 60,
-  });
-  expect(workers.spawned).toBe(0);
-  const large = await onPorts({ files: memoryFiles(ballast()), workers });
-  expect(await large.index()).toMatchObject({ parsedFiles: 3, partial: [] });
-  expect(workers.spawned).toBe(2);
+test("a host may keep a larger job on the calling thread", async () => {
+  const bytes = Object.values(FILES).join("").length;
+  for (const [leastBytes, spawned] of [
+    [bytes + 1, 0],
+    [bytes, 2],
+  ]) {
+    const workers = Object.assign(fragileWorkers(), { leastBytes });
+    expect(await (await onPorts({ files: memoryFiles(FILES), workers })).index()).toMatchObject({
+      parsedFiles: 60,
+    });
+    expect(workers.spawned).toBe(spawned);
+  }
 });
 
 test("a file that kills its worker loses its structure, and no other file does", async () => {

@@ -63,9 +63,8 @@ export function git(folder: string, ...args: string[]): string {
   return output.replace(/\n$/, "");
 }
 
-/** Blank files that are quick to index, but so large that even a one-shot command starts workers. */
+/** Binary files that cost little to index, but are so large that even a one-shot command starts workers. */
 export function ballast(): Record<string, string> {
-  return Object.fromEntries(
-    [0, 1, 2].map((n) => [`ballast/b${n}.go`, `${" ".repeat(99)}\n`.repeat(19_000 + n)]),
-  );
+  const zeros = "\0".repeat(2_000_000);
+  return Object.fromEntries(Array.from({ length: 26 }, (_, n) => [`ballast/${n}.txt`, zeros]));
 }
