@@ -101,6 +101,7 @@ export function termsOfRun(run: string): string[] {
 }
 
 export function termsOf(text: string): string[] {
+  if (ONE_PART.test(text) || SNAKE_CASE.test(text)) return termsOfRun(text);
   const terms: string[] = [];
   for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
   return terms;
@@ -116,7 +117,10 @@ export function fold(text: string): string {
 }
 
 function withoutAccents(text: string): string {
-  return text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replace(WHOLE_LETTERS, plainSpelling);
+  const bare = text.normalize("NFKD").replace(ACCENTS, "");
+  if (!NON_ASCII.test(bare)) return bare;
+  const composed = bare.normalize("NFC");
+  return composed.search(WHOLE_LETTERS) < 0 ? composed : composed.replace(WHOLE_LETTERS, plainSpelling);
 }
 
 /** `Œuvre` becomes `Oeuvre`, since a second capital would start another part. */

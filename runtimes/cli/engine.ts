@@ -9,7 +9,7 @@ const EVERY_VERSION = [
   // This only stops a module from being optimised whole. Hot functions still are.
   "--no-wasm-tier-up",
   "--max-inlined-bytecode-size-cumulative=200",
-  "--max-inlined-bytecode-size=60",
+  "--max-inlined-bytecode-size=120",
   "--no-turbo-inline-array-builtins",
   "--no-turbo-loop-peeling",
   // A pattern would first be compiled for an interpreter, and again when it is used a second time.
