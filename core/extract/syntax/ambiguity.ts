@@ -1,5 +1,6 @@
 // Where a text can be read in several ways, their stacks are joined, and the choice is put off until a rule takes
 // them in. The limits and the order of preference are tree-sitter's, so that both choose alike.
+// They can differ only in a tie, where tree-sitter counts the comments among a rule's children too.
 import {
   ALTERNATIVE,
   CHILD_COUNT,

@@ -104,6 +104,8 @@ export class Grammar {
   }
 
   #nodesOf(root: number, text: string): Nodes {
-    return new NodeBuilder(this.#tables, this.#forest, text).build(root);
+    const nodes = new NodeBuilder(this.#tables, this.#forest, text).build(root);
+    this.#forest.clear();
+    return nodes;
   }
 }

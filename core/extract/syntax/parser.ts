@@ -36,8 +36,8 @@ interface Reading {
 }
 
 /**
- * A GLR parser that runs on a grammar's tables. tree-sitter gives the same tree, but most of its time goes to what it
- * needs to recover from errors and to parse again after an edit.
+ * A GLR parser that runs on a grammar's tables. It does without what takes most of tree-sitter's time: all that is
+ * needed to recover from errors and to parse again after an edit.
  */
 export class TableParser {
   readonly #tables: Tables;
