@@ -23,6 +23,8 @@ const MAX_READINGS = 11;
 /** Ordinary code takes about one step for a character. */
 const STEPS_PER_CHARACTER = 6;
 const STEPS_FOR_ANY_TEXT = 10_000;
+/** A step adds about one row to the forest, so this bounds the memory. */
+const MAX_STEPS = 4_000_000;
 const HAS_ALTERNATIVES = -1;
 
 /** One way to read the text so far. */
@@ -57,7 +59,7 @@ export class TableParser {
   /** The root in the forest. Undefined if the text has an error, or takes unusually much work. */
   parse(text: string): number | undefined {
     this.#readings = [{ top: NONE, offset: 0, memory: "", status: "active" }];
-    this.#stepsLeft = STEPS_FOR_ANY_TEXT + STEPS_PER_CHARACTER * text.length;
+    this.#stepsLeft = Math.min(MAX_STEPS, STEPS_FOR_ANY_TEXT + STEPS_PER_CHARACTER * text.length);
     this.#firstToken = text.length;
     this.#root = NONE;
     this.#lexer.open(text);
