@@ -13,6 +13,10 @@ export interface Ports {
   git?: GitPort;
   /** Without it, all indexing runs on the calling thread. */
   workers?: WorkersPort;
+  /** Whether the process ends after one command, so that nothing is worth keeping in memory for the next. */
+  isShortLived?: boolean;
+  /** Without it, every freshness check lists the files and asks for their times. */
+  watch?: WatchPort;
   /** Used only when a query names a model. */
   embeddings?: EmbeddingsPort;
   /** Takes the place of reading files where the index came with its sources, as an export does. */
@@ -33,6 +37,17 @@ export interface FileStat {
   changedAt: number;
   /** Differs whenever the content may differ. Include the change time, since tools can restore mtime. */
   stamp: string;
+  /** Whether the file has other names, as hard links give it. */
+  isLinked?: boolean;
+}
+
+/** Tells which entries of some folders were touched. It must never miss one, nor tell of it late. */
+export interface WatchPort {
+  /** The paths that were written, made or removed since the last call. Undefined if that is not known. */
+  touched(): Promise<string[] | undefined>;
+  /** Starts to watch folders, but not those below them. False if it cannot, and then it watches none. */
+  add(folders: readonly string[]): boolean;
+  keepOnly(folders: ReadonlySet<string>): void;
 }
 
 /** Read-only access to the workspace. No function follows a symlink, in any part of a path. */
@@ -63,6 +78,8 @@ export interface GitPort {
   insideRepository: boolean;
   /** The commit that a repository has checked out, if that can be told without running git. */
   head?(directory: string): string | undefined;
+  /** Differs whenever what git lists in a repository may, other than by a change in its working tree. */
+  stamp?(directory: string): string;
   /** Runs a read-only git command in a folder, unaffected by programs or formats that any config names. */
   run(directory: string, args: readonly string[]): Promise<GitResult>;
 }

@@ -74,7 +74,9 @@ async function chunksToScore(
   scope: Scope | undefined,
 ): Promise<Map<number, string[]>> {
   const all = snapshot.files.filter((file) => scope?.has(file.id) ?? true);
-  const isSmall = all.length <= SMALL.files && all.reduce((sum, file) => sum + file.size, 0) <= SMALL.bytes;
+  const isSmall =
+    all.length <= SMALL.files &&
+    all.reduce((sum, file) => sum + snapshot.contentOf(file).size, 0) <= SMALL.bytes;
   const chunksByFile = new Map<number, string[]>();
   for (const file of isSmall ? all : candidates.slice(0, LARGE.files)) {
     const chunks = chunksOf((await snapshot.lines(file)) ?? [], snapshot.declarations(file));

@@ -143,6 +143,6 @@ export function isType(kind: DeclarationKind): boolean {
   return TYPE_KINDS.has(kind);
 }
 
-export function qualifiedName(declaration: Declaration): string {
+export function qualifiedName(declaration: Pick<Declaration, "name" | "container">): string {
   return declaration.container ? `${declaration.container}.${declaration.name}` : declaration.name;
 }

@@ -13,7 +13,7 @@ import { SOURCES } from "./sources/index.ts";
  * What the binder works out takes many times the room of the edges, so each batch of nodes has a snapshot of its own.
  * Every batch works out anew what many files share, so a larger workspace has larger batches rather than more.
  */
-const MIN_BATCH = 4000;
+const MIN_BATCH = 8000;
 /** A file's node has few edges, but they take all its facts, so it counts as this many nodes. */
 const FILE_WEIGHT = 6;
 

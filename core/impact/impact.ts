@@ -23,6 +23,7 @@ export interface ImpactRequest extends Pick<ImpactInput, "base" | "head" | "stag
   format: ImpactFormat;
   limit: number;
   from: string;
+  signal?: AbortSignal;
 }
 
 /** From a change to the tests and endpoints that it reaches. */
@@ -35,7 +36,7 @@ export async function impactOf(snapshot: Snapshot, request: ImpactRequest): Prom
   checkDrift(analysis, drifted, new Set(edits.map(({ path }) => path)), head);
 
   const found = await changesOf(analysis, edits);
-  const trace = new Trace(analysis, found.changes);
+  const trace = new Trace(analysis, found, request.signal);
   const pass = await trace.follow(found.seeds.map(startAt));
   const drift = checkDrift(
     analysis,

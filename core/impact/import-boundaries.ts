@@ -5,7 +5,7 @@ import { type Family, familyOf, hasTrait } from "../base/languages.ts";
 import type { Gap, Origin } from "../link/bind/index.ts";
 import { fileImports } from "../link/file-imports.ts";
 import type { IndexedFile } from "../store/snapshot.ts";
-import { type Analysis, importersOf, remembered } from "./analysis.ts";
+import { type Analysis, importersOf, kept, remembered } from "./analysis.ts";
 import { meantPath } from "./changes/missing-modules.ts";
 import { usesOfImports } from "./changes/name-users.ts";
 import { rulesOf } from "./languages.ts";
@@ -13,12 +13,17 @@ import type { Use } from "./reach/use.ts";
 import type { Touched } from "./touched.ts";
 import type { Boundary } from "./unseen/boundary.ts";
 import { mayLoad } from "./unseen/computed-loads.ts";
+import { LIMITS } from "./weights.ts";
 
-/** A trace that was cut short hides its whole project, so only this many importers are then checked. */
-const MAX_EXAMINED_IMPORTERS = 400;
+function hasOpenImport({ modules }: Analysis, file: IndexedFile): boolean {
+  const isOpen = (index: number) =>
+    /^(?:ambiguous|unresolved)$/.test(modules.resolutionOf(file, index).status);
+  return modules.factsOf(file).imports.some((_, index) => isOpen(index));
+}
 
 /** Finding gaps binds the whole file, so its imports are looked at first for a sign of one. */
-const gapsIn = remembered(({ binder, flow, modules }, file: IndexedFile) => {
+const gapsIn = kept((analysis, file: IndexedFile) => {
+  const { binder, flow, modules } = analysis;
   const { opened } = binder.code(file);
   const { imports } = modules.factsOf(file);
   const hasModuleObjects = hasTrait(file.language, "needsImports");
@@ -31,7 +36,7 @@ const gapsIn = remembered(({ binder, flow, modules }, file: IndexedFile) => {
     return new Set(binder.named(file, value.expr).map((site) => site.file)).size !== 1;
   };
   const mayHaveGaps =
-    imports.some((_, index) => /^(?:ambiguous|unresolved)$/.test(modules.resolutionOf(file, index).status)) ||
+    hasOpenImport(analysis, file) ||
     (hasModuleObjects && (opened.length > 0 || flow.code(file).values().some(isDoubtful)));
   return mayHaveGaps ? binder.gaps(file) : [];
 });
@@ -47,12 +52,13 @@ export async function importBoundaries(
 }
 
 function gapBoundaries(analysis: Analysis, { offering, changed }: Touched, isCutShort: boolean): Boundary[] {
-  const examined = new Set(changed);
+  const isSweeping = isCutShort && changed.size > LIMITS.filesSearchedFor;
+  const examined = new Set([...changed].filter((file) => !isSweeping || hasOpenImport(analysis, file)));
   for (const file of offering.keys()) {
-    const near = new Set(importersOf(analysis, file));
+    const near = new Set(isSweeping ? [] : importersOf(analysis, file));
     // A barrel's importers are as near as its own.
     for (const importer of near) {
-      if (isCutShort && examined.size >= MAX_EXAMINED_IMPORTERS) break;
+      if (isCutShort && examined.size >= analysis.limits.importers) break;
       examined.add(importer);
       if (passesOn(analysis, importer)) for (const user of importersOf(analysis, importer)) near.add(user);
     }

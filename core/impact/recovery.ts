@@ -26,7 +26,7 @@ export async function writeRecovery(snapshot: Snapshot, impact: Impact): Promise
   const files = [...new Set(cited.flat().map(({ path }) => path))].sort().flatMap((path) => {
     const file = snapshot.fileAt(path);
     if (!file) return [];
-    const { hash, language } = file;
+    const { hash, language } = snapshot.contentOf(file);
     const { imports, exportedNames } = modules.factsOf(file);
     return { path, hash, language, declarations: snapshot.declarations(file), imports, exportedNames };
   });

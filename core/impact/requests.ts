@@ -66,7 +66,7 @@ export async function pastEndpoint(
   const before = { ...arrival, use: handles, before: arrival, isProven: arrival.isProven && !doubt };
   const clients = [
     ...requestersOf(analysis, map, endpoint.key, changesRoute(endpoint, arrival)),
-    ...(await testsSpelling(analysis, map, endpoint)),
+    ...(await testsSpelling(analysis, endpoint)),
   ];
   return clients
     .filter(({ user }) => mayRequest(analysis, user.file, file))

@@ -1,11 +1,17 @@
 import { addTo, groupBy } from "../base/groups.ts";
 import { HOLE } from "../link/flow/strings.ts";
-import type { IndexedFile } from "../store/snapshot.ts";
 import { matcher } from "../system/http/clients/match.ts";
 import type { Endpoint, EndpointMap } from "../system/http/index.ts";
 import { ANY } from "../system/http/names.ts";
 import { joinPath, shapeOf } from "../system/http/paths.ts";
-import { type Analysis, filesWithWord, remembered, siteAtLine } from "./analysis.ts";
+import {
+  type Analysis,
+  comparedRoutes,
+  filesWithWord,
+  keptByFile,
+  remembered,
+  siteAtLine,
+} from "./analysis.ts";
 import { isTestPath } from "./file-kinds.ts";
 import { attributeUse } from "./reach/top-level.ts";
 import type { Use } from "./reach/use.ts";
@@ -27,18 +33,14 @@ const EXPECTED =
 const EXPECTED_REACH = 40;
 
 /** The test code that spells a path which the endpoint serves. */
-export async function testsSpelling(
-  analysis: Analysis,
-  map: EndpointMap,
-  endpoint: Endpoint,
-): Promise<Use[]> {
+export async function testsSpelling(analysis: Analysis, endpoint: Endpoint): Promise<Use[]> {
   const repo = analysis.snapshot.fileAt(endpoint.file)?.repo;
   const words = shapeOf(endpoint.path).filter((segment) => /[\p{L}\d]/u.test(segment));
   const [first = [], ...others] = words.map((word) => testsWithWord(analysis, word));
   const uses: Use[] = [];
   for (const file of first) {
     if (file.repo !== repo || !others.every((files) => files.has(file))) continue;
-    for (const line of (await pathsSpelledIn(analysis, map)(file)).get(endpoint.key) ?? []) {
+    for (const line of (await pathsSpelledIn(analysis, file)).get(endpoint.key) ?? []) {
       const use = { user: siteAtLine(analysis, file, line), line, relation: "requests", doubt: "url-match" };
       uses.push(...attributeUse(analysis, { ...use, chance: CHANCE.call }));
     }
@@ -50,33 +52,37 @@ const testsWithWord = remembered((analysis, word: string) => {
   return new Set(filesWithWord(analysis, word).filter(isTestPath));
 });
 
-/** Gives, for a file, the lines that spell a path of each endpoint. */
-const pathsSpelledIn = remembered((analysis, { endpoints, requests }: EndpointMap) => {
-  const match = matcher(endpoints);
+const knownRequests = remembered((_, { endpoints, requests }: EndpointMap) => {
   // On these lines the path is that of a known request, or of a route that the test registers itself.
   const known = requests.filter(({ testOf, matches }) => !testOf || matches.length > 0);
-  const explained = new Set([...known, ...endpoints].map(({ file, line }) => `${line} ${file}`));
-  const sentBy = groupBy(
-    known.filter(({ testOf }) => testOf),
-    ({ file }) => file,
-  );
-  const read = remembered(async ({ snapshot }, file: IndexedFile) => {
-    const sent = new Set(
-      sentBy.get(file.path)?.map(({ url }) => joinPath(url.replace(/^\w+:\/\/[^/]*/, ""))),
-    );
-    // A path that is kept in a variable says nothing of the method, but the requests that use it do.
-    const isExplained = ({ method, url, isExpected }: Spelling) =>
-      method === ANY && (isExpected ? sent.size > 0 : sent.has(joinPath(url)));
-    const linesByKey = new Map<string, number[]>();
-    for (const [index, text] of ((await snapshot.lines(file)) ?? []).entries()) {
-      if (explained.has(`${index + 1} ${file.path}`)) continue;
-      for (const request of requestsOn(text).filter((it) => !isExplained(it))) {
-        for (const { key } of match({ ...request, file: file.path })) addTo(linesByKey, key, index + 1);
-      }
-    }
-    return linesByKey;
-  });
-  return (file: IndexedFile) => read(analysis, file);
+  return {
+    match: matcher(endpoints),
+    explained: new Set([...known, ...endpoints].map(({ file, line }) => `${line} ${file}`)),
+    sentBy: groupBy(
+      known.filter(({ testOf }) => testOf),
+      ({ file }) => file,
+    ),
+  };
+});
+
+/** The lines of a file that spell a path of each endpoint. */
+const pathsSpelledIn = keptByFile(async (analysis, file) => {
+  const { match, explained, sentBy } = knownRequests(analysis, comparedRoutes(analysis, undefined));
+  const sent = new Set(sentBy.get(file.path)?.map(({ url }) => joinPath(url.replace(/^\w+:\/\/[^/]*/, ""))));
+  // A path that is kept in a variable says nothing of the method, but the requests that use it do.
+  const isExplained = ({ method, url, isExpected }: Spelling) =>
+    method === ANY && (isExpected ? sent.size > 0 : sent.has(joinPath(url)));
+  const linesByKey = new Map<string, number[]>();
+  for (const { line, ...request } of await spellingsIn(analysis, file)) {
+    if (explained.has(`${line} ${file.path}`) || isExplained(request)) continue;
+    for (const { key } of match({ ...request, file: file.path })) addTo(linesByKey, key, line);
+  }
+  return linesByKey;
+});
+
+const spellingsIn = keptByFile(async ({ snapshot }, file) => {
+  const lines = (await snapshot.lines(file)) ?? [];
+  return lines.flatMap((text, index) => requestsOn(text).map((it) => ({ ...it, line: index + 1 })));
 });
 
 interface Spelling {

@@ -1,6 +1,9 @@
 import type { ImpactBoundary, ImpactChange } from "../api/index.ts";
+import { Pauses } from "../base/pause.ts";
+import { DOMAINS } from "../system/domains.ts";
 import { type Endpoint, endpointsOf } from "../system/http/index.ts";
 import { type Analysis, siteKey } from "./analysis.ts";
+import type { Found } from "./changes/found.ts";
 import { reachedEndpoints } from "./endpoints.ts";
 import { Makers } from "./reach/makers.ts";
 import type { Use } from "./reach/use.ts";
@@ -32,10 +35,15 @@ export class Trace {
   readonly #mentions: Mentions;
   readonly #wired: WiredSteps;
 
-  constructor(analysis: Analysis, changes: readonly ImpactChange[]) {
+  constructor(analysis: Analysis, { changes, isSweeping }: Found, signal: AbortSignal | undefined) {
     this.#analysis = analysis;
+    const { searchedBytes } = analysis.limits;
     const makers = new Makers(analysis);
-    this.#reach = { ...emptyReach(LIMITS.searchedBytes), choose: makers.choose };
+    this.#reach = {
+      ...emptyReach(isSweeping ? searchedBytes * LIMITS.sweepingShare : searchedBytes),
+      choose: makers.choose,
+      pauses: new Pauses(signal),
+    };
     this.#mentions = new Mentions(analysis, changes, makers);
     this.#wired = new WiredSteps(analysis);
   }
@@ -48,6 +56,8 @@ export class Trace {
     const channels: ReachedChannel[] = [];
     const boundaries: Boundary[][] = [];
     let starts = first;
+    // If these must be built, the room that takes is free again before the walk needs its own.
+    if (starts.length > 0) await this.#prepare();
     do {
       const arrivals = await walk(analysis, starts, reach);
       const clients = await this.#pastRoutes(arrivals, routes);
@@ -71,6 +81,11 @@ export class Trace {
     const change: ImpactChange = { path, line, status: "modified", kind: "file" };
     const start = { ...startAt({ change, use }), chance: CHANCE.hidden, isProven: false, isShape: false };
     return continueBy(this.#analysis, start, use).map((arrival) => ({ ...arrival, before: undefined }));
+  }
+
+  async #prepare(): Promise<void> {
+    await endpointsOf(this.#analysis.snapshot);
+    for (const domain of DOMAINS) await domain.of(this.#analysis.snapshot);
   }
 
   async #pastRoutes(arrivals: readonly Arrival[], routes: Pass["routes"]): Promise<Arrival[]> {

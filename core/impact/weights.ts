@@ -44,8 +44,29 @@ export const LIMITS = {
   /** Turning to a file costs about as much as looking through this much. */
   leastFileBytes: 1000,
   steps: 400_000,
+  /** A trace that was cut short hides its whole project, so only this many importers are then checked. */
+  importers: 400,
+  /** In a change of more files, a file's declarations are followed, but not its tables, its path or its lines. */
+  filesSearchedFor: 500,
+  /** Such a change selects every test of its projects anyway, so its trace gets this share of `searchedBytes`. */
+  sweepingShare: 0.2,
+  /** Past this many changed columns, each counts as a change of its whole table. */
+  columns: 100,
+  /** Past this many changed declarations, a trace that was cut short looks for no mentions of them. */
+  mentionedNames: 5000,
   boundariesPerReason: 10,
   /** After a rename, each of these is a file to fix. */
   mentions: 100,
   casesPerTest: 20,
 } as const;
+
+export type SearchLimits = Record<
+  "searchedBytes" | "oneSearchBytes" | "allTrialBytes" | "importers" | "mentionedNames",
+  number
+>;
+
+/** A worker cannot hold the facts of a large workspace, and would read them again at every step. */
+export const searchLimits = ({ isCramped }: { isCramped: boolean }): SearchLimits =>
+  isCramped
+    ? { searchedBytes: 10e6, oneSearchBytes: 3e6, allTrialBytes: -1, importers: 0, mentionedNames: 10 }
+    : { ...LIMITS, oneSearchBytes: Infinity };

@@ -1,19 +1,10 @@
 import { folderOf, nameOf } from "../base/folders.ts";
 import { addTo } from "../base/groups.ts";
 import type { Language } from "../base/languages.ts";
-import { decodeModule, FACT_PARTS } from "../extract/encoding.ts";
 import type { ModuleFacts } from "../extract/facts.ts";
 import { positionOf } from "../store/file-table.ts";
-import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
+import type { IndexedFile, Places, Snapshot } from "../store/snapshot.ts";
 import { LookedUpPaths } from "./looked-up-paths.ts";
-
-const NO_FACTS: ModuleFacts = { namespaces: [], imports: [], exportedNames: [] };
-
-/** A file's imports, namespaces and exported names. */
-function moduleFactsOf(snapshot: Snapshot, file: IndexedFile): ModuleFacts {
-  const record = snapshot.structure.record(file.id, FACT_PARTS.module);
-  return record?.length ? decodeModule(record) : NO_FACTS;
-}
 
 /** A file that came or went. */
 export interface PathChange extends Pick<IndexedFile, "path" | "language"> {
@@ -38,8 +29,8 @@ export class ResolutionContext {
     this.lookedUp = LookedUpPaths.forFiles(snapshot.files.length);
   }
 
-  get repos(): string[] {
-    return this.#snapshot.catalog.repos.map(({ path }) => path);
+  get repos(): readonly string[] {
+    return this.#snapshot.repos;
   }
 
   /** Call it while the resolver opens, so that `watches` knows the test before any import is resolved. */
@@ -69,7 +60,7 @@ export class ResolutionContext {
   /** The files directly in a folder. */
   filesIn(folder: string): readonly IndexedFile[] {
     this.lookedUp.add("folder", folder);
-    return this.#snapshot.memo(filesByFolder).get(folder) ?? [];
+    return this.#snapshot.byPlaces(filesByFolder).get(folder) ?? [];
   }
 
   /** The files in a folder and in those below it. */
@@ -85,12 +76,12 @@ export class ResolutionContext {
   /** The files with this name, such as "package.json", in any folder. */
   filesNamed(name: string): readonly IndexedFile[] {
     this.lookedUp.add("name", name);
-    return this.#snapshot.memo(filesByName).get(name) ?? [];
+    return this.#snapshot.byPlaces(filesByName).get(name) ?? [];
   }
 
   /** Anything used from here but `namespaces` must be part of the ecosystem's `surface`. */
   factsOf(file: IndexedFile): ModuleFacts {
-    const facts = this.#facts[file.id] ?? moduleFactsOf(this.#snapshot, file);
+    const facts = this.#facts[file.id] ?? this.#snapshot.module(file);
     this.#facts[file.id] = facts;
     return facts;
   }
@@ -138,13 +129,13 @@ export class ResolutionContext {
   }
 }
 
-function filesByFolder({ files }: Snapshot): Map<string, IndexedFile[]> {
+function filesByFolder({ files }: Places): Map<string, IndexedFile[]> {
   const byFolder = new Map<string, IndexedFile[]>();
   for (const file of files) addTo(byFolder, folderOf(file.path), file);
   return byFolder;
 }
 
-function filesByName({ files }: Snapshot): Map<string, IndexedFile[]> {
+function filesByName({ files }: Places): Map<string, IndexedFile[]> {
   const byName = new Map<string, IndexedFile[]>();
   for (const file of files) addTo(byName, nameOf(file.path), file);
   return byName;

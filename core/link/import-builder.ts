@@ -8,7 +8,7 @@ import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
 import { type Adjacency, pageRank, reversed } from "./adjacency.ts";
 import { fileImports } from "./file-imports.ts";
 import type { StoredImports } from "./import-format.ts";
-import { listingOf, notesOf, type Reusable, reusable } from "./import-reuse.ts";
+import { hashAt, listingOf, notesOf, type Reusable, reusable } from "./import-reuse.ts";
 import { type Modules, openModules } from "./modules.ts";
 import { RESOLVERS } from "./resolvers/index.ts";
 
@@ -28,7 +28,7 @@ export async function buildImports(
   const stateKey = stateOf(snapshot);
   const listing = listingOf(snapshot.files);
   const pathsKey = snapshot.services.hasher.hex(listing);
-  const hashes = keysOfFiles(snapshot.files, "text");
+  const hashes = keysOfFiles(snapshot.revision.records, "text");
   const modules = await openModules(snapshot);
   const base = earlier && (await reusable(snapshot, modules.context, earlier, pathsKey));
   const updated = base && updateRows(snapshot, modules, base, hashes);
@@ -53,7 +53,7 @@ function resolveRows(snapshot: Snapshot, modules: Modules): Rows {
   return {
     ...linked,
     surfaces,
-    manifests: [...manifests].sort(compareText).map((path) => [path, snapshot.fileAt(path)?.hash ?? ""]),
+    manifests: [...manifests].sort(compareText).map((path) => [path, hashAt(snapshot, path)]),
     malformed: [...malformed].sort(compareText),
   };
 }

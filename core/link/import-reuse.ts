@@ -28,6 +28,11 @@ export function listingOf(files: readonly IndexedFile[]): string {
     .join(SEPARATOR);
 }
 
+export function hashAt(snapshot: Snapshot, path: string): string {
+  const file = snapshot.fileAt(path);
+  return file ? snapshot.contentOf(file).hash : "";
+}
+
 /** The table, unless a manifest has changed or a file has come or gone where a resolver looked. */
 export async function reusable(
   snapshot: Snapshot,
@@ -36,7 +41,7 @@ export async function reusable(
   pathsKey: string,
 ): Promise<Reusable | undefined> {
   const isSame = ([path, hash]: [string, string]) =>
-    context.manifests.has(path) && snapshot.fileAt(path)?.hash === hash;
+    context.manifests.has(path) && hashAt(snapshot, path) === hash;
   if (table.manifests.length !== context.manifests.size || !table.manifests.every(isSame)) return undefined;
   const bits = await readNote(snapshot, LOOKED_UP_NOTE, table.stateKey);
   const lookedUp = bits?.length === context.lookedUp.bits.length ? new LookedUpPaths(bits) : undefined;

@@ -3,6 +3,7 @@ import { defineLookup, RecordingSnapshot } from "../store/recording-snapshot.ts"
 import type { Snapshot } from "../store/snapshot.ts";
 import { neighbours, reachable } from "./adjacency.ts";
 import { decodeImports, encodeImports, type StoredImports } from "./import-format.ts";
+import { IMPORT_INPUTS, noteNeighbours } from "./import-inputs.ts";
 
 type Side = "imports" | "importers";
 
@@ -35,8 +36,10 @@ export class ImportTable {
   }
 
   /** The files that import any of these, directly or through others. */
-  dependentsOf(files: Iterable<number>): Set<number> {
-    return reachable(this.#whole.importers, files);
+  dependentsOf(files: readonly number[]): Set<number> {
+    const reached = reachable(this.#stored.importers, files);
+    for (const file of [...files, ...reached]) this.#observer?.neighbours("importers", file);
+    return reached;
   }
 
   /** Whether both have the same paths, and each imports the same others. */
@@ -75,16 +78,17 @@ export const IMPORTS = defineDerived<StoredImports>({
 });
 
 const neighboursOf = defineLookup("import-neighbours", async (snapshot) => {
-  const stored = await IMPORTS.of(snapshot);
+  const table = await importTableOf(snapshot);
   return (side: Side, path: string) => {
     const file = snapshot.fileAt(path);
-    return file && Array.from(neighbours(stored[side], file.id), (id) => snapshot.file(id));
+    const ids = file && (side === "imports" ? table.importsOf(file.id) : table.importersOf(file.id));
+    return ids && Array.from(ids, (id) => snapshot.file(id));
   };
 });
 
 /** Loads the table, first bringing it up to date if the workspace changed. */
 export function importTableOf(snapshot: Snapshot): Promise<ImportTable> {
-  return snapshot.memo(load);
+  return snapshot.service(load);
 }
 
 /** The same, without replacing what is stored: for an earlier snapshot, or a command that must write nothing. */
@@ -94,10 +98,13 @@ export async function peekImportTable(snapshot: Snapshot): Promise<ImportTable> 
 
 /** Derived data depends only on the rows that it reads, since the table as a whole changes with every edit. */
 async function load(snapshot: Snapshot): Promise<ImportTable> {
-  if (!(snapshot instanceof RecordingSnapshot)) return new ImportTable(await IMPORTS.of(snapshot));
-  const read = await neighboursOf(snapshot);
-  return new ImportTable(await IMPORTS.of(snapshot.source), {
-    neighbours: (side, file) => read(side, snapshot.file(file).path),
-    whole: () => snapshot.note("state"),
-  });
+  const whole = () => snapshot.noteWhole();
+  if (snapshot instanceof RecordingSnapshot) {
+    const read = await neighboursOf(snapshot);
+    const neighbours = (side: Side, file: number) => read(side, snapshot.file(file).path);
+    return new ImportTable(await IMPORTS.of(snapshot.source), { neighbours, whole });
+  }
+  const stored = await IMPORTS.of(snapshot);
+  IMPORT_INPUTS.provide(snapshot, stored);
+  return new ImportTable(stored, { neighbours: (side, file) => noteNeighbours[side](snapshot, file), whole });
 }

@@ -40,7 +40,7 @@ export function recordingOf<Modules extends object>(open: (snapshot: Snapshot) =
       get(modules, method: string) {
         const member: unknown = Reflect.get(modules, method);
         if (typeof member !== "function") {
-          if (member !== undefined) snapshot.note("state");
+          if (member !== undefined) snapshot.noteWhole();
           return member;
         }
         return (...values: unknown[]) => {
@@ -51,7 +51,7 @@ export function recordingOf<Modules extends object>(open: (snapshot: Snapshot) =
             snapshot.log.note([LOOKUP, ...found], () => outcome);
             for (const [at, module] of (outcome as Partial<Resolution>)?.modules?.entries() ?? [])
               if (!origins.has(module)) origins.set(module, { found, at });
-          } else snapshot.note("state");
+          } else snapshot.noteWhole();
           return outcome;
         };
       },

@@ -33,7 +33,7 @@ export function findCandidates(
       (name) => snapshot.structure.postings(declaresTerm(name)).files,
     ),
   );
-  const named = new Set(snapshot.memo(pathIndex).endingWith(asked.path));
+  const named = new Set(snapshot.byPlaces(pathIndex).endingWith(asked.path));
   const ids = new Set([...declarers, ...named]);
   for (const { counts, inPath } of matches)
     for (const id of [...counts.keys(), ...inPath.keys()]) ids.add(id);

@@ -89,7 +89,7 @@ export class ClauseMatches {
 }
 
 function pathsWithAll(snapshot: Snapshot, parts: readonly string[]): Map<number, number> {
-  const paths = snapshot.memo(pathIndex);
+  const paths = snapshot.byPlaces(pathIndex);
   let strengths = new Map(paths.holdingAll(parts).map((file) => [file, 0]));
   for (const part of parts) {
     const next = new Map<number, number>();

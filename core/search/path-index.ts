@@ -1,6 +1,6 @@
 import { cached } from "../base/remember.ts";
 import { fold, termsOf } from "../base/terms.ts";
-import type { Snapshot } from "../store/snapshot.ts";
+import type { Places } from "../store/snapshot.ts";
 
 export interface PathMatch {
   file: number;
@@ -16,14 +16,14 @@ const FOLDER_FILE = /^(__init__|index|mod|tests?)$/;
 
 /** Finds files by the terms in their paths. Paths are in no segment, so that a rename rebuilds nothing. */
 export class PathIndex {
-  readonly #files: Snapshot["files"];
+  readonly #files: Places["files"];
   /** Every folded path between two separators. One search of this is far quicker than a search of each. */
   readonly #folded: string;
   /** By file id, where its path starts. */
   readonly #starts: Uint32Array;
   readonly #termsOfText = new Map<string, string[]>();
 
-  constructor({ files }: Snapshot) {
+  constructor({ files }: Places) {
     const folded = files.map(({ path }) => fold(path));
     this.#files = files;
     this.#folded = SEPARATOR + folded.join(SEPARATOR) + SEPARATOR;
@@ -80,8 +80,8 @@ export class PathIndex {
   }
 }
 
-export function pathIndex(snapshot: Snapshot): PathIndex {
-  return new PathIndex(snapshot);
+export function pathIndex(places: Places): PathIndex {
+  return new PathIndex(places);
 }
 
 /** What code calls the file: its name without the extension, or its folder's name. */

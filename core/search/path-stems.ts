@@ -1,6 +1,6 @@
 import { cached } from "../base/remember.ts";
 import { fold, wordsOf } from "../base/terms.ts";
-import type { Snapshot } from "../store/snapshot.ts";
+import type { Places } from "../store/snapshot.ts";
 import { stemOf, stemPrefix } from "./english.ts";
 import { moduleName, type PathMatch } from "./path-index.ts";
 
@@ -16,7 +16,7 @@ interface Name {
 }
 
 /** Finds files by any inflection of a word in their paths. `index.ts` and its like go by their folder's name. */
-export function pathStems({ files }: Snapshot): (term: string) => PathMatch[] {
+export function pathStems({ files }: Places): (term: string) => PathMatch[] {
   const names = new Map<string, Name>();
   const nameOf = (text: string) =>
     cached(names, text, (): Name => ({ text, folded: fold(text), files: [], folders: [] }));

@@ -1,6 +1,8 @@
 // Derived data is what is costly to work out from many files, such as imports or endpoints. It is stored with the
 // reads that its build made, and is built again only when one of them has another answer.
-import { prepareReplay, type RecordedReads, stateOf } from "./reads.ts";
+import { untracked } from "../base/dependencies.ts";
+import { saveParts } from "./parts.ts";
+import { isOfContent, lookupOf, prepareReplay, stateOf } from "./reads.ts";
 import { defineLookup, RecordingSnapshot } from "./recording-snapshot.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Table } from "./table-cache.ts";
@@ -59,7 +61,7 @@ export function defineDerived<T>(declaration: Declaration<T> & Builder<T>): Deri
     return { entry, value: entry.accept(await declaration.build(recording), recording) };
   };
   const hashOf = defineLookup(`derived ${declaration.name}`, async (snapshot) => {
-    const hash = snapshot.services.hasher.hex(declaration.codec.encode((await snapshot.memo(load)).value));
+    const { hash } = (await snapshot.memo(load)).entry;
     return () => hash;
   });
   const loaded = async (snapshot: Snapshot) => {
@@ -76,7 +78,7 @@ export function defineDerived<T>(declaration: Declaration<T> & Builder<T>): Deri
   return {
     of: async (snapshot) => (await saved(snapshot)).value,
     peek: async (snapshot) => (await loaded(snapshot)).value,
-    table: async (snapshot) => (await saved(snapshot)).entry.table,
+    table: async (snapshot) => (await saved(snapshot)).entry.exported,
   };
 }
 
@@ -84,6 +86,8 @@ export function defineDerived<T>(declaration: Declaration<T> & Builder<T>): Deri
 export interface Deferred<T> {
   get(): T;
   /** Calls `get`, and settles when the value is stored. */
+  save(): Promise<void>;
+  /** The same as it is stored, for an export. */
   table(): Promise<Table>;
 }
 
@@ -91,36 +95,44 @@ export interface Deferred<T> {
 export function defineDeferred<T>(
   declaration: Declaration<T> & { prepare(snapshot: Snapshot): Promise<() => T> },
 ): (snapshot: Snapshot) => Promise<Deferred<T>> {
+  const prepare = async (snapshot: Snapshot) => {
+    const recording = new RecordingSnapshot(snapshot);
+    const build = await declaration.prepare(recording);
+    return (entry: Entry<T>) => entry.accept(build(), recording);
+  };
   const open = async (snapshot: Snapshot): Promise<Deferred<T>> => {
     const entry = await Entry.open(snapshot, declaration);
-    const recording = new RecordingSnapshot(snapshot);
-    const build = entry.isCurrent ? undefined : await declaration.prepare(recording);
+    let build = entry.isCurrent ? undefined : await prepare(snapshot);
     let value: T | undefined;
     const get = () => {
-      value ??= entry.kept() ?? entry.accept(build?.() as T, recording);
+      snapshot.noteWhole();
+      value ??= untracked(() => entry.kept() ?? (build?.(entry) as T));
+      // With it goes all that the build worked out.
+      build = undefined;
       void entry.save();
       return value;
     };
-    const table = async () => {
+    const save = () => {
       get();
-      await entry.save();
-      return entry.table;
+      return entry.save();
     };
-    return { get, table };
+    return { get, save, table: () => save().then(() => entry.exported) };
   };
   return (snapshot) => {
     if (!(snapshot instanceof RecordingSnapshot)) return snapshot.memo(open);
-    snapshot.note("state");
+    snapshot.noteWhole();
     return snapshot.source.memo(open);
   };
 }
 
 const STATE_LENGTH = 16;
 const NEWLINE = 10;
+/** JSON has none. */
+const SEPARATOR = "\t";
 
 /**
- * One piece of derived data in one snapshot. It is stored as the state that it is known to hold for, its reads as
- * JSON, line ends up to a multiple of four bytes, and the value.
+ * One piece of derived data in one snapshot. It is stored as the state that it is known to hold for, its reads,
+ * line ends up to a multiple of four bytes, and the value.
  */
 class Entry<T> {
   readonly notes: Table[] = [];
@@ -136,7 +148,12 @@ class Entry<T> {
     const entry = new Entry(snapshot, declaration, bytes);
     if (!bytes || entry.isCurrent) return entry;
     const text = new TextDecoder().decode(bytes.subarray(STATE_LENGTH, bytes.indexOf(NEWLINE)));
-    if (text !== "") entry.#readsHold = await prepareReplay(snapshot, JSON.parse(text) as RecordedReads);
+    const reads = text.split(SEPARATOR).filter(Boolean);
+    const contents = reads.filter(isOfContent);
+    const open = (some: string[]) => prepareReplay(snapshot, new Set(some.map(lookupOf)));
+    if (text === "" || !contents.every(await open(contents))) return entry;
+    const holds = await open(reads);
+    entry.#readsHold = () => reads.slice(contents.length).every(holds);
     return entry;
   }
 
@@ -158,10 +175,23 @@ class Entry<T> {
     };
   }
 
+  /** Without its reads, since an export never changes. */
+  get exported(): Table {
+    return { ...this.table, bytes: withHeader(stateOf(this.#snapshot), this.#encoded ?? new Uint8Array()) };
+  }
+
+  get hash(): string {
+    return this.#snapshot.services.hasher.hex(this.#encoded ?? "");
+  }
+
+  get #encoded(): Uint8Array | undefined {
+    return this.#bytes?.subarray(valueStart(this.#bytes.indexOf(NEWLINE)));
+  }
+
   /** The stored value, whether it still holds or not. */
   stored(): T | undefined {
-    const bytes = this.#bytes;
-    return bytes && this.#declaration.codec.decode(bytes.subarray(valueStart(bytes.indexOf(NEWLINE))));
+    const encoded = this.#encoded;
+    return encoded && this.#declaration.codec.decode(encoded);
   }
 
   /** The stored value if it still holds. It is then marked with this state, so that it is not checked again. */
@@ -171,19 +201,15 @@ class Entry<T> {
       if (!this.#readsHold()) return undefined;
       this.#bytes = new Uint8Array(this.#bytes);
       new TextEncoder().encodeInto(stateOf(this.#snapshot), this.#bytes);
-      this.#isUnsaved = true;
+      // A process that lives through edits checks from memory, and would write it all again after each.
+      this.#isUnsaved = this.#snapshot.revision.number <= 1;
     }
     return this.stored();
   }
 
   accept(value: T, recording?: RecordingSnapshot): T {
-    const reads = recording ? JSON.stringify(recording.log.finish()) : "";
-    const header = new TextEncoder().encode(stateOf(this.#snapshot) + reads);
-    const encoded = this.#declaration.codec.encode(value);
-    const start = valueStart(header.length);
-    this.#bytes = new Uint8Array(start + encoded.length).fill(NEWLINE, header.length, start);
-    this.#bytes.set(header);
-    this.#bytes.set(encoded, start);
+    const reads = recording ? recording.log.finish().join(SEPARATOR) + SEPARATOR : "";
+    this.#bytes = withHeader(stateOf(this.#snapshot) + reads, this.#declaration.codec.encode(value));
     this.#isUnsaved = true;
     return value;
   }
@@ -195,10 +221,20 @@ class Entry<T> {
 
   /** What was made while a file could not be read, or was not parsed yet, would later pass for whole. */
   async #write(): Promise<void> {
-    const { outdated, isPartial, services } = this.#snapshot;
-    if (!this.#isUnsaved || outdated.size > 0 || (isPartial && !this.#declaration.needsNoParsing)) return;
+    const { isSound, isPartial, services } = this.#snapshot;
+    await saveParts(this.#snapshot);
+    if (!this.#isUnsaved || !isSound || (isPartial && !this.#declaration.needsNoParsing)) return;
     for (const table of [...this.notes.splice(0), this.table]) await services.tables.write(table);
   }
+}
+
+function withHeader(text: string, value: Uint8Array): Uint8Array {
+  const header = new TextEncoder().encode(text);
+  const start = valueStart(header.length);
+  const bytes = new Uint8Array(start + value.length).fill(NEWLINE, header.length, start);
+  bytes.set(header);
+  bytes.set(value, start);
+  return bytes;
 }
 
 function valueStart(headerLength: number): number {

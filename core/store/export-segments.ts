@@ -7,7 +7,7 @@ import { Storage } from "./storage.ts";
 
 /** A snapshot's segments, checked, and without the documents of contents that no file has any more. */
 export async function* presentSegments({
-  files,
+  revision: { records: files },
   segments,
   services,
 }: Snapshot): AsyncGenerator<{ name: string; bytes: Uint8Array }> {

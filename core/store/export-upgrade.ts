@@ -4,7 +4,6 @@ import { judgeName } from "../discover/names.ts";
 import { maskSecrets } from "../discover/secrets.ts";
 import { languageOf } from "../extract/language-of.ts";
 import type { Ports, SourcesPort } from "../ports.ts";
-import { DecodedRecords } from "./decoded.ts";
 import type { ExportContents } from "./export-reader.ts";
 import { NO_FILES } from "./export-sources.ts";
 import { type ContentSkip, differences, type FileRecord } from "./file-table.ts";
@@ -13,7 +12,7 @@ import { JobQueue } from "./job-queue.ts";
 import { type LayerName, structureKey, textKey } from "./keys.ts";
 import { fingerprintsOf } from "./next-catalog.ts";
 import { SegmentSet } from "./segment-set.ts";
-import { Snapshot } from "./snapshot.ts";
+import { Snapshot, snapshotServices } from "./snapshot.ts";
 import { Storage } from "./storage.ts";
 import { TableCache } from "./table-cache.ts";
 import type { RefreshOptions } from "./update.ts";
@@ -66,12 +65,7 @@ export async function reindexExport(
       retired: [],
     };
     const ports = { ...tools, sources };
-    const snapshot = new Snapshot(catalog, segments, {
-      ports,
-      hasher,
-      tables,
-      decoded: new DecodedRecords(),
-    });
+    const snapshot = new Snapshot(catalog, segments, snapshotServices(ports, hasher, tables));
     snapshot.retain();
     return snapshot;
   } finally {

@@ -64,10 +64,11 @@ async function packSources(snapshot: Snapshot, put: (bytes: Uint8Array) => Promi
   let pack = new ByteWriter();
   let sourceBytes = 0;
   const seen = new Set<string>();
-  for (const file of snapshot.files) {
+  for (const indexed of snapshot.files) {
+    const file = snapshot.contentOf(indexed);
     if (seen.has(variantKey(file))) continue;
     seen.add(variantKey(file));
-    const text = await snapshot.read(file);
+    const text = await snapshot.read(indexed);
     if (text === undefined)
       throw new RepociteError("source-changed", `${file.path} keeps changing. Try again.`);
     const bytes = new TextEncoder().encode(text);

@@ -2,15 +2,14 @@ import type { Ports } from "../ports.ts";
 import { Baseline } from "./baseline.ts";
 import { borrow } from "./borrowing.ts";
 import { CorruptSegment } from "./checked-file.ts";
-import { DecodedRecords } from "./decoded.ts";
 import type { Hasher } from "./hash.ts";
 import { parseFiles } from "./parse-files.ts";
 import { SegmentSet } from "./segment-set.ts";
-import { type IndexedFile, Snapshot, type SnapshotServices } from "./snapshot.ts";
+import { type IndexedFile, Snapshot, type SnapshotServices, snapshotServices } from "./snapshot.ts";
 import { Storage } from "./storage.ts";
 import { retire } from "./sweep.ts";
 import { TableCache } from "./table-cache.ts";
-import { type RefreshOptions, type Survey, survey, type Update, update } from "./update.ts";
+import { type RefreshOptions, type Survey, surveyor, type Update, update } from "./update.ts";
 
 export type { RefreshOptions };
 
@@ -25,6 +24,7 @@ export class Indexer {
   readonly storage: Storage;
   readonly #services: SnapshotServices;
   readonly #baseline: Baseline;
+  readonly #survey: ReturnType<typeof surveyor>;
   readonly #inTurn = turns();
   /** Guards taking up what is stored, which is quick, apart from the long work of a refresh. */
   readonly #whileLoading = turns();
@@ -32,8 +32,8 @@ export class Indexer {
 
   constructor(ports: Ports, hasher: Hasher) {
     this.storage = new Storage(ports, hasher);
-    const tables = new TableCache(ports.cache, hasher);
-    this.#services = { ports, hasher, tables, decoded: new DecodedRecords() };
+    this.#services = snapshotServices(ports, hasher, new TableCache(ports.cache, hasher));
+    this.#survey = surveyor(ports);
     this.#baseline = new Baseline(this.storage, this.#services);
   }
 
@@ -51,7 +51,8 @@ export class Indexer {
   refresh(options: RefreshOptions): Promise<Refresh> {
     return this.#inTurn(async () => {
       // Git lists the files while the index is being opened.
-      const surveying = survey(this.#services.ports, options.discovery);
+      const mayPatch = options.check === "stamps" && this.#baseline.snapshot?.outdated.size === 0;
+      const surveying = this.#survey(options.discovery, mayPatch);
       surveying.catch(() => undefined);
       await this.#whileLoading(async () => {
         await this.#baseline.load();
@@ -61,6 +62,8 @@ export class Indexer {
         if (options.check === "contents") this.#baseline.discard((segment) => !segment.isIntact());
         if (options.check === "all") {
           this.#services.decoded.clear();
+          this.#services.recent.clear();
+          this.#services.revisions.clear();
           await this.#services.tables.clear();
         }
         return await this.#update(options, await surveying);

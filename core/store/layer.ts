@@ -1,9 +1,9 @@
 import type { StructureProblem } from "../extract/facts.ts";
 import { KeyIndex } from "./keys.ts";
-import { PostingCursor, PostingEntries, Postings } from "./postings.ts";
+import { PostingCursor, PostingEntries, Postings, type PostingsObserver } from "./postings.ts";
 import type { Segment } from "./segment.ts";
 
-export type Layer = Pick<SegmentLayer, keyof SegmentLayer>;
+export type Layer = Omit<SegmentLayer, "hasTerm" | "termsBeside">;
 
 /** The postings that are kept are dropped when they hold about this many entries. */
 const KEPT_ENTRIES = 200_000;
@@ -105,6 +105,19 @@ export class SegmentLayer {
     return [...new Set(this.#segments.flatMap((segment) => segment.termsStartingWith(prefix)))].sort();
   }
 
+  /** It reads only the file's own segment, which after an edit is small. */
+  hasTerm(file: number, term: string): boolean {
+    const list = this.#segments[this.#segmentOf[file] ?? -1]?.postings(term);
+    const cursor = list && new PostingCursor(list);
+    while (cursor?.next()) if (cursor.document === this.#documentOf[file]) return true;
+    return false;
+  }
+
+  /** The terms with a prefix in a file's segment, among which are all of its own. */
+  termsBeside(file: number, prefix: string): string[] {
+    return this.#segments[this.#segmentOf[file] ?? -1]?.termsStartingWith(prefix) ?? [];
+  }
+
   has(file: number): boolean {
     return (this.#segmentOf[file] ?? -1) >= 0;
   }
@@ -117,4 +130,46 @@ export class SegmentLayer {
   record(file: number, part: number): Uint8Array | undefined {
     return this.#segments[this.#segmentOf[file] ?? -1]?.record(this.#documentOf[file] ?? -1, part);
   }
+}
+
+/** Told of each read from a layer. */
+export interface LayerObserver extends PostingsObserver {
+  term(term: string, files: readonly number[]): void;
+  prefix(prefix: string, terms: readonly string[]): void;
+  whole(): void;
+}
+
+export function observedLayer(layer: SegmentLayer, observer: LayerObserver): Layer {
+  const read = (file: number) => {
+    observer.content(file);
+    return file;
+  };
+  const whole = () => {
+    observer.whole();
+    return layer;
+  };
+  return {
+    has: (file) => layer.has(read(file)),
+    problem: (file) => layer.problem(read(file)),
+    record: (file, part) => layer.record(read(file), part),
+    postings(term) {
+      const postings = layer.postings(term);
+      observer.term(term, postings.files);
+      return postings.observedBy(observer);
+    },
+    termsStartingWith(prefix) {
+      const terms = layer.termsStartingWith(prefix);
+      observer.prefix(prefix, terms);
+      return terms;
+    },
+    get fileCount() {
+      return whole().fileCount;
+    },
+    get averageLength() {
+      return whole().averageLength;
+    },
+    get lengths() {
+      return whole().lengths;
+    },
+  };
 }

@@ -14,12 +14,13 @@ export async function parseFiles(
     for (const result of results) await structure.add(result.structure);
   });
   const queued = new Set<string | undefined>();
-  let bytesToCome = files.reduce((sum, file) => sum + file.size, 0);
+  let bytesToCome = files.reduce((sum, file) => sum + snapshot.contentOf(file).size, 0);
   try {
-    for (const file of files) {
+    for (const indexed of files) {
+      const file = snapshot.contentOf(indexed);
       bytesToCome -= file.size;
       const key = structureKey(file);
-      const bytes = queued.has(key) ? undefined : await snapshot.bytes(file);
+      const bytes = queued.has(key) ? undefined : await snapshot.bytes(indexed);
       if (!bytes) continue;
       queued.add(key);
       await queue.add({ hash: file.hash, language: file.language, bytes, structureKey: key }, bytesToCome);

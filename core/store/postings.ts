@@ -86,19 +86,24 @@ export class PostingEntries {
   }
 }
 
+/** Told when counts or lines are read, since those depend on the files' contents. */
+export interface PostingsObserver {
+  content(file: number): void;
+  counts(files: readonly number[]): void;
+}
+
 /** Where one term occurs among the workspace's files. */
 export class Postings {
   readonly #entries: PostingEntries;
-  readonly #onRead: ((file: number) => void) | undefined;
+  readonly #observer: PostingsObserver | undefined;
 
-  constructor(entries: PostingEntries, onRead?: (file: number) => void) {
+  constructor(entries: PostingEntries, observer?: PostingsObserver) {
     this.#entries = entries;
-    this.#onRead = onRead;
+    this.#observer = observer;
   }
 
-  /** The same, telling of each file whose count or lines are read, since those depend on its content. */
-  observedBy(onRead: (file: number) => void): Postings {
-    return new Postings(this.#entries, onRead);
+  observedBy(observer: PostingsObserver): Postings {
+    return new Postings(this.#entries, observer);
   }
 
   /** File ids, in no particular order. */
@@ -108,7 +113,7 @@ export class Postings {
 
   /** How often the term occurs in the file at the same position. */
   get counts(): readonly number[] {
-    if (this.#onRead) for (const file of this.files) this.#onRead(file);
+    this.#observer?.counts(this.files);
     return this.#entries.counts;
   }
 
@@ -116,7 +121,7 @@ export class Postings {
   linesAt(entry: number): number[] {
     const file = this.files[entry];
     if (file === undefined) return [];
-    this.#onRead?.(file);
+    this.#observer?.content(file);
     return this.#entries.linesAt(entry);
   }
 

@@ -1,29 +1,36 @@
 // A read is a question that a build put to the workspace, such as "which files have this term?". Derived data holds
 // for as long as all its reads, put again, get the same answers.
+import { Dependency, dependOn, held, untracked } from "../base/dependencies.ts";
 import { cached } from "../base/remember.ts";
+import { describeOutward, type Entrance } from "../extract/outward.ts";
+import type { OutwardUse } from "./inputs.ts";
+import { defineKept } from "./kept.ts";
 import type { LayerName } from "./keys.ts";
 import type { IndexedFile, Snapshot } from "./snapshot.ts";
 
 /** The name of a lookup, then its arguments. They are JSON, and name files by path, since ids change. */
 export type Read = [lookup: string, ...args: unknown[]];
 
-/** The reads of one build, as they are stored. */
-export interface RecordedReads {
-  /** The files whose text or facts were read. Most changes show in these, and they cost the least to check. */
-  paths: string[];
-  /** A hash of their contents. */
-  contents: string;
-  /** All other reads. */
-  reads: Read[];
-  /** A hash of their answers. */
-  answers: string;
-}
+/** A read as it is stored: a hash of its answer, and then the read as JSON. */
+export type StoredRead = string;
+
+const HASH_LENGTH = 16;
+const CONTENT = "content";
+const OUTWARD = "outward";
 
 type Answerer = (...args: never) => unknown;
 
 /** The reads that a snapshot answers by itself. */
 export const SNAPSHOT_LOOKUPS = {
   state: stateOf,
+  [CONTENT]: (snapshot: Snapshot, path: string) => {
+    const file = snapshot.fileAt(path);
+    return file && [file, snapshot.contentOf(file).hash];
+  },
+  [OUTWARD]: (snapshot: Snapshot, path: string, entrances: Entrance[]) => {
+    const file = snapshot.fileAt(path);
+    return file && [file, describeOutward(snapshot.facts(file), file.language, entrances)];
+  },
   paths: (snapshot: Snapshot) => snapshot.files,
   path: (snapshot: Snapshot, path: string) => snapshot.fileAt(path),
   "paths-with": (snapshot: Snapshot, text: string) => snapshot.filesMatching(text),
@@ -43,88 +50,134 @@ export const LOOKUPS = new Map<string, (snapshot: Snapshot) => Promise<Answerer>
 );
 
 /** Equal for snapshots with the same files, contents and repositories. */
-export function stateOf({ catalog, services }: Snapshot): string {
-  return services.hasher.hex([catalog.fingerprint, ...catalog.repos.map(({ path }) => path)].join("\0"));
+export function stateOf({ catalog, repos, services }: Snapshot): string {
+  return services.hasher.hex([catalog.fingerprint, ...repos].join("\0"));
 }
 
-/** A read has one answer in a snapshot, so the logs of all builds share the work of writing it down. */
-const writtenAnswers = () => ({
+/** A read has one answer in a snapshot, so all builds and replays share the work of hashing it. */
+const hashedAnswers = () => ({
   byRead: new Map<string, string>(),
   /** A package's list of files is in the answers for each of them. */
   lists: new WeakMap<readonly IndexedFile[], string>(),
 });
+const keptHashes = defineKept<string>();
+
+/** A file in an answer stands for its place. Its content counts only if it is read. */
+function hashOf(snapshot: Snapshot, answer: unknown): string {
+  const { hasher } = snapshot.services;
+  const { lists } = snapshot.service(hashedAnswers);
+  const byPlace = (_: string, value: unknown): unknown => {
+    if (isFile(value)) return placeOf(value);
+    if (value instanceof Set || value instanceof Map) return [...value];
+    if (!Array.isArray(value) || value.length === 0) return value;
+    if (!lists.has(value) && !value.every(isFile)) return value;
+    return cached(lists, value, () => hasher.hex(value.map(placeOf).join("\0")));
+  };
+  return hasher.hex(JSON.stringify([answer], byPlace));
+}
+
+export abstract class LoggedRead extends Dependency {
+  abstract get stored(): StoredRead;
+}
+
+class AnsweredRead extends LoggedRead {
+  readonly stored: StoredRead;
+
+  constructor(stored: StoredRead) {
+    super();
+    this.stored = stored;
+  }
+}
+
+/** One read stands for all the places where a build entered a file, so it is written down last. */
+class OutwardRead extends LoggedRead implements OutwardUse {
+  readonly #snapshot: Snapshot;
+  readonly #path: string;
+  readonly #entrances = new Set<Entrance>();
+  #stored: StoredRead | undefined;
+
+  constructor(snapshot: Snapshot, path: string) {
+    super();
+    this.#snapshot = snapshot;
+    this.#path = path;
+  }
+
+  enter(entrance: Entrance): void {
+    if (this.#entrances.size < this.#entrances.add(entrance).size) this.#stored = undefined;
+  }
+
+  get stored(): StoredRead {
+    this.#stored ??= untracked(() => {
+      const entrances = [...this.#entrances].sort();
+      const answer = SNAPSHOT_LOOKUPS.outward(this.#snapshot, this.#path, entrances);
+      return hashOf(this.#snapshot, answer) + JSON.stringify([OUTWARD, this.#path, entrances]);
+    });
+    return this.#stored;
+  }
+}
 
 /** Collects reads, each with its answer. */
 export class ReadLog {
   readonly #snapshot: Snapshot;
-  readonly #reads = new Map<string, Read>();
-  readonly #contents = new Set<string>();
-  readonly #written: ReturnType<typeof writtenAnswers>;
+  readonly #reads = new Map<string, LoggedRead>();
+  /** By file id, since these are noted at every step. */
+  readonly #contents: (LoggedRead | undefined)[] = [];
+  readonly #outward: [IndexedFile, OutwardRead][] = [];
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
-    this.#written = snapshot.memo(writtenAnswers);
   }
 
-  note(read: Read, answer: () => unknown): void {
+  note(read: Read, answer: () => unknown): LoggedRead {
     const key = JSON.stringify(read);
-    if (this.#reads.has(key)) return;
-    cached(this.#written.byRead, key, () => JSON.stringify([answer()], this.#byPath));
-    this.#reads.set(key, read);
+    const snapshot = this.#snapshot;
+    const { byRead } = snapshot.service(hashedAnswers);
+    const hash = () => cached(byRead, key, () => untracked(() => hashOf(snapshot, answer())));
+    const logged = cached(this.#reads, key, () => new AnsweredRead(hash() + key));
+    dependOn(logged);
+    return logged;
   }
 
-  noteContent(path: string): void {
-    this.#contents.add(path);
+  noteContent({ id, path }: IndexedFile): void {
+    this.#contents[id] ??= this.note([CONTENT, path], () => SNAPSHOT_LOOKUPS.content(this.#snapshot, path));
+    dependOn(this.#contents[id]);
   }
 
-  finish(): RecordedReads {
-    const keys = [...this.#reads.keys()].sort();
-    const paths = [...this.#contents].sort();
-    return {
-      paths,
-      contents: hashOfContents(this.#snapshot, paths),
-      reads: keys.map((key) => this.#reads.get(key) as Read),
-      answers: this.#snapshot.services.hasher.hex(keys.map((key) => this.#written.byRead.get(key)).join()),
-    };
+  noteOutward(file: IndexedFile): OutwardUse {
+    const read = new OutwardRead(this.#snapshot, file.path);
+    this.#outward.push([file, read]);
+    return read;
   }
 
-  /** A file in an answer stands for its place. Its content counts only if it is read. */
-  readonly #byPath = (_: string, value: unknown): unknown => {
-    if (isFile(value)) return placeOf(value);
-    if (value instanceof Set || value instanceof Map) return [...value];
-    if (!Array.isArray(value) || value.length === 0) return value;
-    const { lists } = this.#written;
-    if (!lists.has(value) && !value.every(isFile)) return value;
-    return cached(lists, value, () => this.#snapshot.services.hasher.hex(value.map(placeOf).join("\0")));
-  };
+  /** The contents of files come first: most changes show in them, and they cost the least to check. */
+  finish(): StoredRead[] {
+    const reads = [...this.#reads.keys()].sort().map((key) => this.#reads.get(key)?.stored ?? "");
+    const outward = this.#outward.flatMap(([{ id }, read]) => (this.#contents[id] ? [] : read.stored));
+    return [...reads.filter(isOfContent), ...outward.sort(), ...reads.filter((read) => !isOfContent(read))];
+  }
 }
 
-function hashOfContents(snapshot: Snapshot, paths: readonly string[]): string {
-  const contents = paths.map((path) => {
-    const file = snapshot.fileAt(path);
-    return file ? `${placeOf(file)}\0${file.hash}` : "";
-  });
-  return snapshot.services.hasher.hex(contents.join("\0"));
-}
+export const lookupOf = (read: StoredRead) => read.slice(HASH_LENGTH + 2, read.indexOf('"', HASH_LENGTH + 2));
 
-/** Opens what the reads need. The function that it gives tells whether their answers are still the same. */
+export const isOfContent = (read: StoredRead) => lookupOf(read) === CONTENT;
+
+/** Opens some lookups. The function that it gives tells whether a read of theirs still has the same answer. */
 export async function prepareReplay(
   snapshot: Snapshot,
-  { paths, contents, reads, answers }: RecordedReads,
-): Promise<() => boolean> {
-  if (hashOfContents(snapshot, paths) !== contents) return () => false;
-  const answerers = new Map<string, Answerer | undefined>();
-  for (const [name] of reads)
-    if (!answerers.has(name)) answerers.set(name, await LOOKUPS.get(name)?.(snapshot));
-  return () => {
-    const log = new ReadLog(snapshot);
-    for (const read of reads) {
-      const [name, ...args] = read;
-      const answer = answerers.get(name);
-      if (!answer) return false;
-      log.note(read, () => answer(...(args as never)));
-    }
-    return log.finish().answers === answers;
+  lookups: Iterable<string>,
+): Promise<(read: StoredRead) => boolean> {
+  const answerers = new Map<string, () => Answerer>();
+  for (const name of lookups) {
+    const open = LOOKUPS.get(name);
+    if (open) answerers.set(name, await held(() => open(snapshot)));
+  }
+  const { byRead } = snapshot.service(hashedAnswers);
+  return (read) => {
+    const key = read.slice(HASH_LENGTH);
+    const answerer = answerers.get(lookupOf(read));
+    if (!answerer) return false;
+    const ask = () => hashOf(snapshot, answerer()(...((JSON.parse(key) as Read).slice(1) as never)));
+    return read.startsWith(cached(byRead, key, () => untracked(() => keptHashes(snapshot, key, ask))));
   };
 }
 
@@ -133,7 +186,9 @@ export function inPathOrder(snapshot: Snapshot, ids: readonly number[]): Indexed
 }
 
 export function isFile(value: unknown): value is IndexedFile {
-  return typeof value === "object" && value !== null && "hash" in value && "id" in value && "repo" in value;
+  return (
+    typeof value === "object" && value !== null && "id" in value && "language" in value && "repo" in value
+  );
 }
 
 function placeOf({ path, language, repo }: IndexedFile): string {

@@ -1,9 +1,11 @@
-import { cached } from "../base/remember.ts";
-import type { Catalog } from "./catalog.ts";
+import { untracked } from "../base/dependencies.ts";
+import type { CodeFacts } from "../extract/code.ts";
+import type { Declaration } from "../extract/facts.ts";
+import type { OutwardUse } from "./inputs.ts";
 import type { LayerName } from "./keys.ts";
-import type { Layer } from "./layer.ts";
-import { inPathOrder, LOOKUPS, ReadLog, SNAPSHOT_LOOKUPS } from "./reads.ts";
-import { type IndexedFile, Snapshot } from "./snapshot.ts";
+import type { SegmentLayer } from "./layer.ts";
+import { LOOKUPS, ReadLog, SNAPSHOT_LOOKUPS } from "./reads.ts";
+import { type IndexedFile, type Places, Snapshot } from "./snapshot.ts";
 
 type Lookups = typeof SNAPSHOT_LOOKUPS;
 type ArgumentsOf<F> = F extends (snapshot: Snapshot, ...args: infer Args) => unknown ? Args : never;
@@ -13,19 +15,24 @@ type ArgumentsOf<F> = F extends (snapshot: Snapshot, ...args: infer Args) => unk
  * memos of its own, so that nothing reaches the build from a cache without having been logged.
  */
 export class RecordingSnapshot extends Snapshot {
-  readonly source: Snapshot;
   readonly log: ReadLog;
-  readonly #layers = new Map<LayerName, Layer>();
+  readonly #source: Snapshot;
 
   constructor(source: Snapshot) {
-    super(source.catalog, source.segments, source.services, source.outdated, source.files);
-    this.source = source;
+    super(
+      untracked(() => source.catalog),
+      source.segments,
+      source.services,
+      source.outdated,
+      source.revision,
+      source.queries,
+    );
+    this.#source = source;
     this.log = new ReadLog(source);
   }
 
-  override get catalog(): Catalog {
-    this.note("state");
-    return super.catalog;
+  override get source(): Snapshot {
+    return this.#source;
   }
 
   override get files(): readonly IndexedFile[] {
@@ -33,12 +40,21 @@ export class RecordingSnapshot extends Snapshot {
     return super.files;
   }
 
-  override get text(): Layer {
-    return cached(this.#layers, "text", () => this.#recording("text"));
+  override get repos(): readonly string[] {
+    this.noteWhole();
+    return super.repos;
   }
 
-  override get structure(): Layer {
-    return cached(this.#layers, "structure", () => this.#recording("structure"));
+  override get keepsResults(): boolean {
+    return false;
+  }
+
+  override lighten(): number {
+    return this.source.lighten();
+  }
+
+  override unobserved(name: LayerName): SegmentLayer {
+    return this.source.unobserved(name);
   }
 
   override fileAt(path: string): IndexedFile | undefined {
@@ -52,56 +68,47 @@ export class RecordingSnapshot extends Snapshot {
     return this.source.filesMatching(pattern);
   }
 
-  override read(file: IndexedFile): Promise<string | undefined> {
-    return this.source.read(this.#noteContent(file.id));
+  override declarations(file: IndexedFile): readonly Declaration[] {
+    this.noteContent(file.id);
+    return this.source.declarations(file);
   }
 
-  override bytes(file: IndexedFile): Promise<Uint8Array | undefined> {
-    return this.source.bytes(this.#noteContent(file.id));
+  override code(file: IndexedFile): CodeFacts {
+    this.noteContent(file.id);
+    return this.source.code(file);
   }
 
-  /** `state` stands for the whole workspace, and is the safe choice for what has no lookup of its own. */
+  override byPlaces<T>(compute: (places: Places) => T): T {
+    return this.memo(compute);
+  }
+
+  override noteWhole(): void {
+    this.note("state");
+  }
+
   note<Name extends keyof Lookups>(name: Name, ...args: ArgumentsOf<Lookups[Name]>): void {
     const answer = SNAPSHOT_LOOKUPS[name] as (snapshot: Snapshot, ...args: unknown[]) => unknown;
     this.log.note([name, ...args], () => answer(this.source, ...args));
   }
 
-  #noteContent(id: number): IndexedFile {
-    const file = this.file(id);
-    this.log.noteContent(file.path);
-    return file;
+  protected override newOutwardUse(file: IndexedFile): OutwardUse {
+    return this.log.noteOutward(file);
   }
 
-  /** Facts are read through the structure layer, so they are logged here. */
-  #recording(name: LayerName): Layer {
-    const layer = this.source[name];
-    const whole = () => {
-      this.note("state");
-      return layer;
-    };
-    return {
-      has: (id) => layer.has(this.#noteContent(id).id),
-      problem: (id) => layer.problem(this.#noteContent(id).id),
-      record: (id, part) => layer.record(this.#noteContent(id).id, part),
-      postings: (term) => {
-        const postings = layer.postings(term);
-        this.log.note(["term", name, term], () => inPathOrder(this.source, postings.files));
-        return postings.observedBy((id) => this.#noteContent(id));
-      },
-      termsStartingWith: (prefix) => {
-        this.note("terms", name, prefix);
-        return layer.termsStartingWith(prefix);
-      },
-      get fileCount() {
-        return whole().fileCount;
-      },
-      get averageLength() {
-        return whole().averageLength;
-      },
-      get lengths() {
-        return whole().lengths;
-      },
-    };
+  protected override noteContent(id: number): void {
+    this.log.noteContent(this.file(id));
+  }
+
+  protected override noteCounts(files: readonly number[]): void {
+    for (const id of files) this.noteContent(id);
+  }
+
+  protected override noteTerm(layer: LayerName, term: string): void {
+    this.note("term", layer, term);
+  }
+
+  protected override notePrefix(layer: LayerName, prefix: string): void {
+    this.note("terms", layer, prefix);
   }
 }
 

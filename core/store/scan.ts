@@ -1,5 +1,6 @@
-import { RepociteError } from "../base/errors.ts";
+import type { BoundedCache } from "../base/bounded-cache.ts";
 import { languageRole } from "../base/languages.ts";
+import { Pauses } from "../base/pause.ts";
 import type { Inventory } from "../discover/inventory.ts";
 import { languageOf } from "../extract/language-of.ts";
 import type { Ports } from "../ports.ts";
@@ -13,9 +14,6 @@ import type { SegmentSet } from "./segment-set.ts";
 /** Some file systems keep times to two seconds, so an edit within that span can leave a stamp unchanged. */
 const TIMESTAMP_GRAIN_MS = 2000;
 
-/** Reading files may never leave the thread, and then no other request or cancellation would be heard. */
-const PAUSE_EVERY_MS = 100;
-
 const NO_BYTES = new Uint8Array(0);
 
 export interface Progress {
@@ -26,6 +24,8 @@ export interface Progress {
 export interface ScanRequest {
   ports: Ports;
   hasher: Hasher;
+  /** Takes the bytes of the files that were edited. */
+  recent: BoundedCache<Uint8Array>;
   inventory: Inventory;
   previous: readonly FileRecord[];
   /** Whether a file with an unchanged stamp may go unread. */
@@ -63,6 +63,7 @@ export async function scan(request: ScanRequest): Promise<ScanResult> {
 class Scan {
   readonly #request: ScanRequest;
   readonly #queue: JobQueue;
+  readonly #pauses: Pauses;
   readonly #startedAt = Date.now();
   readonly #queuedKeys = new Set<string>();
   readonly #skipOfHash = new Map<string, ContentSkip>();
@@ -70,10 +71,10 @@ class Scan {
   readonly #progress: Progress = { done: 0, total: 0 };
   #parses = true;
   #bytesToCome = 0;
-  #pausedAt = Date.now();
 
   constructor(request: ScanRequest) {
     this.#request = request;
+    this.#pauses = new Pauses(request.signal);
     this.#queue = new JobQueue(request.ports, (results, items) => this.#accept(results, items));
     for (const { hash, skip } of request.previous) if (skip) this.#skipOfHash.set(hash, skip);
   }
@@ -135,7 +136,7 @@ class Scan {
     // Without a quick way to look at a file, each is read in full.
     if (!ports.files.peek) return void records.fill(undefined);
     for (let index = 0; index < records.length; index++) {
-      if (this.#isPauseDue()) await this.#pause();
+      if (this.#pauses.isDue) await this.#pauses.take();
       const record = records[index];
       const bytes = record && ports.files.peek(record.path, record.size);
       if (!bytes || hasher.hex(bytes) !== record.hash) records[index] = undefined;
@@ -158,8 +159,8 @@ class Scan {
 
   async #read({ path, repo, stat }: Inventory["files"][number]): Promise<FileRecord | undefined> {
     const { ports, hasher, text, structure } = this.#request;
-    if (this.#isPauseDue()) await this.#pause();
-    this.#checkCancelled();
+    if (this.#pauses.isDue) await this.#pauses.take();
+    this.#pauses.checkCancelled();
     this.#bytesToCome -= stat.size;
     const bytes = await ports.files.read(path, stat).catch(() => undefined);
     if (!bytes) {
@@ -170,6 +171,7 @@ class Scan {
     }
 
     const hash = hasher.hex(bytes);
+    if (this.#request.previous.length > 0) this.#request.recent.set(hash, bytes.slice(), bytes.length);
     const language = languageOf(path, bytes);
     const stamp = this.#startedAt - stat.changedAt > TIMESTAMP_GRAIN_MS ? stat.stamp : "";
     const record = {
@@ -201,7 +203,7 @@ class Scan {
   }
 
   async #accept(results: JobResult[], items: JobItem[]): Promise<void> {
-    this.#checkCancelled();
+    this.#pauses.checkCancelled();
     for (const result of results) {
       await this.#request.text.add(result.text);
       await this.#request.structure.add(result.structure);
@@ -213,19 +215,5 @@ class Scan {
   #advance(files: number): void {
     this.#progress.done += files;
     this.#request.onProgress?.({ ...this.#progress });
-  }
-
-  #isPauseDue(): boolean {
-    return Date.now() - this.#pausedAt > PAUSE_EVERY_MS;
-  }
-
-  async #pause(): Promise<void> {
-    await new Promise((resolve) => setTimeout(resolve));
-    this.#pausedAt = Date.now();
-    this.#checkCancelled();
-  }
-
-  #checkCancelled(): void {
-    if (this.#request.signal?.aborted) throw new RepociteError("cancelled", "Indexing was cancelled.");
   }
 }

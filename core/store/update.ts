@@ -1,5 +1,6 @@
 import { discover, type Inventory } from "../discover/inventory.ts";
 import { readSettings, type Settings } from "../discover/settings.ts";
+import { WatchedInventory } from "../discover/watched-inventory.ts";
 import type { Ports } from "../ports.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Catalog } from "./catalog.ts";
@@ -45,9 +46,18 @@ export interface Survey {
   inventory: Inventory;
 }
 
-export async function survey(ports: Ports, discovery: RefreshOptions["discovery"]): Promise<Survey> {
-  const settings = await readSettings(ports.files);
-  return { settings, inventory: await discover(ports, settings, discovery) };
+/** `mayPatch` allows a watcher's word in place of a look at every file. */
+export function surveyor(
+  ports: Ports,
+): (discovery: RefreshOptions["discovery"], mayPatch: boolean) => Promise<Survey> {
+  const watched = ports.watch && new WatchedInventory(ports, ports.watch);
+  return async (discovery, mayPatch) => {
+    const settings = await readSettings(ports.files);
+    const inventory = watched
+      ? watched.discover(settings, discovery, mayPatch)
+      : discover(ports, settings, discovery);
+    return { settings, inventory: await inventory };
+  };
 }
 
 /** Compares the files with the baseline, adds to the layers what they lack, and advances the baseline if need be. */
@@ -68,6 +78,7 @@ export async function update(
     ...layers,
     ports,
     hasher,
+    recent: services.recent,
     inventory,
     previous: earlier?.files ?? [],
     trustsStamp: ({ path }: FileRecord) => !rebuildReason && !outdated?.has(path),

@@ -100,7 +100,10 @@ export async function centralFiles(
   const central = sources
     .filter((file) => offeredBy(snapshot, file).length > 0)
     .map((file) => ({ file, likely: likelyUsers(file) }))
-    .sort((a, b) => b.likely.size - a.likely.size || b.file.size - a.file.size)
+    .sort(
+      (a, b) =>
+        b.likely.size - a.likely.size || snapshot.contentOf(b.file).size - snapshot.contentOf(a.file).size,
+    )
     .slice(0, SHORTLIST)
     .map(({ file, likely }) => describe(file, likely))
     .filter(({ users }) => users > 0)

@@ -9,6 +9,7 @@ const ENTRY_POINTS = {
   core: "core/index.ts",
   server: "runtimes/server/index.ts",
   worker: "runtimes/node/worker.ts",
+  backend: "runtimes/node/backend-worker.ts",
 };
 
 /**

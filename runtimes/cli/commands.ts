@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import * as fields from "../../core/operations/fields.ts";
 import type { Operation } from "../../core/operations/operation.ts";
-import type { Session } from "../../core/operations/session/session.ts";
 import { OPERATIONS } from "../../core/operations/table.ts";
+import type { ThreadOptions } from "../node/backend-thread.ts";
 
 /** A command that only the command line has, such as a server. Its code is loaded only when it runs. */
 export interface Service<Schema extends z.ZodMiniObject = z.ZodMiniObject>
   extends Pick<Operation<Schema>, "name" | "summary" | "example" | "input" | "positional" | "fileFlag"> {
-  start(input: z.output<Schema>, session: Session, options: { json: boolean }): Promise<void>;
+  start(input: z.output<Schema>, workspace: ThreadOptions, options: { json: boolean }): Promise<void>;
 }
 
 export type Command = Operation | Service;
@@ -24,9 +24,9 @@ const mcp = defineService({
   summary: "Serve a coding agent over MCP, on standard input and output",
   example: "--tools all",
   input: z.strictObject({ tools }),
-  async start(input, session) {
+  async start(input, workspace) {
     const { serveOnStdio } = await import("../mcp/stdio.ts");
-    await serveOnStdio(session, input.tools);
+    await serveOnStdio(workspace, input.tools);
   },
 });
 
@@ -52,9 +52,9 @@ const serve = defineService({
     ),
     tools,
   }),
-  async start(input, session, { json }) {
+  async start(input, workspace, { json }) {
     const { serveUntilStopped } = await import("../server/listen.ts");
-    await serveUntilStopped(session, { ...input, json });
+    await serveUntilStopped(workspace, { ...input, json });
   },
 });
 
@@ -64,7 +64,7 @@ const completions = defineService({
   example: "bash >> ~/.bashrc",
   positional: { name: "shell", usage: "SHELL" },
   input: z.strictObject({ shell: fields.described("The shell", fields.oneOf(["bash", "zsh", "fish"])) }),
-  async start({ shell }, _session, { json }): Promise<void> {
+  async start({ shell }, _workspace, { json }): Promise<void> {
     const script = (await import("./completions.ts")).completionScript(shell, COMMANDS);
     await new Promise((written) =>
       process.stdout.write(json ? `${JSON.stringify({ script })}\n` : script, written),

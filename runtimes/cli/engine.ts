@@ -34,6 +34,16 @@ export function delayOptimising(): void {
   if (flags) setFlags(flags);
 }
 
+/** For a server, which runs long enough to repay all optimising. */
+export function limitHeapGrowth(): void {
+  if (flags) setFlags(USUAL_GROWTH);
+}
+
+/** For work that holds much, where half as much again would be hundreds of megabytes. */
+export function keepHeapSmall(): void {
+  if (flags) setFlags("--heap-growing-percent=20");
+}
+
 /** An index that needs no workers has a small heap, most of which is the program, and each collection traces all of it. */
 export function collectRarely(): void {
   if (!flags) return;

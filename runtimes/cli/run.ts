@@ -14,6 +14,7 @@ import { packagedWasm } from "../node/wasm.ts";
 import { oneShotWorkers } from "../node/workers.ts";
 import { type CommandLine, parseCommandLine } from "./arguments.ts";
 import type { Service } from "./commands.ts";
+import { keepHeapSmall, limitHeapGrowth } from "./engine.ts";
 import { commandHelp, generalHelp } from "./help.ts";
 import { readDocument, readStandardInput } from "./input.ts";
 import { jsonPieces } from "./json-pieces.ts";
@@ -50,7 +51,8 @@ async function runService(service: Service, { input, options, label }: CommandLi
   const named = findRoot(cwd, options.root);
   // An agent's settings name the root, and are copied unchanged into each new worktree.
   const root = service.name === "mcp" ? (samePlaceInWorktree(cwd, named) ?? named) : named;
-  await service.start(settings, new Session(nodeHost(root), options.discovery), options);
+  limitHeapGrowth();
+  await service.start(settings, { root, discovery: options.discovery }, options);
   // Workers may still be indexing. Nothing is lost, since an index is published whole or not at all.
   process.exit(0);
 }
@@ -72,8 +74,9 @@ async function runOperation(
   const cwd = resolveExisting(process.cwd());
   const root = findRoot(cwd, options.root);
   const from = isInside(cwd, root) ? toWorkspacePath(root, cwd, ".") : ".";
-  const session = new Session(nodeHost(root, undefined, wasm, oneShotWorkers()), options.discovery);
-  if (input.export === true) keepHeapSmall();
+  const host = nodeHost(root, undefined, { wasm, workers: oneShotWorkers(), isShortLived: true });
+  const session = new Session(host, options.discovery);
+  if (input.export === true || operation.name === "impact") keepHeapSmall();
   const bar = progressBar(stderr);
   const words = commandLineWording(label);
   const result = await perform(session, operation, input, { from, words, onProgress: bar.update }).finally(
@@ -87,17 +90,6 @@ async function runOperation(
   const isCompactJson = options.json ? !stdout.isTTY : operation.rendersAsJson?.(result);
   if (isCompactJson) for (const piece of jsonPieces(result)) await print(printable(piece));
   else stdout.write(options.json ? toJson(result) : operation.render(result, viewFor(stdout, from)));
-}
-
-/**
- * The whole graph is made in batches, each of which lets go of the last one's state. A collection that is spread over
- * time counts both as alive, and the heap then grows to make room for both.
- */
-function keepHeapSmall(): void {
-  if (process.versions.bun || process.versions.deno) return;
-  process
-    .getBuiltinModule("node:v8")
-    .setFlagsFromString("--no-incremental-marking --heap-growing-percent=20");
 }
 
 /** Waits for a slow reader, since what a pipe cannot take yet is kept in memory. */

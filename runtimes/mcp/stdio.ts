@@ -1,22 +1,21 @@
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { printable } from "../../core/base/printable.ts";
 import { MAX_REQUEST_BYTES } from "../../core/operations/fields.ts";
-import { backendOf } from "../../core/operations/served.ts";
-import type { Session } from "../../core/operations/session/session.ts";
+import { BackendThread, type ThreadOptions } from "../node/backend-thread.ts";
 import { indexAhead, stopRequested } from "../node/service.ts";
 import { mcpServers } from "./server.ts";
 import type { ToolSet } from "./tools.ts";
 
 /** Resolves when the client has gone. */
-export async function serveOnStdio(session: Session, tools: ToolSet): Promise<void> {
+export async function serveOnStdio(workspace: ThreadOptions, tools: ToolSet): Promise<void> {
   const { stdin, stdout, stderr } = process;
   if (stdin.isTTY) stderr.write("Waiting for an MCP client. `repocite init --agent NAME` sets one up.\n");
-  const newServer = mcpServers(backendOf(session), tools);
+  const backend = new BackendThread(workspace);
+  const newServer = mcpServers(backend, tools);
   const transport = new StdioServerTransport(stdin, stdout, { maxBufferSize: MAX_REQUEST_BYTES });
-  let stopIndexing: (() => void) | undefined;
   serveStdio(
     () => {
-      stopIndexing ??= indexAhead(session);
+      indexAhead(backend);
       return newServer();
     },
     { transport, onerror: (error) => stderr.write(`warning: ${printable(error.message)}\n`) },
@@ -31,5 +30,4 @@ export async function serveOnStdio(session: Session, tools: ToolSet): Promise<vo
     };
   });
   await Promise.race([closed, stopRequested()]);
-  stopIndexing?.();
 }

@@ -144,7 +144,7 @@ function toFileStat(stats: Stats): FileStat {
   // Deno and some file systems round the change time down to a second or two.
   const changedAt = Math.max(mtimeMs, ctimeMs % 1000 === 0 ? ctimeMs + 2000 : ctimeMs);
   const stamp = `${size}:${shorten(mtimeMs)}:${shorten(ctimeMs)}:${ino}`;
-  return { kind: kindOf(stats), size, changedAt, stamp };
+  return { kind: kindOf(stats), size, changedAt, stamp, isLinked: stats.nlink > 1 };
 }
 
 /** Microseconds modulo a prime: as good at telling two times apart, and far cheaper to print and store. */

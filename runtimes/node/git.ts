@@ -4,16 +4,26 @@ import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { messageOf } from "../../core/base/errors.ts";
 import type { GitPort, GitResult } from "../../core/ports.ts";
+import { entryAt } from "./entries.ts";
 import { Lookup } from "./files.ts";
 import { plainHead } from "./git-head.ts";
 import { inheritedIndex } from "./git-index-file.ts";
 import { COMMANDS, disableFilter, FORBIDDEN_OPTION, gitEnvironment, SETTINGS } from "./git-policy.ts";
-import { isInside, resolveExisting } from "./paths.ts";
-import { enclosingRepository } from "./root.ts";
+import { ancestors, isInside, resolveExisting } from "./paths.ts";
+import { enclosingRepository, gitFolderOf, sharedGitFolder } from "./root.ts";
 
 /** Git waits forever on a FIFO that stands where it expects a file. */
 const TIMEOUT_SECONDS = 120;
 const MAX_OUTPUT_BYTES = 500 * 2 ** 20;
+
+const DECIDE_LISTING = [
+  "index",
+  "config",
+  "config.worktree",
+  "info/exclude",
+  "info/sparse-checkout",
+  "worktrees",
+];
 
 type Spawn = (settings: readonly string[], args: readonly string[]) => Promise<GitResult>;
 
@@ -23,10 +33,24 @@ type Spawn = (settings: readonly string[], args: readonly string[]) => Promise<G
  */
 export function nodeGit(root: string): GitPort {
   const repository = enclosingRepository(root);
+  const checkoutOf = (directory: string) =>
+    directory === "." ? (repository ?? root) : join(root, directory);
   let program: string | undefined;
   return {
     insideRepository: repository !== undefined && repository !== root,
-    head: (directory) => plainHead(directory === "." ? (repository ?? root) : join(root, directory)),
+    head: (directory) => plainHead(checkoutOf(directory)),
+    stamp(directory) {
+      const checkout = checkoutOf(directory);
+      const folders = [gitFolderOf(checkout), sharedGitFolder(checkout) ?? []].flat();
+      const own = folders.flatMap((folder) => DECIDE_LISTING.map((name) => join(folder, name)));
+      const above = ancestors(root).flatMap((it) =>
+        it !== root && isInside(it, checkout) ? join(it, ".gitignore") : [],
+      );
+      return [...own, ...above]
+        .map(entryAt)
+        .map((it) => `${it?.ino} ${it?.size} ${it?.ctimeMs}`)
+        .join();
+    },
     async run(directory, args) {
       try {
         program ??= findGit(repository ?? root);

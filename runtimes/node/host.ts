@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import type { Host } from "../../core/operations/session/host.ts";
-import type { EmbeddingsPort } from "../../core/ports.ts";
+import type { EmbeddingsPort, Ports } from "../../core/ports.ts";
 import { openCache } from "./cache.ts";
 import { nodeFiles } from "./files.ts";
 import { nodeGit } from "./git.ts";
@@ -17,13 +17,8 @@ const embeddings: EmbeddingsPort = {
   },
 };
 
-/** A folder on disk, for Node, Bun and Deno. `root` must be a real, absolute path. */
-export function nodeHost(
-  root: string,
-  cacheChoice?: string | false,
-  wasm = packagedWasm,
-  workers = nodeWorkers(),
-): Host {
+/** A folder on disk, for Node, Bun and Deno. `root` must be a real, absolute path. `own` replaces ports. */
+export function nodeHost(root: string, cacheChoice?: string | false, own: Partial<Ports> = {}): Host {
   return {
     root,
     name: basename(root),
@@ -32,10 +27,11 @@ export function nodeHost(
       const ports = {
         files: nodeFiles(root),
         git: nodeGit(root),
-        wasm,
-        workers,
+        wasm: packagedWasm,
+        workers: nodeWorkers(),
         embeddings,
         cache,
+        ...own,
       };
       return { ports, cacheProblem: status === "unavailable" ? reason : undefined };
     },

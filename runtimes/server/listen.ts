@@ -4,8 +4,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, RepociteError } from "../../core/base/errors.ts";
 import { printableName } from "../../core/base/printable.ts";
-import { backendOf } from "../../core/operations/served.ts";
-import type { Session } from "../../core/operations/session/session.ts";
+import { BackendThread, type ThreadOptions } from "../node/backend-thread.ts";
 import { hasErrorCode } from "../node/entries.ts";
 import { indexAhead, stopRequested } from "../node/service.ts";
 import { hostnameOf, isLoopback } from "./access.ts";
@@ -26,7 +25,7 @@ export interface ServeOptions extends Pick<AppOptions, "token" | "tools"> {
 }
 
 /** Bun and Deno have `node:http` too, so all three runtimes take this one way. */
-export async function serveUntilStopped(session: Session, options: ServeOptions): Promise<void> {
+export async function serveUntilStopped(workspace: ThreadOptions, options: ServeOptions): Promise<void> {
   const { port, allowHost, tools, token = process.env.REPOCITE_TOKEN || undefined } = options;
   const hostname = hostnameOf(options.host);
   const exposedAs = [hostname, ...allowHost.map(hostnameOf)].find((name) => !isLoopback(name));
@@ -35,7 +34,8 @@ export async function serveUntilStopped(session: Session, options: ServeOptions)
     throw new RepociteError("usage", `${reason}. Set REPOCITE_TOKEN, or pass --token.`);
   }
   const answersAnyName = !isLoopback(hostname) && allowHost.length === 0;
-  const app = appFor(backendOf(session), {
+  const backend = new BackendThread(workspace);
+  const app = appFor(backend, {
     token,
     tools,
     hosts: answersAnyName ? "any" : [hostname, ...allowHost],
@@ -47,15 +47,14 @@ export async function serveUntilStopped(session: Session, options: ServeOptions)
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   const drain = drainer(server);
   const url = `http://${hostname}:${await listen(server, hostname, port)}`;
-  const { root = "" } = session.host;
+  const { root } = workspace;
   const announcement = options.json
     ? JSON.stringify({ url, root })
     : `Serving ${printableName(root)} at ${url}`;
   process.stdout.write(`${announcement}\n`);
 
-  const stopIndexing = indexAhead(session);
+  indexAhead(backend);
   await stopped;
-  stopIndexing();
   await drain();
 }
 

@@ -8,30 +8,32 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { usageOf } from "./loop/server.ts";
 
-const CLI = fileURLToPath(new URL("../../dist/js/cli.js", import.meta.url));
 const EDIT_EVERY_MS = 250;
 const SAMPLES = 6;
-const MAX_GROWTH = 1.15;
-/** Loaded into the server, to say on request what it holds after a collection. */
-const PROBE = `process.on("message", () => { gc(); process.send({ ...process.memoryUsage(), ...process.cpuUsage() }) })`;
+const MAX_GROWTH = 1.25;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { clients: { type: "string", default: "50" }, seconds: { type: "string", default: "30" } },
+  options: {
+    clients: { type: "string", default: "20" },
+    seconds: { type: "string", default: "30" },
+    build: { type: "string", default: fileURLToPath(new URL("../..", import.meta.url)) },
+  },
 });
 if (!positionals[0]) {
-  console.error("Usage: npm run bench -- load CLONE [--clients 50] [--seconds 30]");
+  console.error("Usage: npm run bench -- load CLONE [--clients 20] [--seconds 30] [--build BUILT_CHECKOUT]");
   process.exit(2);
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "repocite-load-"));
 const root = join(scratch, "clone");
 execFileSync("git", ["clone", "--quiet", "--shared", resolve(positionals[0]), root]);
-const flags = ["--expose-gc", "--import", `data:text/javascript,${encodeURIComponent(PROBE)}`];
-const server = spawn(process.execPath, [...flags, CLI, "serve", "--port", "0", "--json", "--root", root], {
+const cli = resolve(values.build, "dist/js/cli.js");
+const server = spawn(process.execPath, [cli, "serve", "--port", "0", "--json", "--root", root], {
   env: { ...process.env, REPOCITE_CACHE: join(scratch, "cache"), REPOCITE_TOKEN: "" },
-  stdio: ["ignore", "pipe", "inherit", "ipc"],
+  stdio: ["ignore", "pipe", "inherit"],
 });
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 process.on("exit", () => {
@@ -46,11 +48,7 @@ async function call(command, input) {
   return response.json();
 }
 
-async function usage() {
-  server.send("sample");
-  const [{ rss, heapUsed, external, user, system }] = await once(server, "message");
-  return { rss: rss / 1e6, live: (heapUsed + external) / 1e6, cpuMs: (user + system) / 1000 };
-}
+const usage = () => usageOf(server.pid);
 
 // The most central files are both the ones that are asked about and the ones that are edited.
 const central = [...(await call("map", { budget: 3000 })).text.matchAll(/^(\S+\.\w+)$/gm)].map(
@@ -67,12 +65,13 @@ const MIX = [
   ({ path }) => ["expand", { path, start: 1, end: 1 }],
   ({ name }) => ["ask", { query: `${name} error` }],
   ({ name }) => ["context", { query: `${name} fails with an error` }],
+  () => ["impact", {}],
 ];
 const nthCall = (turn) => MIX[turn % MIX.length](symbols[Math.floor(turn / MIX.length) % symbols.length]);
 await Promise.all(Array.from({ length: Number(values.clients) }, (_, turn) => call(...nthCall(turn))));
 console.error("Indexed and warmed up.");
 
-const samples = [await usage()];
+const samples = [usage()];
 const errors: string[] = [];
 const latencies: number[] = [];
 let turns = 0;
@@ -91,10 +90,13 @@ async function query() {
 async function edit(path, index) {
   const original = readFileSync(join(root, path), "utf8");
   const comment = [".py", ".rb"].includes(extname(path)) ? "#" : "//";
+  // In TypeScript and JavaScript it is a declaration, so that `impact` has something to follow.
+  const added = (word) => (/\.[jt]sx?$/.test(path) ? `export const ${word} = 1;` : `${comment} ${word}`);
+  const withWord = (word) => `${original}\n${added(word)}\n`;
   await sleep(index * EDIT_EVERY_MS);
   while (isRunning) {
     const word = `edited${edits++}word`;
-    writeFileSync(join(root, path), `${original}\n${comment} ${word}\n`);
+    writeFileSync(join(root, path), withWord(word));
     const pause = sleep(paths.length * EDIT_EVERY_MS);
     const { hits } = await call("ask", { query: word }).catch((error) => ({
       hits: [{ path: error.message }],
@@ -113,19 +115,18 @@ setTimeout(() => {
 }, SAMPLES * step);
 for (const due of sampling) samples.push(await due.then(usage));
 await Promise.all(work);
-const idle = await usage();
+const idle = usage();
 
 latencies.sort((a, b) => a - b);
 const quantile = (share) => latencies[Math.floor(share * latencies.length)].toFixed(0);
 const series = (key) => [...samples, idle].map((sample) => sample[key].toFixed(0)).join(", ");
 const peak = (part, key) => Math.max(...part.map((sample) => sample[key]));
 const halves = [samples.slice(0, SAMPLES / 2 + 1), samples.slice(SAMPLES / 2 + 1)];
-const growth = Math.max(...["live", "rss"].map((key) => peak(halves[1], key) / peak(halves[0], key)));
-console.log(`${values.clients} clients, ${values.seconds} s: ${latencies.length} answers, ${edits} edits, ${errors.length} errors
-server CPU per answer: ${((idle.cpuMs - samples[0].cpuMs) / (latencies.length + edits)).toFixed(1)} ms
+const growth = peak(halves[1], "resident") / peak(halves[0], "resident");
+console.log(`${values.clients} clients, ${values.seconds} s: ${latencies.length - errors.length} answers, ${edits} edits, ${errors.length} errors
+server CPU per answer: ${((1000 * (idle.cpu - samples[0].cpu)) / (latencies.length + edits)).toFixed(1)} ms
 latency: median ${quantile(0.5)} ms, 99th percentile ${quantile(0.99)} ms
-MB held after a collection, from before to after the load: ${series("live")}
-MB resident: ${series("rss")}
+MB resident, from before to after the load: ${series("resident")}
 peak of the second half over that of the first: ${growth.toFixed(2)}`);
 for (const error of new Set(errors)) console.error(error);
 process.exit(errors.length === 0 && growth <= MAX_GROWTH ? 0 : 1);

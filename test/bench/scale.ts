@@ -1,5 +1,5 @@
 // Measures time, memory and accuracy on generated workspaces of several sizes, or on a folder of real repositories.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
@@ -12,6 +12,7 @@ const PARTS = {
   first: parts.firstAnswer,
   queries: parts.oneShots,
   accuracy: parts.accuracy,
+  served: parts.servedEdit,
   edit: parts.oneEdit,
   branch: parts.branchSwitch,
   edits: parts.manyEdits,
@@ -20,8 +21,8 @@ type Part = keyof typeof PARTS;
 
 const USAGE = `Usage: npm run bench -- scale SCRATCH_FOLDER [--files 5000,50000,100000 | --real FOLDER] [--parts ${Object.keys(PARTS)}]
 A part that is left out keeps its index from the last run.`;
-/** Real repositories are only read, and have no known answers. */
-const REAL_PARTS: Part[] = ["index", "first", "queries"];
+/** Real repositories have no known answers, and nothing is committed in them. */
+const REAL_PARTS: Part[] = ["index", "first", "queries", "served"];
 const REAL_TASKS = [
   { words: "createArticle", query: "Following a user twice returns an error", path: "" },
   { words: "token expired", query: "The request times out when the connection pool is exhausted", path: "" },
@@ -78,7 +79,9 @@ if (values.real) {
   const subject = {
     root: resolve(values.real),
     scratch: join(folder, "real"),
-    paths: [],
+    paths: readdirSync(values.real, { recursive: true, encoding: "utf8" })
+      .filter((path) => /\/src\/.*[^d]\.ts$/.test(path))
+      .sort(),
     tasks: REAL_TASKS,
     report: reporter("real"),
   };

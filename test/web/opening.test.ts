@@ -39,7 +39,7 @@ test("a picked folder reopens with one click and reindexes only what changed, an
   const binaries = host.requests
     .filter((request) => request.endsWith(".wasm"))
     .map((request) => basename(request));
-  expect(binaries.sort()).toEqual(["python.wasm", "sqlite.wasm", "tree-sitter.wasm"]);
+  expect(binaries.sort()).toEqual(["lexer-input.wasm", "python.wasm", "sqlite.wasm", "tree-sitter.wasm"]);
 
   await page.goto(host.url);
   await writeShop(page, { "a.txt": "delta\n", "docs/b.txt": null });

@@ -43,7 +43,7 @@ async function overHttp(snapshot: Snapshot, binder: Binder): Promise<RequestEdge
   const endpointIndex = await endpointIndexOf(snapshot);
   if (!endpointIndex.clientFiles.some(({ path }) => roleOf(path) !== "test")) return [];
   const { requests, endpoints } = endpointIndex.map;
-  await endpointIndex.table();
+  await endpointIndex.save();
   const byKey = groupBy(endpoints, ({ key }) => key);
   return requests.flatMap((request) => {
     const { matches } = request;

@@ -36,13 +36,14 @@ export class Ranking {
     const isSource = (file: IndexedFile) => this.#usage.roleOf(file) === "source";
     const wanted = files.filter((file) => isSource(file) || this.#focus.isHit(file));
     const promising = (wanted.length > 0 ? wanted : files).map((file) => {
+      const { size } = this.#snapshot.contentOf(file);
       // Files of one package use each other without imports, so imports alone would pass over them.
-      const company = Math.log1p(this.#modules.packageOf(file).length - 1) * Math.log1p(file.size / 1000);
+      const company = Math.log1p(this.#modules.packageOf(file).length - 1) * Math.log1p(size / 1000);
       const weight = this.#focus.onFile(file) * (isSource(file) ? 1 : MAP_WEIGHTS.sideHit);
       return {
         file,
         weight,
-        score: weight * (this.#table.centrality(file.id) + company / 20 + file.size / 1e7),
+        score: weight * (this.#table.centrality(file.id) + company / 20 + size / 1e7),
       };
     });
     const chosen = this.#levelled(promising).slice(0, fileCount);
@@ -52,7 +53,8 @@ export class Ranking {
   #entriesOf(file: IndexedFile, relevance: number): Entry[] {
     const declarations = this.#snapshot.declarations(file);
     const standing = MAP_WEIGHTS.anyFile + this.#table.centrality(file.id);
-    const fileWeight = relevance * standing * (file.size / 1000) ** MAP_WEIGHTS.fileSize;
+    const fileWeight =
+      relevance * standing * (this.#snapshot.contentOf(file).size / 1000) ** MAP_WEIGHTS.fileSize;
     const usesOf = this.#usage.of(file);
     const worth = (declaration: Declaration) => {
       const { kind, exported, start, end } = declaration;

@@ -29,7 +29,7 @@ export async function exercisedByFailures(evidence: Inputs): Promise<Reach> {
 }
 
 function failingTests({ snapshot, pointers, request }: Inputs): Omit<Seed, "weight">[] {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const found = new Map<string, Omit<Seed, "weight">>();
   const add = (
     id: number,

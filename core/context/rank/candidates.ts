@@ -46,7 +46,7 @@ export function gatherCandidates(
   terms: readonly Term[],
   files: Iterable<number>,
 ): Candidate[] {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const byFile = new Map<number, Candidate>();
   for (const id of files) {
     const file = snapshot.file(id);

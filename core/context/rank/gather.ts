@@ -83,7 +83,7 @@ export async function gatherSignals(
   );
   const around = neighbourhoodOf(first, selfMatch, imports, history, bridges);
 
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const isNew = (file: number) => !listed.has(file) && scope.has(file) && role(file) === "source";
   const added = listed.size > 0 ? Object.values(around).flatMap((pointed) => strongest(pointed, isNew)) : [];
   // A message's user may be a template, which is no source.

@@ -2,7 +2,7 @@ import { testedName } from "../../base/file-role.ts";
 import { addTo } from "../../base/groups.ts";
 import { fold } from "../../base/terms.ts";
 import { moduleName } from "../../search/path-index.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import type { Places, Snapshot } from "../../store/snapshot.ts";
 import { fileRoles } from "./roles.ts";
 
 /** A name without its case and separators, so that `LineLength` meets `line_length`. */
@@ -11,19 +11,19 @@ export function squeezed(name: string): string {
 }
 
 /** File ids by squeezed module name. */
-export function namesakes(snapshot: Snapshot): Map<string, number[]> {
+export function namesakes({ files }: Places): Map<string, number[]> {
   const byName = new Map<string, number[]>();
-  for (const { id, path } of snapshot.files) addTo(byName, squeezed(moduleName(path)), id);
+  for (const { id, path } of files) addTo(byName, squeezed(moduleName(path)), id);
   return byName;
 }
 
 /** The source files that a test is named after. They share 1 between them, by how alike their folders are. */
 export function twinsOf(snapshot: Snapshot, test: number): Map<number, number> {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const { path, repo } = snapshot.file(test);
   const subject = squeezed(testedName(moduleName(path)));
   const folders = new Set(path.split("/").slice(0, -1).map(squeezed));
-  const likeness = (snapshot.memo(namesakes).get(subject) ?? [])
+  const likeness = (snapshot.byPlaces(namesakes).get(subject) ?? [])
     .map((id) => snapshot.file(id))
     .filter((file) => file.repo === repo && role(file.id) === "source")
     .map((file) => {

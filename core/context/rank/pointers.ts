@@ -45,7 +45,7 @@ const MAX_NAMES = 150;
 const MAX_CHAIN_LENGTH = 12;
 
 export function readPointers(snapshot: Snapshot, request: Request, scope: Scope): Pointers {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const inScope = snapshot.files.filter((file) => scope.has(file.id)).map((file) => file.path);
   const idOf = (path: string) => snapshot.fileAt(path)?.id ?? -1;
 
@@ -71,7 +71,7 @@ export function raise(pointed: Pointed, file: number, strength: number): void {
 }
 
 function spelledModules(snapshot: Snapshot, chains: readonly string[][]): Pointed {
-  const byName = snapshot.memo(namesakes);
+  const byName = snapshot.byPlaces(namesakes);
   const pointed: Pointed = new Map();
   for (const chain of chains) {
     const parts = chain.slice(-MAX_CHAIN_LENGTH).map(squeezed);
@@ -94,7 +94,7 @@ function foldersAbove(path: string): string[] {
 }
 
 function declaredNames(snapshot: Snapshot, { mentions }: Request): DeclaredName[] {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const priority = ({ certainty, inTitle }: Mention) => certainty + Number(inTitle);
   return [...mentions.names]
     .sort(([, a], [, b]) => priority(b) - priority(a))

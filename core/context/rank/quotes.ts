@@ -19,7 +19,7 @@ const MAX_HOLDERS = 3;
  * a whole sentence, or a name that is the entire request. Such a file is meant, whatever its role.
  */
 export async function soleHolders(snapshot: Snapshot, request: Request, scope: Scope): Promise<Set<number>> {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const holders = new Set<number>();
   for (const words of quotesOf(request).slice(0, MAX_QUOTES)) {
     const found: number[] = [];

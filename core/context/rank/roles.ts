@@ -1,6 +1,6 @@
 import { type FileRole, mayBeBundled, messagesOf, roleOf } from "../../base/file-role.ts";
 import { type Language, languageRole } from "../../base/languages.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import type { IndexedFile, Places, Snapshot } from "../../store/snapshot.ts";
 import { isCallable } from "./passages.ts";
 
 /** `roleOf` sees only the path, so it takes a template or a file with no ending for source. */
@@ -10,10 +10,10 @@ function roleOfFile({ path, language }: IndexedFile): FileRole {
 }
 
 /** Each file's role by id, worked out when first asked for. */
-export function fileRoles(snapshot: Snapshot): (file: number) => FileRole {
-  const known: (FileRole | undefined)[] = new Array(snapshot.files.length);
+export function fileRoles({ files }: Places): (file: number) => FileRole {
+  const known: (FileRole | undefined)[] = new Array(files.length);
   return (file) => {
-    known[file] ??= roleOfFile(snapshot.file(file));
+    known[file] ??= roleOfFile(files[file] as IndexedFile);
     return known[file];
   };
 }
@@ -47,7 +47,7 @@ function categoryOf(snapshot: Snapshot, file: IndexedFile, role: FileRole): File
 }
 
 export function fileCategories(snapshot: Snapshot): (file: number) => FileCategory {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const known: (FileCategory | undefined)[] = new Array(snapshot.files.length);
   return (file) => {
     known[file] ??= categoryOf(snapshot, snapshot.file(file), role(file));

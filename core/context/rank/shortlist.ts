@@ -29,7 +29,7 @@ export function shortlist(
   pointers: Pointers,
   scope: Scope,
 ): Set<number> {
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const { text, names, paths } = roughScores(snapshot, terms);
   const pointed = pointerScores(snapshot, pointers);
   const category = snapshot.memo(fileCategories);

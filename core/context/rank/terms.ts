@@ -86,7 +86,7 @@ function lookUpStem(snapshot: Snapshot, text: string, exact: Postings): Stem {
   const words = inflections(snapshot.text, text);
   const forms = words.map((word) => (word === text ? exact : snapshot.text.postings(word)));
   const names = words.map((word) => snapshot.structure.postings(nameTerm(word)));
-  const paths = snapshot.memo(pathStems)(text);
+  const paths = snapshot.byPlaces(pathStems)(text);
   return {
     forms,
     rarity: inverseFrequency(holderCount(forms), total),

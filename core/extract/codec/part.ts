@@ -1,6 +1,7 @@
 import { ByteReader, ByteWriter } from "../../base/varint.ts";
 
 const SEPARATOR = "\0";
+const NO_ITEMS: never[] = [];
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -66,10 +67,13 @@ export class PartReader {
     return this.#strings[(this.#bytes.varint() || ++this.#stringsSeen) - 1] ?? "";
   }
 
+  /** Most lists are empty or short. They share one array, or get one of their size, where `push` would take room for 17. */
   list<T>(read: (index: number) => T): T[] {
-    const items: T[] = [];
-    const count = this.#bytes.varint();
-    while (items.length < count && !this.#bytes.done) items.push(read(items.length));
+    const bytes = this.#bytes;
+    const count = Math.min(bytes.varint(), bytes.source.length - bytes.offset);
+    if (count <= 0) return NO_ITEMS;
+    const items = new Array<T>(count);
+    for (let index = 0; index < count; index++) items[index] = read(index);
     return items;
   }
 }

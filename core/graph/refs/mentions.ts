@@ -1,6 +1,6 @@
 import { MENTION_CONTEXTS, type UnboundMention } from "../../api/refs.ts";
 import { roleOf } from "../../base/file-role.ts";
-import { flowOf } from "../../link/flow/flow.ts";
+import { Flow, flowOf } from "../../link/flow/flow.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { FileOccurrences, type Occurrence } from "./occurrences.ts";
 import { searchesFor } from "./words.ts";
@@ -27,13 +27,14 @@ export async function unboundMentions(
   names: Iterable<string>,
   { wanted = () => true, isField = () => false }: MentionSearch = {},
 ): Promise<Map<string, Mentioned[]>> {
-  const flow = await flowOf(snapshot);
+  const { binder, importTable } = await flowOf(snapshot);
   const found = new Map(Array.from(names, (name) => [name, [] as Mentioned[]]));
   for (const [file, all] of searchesFor(snapshot, found.keys())) {
     const searches = all.filter(({ name }) => wanted(file, name));
     const text = searches.length > 0 ? await snapshot.read(file) : undefined;
     if (text === undefined) continue;
-    const occurrences = new FileOccurrences(flow, file, text);
+    // One flow for all would hold the facts of every file to the end.
+    const occurrences = new FileOccurrences(new Flow(snapshot, binder, importTable), file, text);
     for (const search of searches) {
       for (const mention of linesOf(occurrences.of(search, isField(search.name))))
         found.get(search.name)?.push(mention);

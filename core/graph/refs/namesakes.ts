@@ -9,7 +9,7 @@ import type { CodeFacts } from "../../extract/code.ts";
 import type { Import } from "../../extract/facts.ts";
 import type { AbstractValue, Origin } from "../../link/bind/index.ts";
 import type { Flow } from "../../link/flow/flow.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import type { Places } from "../../store/snapshot.ts";
 import { nameRulesOf } from "./name-rules.ts";
 
 /** A name, and the text around it on its line. */
@@ -42,12 +42,12 @@ export function isForeign(flow: Flow, { file, expr }: Origin): boolean {
     if (value.path.includes("()")) return false;
     if (value.module === "") return value.path.length > 1 && GLOBALS.test(value.path[0] ?? "");
     // An alias or search path that no resolver knows makes a file of the workspace look like a library.
-    return !snapshot.memo(pathNames).has(value.module.split(/[/\\.:]/).at(-1) ?? "");
+    return !snapshot.byPlaces(pathNames).has(value.module.split(/[/\\.:]/).at(-1) ?? "");
   });
 }
 
 /** The names of the folders, and of the files less their endings. */
-function pathNames({ files }: Snapshot): Set<string> {
+function pathNames({ files }: Places): Set<string> {
   return new Set(files.flatMap(({ path }) => path.split(/[/.]/)));
 }
 

@@ -3,6 +3,7 @@ import { isFixture, roleOf } from "../../base/file-role.ts";
 import type { Language } from "../../base/languages.ts";
 import { isParsedCode, languageRole } from "../../base/languages.ts";
 import { compareText, isWithin } from "../../base/paths.ts";
+import { counted } from "../../base/printable.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, topOf } from "../analysis.ts";
@@ -12,6 +13,7 @@ import { rulesOf } from "../languages.ts";
 import { usersOfMissingModule } from "../named/code.ts";
 import { loadersOfPath } from "../reach/loaders.ts";
 import { bats } from "../runners/bats.ts";
+import { projectOf } from "../tests/projects.ts";
 import { runnerUsersOfEdit } from "../tests/runner-users.ts";
 import { isRendered } from "../wiring.ts";
 import { addCodeChanges } from "./code.ts";
@@ -23,14 +25,15 @@ import { addFileChange, seedUsersOfFile } from "./other-files.ts";
 
 /** Reads each edit as changes to declarations, settings, operations or whole files. */
 export async function changesOf(analysis: Analysis, edits: readonly Edit[]): Promise<Found> {
-  const found = new Found();
+  const found = new Found(edits.length);
   for (const edit of edits.toSorted((a, b) => compareText(a.path, b.path))) {
     const first = found.changes.length;
     await addEdit(analysis, edit, found);
     const change = found.changes[first];
     if (!change) continue;
     found.seed(change, runnerUsersOfEdit(analysis, edit, found.changes.slice(first)));
-    if (isData(analysis, edit)) await seedUsersOfFile(analysis, edit, change, found);
+    if (found.isSweeping) noteSweep(analysis, edit, edits.length, found);
+    else if (isData(analysis, edit)) await seedUsersOfFile(analysis, edit, change, found);
     if (edit.status === "deleted" || edit.status === "renamed") {
       found.seed(change, await usersOfMissingModule(analysis, edit.otherPath ?? edit.path));
     }
@@ -40,6 +43,13 @@ export async function changesOf(analysis: Analysis, edits: readonly Edit[]): Pro
       found.seed(change, usesOfLoaders(analysis, loadersOfPath(analysis, path)));
   }
   return found;
+}
+
+/** The boundary hides all tests of the project, and so those that the searches would have found. */
+function noteSweep(analysis: Analysis, { path }: Edit, files: number, found: Found): void {
+  if (isInert(path) || !found.isFirst(`sweep ${projectOf(analysis, path)}`)) return;
+  const detail = `With ${counted(files, "file")} changed, only their declarations were followed.`;
+  found.boundaries.push({ path, reason: "traversal-limit", detail });
 }
 
 /** Whether code may read a file by its path, whatever else it is. */

@@ -3,7 +3,7 @@ import { groupBy } from "../../base/groups.ts";
 import type { Language } from "../../base/languages.ts";
 import { type Declaration, qualifiedName } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import type { Analysis } from "../analysis.ts";
+import { type Analysis, remembered } from "../analysis.ts";
 import type { Edit } from "../edits/edit.ts";
 import { usersOfMissing } from "./former-users.ts";
 import { changedAt, type Found } from "./found.ts";
@@ -12,6 +12,13 @@ import type { Side } from "./side.ts";
 /** Of a longer declaration, only this many lines decide whether it was renamed. */
 const LONGEST_COMPARED = 300;
 const WORD = /[\p{L}\p{N}_$]+/gu;
+
+const filesWithRoutes = remembered((analysis, _: undefined) => {
+  const served = analysis.routes().endpoints.filter(({ inTest }) => !inTest);
+  return new Set(
+    served.flatMap((it) => [it, ...it.mounts, ...it.handlers, ...it.middleware]).map(({ file }) => file),
+  );
+});
 
 /** Pairs the touched declarations of both sides by name: those with no partner were added, deleted or renamed. */
 export function addDeclarations(
@@ -34,6 +41,7 @@ export function addDeclarations(
     if (!counterparts.some((here) => touched.has(here))) for (const here of counterparts) touched.add(here);
   }
 
+  const needsLines = !found.isSweeping || filesWithRoutes(analysis, undefined).has(path);
   const added = new Set<number | undefined>();
   const formerNameOf = other && renames(today, other, onlyThere);
   for (const index of [...touched].sort((a, b) => a - b)) {
@@ -51,7 +59,7 @@ export function addDeclarations(
     if (change.status === "added") added.add(index);
     found.seed(change, [changedAt({ file, declaration: index }, line)]);
     // A function may register routes, and then it matters which of its lines changed.
-    const lines = today.touched.get(index) ?? [];
+    const lines = (needsLines && today.touched.get(index)) || [];
     found.seed(
       change,
       lines.map((at) => ({ ...changedAt({ file, declaration: index }, at), isDeferred: true })),

@@ -5,6 +5,7 @@ import type { Operation } from "../../system/http/index.ts";
 import type { Use } from "../reach/use.ts";
 import type { Seed } from "../reach/walk.ts";
 import type { Boundary } from "../unseen/boundary.ts";
+import { LIMITS } from "../weights.ts";
 
 /** The changes that were read from the edits, and where each enters the code. */
 export class Found {
@@ -12,7 +13,19 @@ export class Found {
   readonly seeds: Seed[] = [];
   readonly operations: { change: ImpactChange; operation: Operation }[] = [];
   readonly boundaries: Boundary[] = [];
+  /** Whether so many files changed that each cannot have searches of its own. */
+  readonly isSweeping: boolean;
   readonly #searches = new Set<string>();
+  #columns = 0;
+
+  constructor(edits: number) {
+    this.isSweeping = edits > LIMITS.filesSearchedFor;
+  }
+
+  /** Counts a search for the uses of a column, and tells whether it may still be made. */
+  maySearchColumn(): boolean {
+    return ++this.#columns <= LIMITS.columns;
+  }
 
   /** Whether a search for users is made for the first time. Another change gains nothing from the same seeds. */
   isFirst(search: string): boolean {

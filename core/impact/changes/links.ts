@@ -26,6 +26,7 @@ export function addLinkChanges(
   const at = Math.min(line, today.text.length) || 1;
   const change: ImpactChange = { path: file.path, line: at, status, kind: "import" };
   found.add(change);
+  if (found.isSweeping && !other) return;
 
   const { imports } = today.facts.module;
   const statements = new Set(today.linkLines.map((changed) => today.statementOf[changed]));

@@ -30,7 +30,7 @@ export async function addTableUsers(
   found: Found,
 ) {
   const [first] = changes;
-  if (!first) return;
+  if (!first || found.isSweeping) return;
   const schema = file && (await schemaOf(analysis.snapshot));
   const bySymbol = new Map(changes.map((it) => [it.symbol, it]));
   const columns = new Map<Definition, ImpactChange>();
@@ -64,7 +64,7 @@ export async function addTableUsers(
   // A column that is gone, or has another name now, may still be used by its old one.
   const assuming = new Schema(schema.database, [...columns.keys()]);
   for (const [{ table, name, field }, change] of changed) {
-    if (changed.length > MAX_COLUMNS) {
+    if (changed.length > MAX_COLUMNS || !found.maySearchColumn()) {
       if (found.isFirst(`table ${table}`))
         found.seed(change, usesOf(analysis, await linksToTable(analysis, table)));
       continue;

@@ -39,11 +39,10 @@ export class Collector {
 
   async compare(repository: Repository, comparison: Comparison): Promise<void> {
     const { base, target } = comparison;
-    const [patches, drift, untracked, entries] = await Promise.all([
+    const [patches, drift, { untracked, entries }] = await Promise.all([
       repository.diff(target === "staged" ? ["--cached", base] : [base, ...(target ? [target] : [])]),
       target ? repository.diff(target === "staged" ? [] : [target]) : [],
-      repository.untracked(),
-      repository.unusualEntries(),
+      repository.listing(),
     ]);
     const conflict = target === "staged" && entries.find(({ tag }) => /m/i.test(tag));
     if (conflict) throw inConflict(conflict.path);
@@ -67,7 +66,13 @@ export class Collector {
     }
     for (const patch of withUnwatched(ofFiles(patches), target ? [] : unwatched)) {
       if (!this.#isWanted(patch)) continue;
-      const compared = patch.isBinary ? await repository.asText(patch, base) : patch;
+      const file = target ? undefined : this.#snapshot.fileAt(patch.newPath ?? "");
+      // Git may have seen a later save than the index did.
+      const isAhead = file !== undefined && !(await this.#snapshot.bytesOnDisk(file));
+      const compared =
+        patch.isBinary || isAhead ? await repository.asText({ ...patch, isBinary: true }, base) : patch;
+      if (isAhead && !compared.isBinary && compared.hunks.length === 0 && patch.oldPath === patch.newPath)
+        continue;
       await addPatch(this.#snapshot, compared, this.found, true);
     }
     for (const move of moves) await this.#follow(move, target);

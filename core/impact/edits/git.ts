@@ -40,7 +40,7 @@ export async function gitEdits(snapshot: Snapshot, request: Request, wanted: Wan
       if (outcome === "compared" && wanted(path)) compared++;
       continue;
     }
-    const entries = await repository.unusualEntries().catch(() => []);
+    const { entries } = await repository.listing().catch(() => ({ entries: [] }));
     for (const submodule of pointersInIndex(entries).keys()) stranded.set(submodule, outcome);
     if (!wanted(path)) continue;
     firstFault ??= outcome;

@@ -97,8 +97,7 @@ function statusOf({ oldPath, newPath }: FilePatch): Edit["status"] {
 
 /** Not masked, since a diff is not. It is only compared, and masked before it goes further. */
 export async function rawText(snapshot: Snapshot, file: IndexedFile): Promise<string> {
-  const { ports, hasher } = snapshot.services;
-  const bytes = await ports.files.read(file.path).catch(() => undefined);
-  if (bytes && hasher.hex(bytes) === file.hash) return decodeText(bytes);
+  const bytes = await snapshot.bytes(file);
+  if (bytes) return decodeText(bytes);
   throw new RepociteError("source-changed", `${file.path} has changed since it was indexed.`);
 }

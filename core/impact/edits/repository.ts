@@ -49,22 +49,23 @@ export class Repository {
       .map((patch) => this.#placed(patch));
   }
 
-  async untracked(): Promise<string[]> {
-    const listing = await this.#run(["ls-files", "--others", "--exclude-standard", "-z", ...PATHS]);
-    // A name that ends in a slash is another repository, which is asked on its own.
-    const paths = listing.split("\0").flatMap((name) => (/[^/]$/.test(name) ? this.#place(name) : []));
+  /**
+   * What a diff does not tell: the files that are not tracked, and of git's index the submodules, the conflicts and the
+   * files that git does not watch.
+   */
+  async listing(): Promise<{ untracked: string[]; entries: IndexEntry[] }> {
+    const options = ["-v", "--stage", "--others", "--exclude-standard", "-z"];
+    const lines = (await this.#run(["ls-files", ...options, ...PATHS])).split("\0");
     const worktrees = this.snapshot.catalog.skipped.filter(({ reason }) => reason === "linked-worktree");
-    return paths.filter((path) => !worktrees.some((worktree) => isWithin(path, worktree.path)));
-  }
-
-  /** The entries about which a diff does not tell all: submodules, conflicts, and files that git does not watch. */
-  async unusualEntries(): Promise<IndexEntry[]> {
-    const listing = await this.#run(["ls-files", "-v", "--stage", "-z", ...PATHS]);
-    return listing.split("\0").flatMap((line) => {
-      if (line === "" || /^H 1[02]/.test(line)) return [];
+    const [untracked, entries]: [string[], IndexEntry[]] = [[], []];
+    for (const line of lines.filter((it) => it !== "" && !it.startsWith("H 10") && !it.startsWith("H 12"))) {
       const [tag = "", mode = "", id = ""] = line.split(" ", 3);
-      return { tag, mode, id, path: this.#place(line.slice(line.indexOf("\t") + 1)) };
-    });
+      const path = this.#place(line.slice(tag === "?" ? 2 : line.indexOf("\t") + 1));
+      if (tag !== "?") entries.push({ tag, mode, id, path });
+      // A name that ends in a slash is another repository, which is asked on its own.
+      else if (!line.endsWith("/") && !worktrees.some((it) => isWithin(path, it.path))) untracked.push(path);
+    }
+    return { untracked, entries };
   }
 
   /** Which of these paths are submodules in a commit, and the commit that each points to. */
@@ -87,7 +88,7 @@ export class Repository {
     return (await this.git.run(this.path, ["merge-base", "--is-ancestor", commit, "HEAD"])).exitCode === 0;
   }
 
-  /** Compares a file that git did not: one in UTF-16, or marked as binary or as unchanged. */
+  /** Compares a file that git did not: one in UTF-16, marked as binary or as unchanged, or saved again since it was indexed. */
   async asText(patch: FilePatch, base: string): Promise<FilePatch> {
     const { oldPath, newPath } = patch;
     const file = this.snapshot.fileAt(newPath ?? "");
@@ -95,6 +96,9 @@ export class Repository {
     const blob = `${base}:${this.#name(oldPath)}`;
     const { exitCode, bytes } = await this.git.run(this.path, ["cat-file", "blob", blob]);
     if (exitCode !== 0 || !bytes || isBinary(bytes)) return patch;
+    const isUnchanged =
+      file && this.snapshot.services.hasher.hex(bytes) === this.snapshot.contentOf(file).hash;
+    if (isUnchanged) return { oldPath, newPath, hunks: [], isBinary: false };
     const after = file ? await rawText(this.snapshot, file) : "";
     const options = { context: 0, maxEditLength: MAX_EDIT_LENGTH };
     const hunks = structuredPatch("", "", decodeText(bytes), after, "", "", options)?.hunks;

@@ -26,6 +26,8 @@ export async function comparisonIn(
   repo: string,
   { base, head, staged }: Pick<ImpactInput, "base" | "head" | "staged">,
 ): Promise<Comparison | string | undefined> {
+  const checkedOut = base === undefined && head === undefined && git.head?.(repo);
+  if (checkedOut) return { base: checkedOut, target: staged ? "staged" : undefined };
   const ask = async (...args: string[]) => {
     const { exitCode, stdout } = await git.run(repo, args);
     return exitCode === 0 ? stdout.trim() : undefined;

@@ -7,7 +7,15 @@ import { cached } from "../../base/remember.ts";
 import { type Declaration, isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, importersOf, type Place, remembered, siteAtLine, siteKey } from "../analysis.ts";
+import {
+  type Analysis,
+  importersOf,
+  keptBySite,
+  type Place,
+  remembered,
+  siteAtLine,
+  siteKey,
+} from "../analysis.ts";
 import { isCode, isInert, isRouteTable } from "../file-kinds.ts";
 import { rulesOf } from "../languages.ts";
 import { typeOf } from "../reach/implicit.ts";
@@ -22,7 +30,7 @@ const SEPARATOR = /[.:\\#@]+/;
 const COMMAND = /(?:^|\/)management\/commands\/\w+\.py$/;
 
 /** The code that names a declaration, or its file, in a string. */
-export async function usersByString(analysis: Analysis, site: Site): Promise<Use[]> {
+export const usersByString = keptBySite(async (analysis, site): Promise<Use[]> => {
   // Whoever finds a class by its name may call any of its methods.
   const type = analysis.snapshot.declarationAt(site)?.kind === "method" ? typeOf(analysis, site) : undefined;
   const places: (Place & Pick<Use, "needs">)[] = [
@@ -40,7 +48,7 @@ export async function usersByString(analysis: Analysis, site: Site): Promise<Use
     .flatMap((place) =>
       usesAt(analysis, place, { doubt: "named-in-string", handsOn: true, needs: place.needs }),
     );
-}
+});
 
 /** The code that still names a module or a script that is gone from its path. */
 export async function usersOfMissingModule(analysis: Analysis, path: string): Promise<Use[]> {
@@ -65,12 +73,8 @@ function placesNamingType(analysis: Analysis, type: Site): Promise<Place[]> {
   );
 }
 
-const knownPlaces = () => new Map<number, Promise<Place[]>>();
-
 /** The same in files of any kind. */
-export function placesNaming(analysis: Analysis, site: Site): Promise<Place[]> {
-  return cached(analysis.snapshot.memo(knownPlaces), siteKey(site), () => findPlaces(analysis, site));
-}
+export const placesNaming = keptBySite(findPlaces);
 
 async function findPlaces(analysis: Analysis, site: Site): Promise<Place[]> {
   const tests = testsIn(analysis, site.file);

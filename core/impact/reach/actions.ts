@@ -6,7 +6,7 @@ import { TOP_LEVEL } from "../../extract/code.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { EndpointMap } from "../../system/http/index.ts";
-import { type Analysis, filesMentioning, remembered, siteKey } from "../analysis.ts";
+import { type Analysis, compared, filesMentioning, remembered, siteKey } from "../analysis.ts";
 import { linesIn } from "../edits/edit.ts";
 import { testsIn } from "../tests/recognise.ts";
 import { isSuite } from "../tests/set-up.ts";
@@ -33,14 +33,21 @@ const actionsOf = remembered(({ snapshot }, { endpoints }: EndpointMap) => {
   return { methods, lines };
 });
 
+const handlesRoute = compared((analysis, site: number) =>
+  actionsOf(analysis, analysis.routes()).methods.has(site),
+);
+const namesOnlyActions = compared((analysis, place: string) =>
+  actionsOf(analysis, analysis.routes()).lines.has(place),
+);
+
 export function isAction(analysis: Analysis, site: Site): boolean {
   const isMethod = analysis.snapshot.declarationAt(site)?.kind === "method";
-  return isMethod && actionsOf(analysis, analysis.routes()).methods.has(siteKey(site));
+  return isMethod && handlesRoute(analysis, siteKey(site));
 }
 
 /** Such a line names a controller only to pick actions of it. */
 export function registersAction(analysis: Analysis, { user, line }: Use): boolean {
-  return actionsOf(analysis, analysis.routes()).lines.has(`${line} ${user.file.path}`);
+  return namesOnlyActions(analysis, `${line} ${user.file.path}`);
 }
 
 /**

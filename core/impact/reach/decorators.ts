@@ -2,7 +2,7 @@ import { TOP_LEVEL, usedBy } from "../../extract/code.ts";
 import type { Declaration } from "../../extract/facts.ts";
 import type { Origin, Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, decoratorNames, filesMentioning, remembered } from "../analysis.ts";
+import { type Analysis, decoratorNames, filesMentioning, keptBySite, remembered } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
 import type { Use } from "./use.ts";
 
@@ -74,11 +74,12 @@ export function decoratedBy(analysis: Analysis, method: Site): Use[] {
 /** What follows a name that is assigned to, alone or among others. */
 const ASSIGNED = /^[\w\s.,)\]]{0,200}[-+*/|&%^<>@]{0,2}=(?!=)/;
 
+const isSetter = keptBySite((analysis, site) => decoratorNames(analysis, site).includes("setter"));
 const linesOf = remembered(({ snapshot }, file: IndexedFile) => snapshot.lines(file));
 
 /** A property's getter and setter share their uses, but reading it runs no setter. */
 export async function withoutReads(analysis: Analysis, site: Site, uses: Use[]): Promise<Use[]> {
-  if (!decoratorNames(analysis, site).includes("setter")) return uses;
+  if (!isSetter(analysis, site)) return uses;
   const name = analysis.snapshot.declarationAt(site)?.name;
   const kept: Use[] = [];
   for (const use of uses) {

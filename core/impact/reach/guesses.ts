@@ -3,7 +3,7 @@ import { usedBy } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, filesMentioning, remembered, siteKey } from "../analysis.ts";
+import { type Analysis, filesMentioning, keptBySite, remembered, siteKey } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
 import { typeOf } from "./implicit.ts";
 import type { Use } from "./use.ts";
@@ -62,16 +62,20 @@ export function mixinUsers(analysis: Analysis, method: Site): Use[] {
 
 const knownBases = () => new Map<number, Map<number, Site>>();
 
-function basesOfSubtypes({ binder, snapshot }: Analysis, type: Site): Map<number, Site> {
-  return cached(snapshot.memo(knownBases), siteKey(type), () => {
+const subtypesOf = keptBySite(({ binder }, { file, declaration }) =>
+  binder.incoming(file, declaration).flatMap(({ from, relation }) => (relation === "extends" ? from : [])),
+);
+
+const basesOf = keptBySite(({ binder }, type) =>
+  binder.ancestors(type).flatMap((base) => (base.kind === "instance" ? base.site : [])),
+);
+
+function basesOfSubtypes(analysis: Analysis, type: Site): Map<number, Site> {
+  return cached(analysis.snapshot.memo(knownBases), siteKey(type), () => {
     const subtypes = new Map([[siteKey(type), type]]);
-    for (const { file, declaration } of subtypes.values()) {
-      for (const { from, relation } of binder.incoming(file, declaration))
-        if (relation === "extends") subtypes.set(siteKey(from), from);
-    }
-    const bases = [...subtypes.values()].flatMap((subtype) => binder.ancestors(subtype));
-    return new Map(
-      bases.flatMap((base) => (base.kind === "instance" ? [[siteKey(base.site), base.site]] : [])),
-    );
+    for (const known of subtypes.values())
+      for (const subtype of subtypesOf(analysis, known)) subtypes.set(siteKey(subtype), subtype);
+    const bases = [...subtypes.values()].flatMap((subtype) => basesOf(analysis, subtype));
+    return new Map(bases.map((base) => [siteKey(base), base]));
   });
 }

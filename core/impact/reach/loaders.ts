@@ -5,7 +5,7 @@ import { JAVASCRIPT } from "../../base/languages.ts";
 import { takesWhole } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, remembered, siteAtLine, siteKey } from "../analysis.ts";
+import { type Analysis, compared, kept, siteAtLine, siteKey } from "../analysis.ts";
 import { CHANCE } from "../weights.ts";
 import type { Use } from "./use.ts";
 
@@ -18,7 +18,7 @@ export interface Loader {
   index: number;
 }
 
-const allLoaders = remembered(({ snapshot, modules }, _: undefined) => {
+const allLoaders = compared(({ snapshot, modules }, _: undefined) => {
   const all: Loader[] = [];
   const byFile = new Map<IndexedFile, Loader[]>();
   for (const file of snapshot.files.filter(({ language }) => JAVASCRIPT.includes(language))) {
@@ -34,7 +34,7 @@ const allLoaders = remembered(({ snapshot, modules }, _: undefined) => {
 });
 
 /** By declaration, the files taken whole that export it, be it as their own or from elsewhere. */
-const offeredBy = remembered((analysis, _: undefined) => {
+const offeredBy = kept((analysis, _: undefined) => {
   const { binder } = analysis;
   const offers = new Map<number, IndexedFile[]>();
   for (const taken of allLoaders(analysis, undefined).byFile.keys()) {

@@ -5,7 +5,7 @@ import { isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import { namedCalls } from "../../link/flow/references.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, decoratorNames, filesMentioning, siteKey } from "../analysis.ts";
+import { type Analysis, decoratorNames, filesMentioning, keptBySite, siteKey } from "../analysis.ts";
 import { rulesOf } from "../languages.ts";
 import { hasWordOn, linesWith } from "../named/tokens.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -72,7 +72,7 @@ export class Makers {
 
   /** All that some uses lead to, unless that is too much. */
   async #try(uses: readonly Use[], mostSearched: number): Promise<Arrival[] | undefined> {
-    if (this.#searched > LIMITS.allTrialBytes) return undefined;
+    if (this.#searched > this.#analysis.limits.allTrialBytes) return undefined;
     const reach = { ...emptyReach(mostSearched), choose: this.choose };
     const change = { path: "", line: 1, status: "modified", kind: "file" } as const;
     const starts = uses.map((use) => ({ ...startAt({ change, use }), isShape: false }));
@@ -96,7 +96,7 @@ function filesOf(analysis: Analysis, arrivals: readonly Arrival[]): Set<IndexedF
 }
 
 /** Whether a class may be made by code that is not bound to it: through a registry, or from a module that it loads. */
-function isFoundUnnamed(analysis: Analysis, type: Site): boolean {
+const isFoundUnnamed = keptBySite((analysis, type): boolean => {
   const { binder, flow, snapshot } = analysis;
   const { name = "", kind } = snapshot.declarationAt(type) ?? {};
   if (!kind || !isType(kind) || decoratorNames(analysis, type).length > 0) return true;
@@ -125,4 +125,4 @@ function isFoundUnnamed(analysis: Analysis, type: Site): boolean {
     linesWith(analysis, `getattr ${name}`).length > 0 ||
     filesMentioning(analysis, name).some(isLookedUp)
   );
-}
+});

@@ -5,8 +5,8 @@ import { rulesOf } from "../languages.ts";
 import { folderOf, nameOf } from "../../base/folders.ts";
 import type { Language } from "../../base/languages.ts";
 import { isWithin } from "../../base/paths.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
-import { type Analysis, importersOf, remembered } from "../analysis.ts";
+import type { IndexedFile, Places } from "../../store/snapshot.ts";
+import { type Analysis, importersOf, kept, remembered } from "../analysis.ts";
 import { runnerUsersOfLoad } from "../tests/runner-users.ts";
 import { testsLoading } from "../tests/set-up.ts";
 import { loadedWith } from "./together.ts";
@@ -16,29 +16,31 @@ export type TestSet = bigint;
 
 export const ALL_TESTS: TestSet = -1n;
 
-function testPositions(snapshot: Snapshot): Map<IndexedFile, bigint> {
-  return new Map(snapshot.files.filter(isTestPath).map((file, index) => [file, BigInt(index + 1)]));
+function testPositions({ files }: Places): Map<IndexedFile, bigint> {
+  return new Map(files.filter(isTestPath).map((file, index) => [file, BigInt(index + 1)]));
 }
 
 export function bitOf({ snapshot }: Analysis, file: IndexedFile): TestSet {
-  return 1n << (snapshot.memo(testPositions).get(file) ?? 0n);
+  return 1n << (snapshot.byPlaces(testPositions).get(file) ?? 0n);
 }
 
 /** The tests that load a file. No other test can hold an object of a class that it declares. */
-export const testsThatLoad = remembered((analysis, file: IndexedFile): TestSet => {
+export const testsThatLoad = kept((analysis, file: IndexedFile): TestSet => {
   return rulesOf(file.language).runsOnlyIfImported ? loading(analysis, [file]) : ALL_TESTS;
 });
 
 /** The tests that load a module by a computed name, and so might load any. */
-export const testsThatMayLoad = remembered((analysis, language: Language): TestSet => {
-  const isLoader = (file: IndexedFile) =>
-    file.language === language &&
-    analysis.modules.factsOf(file).imports.some((_, index) => analysis.modules.isComputed(file, index));
+export const testsThatMayLoad = kept((analysis, language: Language): TestSet => {
+  const isLoader = (file: IndexedFile) => file.language === language && loadsByComputedName(analysis, file);
   return loading(analysis, analysis.snapshot.files.filter(isLoader));
 });
 
+const loadsByComputedName = kept(({ modules }, file: IndexedFile) =>
+  modules.factsOf(file).imports.some((_, index) => modules.isComputed(file, index)),
+);
+
 function loading(analysis: Analysis, files: readonly IndexedFile[]): TestSet {
-  const positions = analysis.snapshot.memo(testPositions);
+  const positions = analysis.snapshot.byPlaces(testPositions);
   const digits = new Uint8Array(positions.size + 1);
   digits[0] = 1;
   const reached = new Set(files);
@@ -49,7 +51,7 @@ function loading(analysis: Analysis, files: readonly IndexedFile[]): TestSet {
   return BigInt(`0b${digits.reverse().join("")}`);
 }
 
-const loadersOf = remembered((analysis, file: IndexedFile): IndexedFile[] => {
+const loadersOf = kept((analysis, file: IndexedFile): IndexedFile[] => {
   const mocking = runnerUsersOfLoad(analysis, file).map(({ user }) => user.file);
   const importers = [...importersOf(analysis, file), ...mocking, ...testsLoading(analysis, file.path)];
   if (rulesOf(file.language).loadsWholePackages) {
@@ -62,7 +64,7 @@ const loadersOf = remembered((analysis, file: IndexedFile): IndexedFile[] => {
 });
 
 const goTestsIn = remembered(({ snapshot }, folder: string) =>
-  [...snapshot.memo(testPositions).keys()].filter(
+  [...snapshot.byPlaces(testPositions).keys()].filter(
     ({ path }) => folderOf(path) === folder && path.endsWith(".go"),
   ),
 );

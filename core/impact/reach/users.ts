@@ -1,8 +1,7 @@
-import { cached } from "../../base/remember.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Binding, Site } from "../../link/bind/index.ts";
-import { type Analysis, parentOf, siteKey, topOf } from "../analysis.ts";
+import { type Analysis, keptBySite, parentOf, siteKey, topOf } from "../analysis.ts";
 import { usesOfLoaders } from "../changes/name-users.ts";
 import { rulesOf } from "../languages.ts";
 import { isSetUp } from "../tests/loaded.ts";
@@ -21,12 +20,8 @@ import { headerUsers, jsxUsers, looseUsers } from "./loose.ts";
 import { attributeUse, isAnnotation, isOnlyCompared, isRegistration, runsOnLoad } from "./top-level.ts";
 import type { Use } from "./use.ts";
 
-const knownUsers = () => new Map<number, Use[]>();
-
 /** All that is affected in one step when a declaration, or the loading of a file, is. */
-export function usersOf(analysis: Analysis, site: Site): Use[] {
-  return cached(analysis.snapshot.memo(knownUsers), siteKey(site), () => findUsers(analysis, site));
-}
+export const usersOf = keptBySite(findUsers);
 
 function findUsers(analysis: Analysis, site: Site): Use[] {
   const { file } = site;

@@ -1,6 +1,8 @@
 import type { ImpactChange } from "../../api/index.ts";
+import type { Pauses } from "../../base/pause.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import type { Site } from "../../link/bind/index.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, filesMentioning, parentOf, siteKey } from "../analysis.ts";
 import { usersByString } from "../named/code.ts";
 import { testsIn } from "../tests/recognise.ts";
@@ -43,6 +45,7 @@ export interface Reach {
   followed: Map<number, Arrival[]>;
   /** The limit on `searched`. */
   mostSearched: number;
+  pauses?: Pauses;
   /** May put other uses in the place of those that a site has. */
   choose?: (site: Site, uses: readonly Use[]) => Promise<(use: Use) => Use[]>;
 }
@@ -79,18 +82,22 @@ export async function walk(analysis: Analysis, starts: readonly Arrival[], reach
   for (let rank = 0; rank < queue.length; rank++) {
     for (const arrival of queue[rank] ?? []) {
       waiting--;
+      if (reach.pauses?.isDue) await reach.pauses.take();
       reach.arrivals.push(arrival);
       const { user, isDeferred } = arrival.use;
       const earlier = followed.get(siteKey(user));
       const tests = isDeferred ? 0n : newTests(arrival, earlier ?? []);
       if (tests === 0n) continue;
-      if (reach.searched > reach.mostSearched || Math.max(reach.arrivals.length, waiting) > LIMITS.steps) {
+      const isSpent =
+        reach.searched > reach.mostSearched || Math.max(reach.arrivals.length, waiting) > LIMITS.steps;
+      const cost = earlier || isSpent ? 0 : searchCost(analysis, user);
+      if (isSpent || cost > analysis.limits.oneSearchBytes) {
         if (!earlier) reach.unfollowed.push(arrival);
         continue;
       }
       if (earlier) earlier.push(arrival);
       else followed.set(siteKey(user), [arrival]);
-      if (!earlier) reach.searched += searchCost(analysis, user);
+      reach.searched += cost;
       const kind = analysis.snapshot.declarationAt(user)?.kind;
       const isShape = arrival.isShape && kind !== "function" && kind !== "method";
       const uses = [
@@ -170,5 +177,6 @@ function searchCost(analysis: Analysis, site: Site): number {
     return 0;
   const name = analysis.snapshot.declarationAt(site)?.name;
   const files = name === undefined ? [] : filesMentioning(analysis, name);
-  return files.reduce((sum, { size }) => sum + Math.max(size, LIMITS.leastFileBytes), site.file.size);
+  const sizeOf = (file: IndexedFile) => analysis.snapshot.contentOf(file).size;
+  return files.reduce((sum, file) => sum + Math.max(sizeOf(file), LIMITS.leastFileBytes), sizeOf(site.file));
 }

@@ -30,7 +30,7 @@ export class RunnerContext {
   constructor(linked: Linked, flow: Flow) {
     this.flow = flow;
     this.linked = linked;
-    this.repos = new Set([".", ...linked.snapshot.catalog.repos.map(({ path }) => path)]);
+    this.repos = new Set([".", ...linked.snapshot.repos]);
     this.#byName = groupBy(linked.snapshot.files, ({ path }) => nameOf(path));
   }
 

@@ -59,6 +59,8 @@ function isNamedLikeCase(
 /** Cases such as `it("adds", () => {})`, `test.each(rows)("adds", ...)` and `it "adds" do`. */
 export function calledCases({ flow }: Analysis, file: IndexedFile): TestCase[] {
   const code = flow.code(file);
+  // Listing a file's calls takes much room, and most languages have no such cases.
+  if (!code.values().some((it) => CASE_CALL.test(flow.nameAt(it)))) return [];
   const namesCase = ({ callee }: Call): boolean => {
     const chain = chainOf(code, callee.expr);
     // A subtest such as `t.test(...)` runs only as a part of the case that passes `t`.

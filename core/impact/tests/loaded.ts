@@ -4,7 +4,7 @@ import { roleOf } from "../../base/file-role.ts";
 import { nameOf } from "../../base/folders.ts";
 import { addTo } from "../../base/groups.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, type Place, remembered, siteAtLine } from "../analysis.ts";
+import { type Analysis, compared, type Place, remembered, siteAtLine } from "../analysis.ts";
 import type { Suite } from "../runners/runner.ts";
 import { isMock, substitutedImports } from "./mocks.ts";
 import { spellingsOf } from "./spellings.ts";
@@ -26,7 +26,7 @@ export const suitesLoading = remembered((analysis, path: string): Suite[] => {
 });
 
 /** Whether all that a file does or offers may be used by tests that do not name it. */
-export const isSetUp = remembered(
+export const isSetUp = compared(
   (analysis, { path }: IndexedFile) =>
     suitesLoading(analysis, path).length > 0 ||
     RUBY_HELPER.test(nameOf(path)) ||

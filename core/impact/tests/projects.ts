@@ -1,6 +1,6 @@
 import { folderOf, nameOf } from "../../base/folders.ts";
 import { groupBy } from "../../base/groups.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import type { IndexedFile, Places } from "../../store/snapshot.ts";
 import { type Analysis, remembered } from "../analysis.ts";
 import { allTests } from "./set-up.ts";
 
@@ -23,7 +23,7 @@ const ECOSYSTEMS = [
 
 type Ecosystem = (typeof ECOSYSTEMS)[number];
 
-function manifestFolders({ files }: Snapshot): Map<Ecosystem, Set<string>> {
+function manifestFolders({ files }: Places): Map<Ecosystem, Set<string>> {
   const folders = new Map(ECOSYSTEMS.map((ecosystem) => [ecosystem, new Set<string>()]));
   for (const { path } of files) {
     const name = nameOf(path);
@@ -42,7 +42,7 @@ export function foldersInRepository({ runners }: Analysis, folder: string): stri
  * manifest of its own ecosystem comes first. The path need not exist.
  */
 export function projectOf(analysis: Analysis, path: string): string {
-  const byEcosystem = analysis.snapshot.memo(manifestFolders);
+  const byEcosystem = analysis.snapshot.byPlaces(manifestFolders);
   const folders = foldersInRepository(analysis, path);
   const own = ECOSYSTEMS.find(({ source }) => source.test(path));
   return (

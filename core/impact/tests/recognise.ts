@@ -2,25 +2,43 @@ import { roleOf } from "../../base/file-role.ts";
 import { lastCovering } from "../../base/ranges.ts";
 import { TOP_LEVEL } from "../../extract/code.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { remembered } from "../analysis.ts";
+import { type Analysis, kept } from "../analysis.ts";
 import { rulesOf } from "../languages.ts";
 import { hasInlineTests } from "../runners/vitest.ts";
 import { calledCases, declaredCases, type TestCase } from "./cases.ts";
 import { isCollected, isRunnable } from "./runnable.ts";
 
-export interface TestFile {
+export class TestFile {
   /** Whether a test runner takes the file. Helpers, fixtures and `conftest.py` are not taken. */
-  isRunnable: boolean;
+  readonly isRunnable: boolean;
   /** Whether all its code serves tests. A Rust file with inline tests is runnable, but more than that. */
-  isTestCode: boolean;
-  cases: TestCase[];
+  readonly isTestCode: boolean;
+  readonly cases: TestCase[];
+  #covering: ((line: number) => number) | undefined;
+  #declared: Set<number> | undefined;
+
+  constructor(cases: TestCase[], isRunnable: boolean, isTestCode: boolean) {
+    this.cases = cases;
+    this.isRunnable = isRunnable;
+    this.isTestCode = isTestCode;
+  }
+
   /** The innermost case that covers a line. */
-  caseAt(line: number): TestCase | undefined;
+  caseAt(line: number): TestCase | undefined {
+    this.#covering ??= lastCovering(this.cases);
+    return this.cases[this.#covering(line)];
+  }
+
   /** Whether a declaration, by its index, is a case. */
-  isCase(declaration: number): boolean;
+  isCase(declaration: number): boolean {
+    this.#declared ??= new Set(this.cases.map((it) => it.declaration));
+    return this.#declared.has(declaration);
+  }
 }
 
-export const testsIn = remembered((analysis, file: IndexedFile): TestFile => {
+export const testsIn = kept(findTests, ({ cases }) => cases.length);
+
+function findTests(analysis: Analysis, file: IndexedFile): TestFile {
   const ending = rulesOf(file.language).fixedTestNames?.file;
   const isTestPath = ending ? file.path.endsWith(ending) : roleOf(file.path) === "test";
   const mayHoldTests = isTestPath || isCollected(analysis, file);
@@ -29,14 +47,6 @@ export const testsIn = remembered((analysis, file: IndexedFile): TestFile => {
   });
   const called = mayHoldTests ? calledCases(analysis, file) : [];
   const cases = [...declaredCases(analysis, file, mayHoldTests), ...called, ...doctests];
-  const covering = lastCovering(cases);
-  const declared = new Set(cases.map(({ declaration }) => declaration));
   const runs = isRunnable(analysis, file, cases);
-  return {
-    isRunnable: runs,
-    isTestCode: isTestPath || (mayHoldTests && runs && !hasInlineTests(analysis, file)),
-    cases,
-    caseAt: (line) => cases[covering(line)],
-    isCase: (declaration) => declared.has(declaration),
-  };
-});
+  return new TestFile(cases, runs, isTestPath || (mayHoldTests && runs && !hasInlineTests(analysis, file)));
+}

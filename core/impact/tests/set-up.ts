@@ -4,7 +4,7 @@ import { isWithin } from "../../base/paths.ts";
 import { isType } from "../../extract/facts.ts";
 import type { Site } from "../../link/bind/index.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, decoratorNames, filesMentioning, parentOf, remembered } from "../analysis.ts";
+import { type Analysis, decoratorNames, filesMentioning, kept, parentOf, remembered } from "../analysis.ts";
 import { isTestPath } from "../file-kinds.ts";
 import { rulesOf } from "../languages.ts";
 import type { Suite } from "../runners/runner.ts";
@@ -81,7 +81,7 @@ const testsBySuite = remembered((analysis, _: undefined) => {
   return bySuite;
 });
 
-const runnable = remembered((analysis, _: undefined) => {
+const runnable = kept((analysis, _: undefined) => {
   const annotated = new Set(TEST_ANNOTATIONS.flatMap((name) => filesMentioning(analysis, name)));
   const isCandidate = (file: IndexedFile) =>
     isTestPath(file) ||

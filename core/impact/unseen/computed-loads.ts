@@ -2,7 +2,7 @@ import { roleOf } from "../../base/file-role.ts";
 import { folderOf, inFolder, nameOf } from "../../base/folders.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, importersOf, type Place, remembered } from "../analysis.ts";
+import { type Analysis, importersOf, keptBy, keptByFile, type Place } from "../analysis.ts";
 import { isCode, isInert, isRouteTable } from "../file-kinds.ts";
 import { rulesOf } from "../languages.ts";
 import { linesWith, stringsOn, tokensIn, withToken } from "../named/tokens.ts";
@@ -18,11 +18,15 @@ const OWN_PACKAGE = ["__package__", "__path__", "pkgutil", "import_module __name
 const REACH = 15;
 
 /** By line, the words that the path of what is loaded there must have. None means that it could be any module. */
-const fixedWordsIn = remembered(async ({ snapshot, modules }, file: IndexedFile) => {
+const fixedWordsIn = keptByFile(async ({ snapshot, modules }, file: IndexedFile) => {
   const text = ((await snapshot.lines(file)) ?? []).map((line) => line.slice(0, 400));
   const loads = modules.factsOf(file).imports.filter(({ kind }) => kind === "computed");
   return new Map(loads.map(({ line }) => [line, fixedWords(text, line)]));
 });
+
+const hasHook = keptByFile((analysis, file) =>
+  analysis.snapshot.declarations(file).some((_, declaration) => isHook(analysis, { file, declaration })),
+);
 
 /**
  * Whether the load on a line could mean affected code, by its constant prefix, folder or glob. A name with no constant
@@ -41,9 +45,7 @@ export async function mayLoad(
     roleOf(file.path) !== "test" &&
     roleOf(target.path) === "test" &&
     !changed.has(target) &&
-    analysis.snapshot
-      .declarations(target)
-      .some((_, declaration) => isHook(analysis, { file: target, declaration }));
+    hasHook(analysis, target);
   const others = affected.filter((target) => target !== file && !isHelper(target));
   if (words.length > 0)
     return others.some(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
@@ -87,7 +89,7 @@ function mayLoadBeside(analysis: Analysis, loader: IndexedFile): boolean {
 }
 
 /** Whether the product has a string that goes on from a folder with a hole, or outside it one that ends in it. */
-const isFolderNamed = remembered(async (analysis, folder: string) => {
+const isFolderNamed = keptBy(String, async (analysis, folder: string) => {
   const name = nameOf(folder);
   const isProduct = (file: IndexedFile) => roleOf(file.path) === "source" && !isInert(file.path);
   const endsInIt = (token: string, { file }: Place) => {

@@ -7,7 +7,7 @@ import { isWithin } from "../../base/paths.ts";
 import { Contexts } from "../../graph/refs/contexts.ts";
 import { LinedText } from "../../graph/refs/words.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, type Place, remembered } from "../analysis.ts";
+import { type Analysis, kept, keptBy, type Place, remembered } from "../analysis.ts";
 import { rulesOf } from "../languages.ts";
 import { hasWord, linesWith } from "../named/tokens.ts";
 import { foldersInRepository, isBrowserTest, projectOf, testsOfProject } from "../tests/projects.ts";
@@ -45,8 +45,13 @@ const STARTS_PROCESS: CallPatterns = {
 const OTHER_PROGRAM =
   /\((?:ctx, )?\[?\s?["'`](?:git|ls|cat|cp|mv|rm|mkdir|mkfifo|chmod|echo|which|tar|diff|sleep|openssl|shellcheck)["'` ]/;
 
+const nameOfPatterns = (calls: CallPatterns) =>
+  Object.values(calls)
+    .map(({ call }) => call)
+    .join();
+
 /** The lines of test code that have a call, each with the text that its pattern matched. */
-export const linesOfCalls = remembered(async (analysis, calls: CallPatterns) => {
+export const linesOfCalls = keptBy(nameOfPatterns, async (analysis, calls: CallPatterns) => {
   const found: (Place & { text: string })[] = [];
   for (const [family, { words, call }] of Object.entries(calls)) {
     const isTestCode = ({ path, language }: IndexedFile) =>
@@ -74,7 +79,7 @@ export const linesOfCalls = remembered(async (analysis, calls: CallPatterns) => 
 });
 
 /** The projects whose tests may run the program of a file: those that hold or import it, and those of tests alone. */
-const projectsDriving = remembered((analysis, project: string) => {
+const projectsDriving = kept((analysis, project: string) => {
   const repository = foldersInRepository(analysis, project).at(-1) ?? ".";
   const isOfTests = (other: string) =>
     isWithin(other, repository) &&
@@ -109,7 +114,7 @@ const hasProgram = remembered((analysis, project: string) => {
   return files.some(isProgram);
 });
 
-const browserTestsOf = remembered((analysis, project: string) =>
+const browserTestsOf = kept((analysis, project: string) =>
   testsOfProject(analysis, project).filter((test) => isBrowserTest(analysis, test)),
 );
 

@@ -8,7 +8,7 @@ import { isType } from "../../extract/facts.ts";
 import { languageOf } from "../../extract/language-of.ts";
 import { unboundMentions } from "../../graph/refs/mentions.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, type Place, parentOf, siteKey } from "../analysis.ts";
+import { type Analysis, lighten, type Place, parentOf, siteKey } from "../analysis.ts";
 import { entriesAt } from "../changes/config-entries.ts";
 import { isManifest } from "../changes/configuration.ts";
 import { isCode, templateAt } from "../file-kinds.ts";
@@ -62,9 +62,12 @@ export class Mentions {
     for (const { use } of arrivals) {
       if (use.relation !== "changed") this.#traced.add(`${use.user.file.id}:${use.line}`);
     }
+    const isSweeping =
+      arrivals.filter(({ use }) => use.relation === "changed" && !use.isDeferred).length >
+      this.#analysis.limits.mentionedNames;
     const fresh = arrivals.filter(({ use }) => {
       // A trace that was cut short hides its whole project, whatever mentions the names that it reached.
-      if (isCutShort && use.relation !== "changed") return false;
+      if (isCutShort && (isSweeping || use.relation !== "changed")) return false;
       return !use.isDeferred && isFirst(this.#sought, siteKey(use.user));
     });
     const names = [...this.#gone.splice(0), ...fresh.flatMap((arrival) => soughtAt(this.#analysis, arrival))];
@@ -99,7 +102,10 @@ export class Mentions {
       sought.isNamedIn?.(file) !== false && mayHoldUse(analysis, sought, file);
     const soughtIn = (file: IndexedFile, name: string) => byName.get(name)?.filter(mayBeIn(file)) ?? [];
     const mentions = await unboundMentions(analysis.snapshot, byName.keys(), {
-      wanted: (file, name) => byName.get(name)?.some(mayBeIn(file)) ?? false,
+      wanted(file, name) {
+        lighten(analysis);
+        return byName.get(name)?.some(mayBeIn(file)) ?? false;
+      },
     });
     const texts = new Map<IndexedFile, Promise<string[] | undefined>>();
     const found: Mention[] = [];

@@ -6,7 +6,7 @@ import { groupBy } from "../../base/groups.ts";
 import { isWithin } from "../../base/paths.ts";
 import { cached } from "../../base/remember.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
-import { type Analysis, remembered } from "../analysis.ts";
+import { type Analysis, kept, remembered } from "../analysis.ts";
 import { isCode } from "../file-kinds.ts";
 import { isOpaque } from "../languages.ts";
 import { foldersInRepository, projectOf, testsOfProject } from "../tests/projects.ts";
@@ -19,7 +19,7 @@ export function isUnparsedTest({ path, language }: IndexedFile): boolean {
 
 export const projectOfFile = remembered((analysis, file: IndexedFile) => projectOf(analysis, file.path));
 
-const filesByProject = remembered((analysis, _: undefined) => {
+const filesByProject = kept((analysis, _: undefined) => {
   const programs = analysis.snapshot.files.filter((file) => isCode(file) || isUnparsedTest(file));
   return groupBy(programs, (file) => projectOfFile(analysis, file));
 });
@@ -32,13 +32,13 @@ export function codeOfProject(analysis: Analysis, project: string): IndexedFile[
   return filesByProject(analysis, undefined).get(project) ?? [];
 }
 
-export const allTestsOf = remembered((analysis, project: string) => [
+export const allTestsOf = kept((analysis, project: string) => [
   ...testsOfProject(analysis, project),
   ...codeOfProject(analysis, project).filter(isUnparsedTest),
 ]);
 
 /** By project, the others that import it. */
-const importingProjects = remembered((analysis, _: undefined) => {
+const importingProjects = kept((analysis, _: undefined) => {
   const importing = new Map<string, Set<string>>();
   const projects = filesByProject(analysis, undefined);
   for (const [project, files] of projects.size > 1 ? projects : []) {

@@ -21,7 +21,7 @@ type Callee = ValueOf<"function">;
 /** How far inside a parameter's type a type parameter is looked for. */
 const MAX_NESTING = 3;
 
-const parametersOf = ({ unit, callable }: Callee) => unit.code.callables[callable]?.parameters ?? NONE;
+const parametersOf = ({ unit, callable }: Callee) => unit.callableAt(callable)?.parameters ?? NONE;
 
 /** The overloads that have enough parameters for the arguments. */
 export function withArityFor(callees: Values, { items }: Invocation): Values {
@@ -56,7 +56,7 @@ export function parameterType(callee: Callee, position: number): Values {
 
 /** The type that an extension function extends, or that a function type gives a lambda as `this`. */
 export function receiverType({ unit, callable, pending }: Callee): Values {
-  const receiver = unit.code.callables[callable]?.receiver ?? UNKNOWN;
+  const receiver = unit.callableAt(callable)?.receiver ?? UNKNOWN;
   return substituteAll(unit.world.memo, evaluate(unit, receiver), pending);
 }
 
@@ -102,7 +102,8 @@ function givenFor(callee: Callee, call: Invocation, except: number, placeholder:
 /** Those that a call spells out, as in `find<Bill>()`. */
 export function typeArgumentsOf(unit: Unit, call: Expr): readonly Expr[] {
   const expression = unit.at(call);
-  const given = unit.dialect.matchesTypes && expression.kind === "call" && unit.code.parts.get(expression.of);
+  const given =
+    unit.dialect.matchesTypes && expression.kind === "call" && unit.outward.parts.get(expression.of);
   return given || NONE;
 }
 

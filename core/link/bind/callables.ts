@@ -10,7 +10,7 @@ import { doubted, each, instance, merge, NONE } from "./values.ts";
 
 /** What a function returns, whatever it is given. */
 export function resultOf({ unit, callable, pending }: ValueOf<"function">): Values {
-  const returns = unit.code.callables[callable]?.returns ?? UNKNOWN;
+  const returns = unit.callableAt(callable)?.returns ?? UNKNOWN;
   return substituteAll(unit.world.memo, evaluate(unit, returns), pending);
 }
 

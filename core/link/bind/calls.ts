@@ -112,7 +112,7 @@ export function expectedArgument(unit: Unit, expr: Expr, position: number): Valu
 
 /** A parameter with no declared type takes one from the function's context, or else is a placeholder for its argument. */
 export function parameterValue(unit: Unit, callable: number, position: number): Values {
-  const expected = evaluate(unit, unit.code.callables[callable]?.expected ?? UNKNOWN);
+  const expected = evaluate(unit, unit.callableAt(callable)?.expected ?? UNKNOWN);
   const required = each(callables(expected), (signature) => {
     if (position === RECEIVER_POSITION) return signature.kind === "function" ? receiverType(signature) : NONE;
     if (signature.kind === "native") return signature.callback?.[position]?.() ?? NONE;

@@ -1,10 +1,10 @@
 import { WHOLE_MODULE } from "../../extract/code.ts";
-import { type Declaration, takesWhole } from "../../extract/facts.ts";
+import { takesWhole } from "../../extract/facts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Resolution } from "../resolver.ts";
 import { resolve } from "./evaluate.ts";
 import { likelyExporters } from "./exporters.ts";
-import type { Unit, Value, ValueOf, Values, World } from "./model.ts";
+import type { Entity, Unit, Value, ValueOf, Values, World } from "./model.ts";
 import { arePartsOfOneType, doubtedIfConflicting } from "./partial-types.ts";
 import { starsOffering } from "./stars.ts";
 import type { Hop } from "./types.ts";
@@ -46,8 +46,8 @@ export function memberOfModule(value: ValueOf<"module">, name: string): Values {
 
 /** An `#include` pastes a file's text, so the includer also has what that file keeps from the linker. */
 function staticIn(unit: Unit, name: string): Values {
-  if (unit.code.exports.has(name)) return NONE;
-  const isStatic = ({ exported, container, parent }: Declaration) =>
+  if (unit.exported(name) !== undefined) return NONE;
+  const isStatic = ({ exported, container, parent }: Entity["declaration"]) =>
     !exported && !container && parent === undefined;
   return unit
     .entitiesNamed(name)
@@ -66,11 +66,11 @@ export function exportedByPackage({ world, file }: Unit, name: string): Values {
 }
 
 function exportOf(unit: Unit, name: string): Values {
-  const expr = unit.code.exports.get(name);
+  const expr = unit.exported(name);
   if (expr !== undefined) return resolve(unit, expr);
-  if (unit.code.forwarded.length === 0 || name === WHOLE_MODULE) return NONE;
+  if (unit.outward.forwarded.length === 0 || name === WHOLE_MODULE) return NONE;
   return unit.world.memo.keyed(unit.exportCells, name, () => {
-    const forwarded = starsOffering(unit, unit.code.forwarded, name);
+    const forwarded = starsOffering(unit, unit.outward.forwarded, name);
     const found = throughStars(unit, forwarded, name);
     if (found.length > 0 || !unit.dialect.hasDefaults || name === "default") return found;
     // An external module seems to have every name, so it comes last.

@@ -15,8 +15,8 @@ export function extensionsOf(type: Entity): readonly BoundExtension[] {
 }
 
 function namedExtensionsOf(type: Entity): readonly BoundExtension[] {
-  const { world, dialect, family, folder, file, code } = type.unit;
-  if (dialect.extensions === "file" && code.extensions.length === 0) return NONE;
+  const { world, dialect, family, folder, file, outward } = type.unit;
+  if (dialect.extensions === "file" && outward.extensions.length === 0) return NONE;
   const scope = { file: file.path, folder, workspace: "" }[dialect.extensions];
   // A generated client has thousands of types called `Builder`, so their extensions are bound once for all.
   const extensions = world.memo.keyed(world.extensionCells, `${family} ${type.name} ${scope}`, () =>

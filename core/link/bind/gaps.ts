@@ -65,9 +65,9 @@ function nameGap(unit: Unit, reference: Reference): Gap | undefined {
   if (values.length > 0 || member.kind !== "member") return undefined;
   const candidates = filesOfModules(evaluate(unit, member.of));
   const isOffered = candidates.some((file) => {
-    const { code, family } = unit.world.unit(file);
+    const other = unit.world.unit(file);
     // A data file, such as JSON, has no exports to miss.
-    return family !== unit.family || code.exports.has(member.name);
+    return other.family !== unit.family || other.exported(member.name) !== undefined;
   });
   if (candidates.length === 0 || isOffered || /^__\w+__$/.test(member.name)) return undefined;
   return { ...place, reason: "missing-export", name: member.name, candidates };
@@ -86,7 +86,8 @@ function namespaceGaps(unit: Unit): Gap[] {
     if (!isDottedName(unit, target)) return [];
     const values = resolve(unit, target);
     const isReplaced = (file: IndexedFile) =>
-      unit.world.unit(file).code.exports.has(WHOLE_MODULE) && values.some(({ kind }) => kind === "named");
+      unit.world.unit(file).exported(WHOLE_MODULE) !== undefined &&
+      values.some(({ kind }) => kind === "named");
     const candidates = filesOfModules(values).filter((file) => !isReplaced(file));
     if (candidates.length === 0) return [];
     const reason = indexed.has(target) ? "namespace-indexed" : "namespace-escapes";

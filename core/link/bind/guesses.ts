@@ -141,7 +141,7 @@ function nearestName(unit: Unit, end: Expr, steps = 0): string {
     case "fixture":
       return link.name;
     case "parameter":
-      return unit.code.callables[link.index]?.parameters[link.position]?.name ?? "";
+      return unit.callableAt(link.index)?.parameters[link.position]?.name ?? "";
     case "call":
     case "element":
     case "iteration":

@@ -20,24 +20,26 @@ export type * from "./types.ts";
 
 /** The binder of a snapshot. Opening it reads the workspace's manifests and its table of imports. */
 export function binderOf(snapshot: Snapshot): Promise<Binder> {
-  return snapshot.memo(openBinder);
+  return snapshot.service(openBinder);
 }
 
 /** `table` is for a command that must not store the imports. */
 export async function openBinder(snapshot: Snapshot, table?: ImportTable): Promise<Binder> {
   const modules = await openModules(snapshot);
   const imports = table ?? (await importTableOf(snapshot));
-  const world = new World(snapshot, modules, imports, await packageExportersOf(snapshot), {
-    meaningOf,
-    memberOf,
-  });
+  const exporters = await packageExportersOf(snapshot);
+  const newWorld = () => new World(snapshot, modules, imports, exporters, { meaningOf, memberOf });
+  let world = newWorld();
   const about = <T>(site: Site, answer: (entity: Entity) => readonly T[]) => {
     const entity = world.entity(site);
     return entity ? answer(entity) : [];
   };
   return {
+    forget() {
+      world = newWorld();
+    },
     code: (file) => world.unit(file).code,
-    module: (file) => world.modules.factsOf(file),
+    module: (file) => modules.factsOf(file),
     references: (file, declaration) => world.unit(file).referencesOf(declaration),
     outgoing: (file, declaration, limit) => outgoing(world.unit(file), declaration, limit),
     incoming: (file, declaration) => about({ file, declaration }, incoming),

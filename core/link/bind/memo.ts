@@ -1,3 +1,5 @@
+import { type Dependency, dependOn, enter, leave } from "../../base/dependencies.ts";
+
 /** Fixed limits, so that what is cut off does not depend on a runtime's stack or speed. */
 const MAX_DEPTH = 200;
 const MAX_STEPS = 200_000;
@@ -17,6 +19,8 @@ export const precomputed = <T>(result: readonly T[]) => (() => result) as Deferr
 export class Cell<T = unknown> {
   readonly compute: () => readonly T[];
   result: readonly T[] | undefined;
+  /** What `result` was worked out from. */
+  dependency: Dependency | undefined;
   /** How deep working out `result` went. */
   height = 0;
   /** The cycles that `result` rests on, each known by the cell at which it was entered. */
@@ -28,7 +32,7 @@ export class Cell<T = unknown> {
   /** Its number in the order of visits, while it is being worked out. */
   visit = 0;
   /** A result that holds only until the cycle or the query that it came from is finished. */
-  draft: { result: readonly T[]; oldest: number; depth: number } | undefined;
+  draft: { result: readonly T[]; oldest: number; depth: number; dependency?: Dependency } | undefined;
 
   constructor(compute: () => readonly T[]) {
     this.compute = compute;
@@ -48,16 +52,20 @@ export class Memo {
   #oldest = Number.POSITIVE_INFINITY;
   #height = 0;
   #cycles: readonly Cell[] = NOTHING;
+  /** What the cell that was last worked out depends on. */
+  #latest: Dependency | undefined;
   readonly #drafts: Cell[] = [];
 
   read<T>(cell: Cell<T>): readonly T[] {
     if (cell.visit > 0) return this.#unfinished(cell.visit, NOTHING);
     if (cell.result && this.#holdsHere(cell)) {
       this.#restOn(cell.height, cell.cycles);
+      dependOn(cell.dependency);
       return cell.result;
     }
     const { draft } = cell;
     if (draft && (draft.oldest !== CUT || this.#depth >= draft.depth)) {
+      dependOn(draft.dependency);
       return this.#unfinished(draft.oldest, draft.result);
     }
     if (this.#depth === 0) this.#steps = 0;
@@ -117,18 +125,20 @@ export class Memo {
     this.#cycles = NOTHING;
 
     const result = this.#compute(cell, visit);
+    const dependency = this.#latest;
     const oldest = this.#oldest;
     const height = this.#height + 1;
     const cycles = oldest === visit ? [...this.#cycles, cell] : this.#cycles;
     if (oldest >= visit) {
       cell.result = result;
+      cell.dependency = dependency;
       cell.height = height;
       cell.cycles = cycles;
       this.#dropDrafts(firstDraft, cell);
     } else if (this.#depth === 0) {
       this.#dropDrafts(firstDraft);
     } else {
-      cell.draft = { result, oldest, depth: this.#depth };
+      cell.draft = { result, oldest, depth: this.#depth, dependency };
       this.#drafts.push(cell);
     }
 
@@ -144,9 +154,12 @@ export class Memo {
     for (const cycle of partOf) cycle.openMembers++;
     cell.visit = visit;
     this.#depth++;
+    enter();
     try {
       return cell.compute();
     } finally {
+      this.#latest = leave();
+      dependOn(this.#latest);
       this.#depth--;
       cell.visit = 0;
       for (const cycle of partOf) cycle.openMembers--;

@@ -1,6 +1,5 @@
 /** The binder's objects, which refer to each other: a world has units, a unit has entities, and all hold values. */
 
-import { groupBy } from "../../base/groups.ts";
 import type { Family } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import {
@@ -11,14 +10,14 @@ import {
   emptyDefinition,
   TOP_LEVEL,
 } from "../../extract/code.ts";
-import { type Declaration, type DeclarationKind, type Import, isType } from "../../extract/facts.ts";
+import { type Declaration, type DeclarationKind, isType } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { ImportTable } from "../import-table.ts";
 import type { Modules } from "../modules.ts";
 import type { Module } from "../resolver.ts";
 import type { PackageExporters } from "./exporters.ts";
-import { FileIndex } from "./file-index.ts";
+import { FileIndex, type Placeless } from "./file-index.ts";
 import { type Cell, type Deferred, Memo } from "./memo.ts";
 import type { Hop, Origin, Site, Uncertainty } from "./types.ts";
 
@@ -161,7 +160,6 @@ export class Unit extends FileIndex {
   readonly namesakes = new Map<string, readonly Entity[]>();
   readonly #entities = new Map<number, Entity>();
   #cells: (Cell<Value> | undefined)[] | undefined;
-  #byName: Map<string | undefined, number[]> | undefined;
 
   constructor(world: World, file: IndexedFile) {
     super(world.snapshot, file);
@@ -171,12 +169,8 @@ export class Unit extends FileIndex {
 
   /** By expression. */
   get cells(): (Cell<Value> | undefined)[] {
-    this.#cells ??= new Array(this.code.expressions.length);
+    this.#cells ??= new Array(this.expressionCount);
     return this.#cells;
-  }
-
-  get imports(): readonly Import[] {
-    return this.world.modules.factsOf(this.file).imports;
   }
 
   site(index: number): Site {
@@ -185,7 +179,7 @@ export class Unit extends FileIndex {
 
   entity(index: number): Entity | undefined {
     let entity = this.#entities.get(index);
-    const declaration = entity ? undefined : this.declarations[index];
+    const declaration = entity ? undefined : this.declarationAt(index);
     if (declaration) {
       entity = new Entity(this, index, declaration);
       this.#entities.set(index, entity);
@@ -194,10 +188,7 @@ export class Unit extends FileIndex {
   }
 
   entitiesNamed(name: string): readonly Entity[] {
-    const { declarations } = this;
-    this.#byName ??= groupBy(declarations.keys(), (index) => declarations[index]?.name);
-    const indexes = this.#byName.get(name);
-    return indexes ? indexes.map((index) => this.entity(index)).filter((entity) => entity !== undefined) : [];
+    return this.declarationsNamed(name).flatMap((index) => this.entity(index) ?? []);
   }
 }
 
@@ -207,13 +198,14 @@ const NO_DEFINITION = emptyDefinition();
 export class Entity {
   readonly unit: Unit;
   readonly index: number;
-  readonly declaration: Declaration;
+  readonly declaration: Placeless<Declaration>;
   readonly name: string;
   readonly kind: DeclarationKind;
   readonly site: Site;
+  #definition: Definition | undefined;
   #cells: Map<string, Cell<Value>> | undefined;
 
-  constructor(unit: Unit, index: number, declaration: Declaration) {
+  constructor(unit: Unit, index: number, declaration: Placeless<Declaration>) {
     this.unit = unit;
     this.index = index;
     this.declaration = declaration;
@@ -223,13 +215,14 @@ export class Entity {
   }
 
   get definition(): Definition {
-    return this.unit.code.definitions[this.index] ?? NO_DEFINITION;
+    this.#definition ??= this.unit.definitionAt(this.index) ?? NO_DEFINITION;
+    return this.#definition;
   }
 
   /** Its parameters and result, if its value is a function. */
-  get callable(): Callable | undefined {
+  get callable(): Placeless<Callable> | undefined {
     const value = this.unit.at(this.definition.value);
-    return value.kind === "function" ? this.unit.code.callables[value.index] : undefined;
+    return value.kind === "function" ? this.unit.callableAt(value.index) : undefined;
   }
 
   get parent(): Entity | undefined {
@@ -238,15 +231,7 @@ export class Entity {
 
   /** What is declared directly inside it. */
   get children(): Entity[] {
-    const { unit, index: own } = this;
-    const { declarations } = unit;
-    const children: Entity[] = [];
-    // All that lies inside a declaration follows it directly.
-    for (let index = own + 1; (declarations[index]?.parent ?? TOP_LEVEL) >= own; index++) {
-      const child = declarations[index]?.parent === own && unit.entity(index);
-      if (child) children.push(child);
-    }
-    return children;
+    return this.unit.membersOf(this.index).flatMap((index) => this.unit.entity(index) ?? []);
   }
 
   /** Whether it has members: a type or a declared namespace. */

@@ -110,9 +110,9 @@ function autoloaded(unit: Unit, name: string): Values {
 
 /** A header that defines the methods of a class which it never includes relies on the files that include it. */
 function inIncluder(unit: Unit, name: string): Values {
-  const { world, file, dialect, code } = unit;
+  const { world, file, dialect, outward } = unit;
   if (unit.family === "shell") return inSharedShell(unit, name);
-  if (!dialect.includesText || !code.extensions.some((extension) => extension.name === name)) return NONE;
+  if (!dialect.includesText || !outward.extensions.some((extension) => extension.name === name)) return NONE;
   const includers = Array.from(world.imports.importersOf(file.id), (id) => world.snapshot.file(id));
   return doubtedIfConflicting(exportedBy(world, includers, name));
 }
@@ -125,7 +125,7 @@ function inOpened(unit: Unit, name: string): Values {
   const { world, dialect, file } = unit;
   const library = dialect.hasLibraries ? world.modules.packageOf(file).map((it) => world.unit(it)) : NONE;
   const stars = [...new Set([unit, ...library, ...importUnitsOf(unit)])].flatMap((it) =>
-    starsOffering(it, it.code.opened, name),
+    starsOffering(it, it.outward.opened, name),
   );
   return throughStars(unit, stars, name);
 }
@@ -133,7 +133,7 @@ function inOpened(unit: Unit, name: string): Values {
 function packageNamed(unit: Unit, name: string): Values {
   if (!unit.dialect.packagesNameThemselves) return NONE;
   const { modules } = unit.world;
-  const index = unit.imports.findIndex((_, at) => {
+  const index = unit.world.modules.factsOf(unit.file).imports.findIndex((_, at) => {
     const file = modules.resolutionOf(unit.file, at).modules[0]?.files[0];
     return file !== undefined && modules.factsOf(file).namespaces.includes(name);
   });

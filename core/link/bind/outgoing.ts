@@ -31,14 +31,23 @@ export function bindingsOf(
       if (relation === "extends" && entity === unit.entity(reference.owner)) continue;
       const from = unit.site(reference.owner);
       const basis = doubt ? "possible" : "proven";
-      bindings.push({ from, to: entity.site, relation, line: reference.line, reference, basis, doubt, via });
+      bindings.push({
+        from,
+        to: entity.site,
+        relation,
+        line: unit.lineOf(reference),
+        reference,
+        basis,
+        doubt,
+        via,
+      });
     }
   }
   return bindings;
 }
 
 export function structuralBinding(type: Entity, contract: Entity): Binding {
-  const { line } = type.declaration;
+  const { line = 1 } = type.unit.declarations[type.index] ?? {};
   return {
     from: type.site,
     to: contract.site,

@@ -2,23 +2,27 @@ import { groupBy } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { qualifiedName } from "../../extract/facts.ts";
 import { TERMS } from "../../extract/terms.ts";
-import type { Entity, Values } from "./model.ts";
+import type { Entity, Values, World } from "./model.ts";
 import { doubted } from "./values.ts";
 
 const partsByType = new WeakMap<Entity, readonly Entity[]>();
+const partsByName = new WeakMap<World, Map<string, Map<Entity, Entity[]>>>();
 
 /** Every declaration of a type, in path order: C#'s partial classes and Ruby's reopened ones have several. */
 export function partsOf(type: Entity): readonly Entity[] {
   const { world, dialect, file } = type.unit;
   if (!dialect.reopensTypes || !type.isContainer) return [type];
   return cached(partsByType, type, () => {
-    const namesakes = world
-      .filesWith(TERMS.type(type.name))
-      .filter(({ language }) => language === file.language)
-      .flatMap((other) => world.unit(other).entitiesNamed(type.name));
-    for (const parts of groupBy(namesakes, identityOf).values())
-      for (const part of parts) partsByType.set(part, parts);
-    return partsByType.get(type) ?? [type];
+    const byName = cached(partsByName, world, () => new Map<string, Map<Entity, Entity[]>>());
+    const partsOfEach = cached(byName, `${file.language} ${type.name}`, () => {
+      const namesakes = world
+        .filesWith(TERMS.type(type.name))
+        .filter(({ language }) => language === file.language)
+        .flatMap((other) => world.unit(other).entitiesNamed(type.name));
+      const types = [...groupBy(namesakes, identityOf).values()];
+      return new Map(types.flatMap((parts) => parts.map((part) => [part, parts])));
+    });
+    return partsOfEach.get(type) ?? [type];
   });
 }
 

@@ -1,6 +1,4 @@
-import { addTo } from "../../base/groups.ts";
-import { cached } from "../../base/remember.ts";
-import { type Expr, type Reference, UNKNOWN, usedBy, WHOLE_MODULE } from "../../extract/code.ts";
+import { type Expr, type Reference, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { autoImportName } from "../resolvers/javascript/nuxt.ts";
@@ -10,7 +8,7 @@ import { ancestorsOf, ownersOf } from "./hierarchy.ts";
 import type { Entity, Unit } from "./model.ts";
 import { overriddenBy, ownMethods } from "./overrides.ts";
 import { magicSpellings } from "./php/magic-names.ts";
-import { aliasedBy, indirectCallee, throughAliases } from "./targets.ts";
+import { aliasedBy, throughAliases } from "./targets.ts";
 
 /** Finds every name that a declaration goes by, and the files that use one of them. */
 export class ReferenceSearch {
@@ -22,7 +20,7 @@ export class ReferenceSearch {
   readonly #unread = new Set<Unit>();
   /** The files that offer a target as their default export, which each importer names for itself. */
   readonly #defaultExporters = new Set<Unit>();
-  readonly #spellings = new Map<Unit, Uint8Array>();
+  readonly #references = new Map<Unit, Reference[]>();
   readonly #name: string | undefined;
 
   /** All the targets must have the same name. */
@@ -42,13 +40,7 @@ export class ReferenceSearch {
       this.#unread.delete(unit);
       this.#read(unit);
     }
-    return Array.from(this.#spellings, ([unit, spells]) => {
-      const references = unit.code.references.filter((reference) => {
-        const used = usedBy(unit.code, reference);
-        return spells[used] || spells[indirectCallee(unit, used)];
-      });
-      return [unit, references];
-    });
+    return [...this.#references];
   }
 
   #seek(entity: Entity): void {
@@ -82,34 +74,41 @@ export class ReferenceSearch {
   }
 
   #read(unit: Unit): void {
-    const spells = spellings(unit, this.#names, this.#sought);
-    this.#spellings.set(unit, spells);
-    const { exports, definitions } = unit.code;
+    const own = [...this.#sought].flatMap((entity) => (entity.unit === unit ? entity.index : []));
+    const {
+      expressions: spells,
+      references,
+      definitions,
+      entries,
+      exports,
+    } = unit.spellings(this.#names, own);
+    this.#references.set(unit, references);
     const meansTarget = (expr: Expr) =>
-      spells[expr] && throughAliases(resolve(unit, expr)).some(({ value }) => this.#sought.has(value.entity));
+      spells.has(expr) &&
+      throughAliases(resolve(unit, expr)).some(({ value }) => this.#sought.has(value.entity));
 
     for (const [name, expr] of exports) if (meansTarget(expr)) this.#addName(name, unit);
     for (const [field, functions] of storesIn(unit))
       if (!this.#sought.has(field) && functions.some((it) => this.#sought.has(it))) this.#seek(field);
-    for (const expr of lookupsOf(unit).entries) {
+    for (const expr of entries) {
       const entry = unit.at(expr);
       if (entry.kind === "entry" && !this.#names.has(entry.name) && meansTarget(entry.of))
         this.#addName(entry.name, unit);
     }
-    for (const [index, { value, bases }] of definitions.entries()) {
-      const entity = spells[value] || bases.length > 0 ? unit.entity(index) : undefined;
+    for (const index of definitions) {
+      const entity = unit.entity(index);
       if (!entity || this.#sought.has(entity)) continue;
       if (meansTarget(aliasedBy(entity))) this.#seek(entity);
       else if (this.#inheritsConstructor(entity, spells)) this.#seekConstruction(entity);
     }
   }
 
-  #inheritsConstructor(type: Entity, spells: Uint8Array): boolean {
+  #inheritsConstructor(type: Entity, spells: ReadonlySet<Expr>): boolean {
     if (this.#constructed.size === 0) return false;
     const { unit, definition } = type;
     const isSpelt = definition.bases.some((expr) => {
       const base = unit.at(expr);
-      return spells[base.kind === "instance" ? base.of : UNKNOWN];
+      return spells.has(base.kind === "instance" ? base.of : UNKNOWN);
     });
     const hasOwn = ownMethods(type).some(({ name }) => name === this.#name);
     return (
@@ -118,63 +117,6 @@ export class ReferenceSearch {
       ancestorsOf(type).some((base) => base.kind === "instance" && this.#constructed.has(base.entity))
     );
   }
-}
-
-/** What a search looks up in a file. It is kept, since a trace searches the same files for many names. */
-interface Lookups {
-  byName: Map<string, Expr[]>;
-  byDeclaration: Map<number, Expr[]>;
-  imports: Expr[];
-  /** For each expression, the local names and choices that stand for it. */
-  users: Map<Expr, Expr[]>;
-  entries: Expr[];
-}
-
-const lookups = new WeakMap<Unit, Lookups>();
-const lookupsOf = (unit: Unit) => cached(lookups, unit, () => buildLookups(unit));
-
-function buildLookups(unit: Unit): Lookups {
-  const found: Lookups = {
-    byName: new Map(),
-    byDeclaration: new Map(),
-    imports: [],
-    users: new Map(),
-    entries: [],
-  };
-  for (const [expr, expression] of unit.code.expressions.entries()) {
-    const { kind } = expression;
-    const parts = kind === "either" ? expression.items : kind === "bound" ? [expression.of] : undefined;
-    for (const part of parts ?? []) addTo(found.users, part, expr);
-    // A store hands back what its selector returns.
-    const selector =
-      kind === "call" && unit.dialect.hasDefaults && unit.at(expression.items.at(-1) ?? UNKNOWN);
-    if (selector && selector.kind === "function")
-      addTo(found.users, unit.code.callables[selector.index]?.returns ?? UNKNOWN, expr);
-    const isName = kind === "member" || kind === "free" || kind === "bound" || kind === "fixture";
-    if (isName) addTo(found.byName, expression.name, expr);
-    else if (kind === "import") found.imports.push(expr);
-    else if (kind === "declaration") addTo(found.byDeclaration, expression.index, expr);
-    else if (kind === "object") for (const item of expression.items) found.entries.push(item);
-  }
-  for (const { assigned } of unit.code.definitions) for (const entry of assigned) found.entries.push(entry);
-  return found;
-}
-
-/** Marks the expressions that end in one of the names or declarations, directly or through a local name. */
-function spellings(unit: Unit, names: ReadonlySet<string>, sought: ReadonlySet<Entity>): Uint8Array {
-  const { byName, byDeclaration, imports, users } = lookupsOf(unit);
-  const marks = new Uint8Array(unit.code.expressions.length);
-  const marked = [
-    ...[...names].flatMap((name) => byName.get(name) ?? []),
-    ...[...sought].flatMap((entity) => (entity.unit === unit && byDeclaration.get(entity.index)) || []),
-    ...(names.has(WHOLE_MODULE) ? imports : []),
-  ];
-  for (const expr of marked) {
-    if (marks[expr]) continue;
-    marks[expr] = 1;
-    for (const user of users.get(expr) ?? []) marked.push(user);
-  }
-  return marks;
 }
 
 function importersOf({ world, file }: Unit): IndexedFile[] {

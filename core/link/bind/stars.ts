@@ -1,6 +1,6 @@
 import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
-import { type CodeFacts, type Expr, WHOLE_MODULE } from "../../extract/code.ts";
+import { type Expr, WHOLE_MODULE } from "../../extract/code.ts";
 import { hiding } from "../../extract/facts.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Unit, Values } from "./model.ts";
@@ -58,8 +58,8 @@ function needsStars(unit: Unit, star: Expr): boolean {
   if (first.kind !== "member" || root.kind !== "import") return root.kind === "free";
   const { name } = first;
   const files = unit.world.modules.resolutionOf(unit.file, root.index).modules.flatMap(({ files }) => files);
-  const mayForward = ({ forwarded, exports }: CodeFacts) => forwarded.length > 0 && !exports.has(name);
-  return files.some((file) => mayForward(unit.world.unit(file).code));
+  const mayForward = (it: Unit) => it.outward.forwarded.length > 0 && it.exported(name) === undefined;
+  return files.some((file) => mayForward(unit.world.unit(file)));
 }
 
 function indexStars(unit: Unit, stars: readonly Expr[]): StarIndex {

@@ -1,4 +1,5 @@
-import { type Expr, type Reference, type ReferenceRelation, UNKNOWN, usedBy } from "../../extract/code.ts";
+import { type Expr, type Reference, type ReferenceRelation, UNKNOWN } from "../../extract/code.ts";
+import { indirectlyCalled } from "../../extract/spellings.ts";
 import { functionsIn } from "./c/function-pointers.ts";
 import { appliedBy } from "./callables.ts";
 import { inValuePosition, resolve } from "./evaluate.ts";
@@ -35,18 +36,11 @@ const MAX_ALIASES = 64;
 
 const namedIn = (values: Values) => values.filter((value) => value.kind === "named");
 
-/** The function in `f.call` or `f.apply`, if that is the form of an expression. */
-export function indirectCallee(unit: Unit, expr: Expr): Expr {
-  const member = unit.at(expr);
-  const isIndirect = member.kind === "member" && (member.name === "call" || member.name === "apply");
-  return isIndirect && unit.dialect.hasDefaults ? member.of : UNKNOWN;
-}
-
 /** Every declaration that one reference leads to. */
 export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter): Target[] {
   const { only, limit } = filter;
   const { relation } = reference;
-  const expr = usedBy(unit.code, reference);
+  const expr = unit.usedBy(reference);
   const call = unit.at(reference.target);
   const items =
     relation === "calls" && (call.kind === "call" || call.kind === "new") ? call.items : undefined;
@@ -56,7 +50,9 @@ export function targetsOf(unit: Unit, reference: Reference, filter: TargetFilter
       : selectOverloads(unit, orForeignExtensions(unit, expr, resolve(unit, expr)), items);
   if (relation === "calls") {
     if (values.length === 0) {
-      values = namedIn(resolve(unit, indirectCallee(unit, expr))).filter(({ entity }) => entity.isFunction);
+      values = namedIn(
+        resolve(unit, unit.dialect.hasDefaults ? indirectlyCalled(unit.at(expr)) : UNKNOWN),
+      ).filter(({ entity }) => entity.isFunction);
     }
     values = doubted(inValuePosition(values), isFallback(unit, expr) ? "fallback" : undefined);
   }

@@ -105,6 +105,9 @@ export interface GuessLimit {
 
 /** Binds names to declarations on demand. No answer depends on what was asked before. */
 export interface Binder {
+  /** Lets go of all that it has worked out. Later answers are equal to earlier ones, but not the same objects. */
+  forget(): void;
+
   code(file: IndexedFile): CodeFacts;
   module(file: IndexedFile): ModuleFacts;
 

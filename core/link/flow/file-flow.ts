@@ -1,5 +1,15 @@
 import { groupBy } from "../../base/groups.ts";
-import { BUILTIN, type Expr, type Reference, SPREAD, TOP_LEVEL, UNKNOWN } from "../../extract/code.ts";
+import { cached } from "../../base/remember.ts";
+import {
+  BUILTIN,
+  type CodeFacts,
+  type Expr,
+  type Reference,
+  SPREAD,
+  TOP_LEVEL,
+  UNKNOWN,
+} from "../../extract/code.ts";
+import type { IndexedFile } from "../../store/snapshot.ts";
 import type { Origin } from "../bind/index.ts";
 import { FileValues } from "./file-values.ts";
 
@@ -18,6 +28,9 @@ export interface Call extends Origin {
   line: number;
   owner: number;
 }
+
+/** They take much room, so all flows share them. Files of the same content have the same facts. */
+const callsByFacts = new WeakMap<CodeFacts, WeakMap<IndexedFile, Map<Expr, Call>>>();
 
 /** One file's values, and its calls with indexes of them. */
 export class FileFlow extends FileValues {
@@ -147,14 +160,19 @@ export class FileFlow extends FileValues {
     return undefined;
   }
 
-  /** In the order in which they run: a chain from its start, and arguments before their call. */
   get #allCalls(): Map<Expr, Call> {
-    if (this.#calls) return this.#calls;
+    const copies = () => cached(callsByFacts, this.facts, () => new WeakMap<IndexedFile, Map<Expr, Call>>());
+    this.#calls ??= cached(copies(), this.file, () => this.#findCalls());
+    return this.#calls;
+  }
+
+  /** In the order in which they run: a chain from its start, and arguments before their call. */
+  #findCalls(): Map<Expr, Call> {
     const { file, facts } = this;
     const places = new Map(
       facts.references.filter((it) => it.relation === "calls").map((it) => [it.target, it]),
     );
-    this.#calls = new Map();
+    const calls = new Map<Expr, Call>();
     let line = 1;
     for (const [expr, call] of facts.expressions.entries()) {
       if (call.kind !== "call" && call.kind !== "new") continue;
@@ -166,7 +184,7 @@ export class FileFlow extends FileValues {
       const place =
         places.get(expr) ?? (facts.parts.has(call.of) ? this.#referenceBefore(call.of) : undefined);
       line = place?.line ?? line;
-      this.#calls.set(expr, {
+      calls.set(expr, {
         file,
         expr,
         name: this.nameAt(call.of),
@@ -179,6 +197,6 @@ export class FileFlow extends FileValues {
         owner: place?.owner ?? TOP_LEVEL,
       });
     }
-    return this.#calls;
+    return calls;
   }
 }

@@ -14,7 +14,7 @@ import { LocalFlow } from "./local-flow.ts";
 
 /** The flow that layers share. */
 export function flowOf(snapshot: Snapshot): Promise<Flow> {
-  return snapshot.memo(openFlow);
+  return snapshot.service(openFlow);
 }
 
 async function openFlow(snapshot: Snapshot): Promise<Flow> {
@@ -63,9 +63,7 @@ export class Flow extends LocalFlow {
 
   /** The calls of a declared function. */
   callers(file: IndexedFile, callable: number): Call[] {
-    const key = `${file.id}:${callable}`;
-    let calls = this.#callers.get(key);
-    if (!calls) {
+    return cached(this.#callers, `${file.id}:${callable}`, () => {
       const declaration = this.code(file).declarationOf(callable);
       const uses = declaration === undefined ? [] : this.binder.incoming(file, declaration);
       const isIt = (to: AbstractValue) =>
@@ -83,10 +81,8 @@ export class Flow extends LocalFlow {
             (to) => to.file === file && this.functionAt(to)?.index === callable,
           );
         });
-      calls = [...new Set(found)];
-      this.#callers.set(key, calls);
-    }
-    return calls;
+      return [...new Set(found)];
+    });
   }
 
   /** The calls that give a parameter its value. An extension's receiver is often of no known type, so its name decides. */

@@ -81,7 +81,8 @@ export const impact = defineOperation({
           "Only whole files and folders can narrow a diff. Leave out the lines.",
         );
       }
-      const result = await impactOf(snapshot, { ...input, targets, from: invocation.from });
+      const { from, signal } = invocation;
+      const result = await impactOf(snapshot, { ...input, targets, from, signal });
       if (format === "commands") {
         const { commandsFor } = await import("../../impact/tests/commands.ts");
         return { ...result, ...(await commandsFor(snapshot, testsToRun(result), invocation.from)) };

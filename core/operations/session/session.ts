@@ -8,6 +8,7 @@ import { Indexer, type Refresh, type RefreshOptions } from "../../store/indexer.
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import type { Host } from "./host.ts";
 import { type Lease, type LeaseOptions, SharedRefresh } from "./shared-refresh.ts";
+import { type Query, WorkingCopy } from "./working-copy.ts";
 
 /** A query is run again when the index turns out damaged, or a file changes under it, but not for ever. */
 const QUERY_ATTEMPTS = 3;
@@ -33,6 +34,7 @@ export class Session {
   readonly host: Host;
   readonly discovery: DiscoveryMode;
   #connection: Promise<Connection> | undefined;
+  #working: WorkingCopy | undefined;
 
   constructor(host: Host, discovery: DiscoveryMode = "auto") {
     this.host = host;
@@ -71,6 +73,7 @@ export class Session {
     if (!refresh || this.host.isFixed) return this.#queryStored(options, answer, needs);
     for (let attempt = 1; ; attempt++) {
       const isLast = attempt === QUERY_ATTEMPTS;
+      const running = { signal: options.signal, freshSince: Date.now() };
       const connection = await this.connect();
       const lease = await connection.refreshes.lease(options, {
         mayLag: options.served === true && attempt === 1,
@@ -78,14 +81,14 @@ export class Session {
       });
       const { snapshot, lagging } = lease;
       try {
-        const result = await this.#answer(snapshot, answer, needs);
+        const result = await this.#answer(snapshot, running, answer, needs);
         if (snapshot.outdated.size > 0 && !lagging && !isLast) continue;
         warnOfState(options, connection, lease);
         warnOfOutdated(options, snapshot);
         return result;
       } catch (error) {
         // What the previous snapshot refuses, such as a new file's path, the next may answer.
-        if (isLast || !(lagging || isTransient(error))) throw error;
+        if (isLast || options.signal?.aborted || !(lagging || isTransient(error))) throw error;
         if (error instanceof CorruptSegment) await connection.indexer.discardDamaged();
       } finally {
         snapshot.release();
@@ -94,7 +97,7 @@ export class Session {
   }
 
   /** Brings the index up to date ahead of the first query. A failure is left for that query to report. */
-  async prepare(signal: AbortSignal): Promise<void> {
+  async prepare(signal?: AbortSignal): Promise<void> {
     const options = { signal, warn() {} };
     const nothing = async () => [];
     // The text of a very large workspace comes first, so that searches are answered while it is parsed.
@@ -106,20 +109,38 @@ export class Session {
   async close(): Promise<void> {
     const connection = this.#connection;
     this.#connection = undefined;
+    this.#working = undefined;
     await (await connection)?.refreshes.settle();
     await (await connection)?.indexer.close();
   }
 
-  async #answer<T>(snapshot: Snapshot, answer: Answer<T>, needs: Needs | undefined): Promise<T> {
-    if (!usable(snapshot).isPartial) return answer(snapshot);
+  async #answer<T>(
+    snapshot: Snapshot,
+    query: Query,
+    answer: Answer<T>,
+    needs: Needs | undefined,
+  ): Promise<T> {
+    if (!usable(snapshot).isPartial) return this.#work(snapshot, query, answer);
     if (!needs) throw partlyParsed();
-    const waiting = (await needs(snapshot)).filter((file) => snapshot.awaitsParsing(file));
-    if (waiting.length === 0) return answer(snapshot);
+    const waiting = (await this.#work(snapshot, query, needs)).filter((file) => snapshot.awaitsParsing(file));
+    if (waiting.length === 0) return this.#work(snapshot, query, answer);
     const extended = await (await this.connect()).indexer.withParsed(snapshot, waiting);
     try {
-      return await answer(extended);
+      return await this.#work(extended, query, answer);
     } finally {
       extended.release();
+    }
+  }
+
+  /** Queries on one snapshot share what they work out, until that is too much to hold. */
+  async #work<T>(snapshot: Snapshot, query: Query, answer: Answer<T>): Promise<T> {
+    if (this.#working?.original !== snapshot || this.#working.isInterrupted)
+      this.#working = new WorkingCopy(snapshot);
+    const working = this.#working;
+    try {
+      return await working.run(query, () => answer(working.snapshot));
+    } finally {
+      if (working.isSpent && this.#working === working) this.#working = undefined;
     }
   }
 
@@ -128,7 +149,9 @@ export class Session {
     if (!snapshot) throw noIndex(this.host, fault);
     try {
       for (const warning of snapshot.catalog.warnings) options.warn(warning);
-      const result = await this.#answer(snapshot, answer, needs);
+      // A worker's requests may not look at each other's signals.
+      const signal = this.host.isFixed ? undefined : options.signal;
+      const result = await this.#answer(snapshot, { signal }, answer, needs);
       warnOfOutdated(options, snapshot);
       return result;
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { CallOptions } from "../../api/common.ts";
-import { RepociteError } from "../../base/errors.ts";
+import { cancelled } from "../../base/pause.ts";
 import type { Indexer, Refresh, RefreshOptions } from "../../store/indexer.ts";
 import type { Progress } from "../../store/scan.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -172,8 +172,4 @@ export class SharedRefresh {
     for (const round of this.#rounds) round.abort();
     this.#nextRound = undefined;
   }
-}
-
-function cancelled(): RepociteError {
-  return new RepociteError("cancelled", "Indexing was cancelled.");
 }

@@ -1,5 +1,5 @@
 import { compareText } from "../../base/paths.ts";
-import { cached } from "../../base/remember.ts";
+import { cached, once } from "../../base/remember.ts";
 import { binderOf } from "../../link/bind/index.ts";
 import { ConfiguredPaths } from "../../link/flow/configured-paths.ts";
 import { Flow } from "../../link/flow/flow.ts";
@@ -13,7 +13,7 @@ import { likelyFiles } from "../reading/likely-files.ts";
 import { CLIENT_READERS } from "./clients/index.ts";
 import { matcher } from "./clients/match.ts";
 import { nameMatcher } from "./clients/match-names.ts";
-import type { ClientContext } from "./clients/reader.ts";
+import type { ClientContext, ClientReader } from "./clients/reader.ts";
 import { inProcessMatcher, withoutRivals } from "./clients/tests/match.ts";
 import { DOCUMENTS, type Documents, joinOperations } from "./documents.ts";
 import { configFilesOf, READERS } from "./frameworks/index.ts";
@@ -37,6 +37,7 @@ export interface EndpointIndex {
   /** Whether a file holds a route, an operation, a handler or a request. */
   cites(path: string): boolean;
   /** Settles when the map's routes are stored. */
+  save(): Promise<void>;
   table(): Promise<Table>;
 }
 
@@ -60,13 +61,9 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
   const proxiesIn = await proxyReader(snapshot);
   const dependenciesIn = await dependenciesOf(snapshot);
   const readers = await Promise.all(READERS.map((it) => ("load" in it ? it.load(snapshot) : it)));
-  const mayServe = () => operations.length > 0 || READERS.some((_, at) => likely(at).length > 0);
-  const clients = await Promise.all(
-    CLIENT_READERS.map((reader, at) => {
-      if ("load" in reader) return mayServe() ? reader.load(snapshot) : () => [];
-      return (context: ClientContext) => reader.read(likely(READERS.length + at), context);
-    }),
-  );
+  const clients: Awaited<ReturnType<ClientReader["load"]>>[] = [];
+  for (const [at, reader] of CLIENT_READERS.entries())
+    clients.push(await reader.load(snapshot, () => likely(READERS.length + at)));
 
   return () => {
     const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
@@ -94,8 +91,8 @@ async function open(snapshot: Snapshot): Promise<EndpointIndex> {
   await PACKAGES.of(snapshot);
   const likely = await likelyFilesOf(snapshot);
   const routes = await routesOf(snapshot);
-  let map: EndpointMap | undefined;
-  let cited: Set<string> | undefined;
+  const map = once((): EndpointMap => ({ ...documents, ...routes.get() }));
+  const cited = once(() => filesCited(routes.get()));
   return {
     documents,
     imports: await importTableOf(snapshot),
@@ -106,13 +103,10 @@ async function open(snapshot: Snapshot): Promise<EndpointIndex> {
       return CLIENT_READERS.flatMap((_, at) => likely(READERS.length + at));
     },
     get map() {
-      map ??= { ...documents, ...routes.get() };
-      return map;
+      return map();
     },
-    cites(path) {
-      cited ??= filesCited(routes.get());
-      return cited.has(path);
-    },
+    cites: (path) => cited().has(path),
+    save: routes.save,
     table: routes.table,
   };
 }

@@ -7,6 +7,6 @@ export type * from "./types.ts";
 /** The workspace's endpoints, the documents that describe them and the clients that call them. */
 export async function endpointsOf(snapshot: Snapshot): Promise<EndpointMap> {
   const endpointIndex = await endpointIndexOf(snapshot);
-  await endpointIndex.table();
+  await endpointIndex.save();
   return endpointIndex.map;
 }

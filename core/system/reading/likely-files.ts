@@ -2,7 +2,7 @@ import { roleOf } from "../../base/file-role.ts";
 import type { Language } from "../../base/languages.ts";
 import { TERMS } from "../../extract/terms.ts";
 import type { ImportTable } from "../../link/import-table.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import type { IndexedFile, Places, Snapshot } from "../../store/snapshot.ts";
 
 /** Selects the files that a reader is given. It is answered from the index, without reading any file. */
 export interface FileFilter {
@@ -35,7 +35,7 @@ export interface FileFilter {
   inTests?: true;
 }
 
-const languagesIn = ({ files }: Snapshot) => new Set(files.map(({ language }) => language));
+const languagesIn = ({ files }: Places) => new Set(files.map(({ language }) => language));
 
 /** In path order. */
 export function likelyFiles(
@@ -49,7 +49,7 @@ export function likelyFiles(
 
 function idsFor(snapshot: Snapshot, imports: ImportTable, filter: FileFilter): number[] {
   const { languages, signs = [], words = [], calls, path } = filter;
-  if (!languages.some((language) => snapshot.memo(languagesIn).has(language))) return [];
+  if (!languages.some((language) => snapshot.byPlaces(languagesIn).has(language))) return [];
   if (filter.needs && idsFor(snapshot, imports, filter.needs).length === 0) return [];
   const isSpoken = (id: number) => {
     const file = snapshot.file(id);

@@ -1,3 +1,4 @@
+import { once } from "../../base/remember.ts";
 import { type Flow, flowOf } from "../../link/flow/flow.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import { defineDerived, jsonCodec } from "../../store/derived.ts";
@@ -25,8 +26,7 @@ export interface Readers<Findings> {
 function declare<Findings>(reader: Reader<Findings>) {
   const filesOf = defineLookup(`likely-${reader.name}-files`, async (snapshot) => {
     const imports = await importTableOf(snapshot);
-    let files: IndexedFile[] | undefined;
-    return () => (files ??= likelyFiles(snapshot, imports, reader.filters));
+    return once(() => likelyFiles(snapshot, imports, reader.filters));
   });
   const findings = defineDerived<Findings>({
     name: `reader-${reader.name}`,

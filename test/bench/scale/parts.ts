@@ -1,9 +1,11 @@
-import { appendFileSync, cpSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { openWorkspace } from "../../../runtimes/node/index.ts";
+import { startServer } from "../loop/server.ts";
+import { median } from "../speed/measure.ts";
 import type { Task } from "./generate.ts";
-import { git, type Measured, measure, megabytesIn, typical } from "./process.ts";
+import { CLI, git, type Measured, measure, megabytesIn, typical } from "./process.ts";
 import { Dice } from "./words.ts";
 
 export interface Subject {
@@ -169,4 +171,34 @@ export function branchSwitch({ root, scratch, paths, report }: Subject): void {
   for (const path of paths.slice(-3)) commit([path]);
   git(root, "checkout", "-");
   report("Files parsed on leaving a branch; on going back after three commits", `${leaving}; ${rebuilt()}`);
+}
+
+/** It edits one TypeScript file, and puts it back. */
+export async function servedEdit({ root, scratch, paths, tasks, report }: Subject): Promise<void> {
+  const path = paths[paths.length >> 1] ?? "";
+  const original = readFileSync(join(root, path));
+  const cache = join(scratch, "full");
+  const edit = (word: string) => appendFileSync(join(root, path), `\nexport const ${word} = 1;\n`);
+  const server = await startServer(CLI, root, cache);
+  try {
+    const costs = { plain: [], edited: [] };
+    for (let turn = 0; turn < 3 * RUNS; turn++) {
+      edit(`served${turn}word`);
+      costs.edited.push(await server.cost("ask", { query: `served${turn}word` }, path));
+      costs.plain.push(await server.cost("ask", { query: taskAt(tasks, turn).words }, ""));
+    }
+    const seconds = [costs.plain, costs.edited].map((it) => `${median(it).toFixed(2)} s`);
+    report(
+      "A server's `ask`; after one edit; its peak",
+      `${seconds.join("; ")}; ${server.usage().peak.toFixed(0)} MB`,
+    );
+    await server.stop();
+    const oneShot = typical(RUNS, (turn) => {
+      edit(`alone${turn}word`);
+      return measure(root, cache, "ask", `alone${turn}word`);
+    });
+    report("One-shot `ask` after one edit", cost(oneShot));
+  } finally {
+    writeFileSync(join(root, path), original);
+  }
 }

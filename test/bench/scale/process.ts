@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // The benchmark is bundled two folders deep.
-const CLI = fileURLToPath(new URL("../../dist/js/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/js/cli.js", import.meta.url));
 const REPORT_PEAK = `data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))`;
 
 export interface Measured {

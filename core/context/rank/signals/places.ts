@@ -14,7 +14,7 @@ export function placeSignals({ snapshot, candidates, pointers, lineMatches }: Ev
     return column(pointed);
   };
   const framed = new Set(pointers.frames.map((frame) => frame.file));
-  const role = snapshot.memo(fileRoles);
+  const role = snapshot.byPlaces(fileRoles);
   const inSource = pointers.frames.filter((frame) => role(frame.file) !== "test");
   const written = pointers.paths.filter((path) => !framed.has(path.file));
   const matched = (counts: (match: LineMatch) => boolean) =>

@@ -57,7 +57,7 @@ export function storeCallback(memo: Memo, callee: External, position: number, ar
 /** An action keeps its name, so that a call of what was selected leads to it. */
 function selectedBy(selectors: Values): Values {
   return each(selectors, (it) =>
-    it.kind === "function" ? resolve(it.unit, it.unit.code.callables[it.callable]?.returns ?? UNKNOWN) : NONE,
+    it.kind === "function" ? resolve(it.unit, it.unit.callableAt(it.callable)?.returns ?? UNKNOWN) : NONE,
   );
 }
 

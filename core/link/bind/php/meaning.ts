@@ -62,7 +62,7 @@ function addedTo(unit: Unit, expr: Expr, usual: Values): Values {
 /** A type of the framework, such as `HasMany` or `Collection`, does not say of which model. The value may. */
 function behindType(unit: Unit, expr: Expr, type: Value): Values {
   if (type.kind !== "external" || !type.module.startsWith("Illuminate\\")) return NONE;
-  const values = merge(unit.code.written.get(expr) ?? NONE, (value) => evaluate(unit, value));
+  const values = merge(unit.outward.written.get(expr) ?? NONE, (value) => evaluate(unit, value));
   const known = values.filter((it) => (it.kind === "collection" && it.eloquent) || it.kind === "instance");
   if (known.length > 0) return known;
   const [name = ""] = type.path;

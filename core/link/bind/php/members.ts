@@ -59,13 +59,13 @@ function forwardsTo(holder: Value): Values {
 
 function beforeNarrowing(unit: Unit, variable: Expr): readonly Expr[] {
   const held = unit.at(variable);
-  return unit.code.written.get(held.kind === "either" ? (held.items[0] ?? UNKNOWN) : variable) ?? NONE;
+  return unit.outward.written.get(held.kind === "either" ? (held.items[0] ?? UNKNOWN) : variable) ?? NONE;
 }
 
 /** What `$array["key"]` gives. An array whose keys are known gives only the entry of that key. */
 export function entryTaken(unit: Unit, expr: Expr): Values | undefined {
   const element = unit.at(expr);
-  const key = unit.at(unit.code.holes.get(expr)?.[0] ?? UNKNOWN);
+  const key = unit.at(unit.outward.holes.get(expr)?.[0] ?? UNKNOWN);
   if (element.kind !== "element" || key.kind !== "string" || key.name.includes("{}")) return undefined;
   return each(evaluate(unit, element.of), (whole) => {
     if (whole.kind !== "object") return [...elementOf([whole]), ...iterated(whole)];

@@ -95,7 +95,7 @@ function passedBy({ unit, name: callee, expr, items, owner }: Rendering, view: U
   if (name === "this" && unit.file.language === "blade")
     return unit === view ? [] : [viewVariable(unit, name)];
   if (!SHARES_SCOPE.test(callee)) return ofOwner(unit.entity(owner)?.parent, name);
-  const locals = unit.code.parts.get(expr)?.flatMap((it) => entriesNamed(unit, it, name)) ?? [];
+  const locals = unit.outward.parts.get(expr)?.flatMap((it) => entriesNamed(unit, it, name)) ?? [];
   return locals.length > 0 || unit === view ? locals : [viewVariable(unit, name)];
 }
 

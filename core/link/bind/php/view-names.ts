@@ -2,6 +2,7 @@
 import { isProduct } from "../../../base/file-role.ts";
 import { folderOf, follow } from "../../../base/folders.ts";
 import { addTo } from "../../../base/groups.ts";
+import { once } from "../../../base/remember.ts";
 import { UNKNOWN } from "../../../extract/code.ts";
 import { TERMS } from "../../../extract/terms.ts";
 import { closestTo } from "../../../store/closest.ts";
@@ -42,7 +43,7 @@ export class ViewNames {
   readonly views = new Map<string, IndexedFile[]>();
   readonly #components = new Map<string, IndexedFile[]>();
   readonly #snapshot: Snapshot;
-  #namespaces: Map<string, string[]> | undefined;
+  readonly #namespaces = once(() => registeredNamespaces(this.#snapshot));
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -94,9 +95,8 @@ export class ViewNames {
   }
 
   #registered(namespace: string, name: string): IndexedFile[] {
-    this.#namespaces ??= registeredNamespaces(this.#snapshot);
     const path = `${name.replaceAll(".", "/")}${ENDING}`;
-    return (this.#namespaces.get(namespace) ?? []).flatMap(
+    return (this.#namespaces().get(namespace) ?? []).flatMap(
       (it) => this.#snapshot.fileAt(follow(it, path) ?? "") ?? [],
     );
   }

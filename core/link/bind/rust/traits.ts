@@ -70,7 +70,7 @@ function blanketMethods(unit: Unit, name: string): Values {
 }
 
 function isInScope(trait: Entity, unit: Unit): boolean {
-  const imported = unit.code.exports.get(trait.name);
+  const imported = unit.exported(trait.name);
   const meant = imported === undefined ? freeName(unit, trait.name, TOP_LEVEL) : resolve(unit, imported);
   return meant.some((it) => it.kind === "named" && it.entity === trait);
 }
@@ -94,7 +94,7 @@ export function foreignMethods(unit: Unit, name: string, type: string | undefine
 
 function isBlanket(trait: Entity): boolean {
   const { unit } = trait;
-  return unit.code.extensions.some(
+  return unit.outward.extensions.some(
     ({ type, bases }) =>
       unit.at(type).kind === "typeParameter" && bases.some((base) => typesNamed(unit, base).includes(trait)),
   );

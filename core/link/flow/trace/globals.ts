@@ -1,6 +1,6 @@
 import { roleOf } from "../../../base/file-role.ts";
 import { JAVASCRIPT } from "../../../base/languages.ts";
-import { cached } from "../../../base/remember.ts";
+import { cached, once } from "../../../base/remember.ts";
 import { TERMS } from "../../../extract/terms.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { filesWithAny } from "../../../store/term-lookups.ts";
@@ -17,7 +17,9 @@ const AUTO_IMPORTED = /(^|\/)(composables|utils)\/[^/]+$/;
 export class Globals {
   readonly #flow: Flow;
   readonly #globals = new Map<string, Origin[]>();
-  #sharing: Set<IndexedFile> | undefined;
+  readonly #sharing = once(
+    () => new Set(filesWithAny(this.#flow.snapshot, "structure", SHARED.map(TERMS.mention))),
+  );
 
   constructor(flow: Flow) {
     this.#flow = flow;
@@ -33,9 +35,8 @@ export class Globals {
           ({ repo, language, path }) =>
             repo === user.repo && JAVASCRIPT.includes(language) && roleOf(path) !== "test",
         );
-      this.#sharing ??= new Set(filesWithAny(snapshot, "structure", SHARED.map(TERMS.mention)));
       const assigned = having(TERMS.mention(name))
-        .filter((file) => this.#sharing?.has(file))
+        .filter((file) => this.#sharing().has(file))
         .flatMap((file) => this.#assignedIn(file, name));
       const functions = having(TERMS.type("window")).flatMap((file) => this.#windowFunctions(file, name));
       const exported = having(TERMS.export(name))

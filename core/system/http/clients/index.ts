@@ -4,12 +4,12 @@ import { declaredClients } from "./libraries/interfaces.ts";
 import { LIBRARIES } from "./libraries/table.ts";
 import { phpRouteNames } from "./php-names.ts";
 import { pythonRouteNames } from "./python-route-names.ts";
-import type { ClientReader, LoadingClientReader } from "./reader.ts";
+import type { ClientReader } from "./reader.ts";
 import { railsHelpers } from "./ruby-names.ts";
 import { templateRequests } from "./templates/index.ts";
 import { testClients } from "./tests/index.ts";
 
-export const CLIENT_READERS: readonly (ClientReader | LoadingClientReader)[] = [
+export const CLIENT_READERS: readonly ClientReader[] = [
   javascriptClients,
   pythonRouteNames,
   libraryReader(LIBRARIES),

@@ -3,7 +3,7 @@ import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
 import type { FileFilter } from "../../reading/likely-files.ts";
 import { ANY } from "../names.ts";
-import type { ClientReader } from "./reader.ts";
+import { type ClientReader, defineClient } from "./reader.ts";
 
 /** How a language's code asks for a route by its name. */
 export interface RouteNaming {
@@ -25,27 +25,33 @@ export function nameBehind(flow: Flow, value: Origin | undefined, naming: RouteN
 
 /** A URL that is only built is taken for a link, and so asks for the GET route of its name where there is one. */
 export function namedRoutes(naming: RouteNaming): ClientReader {
-  return {
+  return defineClient({
+    name: naming.client,
     filters: naming.filters,
-    read(files, { flow, endpoints }) {
-      const known = new Set(endpoints.flatMap(({ names }) => names));
-      const linkable = new Set(endpoints.flatMap(({ names, method }) => (method === "GET" ? names : [])));
-      return (known.size > 0 ? files : []).flatMap((file) => {
-        const { calls } = flow.code(file);
-        const asking = calls.flatMap((call) => {
-          const routeName = naming.nameOf(flow, call);
-          return routeName && known.has(routeName) ? { call, routeName } : [];
-        });
-        const methods = asking.length > 0 ? methodsOfUses(flow, calls, naming) : undefined;
-        return asking.flatMap(({ call: { expr, line, owner }, routeName }) => {
-          const method = methods?.get(expr) ?? (linkable.has(routeName) ? "GET" : ANY);
-          return method
-            ? { method, url: "", routeName, client: naming.client, file: file.path, line, owner }
-            : [];
-        });
+    inFile(flow, file) {
+      const { calls } = flow.code(file);
+      const asking = calls.flatMap((call) => {
+        const routeName = naming.nameOf(flow, call);
+        return routeName ? { call, routeName } : [];
+      });
+      const methods = asking.length > 0 ? methodsOfUses(flow, calls, naming) : undefined;
+      return asking.map(({ call: { expr, line, owner }, routeName }) => {
+        return { given: methods?.get(expr), routeName, line, owner };
       });
     },
-  };
+    read(files, foundIn, { endpoints }) {
+      const known = new Set(endpoints.flatMap(({ names }) => names));
+      const linkable = new Set(endpoints.flatMap(({ names, method }) => (method === "GET" ? names : [])));
+      return (known.size > 0 ? files : []).flatMap((file) =>
+        foundIn(file).flatMap(({ given, routeName, line, owner }) => {
+          const method = given ?? (linkable.has(routeName) ? "GET" : ANY);
+          return method && known.has(routeName)
+            ? { method, url: "", routeName, client: naming.client, file: file.path, line, owner }
+            : [];
+        }),
+      );
+    },
+  });
 }
 
 /** By expression, the method that a value is used with. It is empty for what a test sends. */

@@ -3,11 +3,10 @@ import type { Origin } from "../../../link/bind/index.ts";
 import { argumentFor } from "../../../link/flow/arguments.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import { idOf } from "../../../link/flow/local-flow.ts";
 import { HOLE, textOf, textsOf } from "../../../link/flow/strings.ts";
 import type { IndexedFile } from "../../../store/snapshot.ts";
 import { ANY, METHODS, namesOf, words } from "../names.ts";
-import type { ClientReader } from "./reader.ts";
+import { defineClient } from "./reader.ts";
 import type { Request } from "./wrappers.ts";
 
 const BUILDERS = words("reverse reverse_lazy resolve_url url_for url_path_for");
@@ -22,34 +21,46 @@ interface NamedUrl {
 }
 
 /** Django's `reverse` and `redirect`, and the `url_for` of Flask and Starlette. */
-export const pythonRouteNames: ClientReader = {
+export const pythonRouteNames = defineClient({
+  name: "python",
   filters: [{ languages: ["python"], signs: [...BUILDERS, "redirect"] }],
 
-  read(files, { flow, endpoints }) {
+  inFile: (flow, file) => ({
+    built: flow.code(file).calls.flatMap((call) => outermost(flow, call).map((url) => useOf(url, url.call))),
+    sent: sentIn(flow, file).map((it) => {
+      return { ...useOf(it.url, it.by), method: it.method, isLeft: isLeftToTestClient(flow, it) };
+    }),
+  }),
+
+  read(files, foundIn, { flow, endpoints }) {
     const known = new Set(endpoints.flatMap(({ names }) => names));
     if (known.size === 0) return [];
-    const built = files.flatMap((file) => flow.code(file).calls.flatMap((call) => outermost(flow, call)));
-    const users = new Set([...files, ...built.map(({ call }) => call.file)]);
-    const sent = [...users].flatMap((file) => sentIn(flow, file));
-    const isSent = new Set(sent.map(({ url }) => idOf(url.call)));
+    const built = files.flatMap((file) => foundIn(file).built);
+    const users = new Set([...files, ...built.flatMap(({ file }) => flow.snapshot.fileAt(file) ?? [])]);
+    const sent = [...users].flatMap((file) => foundIn(file).sent);
+    const isSent = new Set(sent.map(({ id }) => id));
     // A URL that is only built is taken for a link. A test may send it in ways that are not seen.
     const linkable = new Set(endpoints.flatMap(({ names, method }) => (method === "GET" ? names : [])));
-    const isLink = ({ call, names }: NamedUrl) =>
-      call.name === "redirect" ||
-      (roleOf(call.file.path) !== "test" && names.every((it) => linkable.has(it)));
+    const isLink = ({ client, file, names }: UrlUse) =>
+      client === "redirect" || (roleOf(file) !== "test" && names.every((it) => linkable.has(it)));
     const unsent = built
-      .filter(({ call }) => !isSent.has(idOf(call)))
-      .map((url) => ({ url, by: url.call, method: isLink(url) ? "GET" : ANY }));
-    return [...sent.filter((it) => !isLeftToTestClient(flow, it)), ...unsent].flatMap(({ url, by, method }) =>
-      url.names
-        .filter((name) => known.has(name))
-        .map((routeName): Request => {
-          const { file, line, owner } = by;
-          return { method, url: "", routeName, client: url.call.name, file: file.path, line, owner };
-        }),
+      .filter(({ id }) => !isSent.has(id))
+      .map((use) => ({ ...use, method: isLink(use) ? "GET" : ANY }));
+    return [...sent.filter(({ isLeft }) => !isLeft), ...unsent].flatMap(
+      ({ names, method, client, file, line, owner }) =>
+        names
+          .filter((name) => known.has(name))
+          .map((routeName): Request => ({ method, url: "", routeName, client, file, line, owner })),
     );
   },
-};
+});
+
+/** A place where a named URL is built or sent. `id` stands for the call that builds it. */
+type UrlUse = Pick<Request, "client" | "file" | "line" | "owner"> & { id: string; names: string[] };
+
+function useOf({ call, names }: NamedUrl, { file, line, owner }: Call): UrlUse {
+  return { id: `${call.expr} ${call.file.path}`, names, client: call.name, file: file.path, line, owner };
+}
 
 /** The name of the route whose URL a value is, as for `reverse("bills:list") + "?page=2"`. */
 export function routeNameAt(flow: Flow, value: Origin | undefined): string | undefined {

@@ -1,6 +1,7 @@
 import type { Flow } from "../../../link/flow/flow.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
 import type { FileFilter } from "../../reading/likely-files.ts";
+import { perFile } from "../../reading/per-file.ts";
 import type { ClientRequest, Endpoint } from "../types.ts";
 import type { Request } from "./wrappers.ts";
 
@@ -15,10 +16,35 @@ export interface ClientContext {
 /** Finds the requests of one HTTP client, or of several that are called in the same way. */
 export interface ClientReader {
   filters: readonly FileFilter[];
-  read(files: readonly IndexedFile[], context: ClientContext): Request[];
+  /** Does what must be awaited. `files` gives those that the filters select. */
+  load(
+    snapshot: Snapshot,
+    files: () => readonly IndexedFile[],
+  ): Promise<(context: ClientContext) => Request[]>;
 }
 
-/** A reader that needs the text of files, which must be awaited. It finds them by itself, within its filters. */
-export interface LoadingClientReader extends Omit<ClientReader, "read"> {
-  load(snapshot: Snapshot): Promise<(context: ClientContext) => Request[]>;
+interface Client<Found> {
+  /** Part of a file's name in the index. */
+  name: string;
+  filters: readonly FileFilter[];
+  /** What starts in one file, as JSON. */
+  inFile(flow: Flow, file: IndexedFile): Found;
+  /** Joins that with the endpoints. */
+  read(
+    files: readonly IndexedFile[],
+    foundIn: (file: IndexedFile) => Found,
+    context: ClientContext,
+  ): Request[];
+}
+
+export function defineClient<Found>({ name, filters, inFile, read }: Client<Found>): ClientReader {
+  const partOf = perFile(`client-${name}`, inFile);
+  return {
+    filters,
+    async load(snapshot, files) {
+      if (files().length === 0) return () => [];
+      const foundIn = await partOf(snapshot);
+      return (context) => read(files(), foundIn, context);
+    },
+  };
 }

@@ -70,7 +70,7 @@ async function read(flow: Flow, engine: Engine): Promise<Findings> {
 
 async function rendersIn(reading: Reading): Promise<Render[]> {
   const { syntax } = reading.engine;
-  const byCall = rendersByCall(reading);
+  const byCall = await rendersByCall(reading);
   return [
     ...byCall,
     ...(await rendersBySpelling(reading, byCall)),

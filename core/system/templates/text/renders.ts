@@ -1,6 +1,5 @@
 // The places in the host's code that name a template.
 
-import { roleOf } from "../../../base/file-role.ts";
 import { lineFinder } from "../../../base/lines.ts";
 import { termsOf } from "../../../base/terms.ts";
 import { TOP_LEVEL } from "../../../extract/code.ts";
@@ -10,18 +9,24 @@ import { restKind } from "../../../link/flow/arguments.ts";
 import type { Call } from "../../../link/flow/file-flow.ts";
 import type { Entry } from "../../../link/flow/file-values.ts";
 import type { Flow } from "../../../link/flow/flow.ts";
-import { type Invocation, isSameFunction } from "../../../link/flow/functions.ts";
-import { entriesOf, subscriptAt } from "../../../link/flow/maps.ts";
-import { HOLE, textsOf } from "../../../link/flow/strings.ts";
-import { callersOf } from "../../../link/flow/trace/callers.ts";
+import { entriesOf } from "../../../link/flow/maps.ts";
 import { callFor, type Frame, within } from "../../../link/flow/trace/frames.ts";
-import { TextReader } from "../../../link/flow/trace/texts.ts";
 import { tracerOf } from "../../../link/flow/trace/tracer.ts";
 import type { IndexedFile, Snapshot } from "../../../store/snapshot.ts";
 import { filesWithAny } from "../../../store/term-lookups.ts";
-import type { Engine } from "./engines.ts";
+import { perFile } from "../../reading/per-file.ts";
+import { ENGINES, type Engine } from "./engines.ts";
 import { TEMPLATE_FILES } from "./files.ts";
 import type { Meant, TemplateNames } from "./names.ts";
+import {
+  frameOf,
+  isWhole,
+  type Naming,
+  type RenderCall,
+  readingCalls,
+  renderingCalls,
+  type StoredOrigin,
+} from "./render-calls.ts";
 import { type Variables, variablesOf } from "./values.ts";
 
 export interface Render {
@@ -39,10 +44,7 @@ export interface Reading {
   names: TemplateNames;
 }
 
-const MAX_WRAPPERS = 4;
-/** The callers that are read for one call of an engine, through all its wrappers. */
-const MAX_CALLERS = 2000;
-const NAME_KEYWORDS = ["template_name", "template", "name", "view", "template_name_or_list", "filename"];
+const MAX_NAME = 210;
 const QUOTED_FILE = /["'`]([\w@][\w@:/.-]{0,200}\.\w{2,7})["'`]/g;
 /** What stands before a string that is surely a template's name: `template_name = `, `"template": `, `setTemplate(`. */
 const GIVEN_AS_TEMPLATE =
@@ -59,118 +61,65 @@ export function filesMentioning({ flow, engine }: Reading, names: readonly strin
   return files.filter(({ language }) => hosts.includes(language));
 }
 
-/** The calls that render a template, or read one to compile it. */
-export function rendersByCall(reading: Reading): Render[] {
-  const { flow, engine } = reading;
-  const callsOf = (file: IndexedFile, names: string[]) =>
-    names.flatMap((it) => flow.code(file).callsNamed(it));
-  const rendering = Object.keys(engine.renders);
-  const rendered = filesMentioning(reading, rendering).flatMap((file) =>
-    callsOf(file, rendering).flatMap((call) =>
-      nameArguments(reading, call).flatMap((name, _, all) => {
-        // A list of names to try in turn is a way to let others override the last.
-        const isFallback = all.length > 1 && file.language === "python";
-        return isWorthTracing(reading, call, name) ? throughWrappers(reading, call, name, !isFallback) : [];
+const PARTS = new Map(
+  ENGINES.map((engine) => [
+    engine,
+    {
+      rendering: perFile(`${engine.syntax}-renders`, (flow, file) => renderingCalls(flow, engine, file)),
+      reading: perFile(`${engine.syntax}-reads`, (flow, file) => readingCalls(flow, engine, file)),
+      /** The strings that may be a template's name. One in a comment is not among a file's values. */
+      literals: perFile(`${engine.syntax}-literals`, (flow, file) => {
+        const literals = flow
+          .code(file)
+          .values()
+          .map((it) => flow.literalAt(it) ?? "");
+        return [...new Set(literals.filter((it) => it.length <= MAX_NAME && engine.files.test(it)))];
       }),
-    ),
-  );
+    },
+  ]),
+);
+
+/** The calls that render a template, or read one to compile it. */
+export async function rendersByCall(reading: Reading): Promise<Render[]> {
+  const { flow, engine } = reading;
+  const parts = PARTS.get(engine);
+  if (!parts) return [];
   const compiling = new Set(filesMentioning(reading, engine.compiles));
-  const read = filesMentioning(reading, engine.reads).flatMap((file) =>
-    (compiling.has(file) ? callsOf(file, engine.reads) : []).flatMap((call) => {
-      const isCompiled = flow
-        .code(file)
-        .callsIn(call.owner)
-        .some(({ name }) => engine.compiles.includes(name));
-      const path = call.name === "read_text" ? call.receiver : call.positional[0];
-      const isWritten = /^[wax]/.test(flow.literalAt(call.positional[1] ?? flow.option(call, "mode")) ?? "");
-      return path && isCompiled && !isWritten ? throughWrappers(reading, call, path) : [];
-    }),
-  );
-  return [...rendered, ...read];
+  const readers = filesMentioning(reading, engine.reads).filter((file) => compiling.has(file));
+  return [
+    ...filesMentioning(reading, Object.keys(engine.renders)).flatMap(await parts.rendering(flow.snapshot)),
+    ...readers.flatMap(await parts.reading(flow.snapshot)),
+  ].flatMap((call) => rendersOf(reading, call));
 }
 
-function nameArguments({ flow, engine }: Reading, call: Call): Origin[] {
-  if (call.name === "ParseFiles" || call.name === "ParseFS")
-    return call.positional.slice(call.name === "ParseFS" ? 1 : 0).flatMap((it) => flow.items(it));
-  if (call.name === "Execute") {
-    const picked = call.receiver ? flow.originsUntil(call.receiver, (it) => !!subscriptAt(flow, it)) : [];
-    return picked.flatMap((it) => subscriptAt(flow, it)?.key ?? []);
-  }
-  const keyword = flow
-    .code(call.file)
-    .entriesAmong(call.items)
-    .find(({ name }) => NAME_KEYWORDS.includes(name));
-  const isOther = (it: Origin) =>
-    /^_?(request|req|response|w|r|c|ctx|context)$/.test(flow.variableNameAt(it));
-  const given = (engine.renders[call.name] ?? []).flatMap((at) => call.positional[at] ?? []);
-  const isText = (it: Origin) => textsOf(flow, it).length > 0;
-  const named = (it: Origin) => /name|te?mpl|view|page/i.test(flow.variableNameAt(it));
-  const others = given.filter((it) => !isOther(it));
-  // Flask takes the template's variables as keywords, and one of them may be called `name`.
-  const positional = others.length > 1 ? (others.find(isText) ?? others.find(named) ?? others[0]) : others[0];
-  return flow.items(positional ?? keyword?.value).flatMap((it) => flow.items(it));
-}
-
-/** Looking for callers is what costs time, and most methods called `render` take no template's name. */
-function isWorthTracing({ flow, engine }: Reading, call: Call, name: Origin): boolean {
-  if (flow.origins(name).some((it) => flow.literalAt(it) !== undefined)) return true;
-  if (roleOf(call.file.path) === "test") return false;
-  // The method of Django's views takes only the data.
-  if (call.name === "render_to_response" && call.receiver) return false;
-  const { name: around = "" } =
-    flow.snapshot.declarationAt({ file: call.file, declaration: call.owner }) ?? {};
-  // The calls of a wrapper that is named like the engine's own function are read as such.
-  const { position = -1 } = flow.code(call.file).parameterAt(name.expr) ?? {};
-  if (Object.hasOwn(engine.renders, around) && engine.renders[around]?.includes(position)) return false;
-  const isCommon = call.receiver && /^(render|process|stream|display|Lookup)$/.test(call.name);
-  const spelling = `${flow.variableNameAt(name)} ${flow.calledNameAt(name)} ${call.receiver && flow.variableNameAt(call.receiver)}`;
-  return !isCommon || /te?mpl|tpl|view|page|twig/i.test(spelling);
-}
-
-/** Whether a parameter or a call with arguments goes into a name. Tracing a field would look for all that make its class. */
-function needsTracing(flow: Flow, value: Origin, depth: number): boolean {
-  const code = flow.code(value.file);
-  return (
-    flow.origins(value).some(({ file, expr }) => {
-      if (file !== value.file || depth > MAX_WRAPPERS) return false;
-      if (code.parameterAt(expr) || code.callAt(expr)?.positional.length) return true;
-      return (code.facts.holes.get(expr) ?? []).some((hole) =>
-        needsTracing(flow, { file, expr: hole }, depth + 1),
-      );
-    }) || code.parameterAt(value.expr) !== undefined
-  );
-}
-
-/** A name that comes from a parameter belongs to the callers that give it. */
-function throughWrappers(reading: Reading, start: Call, name: Origin, mayTrace = true): Render[] {
+function rendersOf(reading: Reading, { name, naming: start }: RenderCall): Render[] {
   const { flow, names } = reading;
-  const tracer = tracerOf(flow);
-  const isTraced = mayTrace && needsTracing(flow, name, 0);
-  let budget = MAX_CALLERS;
-  const from = (call: Call, steps: Invocation[], known: ReadonlySet<string>): Render[] => {
-    const frame = steps.reduceRight<Frame | undefined>(
-      (at, step) => tracer.enter(step, step.call, at),
-      undefined,
-    );
-    const reader = new TextReader(tracer);
-    const texts = isTraced ? reader.texts(tracer.values(within(name, frame))) : textsOf(flow, name);
-    const whole = texts.filter((it) => !it.replace(/^\{\}\//, "").includes(HOLE));
-    const callees = reader.inputs.flatMap((it) => (it !== "receiver" && it.file === call.file ? it : []));
-    const [callee] = callees.filter((it) => !steps.some((step) => isSameFunction(step, it)));
-    const callers = callee && steps.length < MAX_WRAPPERS ? callersOf(tracer, callee).slice(0, budget) : [];
-    budget -= callers.length;
-    const filled = callers.flatMap((caller) =>
-      callee ? from(caller, [...steps, { ...callee, call: caller }], new Set([...known, ...whole])) : [],
-    );
-    const { file, line, owner } = call;
-    const variables = () => variablesAt(reading, start, name, frame);
+  const originOf = ({ path, expr }: StoredOrigin) => ({
+    file: flow.snapshot.fileAt(path) as IndexedFile,
+    expr,
+  });
+  const callOf = (stored: StoredOrigin) => flow.callAt(originOf(stored)) as Call;
+  // The way from the engine's own call out to a caller.
+  const from = (way: readonly Naming[], known: ReadonlySet<string>): Render[] => {
+    const naming = way.at(-1) ?? start;
+    const { line, owner, texts, callers } = naming;
+    const { file } = originOf(naming);
+    const whole = texts.filter(isWhole);
+    const filled = callers.flatMap((caller) => from([...way, caller], new Set([...known, ...whole])));
+    const variables = () => {
+      const steps = way.slice(1).map((caller, at) => {
+        const { callable = 0, ...inner } = way[at] ?? start;
+        return { file: originOf(inner).file, callable, call: callOf(caller) };
+      });
+      return variablesAt(reading, callOf(start), originOf(name), frameOf(flow, steps));
+    };
     const own = (filled.length > 0 ? whole : texts).filter((it) => !known.has(it));
     return [
       ...own.flatMap((it) => names.meant(it, file)).map((to) => ({ file, line, owner, to, variables })),
       ...filled,
     ];
   };
-  return from(start, [], new Set());
+  return from([start], new Set());
 }
 
 /** The data that a call gives its template. */
@@ -246,14 +195,15 @@ export async function rendersBySpelling(reading: Reading, byCall: readonly Rende
     byCall.flatMap(({ file, owner, to }) => [to.file.path, `${file.path} ${owner} ${to.file.path}`]),
   );
   const renders: Render[] = [];
+  const literalsIn = await PARTS.get(engine)?.literals(snapshot);
   for (const file of first.filter((it) => hosts.includes(it.language) && sets.every((set) => set.has(it)))) {
-    const text = (await snapshot.read(file)) ?? "";
+    const literals = new Set(literalsIn?.(file));
+    const text = (literals.size > 0 && (await snapshot.read(file))) || "";
     const spelt = [...text.matchAll(QUOTED_FILE)].flatMap(({ 1: name = "", index }) =>
       engine.files.test(name) ? names.meant(name, file).map((to) => ({ name, index, to })) : [],
     );
     if (spelt.length === 0) continue;
     const [lineAt, ownerAt] = [lineFinder(text), ownersIn(snapshot, file)];
-    let literals: Set<string | undefined> | undefined;
     for (const { name, index, to } of spelt) {
       const line = lineAt(index);
       const owner = ownerAt(line);
@@ -263,13 +213,6 @@ export async function rendersBySpelling(reading: Reading, byCall: readonly Rende
       if (known.has(isConstant ? to.file.path : `${file.path} ${owner} ${to.file.path}`)) continue;
       const isSure = GIVEN_AS_TEMPLATE.test(before) || (kind === "method" && GIVES_TEMPLATE.test(declared));
       if (!isSure && (to.reason || DATA_FILE.test(name))) continue;
-      // One in a comment is not among the file's values.
-      literals ??= new Set(
-        flow
-          .code(file)
-          .values()
-          .map((it) => flow.literalAt(it)),
-      );
       if (!literals.has(name) || /^\s*(?:#(?!\[)|\/\/|\*)/.test(before.slice(before.lastIndexOf("\n") + 1)))
         continue;
       renders.push({ file, line, owner, to: isSure ? to : { ...to, reason: "name-only" } });

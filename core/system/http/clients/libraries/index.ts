@@ -7,7 +7,7 @@ import type { Flow } from "../../../../link/flow/flow.ts";
 import { idOf } from "../../../../link/flow/local-flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
 import { ANY, METHODS, namesOf, orElse, words } from "../../names.ts";
-import type { ClientReader } from "../reader.ts";
+import { type ClientReader, defineClient } from "../reader.ts";
 import { type Request, throughWrappers } from "../wrappers.ts";
 import { baseUrlsOf, underBases } from "./bases.ts";
 import { type ClientLibrary, IN_CHAIN } from "./library.ts";
@@ -16,15 +16,17 @@ const MAX_CHAIN = 32;
 
 /** Reads the calls of some libraries. */
 export function libraryReader(libraries: readonly ClientLibrary[]): ClientReader {
-  return {
+  return defineClient({
+    name: "libraries",
     filters: libraries.map(({ languages, signs, calls, path }) => ({
       languages,
       signs: words(signs),
       calls: Object.keys(calls),
       ...(path && { path }),
     })),
-    read: (files, { flow }) => files.flatMap((file) => requestsIn(flow, libraries, file)),
-  };
+    inFile: (flow, file) => requestsIn(flow, libraries, file),
+    read: (files, foundIn) => files.flatMap(foundIn),
+  });
 }
 
 function requestsIn(flow: Flow, libraries: readonly ClientLibrary[], file: IndexedFile): Request[] {

@@ -8,7 +8,7 @@ import type { Flow } from "../../../../link/flow/flow.ts";
 import { HOLE, textOf } from "../../../../link/flow/strings.ts";
 import { METHODS, methodsIn, orElse, words } from "../../names.ts";
 import { joinPath } from "../../paths.ts";
-import type { ClientReader } from "../reader.ts";
+import { defineClient } from "../reader.ts";
 import type { Request } from "../wrappers.ts";
 import { underBases } from "./bases.ts";
 import { verbs } from "./library.ts";
@@ -47,21 +47,21 @@ const CLIENTS: readonly DeclaredClient[] = [
   { name: "Refit", languages: ["csharp"], verb: (it) => it },
 ];
 
-export const declaredClients: ClientReader = {
+export const declaredClients = defineClient({
+  name: "interfaces",
   filters: CLIENTS.map(({ languages, marker, verb }) => ({
     languages,
     signs: marker ? [marker] : Object.keys(verbs(verb)),
   })),
-  read: (files, { flow }) =>
-    files.flatMap((file) =>
-      flow.snapshot.declarations(file).flatMap(({ kind }, declaration) => {
-        const clients = CLIENTS.filter(
-          ({ languages }) => kind === "interface" && languages.includes(file.language),
-        );
-        return clients.flatMap((client) => readInterface(flow, client, { file, declaration }));
-      }),
-    ),
-};
+  inFile: (flow, file) =>
+    flow.snapshot.declarations(file).flatMap(({ kind }, declaration) => {
+      const clients = CLIENTS.filter(
+        ({ languages }) => kind === "interface" && languages.includes(file.language),
+      );
+      return clients.flatMap((client) => readInterface(flow, client, { file, declaration }));
+    }),
+  read: (files, foundIn) => files.flatMap(foundIn),
+});
 
 const annotationOn = (flow: Flow, site: Site, name: string | undefined) =>
   annotationsOn(flow, site).find((it) => it.name === name);

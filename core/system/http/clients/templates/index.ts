@@ -4,7 +4,7 @@ import { TOP_LEVEL } from "../../../../extract/code.ts";
 import { filled, HOLE } from "../../../../link/flow/strings.ts";
 import { ANY, orElse } from "../../names.ts";
 import { joinPath, patternOf } from "../../paths.ts";
-import type { ClientContext, LoadingClientReader } from "../reader.ts";
+import type { ClientContext, ClientReader } from "../reader.ts";
 import { bareUrl } from "../urls.ts";
 import type { Request } from "../wrappers.ts";
 import { aspnetReader } from "./aspnet.ts";
@@ -32,7 +32,7 @@ const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|mp[
 const ELSEWHERE = /^(?:[a-z][\w+.-]{0,40}:|\/\/|\.\.)/i;
 
 /** The forms, links and inline scripts of templates and pages. */
-export const templateRequests: LoadingClientReader = {
+export const templateRequests: ClientReader = {
   filters: [{ languages: LANGUAGE_FILES.map(([language]) => language), path: PAGE_PATH }],
 
   async load(snapshot) {

@@ -28,8 +28,8 @@ export const PAGES = defineDerived<Page[]>({
   async build(snapshot) {
     const pages: Page[] = [];
     for (const file of snapshot.filesMatching(PAGE_PATH)) {
-      const { path, size } = file;
-      if (size > MAX_SIZE || /^(?:test|vendored|docs)$/.test(roleOf(path))) continue;
+      const { path } = file;
+      if (/^(?:test|vendored|docs)$/.test(roleOf(path)) || snapshot.contentOf(file).size > MAX_SIZE) continue;
       const [text = "", engine] = [await snapshot.read(file), engineOf(path)];
       const markup = new Markup(text, HOLES[engine](text));
       const uses = usesIn(markup);

@@ -9,7 +9,7 @@ import { methodInChain } from "../libraries/index.ts";
 import { IN_CHAIN } from "../libraries/library.ts";
 import { routeNameAt as phpRouteName } from "../php-names.ts";
 import { routeNameAt as pythonRouteName } from "../python-route-names.ts";
-import type { ClientContext, ClientReader } from "../reader.ts";
+import { type ClientContext, defineClient } from "../reader.ts";
 import { routeNameAt as rubyRouteName } from "../ruby-names.ts";
 import { type ClientCall, type Request, throughWrappers } from "../wrappers.ts";
 import { actionFinder } from "./actions.ts";
@@ -17,14 +17,16 @@ import { TEST_CLIENTS } from "./table.ts";
 import { spellingsOf, type TestClient } from "./test-client.ts";
 
 /** The requests that tests send to their own application. One whose URL cannot be read is kept for its method. */
-export const testClients: ClientReader = {
+export const testClients = defineClient({
+  name: "tests",
   filters: TEST_CLIENTS.map(({ languages, calls }) => ({
     languages,
     signs: Object.keys(calls),
     inTests: true,
   })),
+  inFile,
   read,
-};
+});
 
 const ROUTE_NAME_AT: Partial<Record<Language, typeof phpRouteName>> = {
   php: phpRouteName,
@@ -32,42 +34,56 @@ const ROUTE_NAME_AT: Partial<Record<Language, typeof phpRouteName>> = {
   ruby: rubyRouteName,
 };
 
-function read(files: readonly IndexedFile[], { flow, endpoints }: ClientContext): Request[] {
-  if (endpoints.length === 0) return [];
-  const pathsOfAction = actionFinder(flow.snapshot, endpoints);
-  return files.flatMap((file) => {
-    const code = flow.code(file);
-    const clients = TEST_CLIENTS.filter(
-      ({ languages, signs }) =>
-        languages.includes(file.language) && (!signs || code.mentionsAny(words(signs))),
-    );
-    const urlsOf = ({ bases, addsSlash }: TestClient, { url, method }: Request): string[] => {
-      if (bases && code.mentionsAny(words(bases))) return [`${HOLE}/${url}`];
-      if (/^(\/|\w+:\/\/|\{\})/.test(url)) return [url];
-      if (addsSlash) return [`/${url}`];
-      if (file.language === "ruby") return orElse(pathsOfAction(file, url, method), [HOLE]);
-      // Without a slash, it is the key of a cache or a map.
-      return url.includes("/") ? [url] : [];
-    };
-    return code.calls.flatMap((call) => {
-      const { client, isUncertain } = clientOf(flow, clients, call) ?? {};
-      const clientCall = client && clientCallOf(flow, client, call);
-      if (!client || !clientCall) return [];
-      const routeName = ROUTE_NAME_AT[file.language]?.(flow, clientCall.url);
-      return throughWrappers(flow, clientCall, [call]).flatMap(({ isUncertain: isUnsure, ...sent }) => {
-        const request: Request = {
-          ...sent,
-          method: overridden(flow, call, sent.method),
-          testOf: client.isRemote ? "server" : "application",
-          ...(client.followsRedirects && { followsRedirects: true }),
-          ...((isUncertain || (isUnsure && !routeName)) && { isUncertain: true }),
-        };
-        return routeName
-          ? { ...request, url: "", routeName }
-          : urlsOf(client, sent).map((url) => ({ ...request, url }));
-      });
+/** A request, or with `isAction` one whose `url` names an action of the controller under test. */
+type Found = Request & { isAction?: true };
+
+function inFile(flow: Flow, file: IndexedFile): Found[] {
+  const code = flow.code(file);
+  const clients = TEST_CLIENTS.filter(
+    ({ languages, signs }) => languages.includes(file.language) && (!signs || code.mentionsAny(words(signs))),
+  );
+  const addressed = ({ bases, addsSlash }: TestClient, request: Request): Found[] => {
+    const { url } = request;
+    if (bases && code.mentionsAny(words(bases))) return [{ ...request, url: `${HOLE}/${url}` }];
+    if (/^(\/|\w+:\/\/|\{\})/.test(url)) return [request];
+    if (addsSlash) return [{ ...request, url: `/${url}` }];
+    if (file.language === "ruby") return [{ ...request, isAction: true }];
+    // Without a slash, it is the key of a cache or a map.
+    return url.includes("/") ? [request] : [];
+  };
+  return code.calls.flatMap((call) => {
+    const { client, isUncertain } = clientOf(flow, clients, call) ?? {};
+    const clientCall = client && clientCallOf(flow, client, call);
+    if (!client || !clientCall) return [];
+    const routeName = ROUTE_NAME_AT[file.language]?.(flow, clientCall.url);
+    return throughWrappers(flow, clientCall, [call]).flatMap(({ isUncertain: isUnsure, ...sent }) => {
+      const request: Request = {
+        ...sent,
+        method: overridden(flow, call, sent.method),
+        testOf: client.isRemote ? "server" : "application",
+        ...(client.followsRedirects && { followsRedirects: true }),
+        ...((isUncertain || (isUnsure && !routeName)) && { isUncertain: true }),
+      };
+      return routeName ? { ...request, url: "", routeName } : addressed(client, request);
     });
   });
+}
+
+function read(
+  files: readonly IndexedFile[],
+  foundIn: (file: IndexedFile) => Found[],
+  { flow, endpoints }: ClientContext,
+): Request[] {
+  if (endpoints.length === 0) return [];
+  const pathsOfAction = actionFinder(flow.snapshot, endpoints);
+  return files.flatMap((file) =>
+    foundIn(file).flatMap(({ isAction, ...request }) => {
+      const paths = isAction
+        ? orElse(pathsOfAction(file, request.url, request.method), [HOLE])
+        : [request.url];
+      return paths.map((url) => ({ ...request, url }));
+    }),
+  );
 }
 
 function clientOf(flow: Flow, clients: readonly TestClient[], call: Call) {

@@ -1,3 +1,4 @@
+import { cached } from "../../../../base/remember.ts";
 import { TERMS } from "../../../../extract/terms.ts";
 import type { Flow } from "../../../../link/flow/flow.ts";
 import type { IndexedFile } from "../../../../store/snapshot.ts";
@@ -19,8 +20,7 @@ export interface IsolatedEngine {
 const known = new WeakMap<Flow, IsolatedEngine[]>();
 
 export function isolatedEngines(flow: Flow): IsolatedEngine[] {
-  const engines =
-    known.get(flow) ??
+  return cached(known, flow, () =>
     filesWithAny(flow.snapshot, "structure", [TERMS.mention("isolate_namespace")]).flatMap((file) => {
       const { calls } = flow.code(file);
       const [constant] = calls.find(({ name }) => name === "isolate_namespace")?.positional ?? [];
@@ -30,9 +30,8 @@ export function isolatedEngines(flow: Flow): IsolatedEngine[] {
       const folder = flow.snapshot.fileAt(`${root}config/application.rb`) ? undefined : root;
       const name = flow.literalAt(calls.find((it) => it.name === "engine_name")?.positional[0]);
       return { file, folder, module, name: name ?? module.replaceAll("/", "_") };
-    });
-  known.set(flow, engines);
-  return engines;
+    }),
+  );
 }
 
 /** The innermost one that a file belongs to. An application kept inside an engine for its tests is not part of it. */

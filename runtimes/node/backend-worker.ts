@@ -1,0 +1,50 @@
+// The thread on which a server keeps its index and answers its queries.
+import { parentPort, workerData } from "node:worker_threads";
+import { asRepociteError } from "../../core/base/errors.ts";
+import { namedWording } from "../../core/base/wording.ts";
+import { backendOf, servedOperations } from "../../core/operations/served.ts";
+import { Session } from "../../core/operations/session/session.ts";
+import type { Call, Reply, Request, ThreadOptions } from "./backend-thread.ts";
+import { nodeHost } from "./host.ts";
+import { nodeWatch } from "./watch.ts";
+
+const { root, discovery } = workerData as ThreadOptions;
+const session = new Session(nodeHost(root, undefined, { watch: nodeWatch(root) }), discovery);
+const backend = backendOf(session);
+const operations = servedOperations(backend);
+const running = new Map<number, AbortController>();
+
+/** A message cannot reach code that never gives way, so `aborted` also reads a flag that both threads share. */
+function signalFor(id: number, cancellation: Int32Array): AbortSignal {
+  const controller = new AbortController();
+  running.set(id, controller);
+  return Object.defineProperty(controller.signal, "aborted", {
+    get: () => Atomics.load(cancellation, 0) !== 0,
+  });
+}
+
+const reply = (message: Reply) => parentPort?.postMessage(message);
+
+async function perform(id: number, { name, input, commands, offered, cancellation }: Call): Promise<void> {
+  try {
+    const operation = operations.find((it) => it.name === name);
+    if (!operation) throw new Error(`${name} is not served`);
+    const answer = await backend.perform(operation, input, {
+      words: namedWording((command) => commands[command] ?? command, offered),
+      signal: signalFor(id, cancellation),
+      onProgress: (progress) => reply({ id, progress }),
+    });
+    reply({ id, answer });
+  } catch (error) {
+    const { code, message } = asRepociteError(error);
+    reply({ id, failure: { code, message } });
+  } finally {
+    running.delete(id);
+  }
+}
+
+parentPort?.on("message", (request: Request) => {
+  if (request === "prepare") void session.prepare();
+  else if ("call" in request) void perform(request.id, request.call);
+  else running.get(request.id)?.abort();
+});
