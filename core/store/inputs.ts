@@ -186,15 +186,16 @@ export class PrefixInput extends Input {
 
 /** Several inputs as one, so that results which share them check them once. */
 export class AllInputs extends Input {
-  readonly #inputs: readonly Dependency[];
+  readonly #inputs: readonly Input[] | undefined;
 
   constructor(revision: Revision, inputs: readonly Dependency[]) {
     super(revision);
-    this.#inputs = inputs;
+    // Any other read cannot be checked, and may keep its whole snapshot in memory.
+    this.#inputs = inputs.every((input) => input instanceof Input) ? inputs : undefined;
   }
 
   protected check(snapshot: InputView): boolean {
-    return this.#inputs.every((input) => input instanceof Input && input.holdsIn(snapshot));
+    return this.#inputs?.every((input) => input.holdsIn(snapshot)) ?? false;
   }
 }
 

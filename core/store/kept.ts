@@ -6,7 +6,7 @@ import type { Snapshot } from "./snapshot.ts";
 
 const MAX_BYTES = 64 * 2 ** 20;
 /** What a result takes besides its items, what each of those takes, and each of its inputs. */
-const BYTES = { result: 240, item: 120, input: 8 };
+const BYTES = { result: 500, item: 160, input: 20 };
 
 interface Result {
   value: unknown;

@@ -34,9 +34,9 @@ export function delayOptimising(): void {
   if (flags) setFlags(flags);
 }
 
-/** For a server, which runs long enough to repay all optimising. */
+/** For a server, which runs long enough to repay all optimising, and holds what it has worked out. */
 export function limitHeapGrowth(): void {
-  if (flags) setFlags(USUAL_GROWTH);
+  if (flags) setFlags("--heap-growing-percent=30");
 }
 
 /** For work that holds much, where half as much again would be hundreds of megabytes. */

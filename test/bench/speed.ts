@@ -7,7 +7,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { costOf, median, type Place, printTable } from "./speed/measure.ts";
-import { parsingAlone } from "./speed/parsing.ts";
 import { serverTimes, yardsticks } from "./speed/server.ts";
 import { colbymchenry, optave, ourTools, PEERS_STAY_LOCAL, type Tool } from "./speed/tools.ts";
 
@@ -36,18 +35,19 @@ const CASES = {
 };
 type Case = (typeof CASES)[keyof typeof CASES];
 
-/** Each figure with its decimals, and the most that ours may be of the first peer's. */
+/** Each figure with its decimals. */
 const FIGURES = {
-  cold: ["Cold index", 1, 0.33],
-  wall: ["Cold index, wall", 1, 0.3],
-  memory: ["Peak memory, MB", 0, 0.5],
-  disk: ["Size on disk, MB", 1, 0.25],
-  unchanged: ["Index, nothing changed", 2, 0.5],
-  quick: ["The same with `--quick`", 2, 0.5],
-  edit: ["Index after one edit", 2, 0.17],
-  callers: ["One-shot callers", 2, 0.9],
-  context: ["One-shot context", 2, 0.55],
+  cold: ["Cold index", 1],
+  wall: ["Cold index, wall", 1],
+  memory: ["Peak memory, MB", 0],
+  disk: ["Size on disk, MB", 1],
+  unchanged: ["Index, nothing changed", 2],
+  quick: ["The same with `--quick`", 2],
+  edit: ["Index after one edit", 2],
+  callers: ["One-shot callers", 2],
+  context: ["One-shot context", 2],
 } as const;
+const PEERS = ["optave", "colbymchenry"];
 /** A file that changed this recently is read again by every query, which is not the case being measured. */
 const SETTLE_MS = 2100;
 
@@ -55,7 +55,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     node22: { type: "string" },
-    tools: { type: "string", default: "colbymchenry,Node,Bun,Deno,optave" },
+    tools: { type: "string", default: "optave,colbymchenry,Node,Bun,Deno" },
     rg: { type: "string", default: "rg" },
     peers: { type: "string", default: join(tmpdir(), "repocite-peers") },
     only: { type: "string", default: Object.keys(CASES).join() },
@@ -73,9 +73,9 @@ if (!clones || (isChosen("optave") && !values.node22)) {
 
 const ours = ourTools(fileURLToPath(new URL("../..", import.meta.url))).filter(({ name }) => isChosen(name));
 const tools = [
+  ...(isChosen("optave") ? [optave(values.peers, resolve(values.node22 ?? ""))] : []),
   ...(isChosen("colbymchenry") ? [colbymchenry(values.peers)] : []),
   ...ours,
-  ...(isChosen("optave") ? [optave(values.peers, resolve(values.node22 ?? ""))] : []),
 ];
 const load = () => loadavg()[0]?.toFixed(1);
 console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.versions.node}\n`);
@@ -98,7 +98,6 @@ for (const [name, sample] of Object.entries(CASES)) {
     console.log(`## ${name} at ${sample.commit}, load ${load()}\n`);
     await compareCommands({ root, scratch, env }, sample);
     if (ours.length > 0) await compareServers({ root, scratch, env }, sample);
-    if (isChosen("Node")) console.log(`Parsing alone: ${(await parsingAlone(root)).toFixed(1)} s`);
     console.log(`Load at the end: ${load()}\n`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -111,14 +110,14 @@ async function compareCommands(place: Place, sample: Case): Promise<void> {
     columns.push(await figuresOf(place, sample, tool));
     console.error(tool.name, JSON.stringify(columns.at(-1)), `load ${load()}`);
   }
-  const rows = Object.entries(FIGURES).map(([key, [label, decimals, target]]) => {
+  const rows = Object.entries(FIGURES).map(([key, [label, decimals]]) => {
     const figures: number[] = columns.map((column) => column[key]);
     const of = (name: string) => figures[tools.findIndex((tool) => tool.name === name)];
-    const share = of("Node") / of("colbymchenry");
+    const shares = PEERS.map((peer) => of("Node") / of(peer));
     const shown = figures.map((figure) => figure?.toFixed(decimals) ?? "");
-    return [label, ...shown, Number.isNaN(share) ? "" : share.toFixed(2), target.toFixed(2)];
+    return [label, ...shown, ...shares.map((share) => (Number.isNaN(share) ? "" : share.toFixed(2)))];
   });
-  printTable(["", ...tools.map((tool) => tool.name), "Node's share", "Target"], rows);
+  printTable(["", ...tools.map((tool) => tool.name), ...PEERS.map((peer) => `Share of ${peer}`)], rows);
 }
 
 async function figuresOf(place: Place, { edited, addition, symbol, task }: Case, tool: Tool) {

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { binderOf } from "../../core/link/bind/index.ts";
 import { importTableOf } from "../../core/link/import-table.ts";
@@ -170,4 +172,24 @@ test("an edit has only the parts worked out again that looked at the file, and t
   expect(await after({ "new.py": "" })).toEqual({ value: ["Cart"], worked: [], builds: 0 });
   const bag = { "shop.py": shop({ make: "return Bag()" }) };
   expect(await after(bag)).toEqual({ value: ["Bag"], worked: ["main.py"], builds: 1 });
+});
+
+test("a kept result does not hold on to the snapshot in which it had derived data built", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const derived = defineDerived({
+    name: "uses",
+    codec: jsonCodec(),
+    build: async (snapshot) => targets({ snapshot, binder: await binderOf(snapshot) }),
+  });
+  const keep = defineKept();
+  const root = makeFolder(FILES);
+  const workspace = await onDisk(root);
+  const first = await query(workspace, async (snapshot) => {
+    expect(await keep(snapshot, "uses", () => derived.of(snapshot))).not.toEqual([]);
+    return new WeakRef(snapshot);
+  });
+  writeFiles(root, { "shop.py": shop({ make: "return Bag()" }) });
+  await query(workspace, derived.of);
+  await expect.poll(() => collect() ?? first.deref() === undefined, { timeout: 2000 }).toBe(true);
 });
