@@ -17,7 +17,7 @@ export interface Ports {
   isShortLived?: boolean;
   /** Without it, every freshness check lists the files and asks for their times. */
   watch?: WatchPort;
-  /** Used only when a query names a model. */
+  /** Used only when a query or the settings name a model. */
   embeddings?: EmbeddingsPort;
   /** Takes the place of reading files where the index came with its sources, as an export does. */
   sources?: SourcesPort;
@@ -141,11 +141,16 @@ export interface WorkersPort {
 export interface EmbeddingModel {
   /** Differs whenever the vectors may, as when a model is replaced under its old name. */
   version: string;
+  /** What the model was trained to find before a query, and before a passage. */
+  prefixes?: { query: string; passage: string };
   /** One vector for each text, in order, all of one length. */
   embed(texts: readonly string[], signal?: AbortSignal): Promise<number[][]>;
 }
 
+/** Who named a model: the local user, a caller over MCP or HTTP, or the workspace's own settings. */
+export type ModelOrigin = "user" | "remote" | "settings";
+
 export interface EmbeddingsPort {
   /** Rejects, with advice for the user, when the model cannot be used. */
-  open(model: string, signal?: AbortSignal): Promise<EmbeddingModel>;
+  open(model: string, signal?: AbortSignal, origin?: ModelOrigin): Promise<EmbeddingModel>;
 }

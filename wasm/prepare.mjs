@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { BINARIES } from "./binaries.mjs";
+import { encoderModule } from "./encoder.mjs";
 import { readNumber, readSections, readWithLength, SECTION, withLength, withSections } from "./encoding.mjs";
 import { lexerInputModule } from "./lexer-input.mjs";
 import { splitLexer } from "./split-lexer.mjs";
@@ -23,6 +24,7 @@ export function prepareBinaries(nodeModules, destination) {
     writeFileSync(join(destination, name), binary.length > LARGEST_PLAIN_BYTES ? compressed(binary) : binary);
   }
   writeFileSync(join(destination, "lexer-input.wasm"), lexerInputModule());
+  writeFileSync(join(destination, "encoder.wasm"), encoderModule());
   const ranks = join(nodeModules, "gpt-tokenizer/data/o200k_base.tiktoken");
   writeFileSync(join(destination, "o200k.wasm"), vocabularyModule(ranks));
 }

@@ -3,8 +3,8 @@ export interface CallOptions {
   /** The folder, relative to the root, that path arguments and printed citations are relative to. */
   from?: string;
   signal?: AbortSignal;
-  /** Called while files are being indexed. */
-  onProgress?: (progress: { done: number; total: number }) => void;
+  /** Called while files are being indexed, or with `step` while an embedding model reads them. */
+  onProgress?: (progress: { done: number; total: number; step?: "embedding" }) => void;
 }
 
 /** What every result carries. */

@@ -1,4 +1,4 @@
-import type { CallOptions, Context } from "../api/index.ts";
+import type { Context } from "../api/index.ts";
 import { isWithin } from "../base/paths.ts";
 import { counted } from "../base/printable.ts";
 import type { Scope } from "../search/scope.ts";
@@ -11,6 +11,7 @@ import type { Evidence } from "./rank/evidence.ts";
 import { type Gathered, gatherSignals, type Surroundings } from "./rank/gather.ts";
 import { rankFiles } from "./rank/rank.ts";
 import { foundGuesses } from "./rank/terms.ts";
+import { weigherOf } from "./rank/weigher.ts";
 import { readRequest } from "./request/request.ts";
 import { loadTokenCounter } from "./tokens.ts";
 import { CONFIDENCE_WEIGHTS, LEAST_CONFIDENT, WEIGHTS, type Weights, weightsFor } from "./weights.ts";
@@ -22,8 +23,7 @@ export interface ContextRequest {
   known: readonly string[];
   explain: boolean;
   lineNumbers?: boolean;
-  semanticModel?: string | undefined;
-  call?: CallOptions;
+  byMeaning?: Surroundings["byMeaning"];
   scope: Scope;
   from: string;
   /** Comes first in the text, within the budget. */
@@ -39,7 +39,7 @@ export async function buildContext(snapshot: Snapshot, input: ContextRequest): P
   const gathered = await gatherSignals(snapshot, request, {
     scope: input.scope,
     home: homeOf(snapshot, input.from),
-    byMeaning: byMeaning(snapshot, input),
+    byMeaning: input.byMeaning,
   });
   return answerFrom(gathered, input, WEIGHTS);
 }
@@ -52,7 +52,7 @@ export async function answerFrom(
 ): Promise<Answer> {
   const { budget, known, scope, from, notice = "" } = input;
   const { snapshot, request } = gathered.evidence;
-  const ranking = rankFiles(gathered, weightsFor(weights.files, request.weightSet));
+  const ranking = rankFiles(gathered, weigherOf(weights, "files", gathered.evidence));
   const { files: ranked, stability } = ranking;
   const signals = confidenceSignals(gathered.evidence, ranking);
   const layers = await layersOfModel(gathered.evidence);
@@ -77,23 +77,12 @@ export async function answerFrom(
     preface,
     layers,
     lineNumbers: input.lineNumbers,
-    weightOf: weightsFor(weights.passages, request.weightSet),
+    weightOf: weigherOf(weights, "passages", gathered.evidence),
     // A passage's value assumes that some passage is right.
     leastRate: weights.leastRate / chance,
     countTokens,
   });
   return { ...packed, files, stability, confidence };
-}
-
-function byMeaning(
-  snapshot: Snapshot,
-  { semanticModel, query, scope, call }: ContextRequest,
-): Surroundings["byMeaning"] {
-  if (semanticModel === undefined) return undefined;
-  return async (candidates) => {
-    const { aboveTypical, semanticScores } = await import("./semantic.ts");
-    return aboveTypical(await semanticScores(snapshot, semanticModel, query, candidates, { ...call, scope }));
-  };
 }
 
 /** The innermost repository around the user's folder, if there are others to prefer it to. */

@@ -72,8 +72,6 @@ export const FILE_WEIGHTS = {
   byStrings: [0.4, 0, 0, 1],
   byTests: [0.3, 0, 0, 1],
   byDocs: [0.5, 0, 0, 1],
-  // Not fitted, since the benchmark runs without a model.
-  meaning: [6, 4, 2],
 } as const satisfies Record<string, ByKind>;
 
 /** For choosing among the passages of one file. */
@@ -104,6 +102,22 @@ export const PASSAGE_WEIGHTS = {
   branches: [0.4, 0.4, 0, 0.3],
 } as const satisfies Record<string, ByKind>;
 
+/** With an embedding model. `byWords` is what is kept of the weights above. A trace is ranked without a model. */
+export const MEANING_WEIGHTS = {
+  files: {
+    byWords: [0.7, 0.8, 1, 1],
+    meaning: [1.1, 0, 0, 0.7],
+    meaningPlace: [3, 0.5, 0, 0.7],
+  },
+  passages: {
+    byWords: [0.9, 1, 1, 1.1],
+    meaning: [1.5, 0.6, 0, 0],
+  },
+} as const satisfies Record<string, Record<string, ByKind>>;
+
+/** What is left of a file's meaning where the caller gave terms. Good terms leave a model little to add. */
+export const MEANING_BESIDE_TERMS = 0.4;
+
 /** The log-odds that a pack holds a right file. */
 export const CONFIDENCE_WEIGHTS = {
   base: [-4.1, -2, -2],
@@ -117,18 +131,24 @@ export const CONFIDENCE_WEIGHTS = {
 export const LEAST_CONFIDENT = 0.6;
 
 export type ConfidenceSignal = keyof typeof CONFIDENCE_WEIGHTS;
-export type FileSignal = keyof typeof FILE_WEIGHTS;
-export type PassageSignal = keyof typeof PASSAGE_WEIGHTS;
+export type FileSignal = keyof typeof FILE_WEIGHTS | "meaning" | "meaningPlace";
+export type PassageSignal = keyof typeof PASSAGE_WEIGHTS | "meaning";
 
 /** All that the benchmark fits. */
 export interface Weights {
-  files: Record<FileSignal, ByKind>;
-  passages: Record<PassageSignal, ByKind>;
+  files: Record<string, ByKind>;
+  passages: Record<string, ByKind>;
+  meaning: Record<"files" | "passages", Record<string, ByKind>>;
   /** After its best passage, a question gets only those that add this much chance for each 1,000 tokens. */
   leastRate: number;
 }
 
-export const WEIGHTS: Weights = { files: FILE_WEIGHTS, passages: PASSAGE_WEIGHTS, leastRate: 0.125 };
+export const WEIGHTS: Weights = {
+  files: FILE_WEIGHTS,
+  passages: PASSAGE_WEIGHTS,
+  meaning: MEANING_WEIGHTS,
+  leastRate: 0.125,
+};
 
 export const TERM_WEIGHTS = {
   /** What one occurrence counts for, by where it stands. */

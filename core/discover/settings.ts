@@ -14,6 +14,8 @@ export interface Settings {
   limits: Limits;
   /** With more source files than this left to parse, a search answers before they are. */
   parseUpFront: number;
+  /** The name of an embedding model that the user has installed. */
+  semanticModel?: string;
 }
 
 const SETTINGS_FILE = "repocite.json";
@@ -32,9 +34,13 @@ export async function readSettings(files: FilesPort): Promise<Settings> {
 
   const document = asObject(parseDocument(text), "the document");
   checkVersion(document.version);
-  refuseUnknownKeys(document, ["version", "limits", "parseUpFront"], "");
-  const { parseUpFront = DEFAULT_SETTINGS.parseUpFront } = document;
-  return { limits: readLimits(document.limits), parseUpFront: asCount(parseUpFront, "parseUpFront") };
+  refuseUnknownKeys(document, ["version", "limits", "parseUpFront", "semanticModel"], "");
+  const { parseUpFront = DEFAULT_SETTINGS.parseUpFront, semanticModel } = document;
+  return {
+    limits: readLimits(document.limits),
+    parseUpFront: asCount(parseUpFront, "parseUpFront"),
+    ...(semanticModel !== undefined && { semanticModel: asModelName(semanticModel) }),
+  };
 }
 
 export function howToRaise(limit: keyof Limits): string {
@@ -95,6 +101,18 @@ function readLimits(value: unknown): Limits {
 function asCount(value: unknown, name: string): number {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= 1) return value;
   throw invalid(`"${name}" must be a whole number of at least 1`);
+}
+
+function asModelName(value: unknown): string {
+  if (
+    typeof value === "string" &&
+    value.length <= 200 &&
+    /^\w[\w.-]*(?:\/\w[\w.-]*){0,2}(?::\w[\w.-]*)?$/.test(value)
+  )
+    return value;
+  throw invalid(
+    '"semanticModel" must be the name of an installed model, such as "all-MiniLM-L6-v2", and not a path',
+  );
 }
 
 function asObject(value: unknown, what: string): Record<string, unknown> {

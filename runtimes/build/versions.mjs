@@ -70,7 +70,7 @@ export async function versionsIn(root) {
     hashOf(indexing, Object.values(BINARIES)),
     hashOf([...indexing, ...declaring], Object.values(BINARIES)),
     hashOf(["core/history/update.ts"]),
-    hashOf(["core/context/vectors/store.ts", "core/context/vectors/vector.ts"]),
+    hashOf(["store", "chunks", "vector"].map((name) => `core/context/meaning/${name}.ts`)),
   ]);
   return { index, derived, history, vectors };
 }

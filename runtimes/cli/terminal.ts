@@ -23,12 +23,12 @@ export function viewFor(stream: Stream, from = "."): View {
 export function progressBar(stream: Stream): { update: CallOptions["onProgress"]; clear(): void } {
   let nextDrawAt = performance.now() + QUIET_MS;
   let isShown = false;
-  const update: CallOptions["onProgress"] = ({ done, total }) => {
+  const update: CallOptions["onProgress"] = ({ done, total, step }) => {
     if (performance.now() < nextDrawAt) return;
     nextDrawAt = performance.now() + REDRAW_MS;
     isShown = true;
     const bar = "█".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, "░");
-    const line = `Indexing ${bar} ${formatCount(done)} of ${formatCount(total)} files`;
+    const line = `${step ? "Embedding" : "Indexing"} ${bar} ${formatCount(done)} of ${formatCount(total)} files`;
     stream.write(CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1));
   };
   return {

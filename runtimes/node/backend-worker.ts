@@ -3,6 +3,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { asRepociteError } from "../../core/base/errors.ts";
 import { namedWording } from "../../core/base/wording.ts";
 import { backendOf, servedOperations } from "../../core/operations/served.ts";
+import { chosenModel } from "../../core/operations/session/model-choice.ts";
 import { Session } from "../../core/operations/session/session.ts";
 import type { Call, Reply, Request, ThreadOptions } from "./backend-thread.ts";
 import { nodeHost } from "./host.ts";
@@ -43,8 +44,18 @@ async function perform(id: number, { name, input, commands, offered, cancellatio
   }
 }
 
+/** A failure is left for the first query to report. */
+async function prepare(): Promise<void> {
+  await session.prepare();
+  const choice = await chosenModel(session);
+  if (!choice) return;
+  const { embedInBackground, openModel } = await import("../../core/operations/session/meaning.ts");
+  const model = await openModel(choice, { session, warn() {} });
+  if (model) await embedInBackground(session, model).catch(() => undefined);
+}
+
 parentPort?.on("message", (request: Request) => {
-  if (request === "prepare") void session.prepare();
+  if (request === "prepare") void prepare();
   else if ("call" in request) void perform(request.id, request.call);
   else running.get(request.id)?.abort();
 });

@@ -9,12 +9,9 @@ import { toWorkspacePath } from "./paths.ts";
 import { packagedWasm } from "./wasm.ts";
 import { nodeWorkers } from "./workers.ts";
 
-/** No networking code is loaded until a query names a model. */
+/** No code for models or networks is loaded until a model is named. */
 const embeddings: EmbeddingsPort = {
-  async open(model, signal) {
-    const { ollama } = await import("./ollama.ts");
-    return ollama(process.env.OLLAMA_HOST).open(model, signal);
-  },
+  open: async (...parameters) => (await import("./models/index.ts")).openModel(...parameters),
 };
 
 /** A folder on disk, for Node, Bun and Deno. `root` must be a real, absolute path. `own` replaces ports. */

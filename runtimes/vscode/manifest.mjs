@@ -29,9 +29,10 @@ const SETTINGS = {
   "repocite.semanticModel": {
     type: "string",
     default: "",
-    scope: "resource",
+    // It may be a folder, which a workspace must not be able to name.
+    scope: "machine",
     markdownDescription:
-      "An embedding model of a local Ollama, with which `#repocite` also ranks by meaning.",
+      "An embedding model with which `#repocite` also ranks by meaning: an installed one, a folder, or one of a local Ollama.",
   },
 };
 

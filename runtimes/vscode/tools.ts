@@ -31,8 +31,8 @@ async function context(program: Program, { input }: Options<ContextInput>, token
   const asked = folders.slice(0, Math.max(1, Math.floor(total / MIN_BUDGET)));
   const budget = Math.floor(total / asked.length);
   const outcomes = await inEach(asked, (folder) => {
-    const setting = vscode.workspace.getConfiguration("repocite", folder).get("semanticModel");
-    const semanticModel = flags.semanticModel || setting;
+    // Only the user chooses the model, since the command line takes a folder for one.
+    const semanticModel = vscode.workspace.getConfiguration("repocite").get("semanticModel");
     return program.run("context", { folder, main: query, flags: { ...flags, budget, semanticModel }, token });
   });
 

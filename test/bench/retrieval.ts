@@ -6,21 +6,17 @@ import { confidenceSignals } from "../../core/context/rank/confidence.ts";
 import { type Gathered, gatherSignals } from "../../core/context/rank/gather.ts";
 import { rankFiles } from "../../core/context/rank/rank.ts";
 import { foundGuesses } from "../../core/context/rank/terms.ts";
+import { weigherOf } from "../../core/context/rank/weigher.ts";
 import { REQUEST_KINDS } from "../../core/context/request/kinds.ts";
 import { readRequest } from "../../core/context/request/request.ts";
-import {
-  CONFIDENCE_WEIGHTS,
-  FILE_WEIGHTS,
-  PASSAGE_WEIGHTS,
-  WEIGHTS,
-  weightsFor,
-} from "../../core/context/weights.ts";
+import { CONFIDENCE_WEIGHTS, FILE_WEIGHTS, PASSAGE_WEIGHTS, WEIGHTS } from "../../core/context/weights.ts";
 import { scopeOf } from "../../core/search/scope.ts";
 import { FILE_CENTRES, PASSAGE_CENTRES } from "./retrieval/beliefs.ts";
 import { eachCommit } from "./retrieval/commits.ts";
 import { fitConfidence, type Outcome, printConfidence } from "./retrieval/confidence.ts";
 import { fileExample, passageExamples } from "./retrieval/examples.ts";
 import { type Example, fitTable } from "./retrieval/fit.ts";
+import { fitMeaning, meaningBy } from "./retrieval/meaning.ts";
 import { packScores, rankingScores, Tally } from "./retrieval/metrics.ts";
 import { plainBm25 } from "./retrieval/plain-bm25.ts";
 import { chooseRate, RATES, type Sizes } from "./retrieval/rates.ts";
@@ -34,11 +30,12 @@ const { positionals, values: options } = parseArgs({
     reword: { type: "boolean" },
     misses: { type: "boolean" },
     only: { type: "string" },
+    model: { type: "string" },
   },
 });
 if (positionals.length !== 3) {
   console.error(
-    "Usage: npm run bench -- retrieval DATA CLONES WORK [--fit] [--reword] [--misses] [--only PATTERN]",
+    "Usage: npm run bench -- retrieval DATA CLONES WORK [--fit] [--reword] [--misses] [--only PATTERN] [--model MODEL]",
   );
   process.exit(2);
 }
@@ -49,12 +46,14 @@ const rows = readRows(data).filter(({ set, repo, id }) =>
 
 const READINGS = [...REQUEST_KINDS, "lookup"] as const;
 
-const gather = async (snapshot, { query, terms }: Row) =>
+const byMeaning = await meaningBy(options.model);
+const gather = async (snapshot, { query, terms }: Row, hasModel = true) =>
   gatherSignals(snapshot, readRequest(query, foundGuesses(snapshot, terms)), {
     scope: await scopeOf(snapshot, {}),
+    byMeaning: hasModel ? byMeaning?.(snapshot, query) : undefined,
   });
-const rank = (gathered: Gathered, table) =>
-  rankFiles(gathered, weightsFor(table, gathered.evidence.request.weightSet));
+const rank = (gathered: Gathered, weights) =>
+  rankFiles(gathered, weigherOf(weights, "files", gathered.evidence));
 const pathsOf = ({ files }) => files.map(({ candidate }) => candidate.file.path);
 const alone = (gathered: Gathered) => ({ ...gathered, views: gathered.views.slice(0, 1) });
 
@@ -70,11 +69,12 @@ async function fit() {
     examples.files.push(fileExample(row, gathered));
     examples.passages.push(...(await passageExamples(row, gathered)));
   }
-  const fileSignals = Object.keys(FILE_WEIGHTS).filter((name) => name !== "meaning");
-  const files = fitTable(examples.files, fileSignals, FILE_CENTRES, READINGS);
+  if (byMeaning) return fitMeaning(examples, READINGS);
+  const files = fitTable(examples.files, Object.keys(FILE_WEIGHTS), FILE_CENTRES, READINGS);
   const passages = fitTable(examples.passages, Object.keys(PASSAGE_WEIGHTS), PASSAGE_CENTRES, READINGS);
   const tablesFor = (repo: string) => ({
-    files: { ...FILE_WEIGHTS, ...files.heldOut(repo) },
+    ...WEIGHTS,
+    files: files.heldOut(repo),
     passages: passages.heldOut(repo),
   });
 
@@ -102,19 +102,23 @@ const asked = [...rows, ...foreignRows(rows), ...misguidedRows(rows)];
 for await (const [row, snapshot] of eachCommit(asked, clones, work)) {
   const weights = fitted?.heldOut(row.repo) ?? WEIGHTS;
   const gathered = await gather(snapshot, row);
-  const ranking = rank(gathered, weights.files);
+  const ranking = rank(gathered, weights);
   const packed = packScores(await answer(row, gathered, weights), row);
   const score = (method, paths, more = {}) =>
     tally.add(row, method, { ...rankingScores(paths, row), ...more });
 
   score(fitted ? "context, held out" : "context", pathsOf(ranking), packed);
-  if (fitted) score("context, shipped weights", pathsOf(rank(gathered, FILE_WEIGHTS)));
-  score("no consensus", pathsOf(rank(alone(gathered), weights.files)));
+  if (fitted) score("context, shipped weights", pathsOf(rank(gathered, WEIGHTS)));
+  if (byMeaning) {
+    const byWords = await gather(snapshot, row, false);
+    score("no model", pathsOf(rank(byWords, WEIGHTS)), packScores(await answer(row, byWords, WEIGHTS), row));
+  }
+  score("no consensus", pathsOf(rank(alone(gathered), weights)));
   score("plain BM25", plainBm25(snapshot, `${row.query} ${row.terms ?? ""}`));
   for (const [name, reword] of options.reword ? Object.entries(REWORDINGS) : []) {
     const reworded = await gather(snapshot, { ...row, query: reword(row.query) });
-    score(`words ${name}`, pathsOf(rank(reworded, weights.files)));
-    score(`words ${name}, no consensus`, pathsOf(rank(alone(reworded), weights.files)));
+    score(`words ${name}`, pathsOf(rank(reworded, weights)));
+    score(`words ${name}, no consensus`, pathsOf(rank(alone(reworded), weights)));
   }
   const signals = confidenceSignals(gathered.evidence, ranking);
   outcomes.push({ row, kind: gathered.evidence.request.kind, signals, isHit: packed["file packed"] === 1 });
@@ -123,9 +127,11 @@ for await (const [row, snapshot] of eachCommit(asked, clones, work)) {
     console.log(`${row.set} ${row.id}: ${row.gold[0]} at ${place || "none"}, after ${pathsOf(ranking)[0]}`);
 }
 tally.print();
-const confidence = fitted && fitConfidence(outcomes);
+const confidence = fitted && !byMeaning ? fitConfidence(outcomes) : undefined;
 printConfidence(outcomes, (repo) => confidence?.heldOut(repo) ?? CONFIDENCE_WEIGHTS);
-for (const [name, { all }] of Object.entries(fitted ? { ...fitted.tables, confidence } : {})) {
+for (const [name, { all }] of Object.entries(
+  fitted ? { ...fitted.tables, ...(confidence && { confidence }) } : {},
+)) {
   console.log(`\nWeights for ${name}, fitted on all rows:`);
   for (const [signal, weights] of Object.entries(all)) console.log(`  ${signal}: [${weights.join(", ")}],`);
 }

@@ -19,7 +19,7 @@ test("a model finds the file that shares no word with the request, and is only a
 
   await workspace.context("collect money", { semanticModel: "meaning", path: "ui" });
   expect(server.embedded().join()).toContain("paint");
-  expect(server.embedded().join()).not.toContain("Invoice");
+  expect(server.embedded().join()).not.toContain("invoice");
 
   const { files, excerpts } = await workspace.context("collect money", { semanticModel: "meaning" });
   expect([files[0].path, excerpts[0].path]).toEqual(["src/a.ts", "src/a.ts"]);

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { ollama, ollamaAddress } from "../../runtimes/node/ollama.ts";
+import { memoryFiles } from "../../runtimes/memory/index.ts";
+import { ollama, ollamaAddress } from "../../runtimes/node/models/ollama.ts";
+import { onPorts } from "../support/workspace.ts";
 import { standIn } from "./stand-in.ts";
 
 // Addresses are only parsed here. Every connection goes to a server that the test started.
@@ -71,4 +73,29 @@ test("a busy server is asked again, a redirect is not followed, and a bad reply 
     await expect(model.embed(["a", "b"])).rejects.toThrow(message);
   }
   expect(other.requests).toEqual([]);
+});
+
+test("a text that Ollama finds too long is cut and sent again, and the others stay whole", async () => {
+  const server = await standIn();
+  const model = await ollama(server.host).open("meaning");
+  const accepted = [];
+  server.intercept = ({ input }) => {
+    if (input.some((text) => text.length > 20))
+      return [400, { error: "the input length exceeds the context length" }];
+    accepted.push(...input);
+  };
+  const vectors = await model.embed(["paint", `bill ${"x".repeat(59)}`, "retry"]);
+  expect(accepted).toEqual(["paint", `bill ${"x".repeat(11)}`, "retry"]);
+  expect(vectors.map((vector) => vector.indexOf(Math.max(...vector)))).toEqual([2, 0, 1]);
+});
+
+test("queries and passages get the prefixes that the model was trained with", async () => {
+  const server = await standIn();
+  server.models["nomic-embed-text:v1.5"] = server.models.meaning;
+  const workspace = await onPorts({
+    files: memoryFiles({ "a.js": "paint();\n" }),
+    embeddings: ollama(server.host),
+  });
+  await workspace.context("colour", { semanticModel: "nomic-embed-text:v1.5" });
+  expect(server.embedded()).toEqual(["search_query: colour", "search_document: paint"]);
 });

@@ -23,7 +23,7 @@ export async function standIn() {
     models,
     requests: [] as { path: string; model: string; input?: string[] }[],
     /** Replies in the server's place by returning a status, a body and headers. */
-    intercept: (_request): unknown[] | undefined => undefined,
+    intercept: (_request): unknown => undefined,
     embedded: () => state.requests.flatMap(({ input }) => input ?? []),
     host: "",
     stop: () => new Promise((stopped) => server.close(stopped).closeAllConnections()),
@@ -35,7 +35,7 @@ export async function standIn() {
   const server = createServer(async (incoming, response) => {
     const request = { path: incoming.url, ...(await json(incoming)) };
     state.requests.push(request);
-    const [status, body, headers] = state.intercept(request) ?? reply(request);
+    const [status, body, headers] = (await state.intercept(request)) ?? reply(request);
     response.writeHead(status, headers).end(JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -68,7 +68,7 @@ export class Workspace {
       return this.client.run(
         "index",
         { quick: true },
-        { onProgress: (progress) => report({ step: "reading", ...progress }) },
+        { onProgress: (progress) => report({ ...progress, step: "reading" }) },
       );
     };
     this.activity.value = { step: "listing" };

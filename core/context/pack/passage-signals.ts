@@ -32,6 +32,7 @@ export function passageSignals(
       passages.map(({ declaration }) => Math.sqrt(reach.get(opened.file.id)?.get(declaration ?? -1) ?? 0)),
     );
   const commentary = commentaryLines(lines);
+  const chunks = evidence.meaning?.chunksOf(opened.file.id) ?? [];
   const countLines = ({ start, end }: ScoredPassage, counts: (index: number) => boolean | undefined) => {
     let count = 0;
     for (let index = start - 1; index < end; index++) if (counts(index)) count++;
@@ -46,6 +47,7 @@ export function passageSignals(
     nearby: passages.map((_, row) => Math.max(words[row - 1] ?? 0, words[row + 1] ?? 0)),
     ...nameSignals(evidence, opened, words),
     ...lineSignals(evidence, view, opened),
+    meaning: passages.map(({ start }) => chunks[passageAt(chunks, start)]?.nearness ?? 0),
     exercised: reached(evidence.exercised),
     size: passages.map(({ start, end }) => Math.log(end - start + 1)),
     isFunction: passages

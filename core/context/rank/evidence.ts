@@ -1,3 +1,4 @@
+import type { LineRange } from "../../api/index.ts";
 import { sum } from "../../base/groups.ts";
 import type { Scope } from "../../search/scope.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -15,6 +16,15 @@ export type Bridges = Record<"byQuote" | "byStrings" | "byTests" | "byDocs", Bri
 /** How strongly some functions use each declaration, directly or not. By file id, then declaration index. */
 export type Reach = Map<number, Map<number, number>>;
 
+/** How near an embedding model finds files and chunks to the request: 0 for the median file, and 1 for the nearest. */
+export interface Meaning {
+  /** By id, those above the median. */
+  files: Map<number, number>;
+  /** The nearest first, each with what its place in that order is worth. */
+  places: Map<number, number>;
+  chunksOf(file: number): (LineRange & { nearness: number })[];
+}
+
 /** All that was looked up for a request. Signals are computed from this. */
 export interface Evidence {
   snapshot: Snapshot;
@@ -27,6 +37,7 @@ export interface Evidence {
   lineMatches: LineMatch[];
   exercised: Reach;
   bridges: Partial<Bridges>;
+  meaning?: Meaning | undefined;
 }
 
 /** One signal's value for each candidate, or for each passage, in their order. */

@@ -1,15 +1,15 @@
 import { loadHistory } from "../../history/index.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import type { Scope } from "../../search/scope.ts";
-import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import type { Request } from "../request/request.ts";
 import { bySpecificity } from "../request/specificity.ts";
 import { loadWordRanks } from "../tokens.ts";
-import type { FileSignal } from "../weights.ts";
+import { type FileSignal, MEANING_BESIDE_TERMS } from "../weights.ts";
 import { findBridges } from "./bridges.ts";
 import { exercisedByFailures } from "./calls.ts";
 import { gatherCandidates } from "./candidates.ts";
-import { type Column, type Evidence, weigh } from "./evidence.ts";
+import { type Column, type Evidence, type Meaning, weigh } from "./evidence.ts";
 import { type Pointed, readPointers } from "./pointers.ts";
 import { findLineMatches, findPairs } from "./proximity.ts";
 import { soleHolders } from "./quotes.ts";
@@ -27,8 +27,8 @@ export interface Surroundings {
   scope: Scope;
   /** The repository that the user stands in, where there are several. */
   home?: string | undefined;
-  /** Given the likeliest files, scores them and perhaps others from 0 to 1 by an embedding model. */
-  byMeaning?: ((candidates: IndexedFile[]) => Promise<Map<number, number>>) | undefined;
+  /** Asks an embedding model, which may have no answer yet. */
+  byMeaning?: ((request: Request) => Promise<Meaning | undefined> | undefined) | undefined;
 }
 
 type FileSignals = Record<FileSignal, Column>;
@@ -43,6 +43,7 @@ export interface Gathered {
 /** Finds the files that match by themselves. It is fixed, so that fitting the weights does not move the signals. */
 const SELF_MATCH = { stems: 3, passage: 2, titlePassage: 1, names: 1, fileName: 1, titleFileName: 1 };
 const NOMINEES_PER_SIGNAL = 6;
+const NOMINEES_BY_MEANING = 12;
 
 /** Looks up all that bears on a request, and works out every signal of every candidate under each view. */
 export async function gatherSignals(
@@ -89,20 +90,25 @@ export async function gatherSignals(
   // A message's user may be a template, which is no source.
   for (const pointed of [around.byQuote, around.byStrings])
     added.push(...strongest(pointed, (file) => !listed.has(file)));
-  const meaning = (await byMeaning?.(matching.map(({ file }) => file))) ?? new Map<number, number>();
-  added.push(...strongest(meaning, (file) => !listed.has(file)));
+  // A trace says where it comes from, and a model that reads a few dozen words would see only its start.
+  const meaning = request.kind === "trace" ? undefined : await byMeaning?.(request);
+  const nearest = [...(meaning?.places.keys() ?? [])].slice(0, NOMINEES_BY_MEANING);
+  added.push(...nearest.filter((file) => !listed.has(file)));
   const candidates = [...matching, ...gatherCandidates(snapshot, terms, new Set(added))].sort(
     (a, b) => a.file.id - b.file.id,
   );
   const evidence: Evidence = {
     ...first,
     bridges,
+    meaning,
     candidates,
     pairs: findPairs(request.phrases, terms, candidates),
     lineMatches: findLineMatches(request.phrases, terms, candidates),
   };
+  const share = terms.some(({ guessed }) => guessed > 0) ? MEANING_BESIDE_TERMS : 1;
   const shared = {
-    meaning: candidates.map(({ file }) => meaning.get(file.id) ?? 0),
+    meaning: candidates.map(({ file }) => share * (meaning?.files.get(file.id) ?? 0)),
+    meaningPlace: candidates.map(({ file }) => share * (meaning?.places.get(file.id) ?? 0)),
     ...priorSignals(evidence, quoted, home),
     ...nameSignals(evidence),
     ...placeSignals(evidence),

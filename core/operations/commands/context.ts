@@ -6,6 +6,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import * as fields from "../fields.ts";
 import { defineOperation } from "../operation.ts";
 import { paintHeaders } from "../render/pack-text.ts";
+import { chosenModel } from "../session/model-choice.ts";
 import { filesToParse, maxCandidates, partialNote } from "../session/partial.ts";
 import { resolveScope } from "../session/path-arguments.ts";
 
@@ -37,7 +38,9 @@ export const context = defineOperation({
     ),
     lineNumbers: fields.lineNumbers,
     explain: fields.flag("Show why each file ranked"),
-    semanticModel: fields.optionalText("Also rank by meaning, with this embedding model of a local Ollama"),
+    semanticModel: fields.optionalText(
+      "Also rank by meaning, with an installed model, the one in this folder, or one of a local Ollama",
+    ),
     maxCandidates,
     refresh: fields.refresh,
   }),
@@ -47,6 +50,9 @@ export const context = defineOperation({
     const input = { ...given, query: maskSecrets(given.query) };
     const { buildContext } = await import("../../context/context.ts");
     const known = receiptsIn(input.known);
+    const choice = await chosenModel(invocation.session, input.semanticModel, invocation.served);
+    const meaning = choice && (await import("../session/meaning.ts"));
+    const model = choice && (await meaning?.openModel(choice, invocation));
     const answer = async (snapshot: Snapshot) => {
       const scope = await resolveScope(invocation, snapshot, input);
       const notice = snapshot.isPartial ? `${partialNote(invocation.words)}\n` : "";
@@ -58,7 +64,9 @@ export const context = defineOperation({
           scope,
           notice,
           from: invocation.from,
-          call: invocation,
+          byMeaning:
+            model &&
+            ((request) => meaning?.meaningFor(model, input.query, snapshot, { scope, request }, invocation)),
         })),
       };
     };

@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
+import type { Snapshot } from "../../store/snapshot.ts";
 import { flag } from "../fields.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, type Invocation } from "../operation.ts";
 import { describeRun, renderReceipt } from "../render/receipt-text.ts";
+import { chosenModel } from "../session/model-choice.ts";
 import { receiptOf, reuseOf } from "../session/receipt.ts";
 
 export const index = defineOperation({
@@ -23,6 +25,7 @@ export const index = defineOperation({
       const changes = await importChanges(refresh.previous, refresh.snapshot, refresh.changedFiles);
       const { storeManifestsAndDocuments } = await import("../../graph/malformed.ts");
       await storeManifestsAndDocuments(refresh.snapshot);
+      await embedAll(refresh.snapshot, invocation);
       const reuse = reuseOf(connection, refresh, changes.affectedImporters);
       if (changes.configurationChanged) reuse.reason ??= "resolution-context-changed";
       return receiptOf(connection, refresh.snapshot, reuse);
@@ -31,3 +34,12 @@ export const index = defineOperation({
 
   render: (receipt, view) => renderReceipt(receipt, view, describeRun(receipt)),
 });
+
+/** With the model of the settings. A server does this in the background. */
+async function embedAll(snapshot: Snapshot, invocation: Invocation): Promise<void> {
+  const choice = invocation.served ? undefined : await chosenModel(invocation.session);
+  const model = choice && (await (await import("../session/meaning.ts")).openModel(choice, invocation));
+  if (!model) return;
+  const { EmbeddedFiles } = await import("../../context/meaning/embedded.ts");
+  await new EmbeddedFiles(snapshot, model).embed({}, invocation);
+}

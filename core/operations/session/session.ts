@@ -6,6 +6,7 @@ import { CorruptSegment } from "../../store/checked-file.ts";
 import { loadHasher } from "../../store/hash.ts";
 import { Indexer, type Refresh, type RefreshOptions } from "../../store/indexer.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
+import { Background } from "./background.ts";
 import type { Host } from "./host.ts";
 import { type Lease, type LeaseOptions, SharedRefresh } from "./shared-refresh.ts";
 import { type Query, WorkingCopy } from "./working-copy.ts";
@@ -33,6 +34,7 @@ type Needs = (snapshot: Snapshot) => Promise<readonly IndexedFile[]>;
 export class Session {
   readonly host: Host;
   readonly discovery: DiscoveryMode;
+  readonly background = new Background(async () => (await (await this.connect()).indexer.current()).snapshot);
   #connection: Promise<Connection> | undefined;
   #working: WorkingCopy | undefined;
 
@@ -107,6 +109,7 @@ export class Session {
 
   /** Lets go of the index. A later call opens it again. */
   async close(): Promise<void> {
+    await this.background.stop();
     const connection = this.#connection;
     this.#connection = undefined;
     this.#working = undefined;

@@ -110,3 +110,10 @@ export const AT_MOST = { termsText: 0.9, termsPassage: 0.9, termsPath: 0.9 };
 
 /** How firmly a weight is held to its centre. The traces come from two repositories only. */
 export const PULL = { question: 1, task: 2, trace: 2, lookup: 1 };
+
+/** For a question, a task, a trace and a lookup. */
+export const MEANING_CENTRES = {
+  byWords: [1, 1, 1, 1],
+  meaning: [2, 0, 0, 0],
+  meaningPlace: [2, 0, 0, 0],
+};

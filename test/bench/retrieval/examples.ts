@@ -1,6 +1,7 @@
 import { openFile } from "../../../core/context/pack/opened.ts";
 import { passageSignals } from "../../../core/context/pack/passage-signals.ts";
 import type { Gathered } from "../../../core/context/rank/gather.ts";
+import { meaningSetOf } from "../../../core/context/rank/weigher.ts";
 import type { Example } from "./fit.ts";
 import type { Row } from "./rows.ts";
 
@@ -11,6 +12,7 @@ export function fileExample({ repo, set, gold }: Row, { evidence, views }: Gathe
   return {
     repo,
     kind: evidence.request.weightSet,
+    meaningKind: meaningSetOf(evidence),
     signals: views[0].signals,
     isRight: evidence.candidates.map(({ file }) => gold.includes(file.path)),
     // That set's gold files are all worth reading, while a fix also touches files that say nothing of the fault.
@@ -30,6 +32,7 @@ export async function passageExamples(row: Row, { evidence, original }: Gathered
     examples.push({
       repo: row.repo,
       kind: evidence.request.weightSet,
+      meaningKind: meaningSetOf(evidence),
       signals: passageSignals(evidence, original, opened),
       isRight: opened.passages.map(({ start, end }) =>
         ranges.some(([from, to]) => from <= end && start <= to),

@@ -5,6 +5,7 @@ import { type Choice, fitWeights } from "./softmax.ts";
 export interface Example {
   repo: string;
   kind: WeightSet;
+  meaningKind?: WeightSet;
   signals: Record<string, number[]>;
   /** Whether each row is a right one. */
   isRight: boolean[];

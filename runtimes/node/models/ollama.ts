@@ -1,7 +1,8 @@
-import { messageOf, RepociteError } from "../../core/base/errors.ts";
-import type { Phrase } from "../../core/base/wording.ts";
-import type { EmbeddingsPort } from "../../core/ports.ts";
+import { messageOf, RepociteError } from "../../../core/base/errors.ts";
+import type { EmbeddingsPort } from "../../../core/ports.ts";
+import { unavailable } from "./failure.ts";
 import { type Address, postJson, type Reply } from "./loopback.ts";
+import { prefixesOf } from "./prefixes.ts";
 
 const DEFAULT_PORT = 11434;
 /** `0.0.0.0` and `::` are what a server is told to listen on. It then answers on loopback too. */
@@ -12,6 +13,7 @@ const LOCAL_HOSTS = new Map([
   ["[::1]", "::1"],
 ]);
 const CLOUD_NAME = /:(?:[^:]*-)?cloud$/i;
+const TOO_LONG = /exceeds (?:the |maximum )?context length/;
 const BUSY = 503;
 const RETRY_DELAYS_MS = [200, 1000];
 
@@ -32,14 +34,35 @@ export function ollama(host: string | undefined): EmbeddingsPort {
       return {
         // This line of the model file names the weights by their digest.
         version: JSON.stringify([model, /^FROM .*/m.exec(String(about.modelfile))?.[0], about.modified_at]),
-        async embed(input, signal) {
-          const { embeddings } = await ask(address, "/api/embed", { model, input }, signal);
-          if (areVectors(embeddings) && embeddings.length === input.length) return embeddings;
-          throw unavailable(`Ollama did not return one vector for each text with ${model}.`);
-        },
+        prefixes: prefixesOf(model),
+        embed: (input, signal) => embed(address, model, input, signal),
       };
     },
   };
+}
+
+/** Ollama may refuse a text that exceeds the model's context, though it is asked to truncate, and does not say which. */
+async function embed(
+  address: Address,
+  model: string,
+  input: readonly string[],
+  signal?: AbortSignal,
+): Promise<number[][]> {
+  const [first = ""] = input;
+  try {
+    const { embeddings } = await ask(address, "/api/embed", { model, input }, signal);
+    if (areVectors(embeddings) && embeddings.length === input.length) return embeddings;
+    throw unavailable(`Ollama did not return one vector for each text with ${model}.`);
+  } catch (error) {
+    if (!TOO_LONG.test(messageOf(error)) || (input.length === 1 && first.length < 2)) throw error;
+    if (input.length === 1)
+      return embed(address, model, [first.slice(0, first.length >> 1).toWellFormed()], signal);
+    const half = input.length >> 1;
+    return [
+      ...(await embed(address, model, input.slice(0, half), signal)),
+      ...(await embed(address, model, input.slice(half), signal)),
+    ];
+  }
 }
 
 /** Reads OLLAMA_HOST as Ollama does. No name is ever looked up, so nothing can point it off this machine. */
@@ -113,8 +136,4 @@ function areVectors(value: unknown): value is number[][] {
 function cloudModel(model: string): RepociteError {
   const message = `${model} is a cloud model, to which Ollama would send your source code. Name a local one.`;
   return new RepociteError("usage", message);
-}
-
-function unavailable(message: string | Phrase): RepociteError {
-  return new RepociteError("model-unavailable", message);
 }
