@@ -23,6 +23,7 @@ const FLOW = [
   "shrink",
   "impact",
   "wiki",
+  "diagram",
   "unused",
   "operations",
 ];

@@ -60,6 +60,7 @@ const CALLS: [command: string, input: object][] = [
   ["map", { budget: 400 }],
   ["impact", { paths: ["billing/src/db.ts#connect"] }],
   ["unused", {}],
+  ["diagram", {}],
   ["wiki", {}],
   ["graph", { key: "GET /bills" }],
   ["graph", { key: "package:npm:express" }],
@@ -163,7 +164,7 @@ describe.each([
 ])("%s", (_name, open) => {
   test("gives the command line's text", async () => {
     const client = await open();
-    for (const [command, input] of CALLS.filter(([command]) => command !== "outline")) {
+    for (const [command, input] of CALLS.filter(([command]) => !["outline", "diagram"].includes(command))) {
       const text = OPERATIONS[command].render(
         await library[command](
           /^(?:context|expand)$/.test(command) ? { ...input, lineNumbers: true } : input,

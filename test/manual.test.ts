@@ -50,6 +50,7 @@ test.each([
   ["impact", "api/src/money.ts"],
   ["expand", "api/src/money.ts"],
   ["unused", {}],
+  ["diagram", {}],
   ["map", {}],
   ["wiki", {}],
   ["index", {}],

@@ -26,6 +26,8 @@ export interface ImpactInput extends QueryInput {
   tracedOnly?: boolean;
   /** The most entries in `paths`. */
   limit?: number;
+  /** The most test cases to list for each test file. */
+  cases?: number;
 }
 
 export interface ImpactChange {
@@ -48,7 +50,7 @@ export interface ImpactTest {
   score: number;
   /** The test cases that are known to reach the change. Set-up code may bring the file's others to it too. */
   cases: { name: string; line: number }[];
-  /** How many there are: `cases` holds the likeliest 20. */
+  /** How many there are: `cases` holds the nearest, by default 20. */
   caseCount: number;
 }
 

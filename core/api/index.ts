@@ -3,6 +3,7 @@ export { type ErrorCode, RepociteError } from "../base/errors.ts";
 export type * from "./ask.ts";
 export type * from "./common.ts";
 export type * from "./context.ts";
+export type * from "./diagram.ts";
 export type * from "./export.ts";
 export type * from "./graph.ts";
 export type * from "./impact.ts";

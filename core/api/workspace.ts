@@ -1,6 +1,7 @@
 import type { Ask, AskInput } from "./ask.ts";
 import type { Answer, CallOptions } from "./common.ts";
 import type { Context, ContextInput, ExpandInput, Expansion } from "./context.ts";
+import type { Diagram, DiagramInput } from "./diagram.ts";
 import type { Exported, ExportInput } from "./export.ts";
 import type { Graph, GraphInput, MapInput, Outline } from "./graph.ts";
 import type { Impact, ImpactInput } from "./impact.ts";
@@ -22,6 +23,7 @@ export interface Commands {
   map: { input: MapInput; result: Outline };
   expand: { input: ExpandInput; result: Expansion };
   outline: { input: OutlineInput; result: FileOutline };
+  diagram: { input: DiagramInput; result: Diagram };
   wiki: { input: WikiInput; result: Wiki };
   compact: { input: CompactInput; result: CompactLog };
   json: { input: JsonInput; result: CheapestJson };

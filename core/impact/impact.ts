@@ -22,6 +22,7 @@ export interface ImpactRequest extends Pick<ImpactInput, "base" | "head" | "stag
   targets: Target[];
   format: ImpactFormat;
   limit: number;
+  cases: number;
   from: string;
   signal?: AbortSignal;
 }
@@ -72,7 +73,7 @@ export async function impactOf(snapshot: Snapshot, request: ImpactRequest): Prom
     source: { kind, ...(base && { base }), ...(head && { head }) },
     // A combined diff has a part for each parent, and those may tell of the same change.
     changes: [...new Map(found.changes.map((change) => [JSON.stringify(change), change])).values()],
-    tests: tests.map(({ test }) => test),
+    tests: tests.map(({ test }) => ({ ...test, cases: test.cases.slice(0, request.cases) })),
     untracedTests,
     endpoints: endpoints.map(({ endpoint }) => endpoint),
     channels: channels.map(({ endpoint }) => endpoint),

@@ -57,7 +57,6 @@ export const LIMITS = {
   boundariesPerReason: 10,
   /** After a rename, each of these is a file to fix. */
   mentions: 100,
-  casesPerTest: 20,
 } as const;
 
 export type SearchLimits = Record<

@@ -3,6 +3,7 @@ import type { Commands } from "../api/workspace.ts";
 import { ask } from "./commands/ask.ts";
 import { compact } from "./commands/compact.ts";
 import { context } from "./commands/context.ts";
+import { diagram } from "./commands/diagram.ts";
 import { expand } from "./commands/expand.ts";
 import { exportIndex } from "./commands/export.ts";
 import { graph } from "./commands/graph.ts";
@@ -36,6 +37,7 @@ export const OPERATIONS = {
   map,
   expand,
   outline,
+  diagram,
   wiki,
   compact,
   json,

@@ -1,6 +1,6 @@
 import { RepociteError } from "../base/errors.ts";
 import { GLOB_LIMITS, GLOB_SYNTAX, globMatcher } from "../base/glob.ts";
-import { basename, isWithin } from "../base/paths.ts";
+import { basename, isWithin, relativeTo } from "../base/paths.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { languagesNamed } from "../extract/language-of.ts";
 import type { IndexedFile, Snapshot } from "../store/snapshot.ts";
@@ -10,6 +10,8 @@ export interface Filters {
   repo?: string;
   /** A file, a folder or a glob, relative to the root. */
   path?: string;
+  /** Whether a path that no file has may be meant from the top of each repository. */
+  isLoose?: boolean;
   lang?: string;
 }
 
@@ -19,10 +21,15 @@ export interface Scope {
   has(file: number): boolean;
 }
 
-export async function scopeOf(snapshot: Snapshot, { repo, path, lang }: Filters): Promise<Scope> {
+export async function scopeOf(snapshot: Snapshot, filters: Filters): Promise<Scope> {
+  const { repo, path, isLoose, lang } = filters;
   const tests: ((file: IndexedFile) => boolean)[] = [];
   if (repo !== undefined) tests.push((file) => file.repo === repo);
-  if (path !== undefined) tests.push(pathTest(path));
+  if (path !== undefined) {
+    const matches = pathTest(path);
+    const isInRepos = isLoose && !snapshot.files.some((file) => matches(file.path));
+    tests.push((file) => matches(isInRepos ? relativeTo(file.repo, file.path) : file.path));
+  }
   if (lang !== undefined) tests.push(languageTest(snapshot, lang));
   if (tests.length === 0) return { size: snapshot.files.length, has: () => true };
 
@@ -54,12 +61,12 @@ export function findRepo(
   throw new RepociteError("usage", `This workspace has no repository ${name}.${hint}`);
 }
 
-function pathTest(pattern: string): (file: IndexedFile) => boolean {
+function pathTest(pattern: string): (path: string) => boolean {
   // A literal match comes first, because real folders have names like `[id]`.
-  if (!GLOB_SYNTAX.test(pattern)) return (file) => isWithin(file.path, pattern);
+  if (!GLOB_SYNTAX.test(pattern)) return (path) => isWithin(path, pattern);
   const matches = globMatcher(`${pattern.includes("/") ? "" : "**/"}${pattern}/**`);
   if (!matches) throw new RepociteError("usage", `A path pattern can have at most ${GLOB_LIMITS}.`);
-  return (file) => isWithin(file.path, pattern) || matches(file.path);
+  return (path) => isWithin(path, pattern) || matches(path);
 }
 
 function languageTest(snapshot: Snapshot, name: string): (file: IndexedFile) => boolean {

@@ -2,6 +2,7 @@ import type { Hit } from "../api/ask.ts";
 import { isSystemKind, SYSTEM_KINDS, type SystemKind } from "../api/graph.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { type SearchRequest, type SearchResult, search } from "./ask.ts";
+import { listFiles } from "./file-list.ts";
 import { clip } from "./hit.ts";
 import type { Scope } from "./scope.ts";
 import { FINDERS, type Finding } from "./system-finders.ts";
@@ -14,6 +15,7 @@ const MOST_UNASKED = 3;
 /** Searches the text, and the names of the parts of the system. */
 export async function searchAll(snapshot: Snapshot, request: SearchRequest): Promise<SearchResult> {
   if (isSystemKind(request.kind)) return searchSystem(snapshot, request, request.kind);
+  if (request.kind === "file" && request.query.trim() === "*") return listFiles(snapshot, request);
   const found = await search(snapshot, request);
   return request.kind === undefined ? withSystemHits(snapshot, request, found) : found;
 }

@@ -27,8 +27,7 @@ export function componentsIn(
 ): Pick<RepositoryOverview, "components" | "componentLinks"> {
   const isOwn = (path: string) => snapshot.fileAt(path)?.repo === repo;
   const definitions = system.services.filter(({ file }) => isOwn(file));
-  const services = servicesWithFolders(snapshot, repo, definitions, system.manifests);
-  const all = [...services, ...projectsBeside(services, system.manifests, repo)];
+  const all = servicesAndProjects(snapshot, repo, definitions, system.manifests);
   const byFolder = new Map(all.toReversed().flatMap(({ folder, name }) => (folder ? [[folder, name]] : [])));
   const holderOf = (path: string) => (isOwn(path) ? nearest(byFolder, folderOf(path)) : undefined);
 
@@ -55,6 +54,16 @@ export function componentsIn(
   const componentLinks = [...traffic, ...joined(dependencies)];
   const linked = new Set(componentLinks.flatMap(({ from, to }) => [from, to]));
   return { components: all.filter(({ key, name }) => key || linked.has(name)), componentLinks };
+}
+
+export function servicesAndProjects(
+  snapshot: Snapshot,
+  repo: string,
+  definitions: readonly Service[],
+  manifests: readonly WorkspaceManifest[],
+): ComponentOverview[] {
+  const services = servicesWithFolders(snapshot, repo, definitions, manifests);
+  return [...services, ...projectsBeside(services, manifests, repo)];
 }
 
 const plain = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, "");
@@ -113,7 +122,7 @@ function projectsBeside(
 
 type HolderOf = (path: string) => string | undefined;
 
-function requestUses({ endpoints, requests }: EndpointMap, holderOf: HolderOf): Use[] {
+export function requestUses({ endpoints, requests }: EndpointMap, holderOf: HolderOf): Use[] {
   const servers = groupBy(
     endpoints.filter(({ inTest, file }) => !inTest && isProduct(file)),
     ({ key }) => key,
@@ -122,7 +131,9 @@ function requestUses({ endpoints, requests }: EndpointMap, holderOf: HolderOf): 
     const from = testOf || matches.length === 0 ? undefined : holderOf(path);
     if (!from || roleOf(path) === "test") return [];
     const serving = matches.flatMap(({ key }) => servers.get(key) ?? []);
-    const candidates = [...new Set(serving.flatMap(({ file }) => holderOf(file) ?? []))];
+    const candidates = [
+      ...new Set(serving.flatMap(({ file, handlers }) => holderOf(handlers[0]?.file ?? file) ?? [])),
+    ];
     const [name, isDoubted] = [
       `${serving[0]?.method} ${serving[0]?.path}`,
       matches.every(({ basis }) => basis === "possible"),

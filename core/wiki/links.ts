@@ -59,17 +59,27 @@ export function channelUses(
   });
 }
 
+/** The others that a use reaches, and how surely. */
+export function usedBy({ from, candidates, through, isDoubted }: Use): {
+  targets: string[];
+  basis: RepositoryLink["basis"];
+} {
+  // A topic goes to all its subscribers.
+  const isBroadcast = through === "topic";
+  // Nothing says that two repositories use one database.
+  const isUnsure = isDoubted || (candidates.length > 1 && !isBroadcast) || through === "table";
+  const targets =
+    candidates.includes(from) && !isBroadcast ? [] : candidates.filter((other) => other !== from);
+  return { targets, basis: isUnsure ? "possible" : "proven" };
+}
+
 /** One link for each pair, way and basis, cited at its first use. */
 export function joined(uses: readonly Use[]): RepositoryLink[] {
   const links = new Map<string, RepositoryLink>();
-  for (const { from, candidates, through, name, path, line, isDoubted } of uses) {
-    // A topic goes to all its subscribers.
-    const isBroadcast = through === "topic";
-    if (candidates.includes(from) && !isBroadcast) continue;
-    // Nothing says that two repositories use one database.
-    const basis =
-      isDoubted || (candidates.length > 1 && !isBroadcast) || through === "table" ? "possible" : "proven";
-    for (const to of candidates.filter((other) => other !== from)) {
+  for (const use of uses) {
+    const { from, through, name, path, line } = use;
+    const { targets, basis } = usedBy(use);
+    for (const to of targets) {
       const identity = [from, to, through, basis].join("\0");
       const link = links.get(identity) ?? { from, to, through, basis, names: [], path, line };
       link.names.push(name);

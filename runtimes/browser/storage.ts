@@ -1,4 +1,4 @@
-import { createStore, del, delMany, get, getMany, promisifyRequest, set, setMany } from "idb-keyval";
+import { createStore, delMany, get, getMany, promisifyRequest, set, setMany } from "idb-keyval";
 import type { CachePort } from "../../core/ports.ts";
 
 // One store holds `folder/ID` for each recent folder, and `blob/ID/NAME` with `about/ID/NAME` for its index.
@@ -37,9 +37,16 @@ export function storeFolder(folder: StoredFolder): Promise<void> {
   return set(`folder/${folder.id}`, folder, store);
 }
 
-export async function removeFolder(id: string): Promise<void> {
-  await delMany([...(await keysUnder(`blob/${id}`)), ...(await keysUnder(`about/${id}`))], store);
-  await del(`folder/${id}`, store);
+/** Resolves to a function that puts it all back, from memory. */
+export async function removeFolder(id: string): Promise<() => Promise<void>> {
+  const keys = [...(await keysUnder(`blob/${id}`)), ...(await keysUnder(`about/${id}`)), `folder/${id}`];
+  const values = await getMany(keys, store);
+  await delMany(keys, store);
+  return () =>
+    setMany(
+      keys.map((key, at) => [key, values[at]]),
+      store,
+    ).catch(explain);
 }
 
 export function storedCache(id: string): CachePort {

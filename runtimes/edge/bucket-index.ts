@@ -25,7 +25,7 @@ export interface BucketOptions {
 
 const RECHECK_MS = 30_000;
 /** These may decode much of the workspace. A local server keeps that for the next query, but a worker has no room. */
-const SWELLING = ["impact", "graph", "unused", "wiki"];
+const SWELLING = ["impact", "graph", "unused", "diagram", "wiki"];
 
 /** The newest export in a bucket. */
 export class BucketIndex implements Backend {

@@ -5,8 +5,8 @@ export type ToolSet = "default" | "all";
 
 /** Every listed word costs an agent tokens in each conversation, so the rest are offered only on request. */
 const DEFAULT_TOOLS = ["context", "ask", "refs", "graph", "impact", "expand", "map"];
-/** It feeds the web app's file view. An agent has `map` and `expand`, which keep to a budget. */
-const NOT_TOOLS = ["outline"];
+/** They feed the web app's views. An agent has `map` and `expand`, which keep to a budget. */
+const NOT_TOOLS = ["outline", "diagram"];
 /** Arguments that work, but that an agent seldom needs or is better off not choosing: of every tool, or of one. */
 const UNLISTED = [
   "refresh",
@@ -18,6 +18,7 @@ const UNLISTED = [
   "graph.export",
   "graph.format",
   "impact.limit",
+  "impact.cases",
   "expand.start",
   "expand.end",
   "index.deep",

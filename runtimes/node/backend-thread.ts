@@ -24,8 +24,9 @@ export interface Call {
   cancellation: Int32Array;
 }
 
-export type Request = { id: number; call: Call } | { id: number; cancels: true } | "prepare";
-type Outcome = { answer: Answer } | { failure: { code: ErrorCode; message: string } };
+type Question = { call: Call } | { asksVersion: true };
+export type Request = ({ id: number } & (Question | { cancels: true })) | "prepare";
+type Outcome = { answer: Answer | string } | { failure: { code: ErrorCode; message: string } };
 export type Reply = { id: number } & (Outcome | { progress: Progress });
 
 /**
@@ -61,17 +62,25 @@ export class BackendThread implements Backend {
       this.#send({ id, cancels: true });
     };
     signal?.addEventListener("abort", cancel);
-    return new Promise<Answer>((resolve, reject) => {
+    const call = { name, input, commands, offered: names.filter(words.offers), cancellation };
+    return this.#ask<Answer>(id, { call }, onProgress).finally(() =>
+      signal?.removeEventListener("abort", cancel),
+    );
+  }
+
+  version(): Promise<string> {
+    return this.#ask(++this.#lastId, { asksVersion: true });
+  }
+
+  #ask<T extends Answer | string>(id: number, question: Question, onProgress?: (progress: Progress) => void) {
+    return new Promise<T>((resolve, reject) => {
       this.#listeners.set(id, (reply) => {
         if ("progress" in reply) onProgress?.(reply.progress);
-        else if ("answer" in reply) resolve(reply.answer);
+        else if ("answer" in reply) resolve(reply.answer as T);
         else reject(new RepociteError(reply.failure.code, reply.failure.message));
       });
-      this.#send({ id, call: { name, input, commands, offered: names.filter(words.offers), cancellation } });
-    }).finally(() => {
-      this.#listeners.delete(id);
-      signal?.removeEventListener("abort", cancel);
-    });
+      this.#send({ id, ...question });
+    }).finally(() => this.#listeners.delete(id));
   }
 
   #send(request: Request): void {

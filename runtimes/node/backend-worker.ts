@@ -1,5 +1,6 @@
 // The thread on which a server keeps its index and answers its queries.
 import { parentPort, workerData } from "node:worker_threads";
+import type { Answer } from "../../core/api/common.ts";
 import { asRepociteError } from "../../core/base/errors.ts";
 import { namedWording } from "../../core/base/wording.ts";
 import { backendOf, servedOperations } from "../../core/operations/served.ts";
@@ -26,16 +27,19 @@ function signalFor(id: number, cancellation: Int32Array): AbortSignal {
 
 const reply = (message: Reply) => parentPort?.postMessage(message);
 
-async function perform(id: number, { name, input, commands, offered, cancellation }: Call): Promise<void> {
+async function perform(id: number, { name, input, commands, offered, cancellation }: Call): Promise<Answer> {
+  const operation = operations.find((it) => it.name === name);
+  if (!operation) throw new Error(`${name} is not served`);
+  return backend.perform(operation, input, {
+    words: namedWording((command) => commands[command] ?? command, offered),
+    signal: signalFor(id, cancellation),
+    onProgress: (progress) => reply({ id, progress }),
+  });
+}
+
+async function replyWith(id: number, answering: Promise<Answer | string>): Promise<void> {
   try {
-    const operation = operations.find((it) => it.name === name);
-    if (!operation) throw new Error(`${name} is not served`);
-    const answer = await backend.perform(operation, input, {
-      words: namedWording((command) => commands[command] ?? command, offered),
-      signal: signalFor(id, cancellation),
-      onProgress: (progress) => reply({ id, progress }),
-    });
-    reply({ id, answer });
+    reply({ id, answer: await answering });
   } catch (error) {
     const { code, message } = asRepociteError(error);
     reply({ id, failure: { code, message } });
@@ -56,6 +60,7 @@ async function prepare(): Promise<void> {
 
 parentPort?.on("message", (request: Request) => {
   if (request === "prepare") void prepare();
-  else if ("call" in request) void perform(request.id, request.call);
+  else if ("call" in request) void replyWith(request.id, perform(request.id, request.call));
+  else if ("asksVersion" in request) void replyWith(request.id, session.version());
   else running.get(request.id)?.abort();
 });

@@ -7,8 +7,9 @@ import { printableName } from "../../core/base/printable.ts";
 import { BackendThread, type ThreadOptions } from "../node/backend-thread.ts";
 import { hasErrorCode } from "../node/entries.ts";
 import { indexAhead, stopRequested } from "../node/service.ts";
-import { hostnameOf, isLoopback } from "./access.ts";
+import { authorisedOnly, hostnameOf, isLoopback } from "./access.ts";
 import { appFor } from "./app.ts";
+import { changesOf } from "./changes.ts";
 import type { AppOptions } from "./types.ts";
 import { addWebApp } from "./web.ts";
 
@@ -40,6 +41,8 @@ export async function serveUntilStopped(workspace: ThreadOptions, options: Serve
     tools,
     hosts: answersAnyName ? "any" : [hostname, ...allowHost],
   });
+  const stopping = new AbortController();
+  app.get("/changes", authorisedOnly({ token }), changesOf(backend, stopping.signal));
   addWebApp(app);
 
   const stopped = stopRequested();
@@ -55,6 +58,7 @@ export async function serveUntilStopped(workspace: ThreadOptions, options: Serve
 
   indexAhead(backend);
   await stopped;
+  stopping.abort();
   await drain();
 }
 

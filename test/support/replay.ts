@@ -46,6 +46,7 @@ async function questionsAbout(workspace, subject: string, earlier: string[], isT
     ["expand", { path }],
     ["map", {}],
     ["unused", {}],
+    ["diagram", {}],
     ["wiki", {}],
   ];
   return isThorough ? [...always, ...others] : always;

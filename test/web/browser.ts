@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { extname, join, normalize } from "node:path";
 import { chromiumPath } from "./chromium.mjs";
 
-const FLAGS = [
+export const FLAGS = [
   "--disable-gpu",
   "--disable-quic",
   "--disable-background-networking",

@@ -21,8 +21,9 @@ import {
 } from "./support.ts";
 
 const indexState = (page) => page.locator(".index-state").innerText();
-const lastReuse = (page) =>
-  page.evaluate(() => window.exchanges.findLast(({ command }) => command === "index").result.reuse);
+/** Of the index that opened the folder. Each later action has one of its own. */
+const firstReuse = (page) =>
+  page.evaluate(() => window.exchanges.find(({ command }) => command === "index").result.reuse);
 
 /** Files that were last touched long enough ago for their times to be trusted. */
 function settledFolder(files: Record<string, string>) {
@@ -45,13 +46,13 @@ test("a picked folder reopens with one click and reindexes only what changed, an
   await writeShop(page, { "a.txt": "delta\n", "docs/b.txt": null });
   await button(page, "Reopen shop").click();
   expect(await search(page, "delta")).toEqual(["a.txt:1"]);
-  expect(await lastReuse(page)).toMatchObject({ status: "incremental", rebuiltFiles: 1, reusedFiles: 2 });
+  expect(await firstReuse(page)).toMatchObject({ status: "incremental", rebuiltFiles: 1, reusedFiles: 2 });
   expect(await search(page, "bravo")).toEqual([]);
 
   await search(page, "charlie");
   await page.reload();
   await region(page, "docs/c.txt").waitFor();
-  expect(await lastReuse(page)).toMatchObject({ status: "warm", rebuiltFiles: 0 });
+  expect(await firstReuse(page)).toMatchObject({ status: "warm", rebuiltFiles: 0 });
 
   await link(page, "repocite start page").click();
   expect((await storedKeys(page)).length).toBeGreaterThan(3);
@@ -77,7 +78,7 @@ test("without a picker, the button opens a folder input, and the folder is picke
   await expect.poll(() => page.getByRole("status").innerText()).toContain(`Pick ${basename(folder)} again`);
   await choose(`Reopen ${basename(folder)}`);
   await region(page, "a.txt").waitFor();
-  expect(await lastReuse(page)).toMatchObject({ readFiles: 1, changedFiles: ["a.txt"] });
+  expect(await firstReuse(page)).toMatchObject({ readFiles: 1, changedFiles: ["a.txt"] });
   await page.close();
 });
 
@@ -196,7 +197,7 @@ test("indexing can be cancelled; a second tab waits its turn, and closes a folde
   await second.getByText("Another tab is indexing this folder").waitFor();
   release();
   await second.getByText("also open in another tab").waitFor();
-  expect(await lastReuse(second)).toMatchObject({ status: "warm", rebuiltFiles: 0 });
+  expect(await firstReuse(second)).toMatchObject({ status: "warm", rebuiltFiles: 0 });
   expect(await search(second, "alpha")).toEqual(["a.txt:1"]);
 
   await link(second, "repocite start page").click();

@@ -140,3 +140,30 @@ export function storedKeys(page): Promise<string[]> {
     return keys;
   });
 }
+
+/** Goes to a view of the open workspace, as a link would. */
+export function goTo(page, fragment: string) {
+  return page.evaluate(
+    (rest) => location.assign(location.hash.replace(/^(#\/\w+\/).*/, `$1${rest}`)),
+    fragment,
+  );
+}
+
+export const currentLine = (page) => page.locator(".source [aria-current]").allInnerTexts();
+
+/** Holds back the page's requests for a command until the returned function is called. */
+export async function holdBack(page, command: string) {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(`**/api/${command}`, (route) => held.then(() => route.continue()).catch(() => undefined));
+  return async () => {
+    release();
+    await page.unrouteAll({ behavior: "wait" });
+  };
+}
+
+export function withoutObserver() {
+  window.FileSystemObserver = undefined;
+}

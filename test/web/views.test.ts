@@ -5,7 +5,9 @@ import { onDisk } from "../support/workspace.ts";
 import { SHOP, TAX_DIFF } from "./shop.ts";
 import {
   button,
+  currentLine,
   eventually,
+  goTo,
   link,
   newHost,
   openShop,
@@ -43,8 +45,6 @@ async function pick(page, label: string, typed: string) {
   await page.keyboard.press("Enter");
 }
 
-const currentLine = (page) => page.locator(".source [aria-current]").allInnerTexts();
-
 describe.each([
   ["in the page", inPage],
   ["on a server", onServer],
@@ -78,7 +78,7 @@ describe.each([
   });
 
   test("the keyboard leads from a hit to its coloured line and its callers, and history leads back", async () => {
-    await page.getByRole("heading").first().click();
+    await page.getByRole("heading", { name: "No results" }).click();
     await page.keyboard.press("/");
     await page.keyboard.type("addTax");
     await eventually(() => shownHits(page)).toContain("api/src/tax.ts:2");
@@ -144,10 +144,7 @@ describe.each([
   test("callers and the graph end with the mentions that nothing binds", async () => {
     const key = encodeURIComponent("function:api/src/invoice.ts#invoiceTotal");
     for (const view of [`file?path=api/src/invoice.ts&callers=${key}`, `graph?key=${key}`]) {
-      await page.evaluate(
-        (fragment) => location.assign(location.hash.replace(/^(#\/\w+\/).*/, `$1${fragment}`)),
-        view,
-      );
+      await goTo(page, view);
       await link(region(page, "Unbound mentions"), "api/views/total.ejs:1").click();
       await eventually(() => currentLine(page)).toEqual([expect.stringContaining("invoiceTotal(5)")]);
     }
@@ -232,7 +229,9 @@ describe.each([
     const library = await onDisk(folder, { discovery: "filesystem" });
     const exchanges = await page.evaluate(() => window.exchanges.filter(({ result }) => result));
     const commands = new Set(exchanges.map(({ command }) => command));
-    expect(commands).toEqual(new Set(["index", "ask", "outline", "graph", "context", "impact", "wiki"]));
+    expect(commands).toEqual(
+      new Set(["index", "ask", "outline", "graph", "context", "impact", "diagram", "wiki"]),
+    );
     for (const { command, input, result } of exchanges) {
       const { root: _, ...expected } = await library[command](input);
       // How an index was stored, and what its folder is called, are not part of an answer.

@@ -14,6 +14,10 @@ export interface Client {
     input: InputOf<Name>,
     options?: RunOptions,
   ): Promise<ResultOf<Name>>;
+  /** Differs whenever the files do. Undefined where only indexing can tell. */
+  version(): Promise<string | undefined>;
+  /** Calls `onChange` when files may have changed, as far as that can be observed, until the client is closed. */
+  watch(onChange: () => void): void;
   /** Stops whatever is under way, at once. */
   close(): void;
 }
@@ -30,5 +34,7 @@ export class Failure extends Error {
 export function asFailure(error: unknown): Failure {
   return error instanceof Failure ? error : new Failure("internal", messageOf(error));
 }
+
+export const pause = (ms: number) => new Promise<void>((resume) => setTimeout(resume, ms));
 
 export const cancelled = () => new Failure("cancelled", "Cancelled.");

@@ -4,9 +4,12 @@ import {
   cancelled,
   Failure,
   type InputOf,
+  pause,
   type ResultOf,
   type RunOptions,
 } from "./client.ts";
+
+const RETRY_MS = 2000;
 
 /** Whether `repocite serve` is what served this page. A site written for a static host does not even ask. */
 export async function hasServer(): Promise<boolean> {
@@ -23,17 +26,16 @@ export async function hasServer(): Promise<boolean> {
 export function serverClient(token: string | undefined): Client {
   const life = new AbortController();
 
-  async function post(command: CommandName, input: object, options: RunOptions) {
+  async function send(path: string, input: object | undefined, options: RunOptions) {
     const signal = options.signal ? AbortSignal.any([life.signal, options.signal]) : life.signal;
     const headers = {
       "content-type": "application/json",
       ...(token && { authorization: `Bearer ${token}` }),
     };
-    const response = await fetch(`api/${command}`, {
-      method: "POST",
+    const response = await fetch(path, {
       headers,
       signal,
-      body: JSON.stringify(input),
+      ...(input && { method: "POST", body: JSON.stringify(input) }),
     }).catch(() => {
       if (signal.aborted) throw cancelled();
       throw new Failure("unreachable", "The server does not answer. Is `repocite serve` still running?");
@@ -45,7 +47,32 @@ export function serverClient(token: string | undefined): Client {
     throw new Failure(code, message);
   }
 
+  const post = (command: CommandName, input: object, options: RunOptions) =>
+    send(`api/${command}`, input, options);
+
+  /** With `since`, the server waits for a change. One that serves an export has no such route. */
+  const version = (since?: string): Promise<string | undefined> =>
+    send(since ? `changes?since=${since}` : "changes", undefined, {}).then(
+      (answer) => answer.version,
+      (error: Failure) => (error.code === "not-found" ? undefined : Promise.reject(error)),
+    );
+
+  async function watch(onChange: () => void) {
+    for (let known: string | undefined; !life.signal.aborted; ) {
+      // A browser allows six connections to a server, which hidden tabs must not use up.
+      if (document.hidden)
+        await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+      const latest = await version(known).catch(() => "");
+      if (latest === undefined) return;
+      if (latest !== known) onChange();
+      if (latest === "") await pause(RETRY_MS);
+      known = latest;
+    }
+  }
+
   return {
+    version,
+    watch,
     async run<Name extends CommandName>(
       command: Name,
       input: InputOf<Name>,

@@ -2,6 +2,7 @@ import { proxy, wrap } from "comlink";
 import type { Folder } from "../../runtimes/browser/folder.ts";
 import type { WorkspaceService } from "../../runtimes/browser/protocol.ts";
 import { spawn } from "../../runtimes/browser/spawn.ts";
+import { observe } from "../folders/observed.ts";
 import {
   type Client,
   type CommandName,
@@ -16,6 +17,7 @@ import {
 export function workerClient(id: string, folder: FileSystemDirectoryHandle | Folder): Client {
   const worker = spawn(new URL("workspace-worker.js", import.meta.url));
   const service = wrap<WorkspaceService>(worker);
+  const life = new AbortController();
   let ended: Failure | undefined;
   const underWay = new Set<(failure: Failure) => void>();
   let turn: Promise<unknown> = Promise.resolve();
@@ -23,6 +25,7 @@ export function workerClient(id: string, folder: FileSystemDirectoryHandle | Fol
 
   function end(failure: Failure) {
     ended ??= failure;
+    life.abort();
     worker.terminate();
     for (const abandon of underWay) abandon(ended);
   }
@@ -54,6 +57,10 @@ export function workerClient(id: string, folder: FileSystemDirectoryHandle | Fol
       });
       if (command !== "index") turn = result.catch(() => undefined);
       return result as Promise<ResultOf<Name>>;
+    },
+    version: async () => undefined,
+    watch(onChange) {
+      if (!("list" in folder)) observe(folder, life.signal, onChange);
     },
     close: () => end(cancelled()),
   };

@@ -17,10 +17,11 @@ declare global {
 }
 
 /** Only a handle can be stored, and opened again later. */
-export type Picked = { name: string } & (
-  | { handle: FileSystemDirectoryHandle; folder?: undefined }
-  | { handle?: undefined; folder: Folder }
-);
+export type Picked = {
+  name: string;
+  /** A folder input gives the files as they were when it was picked, and tells of no others. */
+  isFrozen?: true;
+} & ({ handle: FileSystemDirectoryHandle; folder?: undefined } | { handle?: undefined; folder: Folder });
 
 export const hasPicker = () => typeof window.showDirectoryPicker === "function";
 
@@ -41,7 +42,7 @@ export async function fromPicker(): Promise<Picked | undefined> {
 export function fromInput(files: readonly File[]): Picked {
   const name = files[0]?.webkitRelativePath.split("/")[0];
   if (!name) throw new Failure("usage", "That folder holds no files.");
-  return { name, folder: listedFolder(files) };
+  return { name, folder: listedFolder(files), isFrozen: true };
 }
 
 /** Call it while the drop event runs: afterwards the items are empty. */

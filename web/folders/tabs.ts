@@ -29,9 +29,9 @@ export async function inTurn<T>(
 }
 
 /** Has every other tab close the folder first, so that none writes to it again. */
-export async function afterClosingEverywhere(id: string, work: () => Promise<void>): Promise<void> {
+export async function afterClosingEverywhere<T>(id: string, work: () => Promise<T>): Promise<T> {
   forgetting.postMessage(id);
-  await (locks ? locks.request(`repocite-open-${id}`, work) : work());
+  return locks ? locks.request(`repocite-open-${id}`, work) : work();
 }
 
 export function onForgottenElsewhere(listener: (id: string) => void): void {

@@ -7,6 +7,7 @@ import { current, openPicked, server } from "../state/session.ts";
 import { CurrentWorkspace, type Workspace } from "../state/workspace.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Notice } from "../ui/states.tsx";
+import { FolderInput } from "./folder-input.tsx";
 import { Header, PlainHeader } from "./header.tsx";
 import { Home } from "./home.tsx";
 import { Indexing } from "./indexing.tsx";
@@ -33,6 +34,7 @@ export function App() {
           <Home />
         </>
       )}
+      <FolderInput />
       {isDragging && (
         <div class="drop-target">
           <Icon name="folder" /> Drop a folder to open it

@@ -4,6 +4,7 @@ import { HOME, linkTo, route } from "../state/route.ts";
 import { toggleTheme } from "../state/theme.ts";
 import { SERVER, useWorkspace } from "../state/workspace.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { askForFolder } from "./folder-input.tsx";
 import { SearchBox } from "./search-box.tsx";
 
 const TABS = {
@@ -12,6 +13,7 @@ const TABS = {
   graph: "Graph",
   impact: "Impact",
   overview: "Overview",
+  unused: "Unused",
 } as const;
 
 function Brand() {
@@ -54,7 +56,11 @@ export function Header() {
         </div>
         <SearchBox />
         <div class="tools">
-          <IconButton icon="refresh" label="Look for changes" onClick={() => void workspace.update()} />
+          <IconButton
+            icon="refresh"
+            label="Look for changes"
+            onClick={() => (workspace.isFrozen ? askForFolder() : workspace.act())}
+          />
           <ThemeButton />
         </div>
       </div>
@@ -82,6 +88,8 @@ function IndexState() {
   const receipt = useCell(workspace.receipt);
   const rebuilt = receipt?.reuse.hasBaseline ? receipt.reuse.changedFiles.length : 0;
   let text = `${counted(receipt?.indexedFiles ?? 0, "file")} indexed${rebuilt > 0 ? `, ${formatCount(rebuilt)} changed` : ""}`;
+  if (workspace.isFrozen)
+    text += `, as picked at ${workspace.openedAt.toLocaleTimeString(undefined, { timeStyle: "short" })}`;
   if (activity?.step === "listing") text = "Looking for changes";
   if (activity?.step === "waiting") text = "Waiting for another tab";
   if (activity?.step === "reading")

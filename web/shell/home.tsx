@@ -1,29 +1,19 @@
-import { useRef, useState } from "preact/hooks";
-import { counted, printable, printableName } from "../../core/base/printable.ts";
-import type { StoredFolder } from "../../runtimes/browser/storage.ts";
-import { fromInput, fromPicker, hasPicker } from "../folders/picked.ts";
+import { useState } from "preact/hooks";
+import { printable, printableName } from "../../core/base/printable.ts";
+import { fromPicker, hasPicker } from "../folders/picked.ts";
 import { useCell } from "../state/cell.ts";
-import { recentFolders } from "../state/recent.ts";
-import { go, linkTo } from "../state/route.ts";
-import { current, forget, notice, openPicked, openServer, reopen, server } from "../state/session.ts";
+import { current, notice, openPicked, openServer, server } from "../state/session.ts";
 import { SERVER } from "../state/workspace.ts";
 import { submitting } from "../ui/fields.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Card, formatBytes } from "../ui/parts.tsx";
+import { Card } from "../ui/parts.tsx";
 import { Notice } from "../ui/states.tsx";
+import { askForFolder } from "./folder-input.tsx";
+import { RecentFolders } from "./recent-folders.tsx";
 
 export function Home() {
-  const input = useRef<HTMLInputElement>(null);
   const told = useCell(notice);
-  const folders = useCell(recentFolders);
   const serverState = useCell(server);
-  const openId = useCell(current)?.id;
-
-  function resume({ id, name, handle }: StoredFolder) {
-    if (handle && id === openId && !current.value?.problem.value) go(linkTo("search", {}, id));
-    else if (handle) void reopen(name, handle);
-    else input.current?.click();
-  }
 
   return (
     <main class="home">
@@ -36,23 +26,11 @@ export function Home() {
         <button
           type="button"
           class="button primary large"
-          onClick={() => (hasPicker() ? openPicked(fromPicker) : input.current?.click())}
+          onClick={() => (hasPicker() ? openPicked(fromPicker) : askForFolder())}
         >
           <Icon name="folder" /> Open folder
         </button>
         <span class="faint">or drop one on this page</span>
-        <input
-          ref={input}
-          type="file"
-          hidden
-          aria-label="Folder"
-          {...{ webkitdirectory: true }}
-          onChange={({ currentTarget }) => {
-            const files = [...(currentTarget.files ?? [])];
-            currentTarget.value = "";
-            void openPicked(() => fromInput(files));
-          }}
-        />
       </div>
       <p class="promise">
         <Icon name="lock" />
@@ -63,34 +41,7 @@ export function Home() {
       </p>
       {told && <Notice tone={told.tone}>{printable(told.text)}</Notice>}
       {serverState !== "absent" && <ServerCard isLocked={serverState === "locked"} />}
-      {folders.length > 0 && (
-        <Card title="Recent folders">
-          <ul class="rows recent">
-            {folders.map((folder) => (
-              <li key={folder.id}>
-                <button
-                  type="button"
-                  class="place"
-                  aria-label={`Reopen ${folder.name}`}
-                  onClick={() => resume(folder)}
-                >
-                  <Icon name="folder" />
-                  <strong>{printableName(folder.name)}</strong>
-                  <span class="faint">{describe(folder)}</span>
-                </button>
-                <button
-                  type="button"
-                  class="button quiet"
-                  aria-label={`Forget ${folder.name}`}
-                  onClick={() => forget(folder)}
-                >
-                  Forget
-                </button>
-              </li>
-            ))}
-          </ul>
-        </Card>
-      )}
+      <RecentFolders />
     </main>
   );
 }
@@ -133,14 +84,4 @@ function ServerCard({ isLocked }: { isLocked: boolean }) {
       )}
     </Card>
   );
-}
-
-function describe({ files, bytes, openedAt, handle }: StoredFolder): string {
-  const facts = [
-    files === undefined ? "Not indexed yet" : counted(files, "file"),
-    bytes && formatBytes(bytes),
-    new Date(openedAt).toLocaleDateString(undefined, { month: "short", day: "numeric" }),
-    !handle && "pick it again to reopen",
-  ];
-  return facts.filter(Boolean).join(" · ");
 }

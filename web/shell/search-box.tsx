@@ -5,6 +5,7 @@ import { useWorkspace } from "../state/workspace.ts";
 import { submitting } from "../ui/fields.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { isTyping, moveFocus } from "../ui/keys.ts";
+import { entered } from "../views/search.tsx";
 
 /** Short enough to feel immediate, and long enough for browsers, which limit how often the URL may change. */
 const PAUSE_MS = 70;
@@ -23,13 +24,8 @@ export function SearchBox() {
   }
 
   function openFirstHit() {
-    const before = location.hash;
     search();
-    const hit = document.querySelector<HTMLElement>('[aria-busy="false"] a.hit');
-    if (!hit || location.hash !== before) return;
-    // With the focus on the hit, the file takes it over when the hit goes.
-    hit.focus();
-    hit.click();
+    entered.value = route.value;
   }
 
   // The field follows the URL, as after Back, but a pause that is still running must not undo that.
@@ -70,6 +66,7 @@ export function SearchBox() {
         autocapitalize="off"
         spellcheck={false}
         onInput={() => {
+          entered.value = undefined;
           clearTimeout(timer.current);
           timer.current = setTimeout(search, PAUSE_MS);
         }}

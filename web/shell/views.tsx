@@ -1,6 +1,7 @@
 import type { FunctionComponent } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { useCell } from "../state/cell.ts";
+import { keepFocus } from "../state/focus.ts";
 import { parameter, type Route, route, type ViewName } from "../state/route.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Busy, Notice } from "../ui/states.tsx";
@@ -15,6 +16,7 @@ const LOADERS: Record<ViewName, () => Promise<View>> = {
   graph: async () => (await import("../views/graph/view.tsx")).GraphView,
   impact: async () => (await import("../views/impact/view.tsx")).ImpactView,
   overview: async () => (await import("../views/overview/view.tsx")).OverviewView,
+  unused: async () => (await import("../views/unused.tsx")).UnusedView,
 };
 
 const loaded = new Map<ViewName, View>([["search", SearchView]]);
@@ -34,7 +36,7 @@ export function CurrentView() {
       },
       () => setAttempt({ failed: view }),
     );
-  }, [view]);
+  }, [place]);
 
   useEffect(() => {
     const subject = parameter(place, view === "file" ? "path" : "q") ?? view;
@@ -43,6 +45,8 @@ export function CurrentView() {
       document.title = "repocite";
     };
   }, [place, name]);
+
+  useLayoutEffect(() => keepFocus(place.visit), [place.visit]);
 
   const Shown = loaded.get(view);
   if (Shown) return <Shown route={place} />;

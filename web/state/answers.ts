@@ -1,39 +1,61 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { asFailure, type CommandName, type Failure, type InputOf, type ResultOf } from "../client/client.ts";
 import { useCell } from "./cell.ts";
-import { useWorkspace, versionOf } from "./workspace.ts";
+import { questionOf, type Version } from "./version.ts";
+import { useWorkspace } from "./workspace.ts";
 
 export interface Asked<T> {
-  /** While `pending`, this is the answer to the question before. */
   answer?: T;
   failure?: Failure;
   pending: boolean;
+  /** `answer` is to an earlier question, or for an earlier version of the files. It only holds the place of the next. */
+  isOld: boolean;
+  /** `answer` holds for the files as they were at the user's last action. */
+  isSure: boolean;
 }
 
-/** Asks whenever the inputs or the index change. An answer to an earlier question is dropped. */
+interface Outcome<T> {
+  question?: string;
+  version?: Version;
+  turn?: number;
+  answer?: T;
+  failure?: Failure;
+}
+
+/** Asks whenever the inputs or the files change, and after each action. A late answer to an earlier question is dropped. */
 export function useAnswers<Name extends CommandName>(
   command: Name,
   inputs: readonly InputOf<Name>[],
 ): Asked<ResultOf<Name>[]> {
   const workspace = useWorkspace();
-  const question = JSON.stringify([command, inputs, versionOf(useCell(workspace.receipt))]);
-  const [last, setLast] = useState<{ question?: string; answer?: ResultOf<Name>[]; failure?: Failure }>({});
+  const question = questionOf(command, inputs);
+  const [version, turn] = [useCell(workspace.version), useCell(workspace.turn)];
+  const isChecked = useCell(workspace.checkedTurn) === turn;
+  const [last, setLast] = useState<Outcome<ResultOf<Name>[]>>({});
 
+  // An action leaves a question running that is still wanted, since `ask` hands the same answer to the next asker.
+  const wanted = useMemo(() => new AbortController(), [question, version]);
+  useLayoutEffect(() => () => wanted.abort(), [wanted]);
   useLayoutEffect(() => {
-    const interest = new AbortController();
-    const settle = (outcome: typeof last) => interest.signal.aborted || setLast({ question, ...outcome });
-    Promise.all(inputs.map((input) => workspace.ask(command, input, interest.signal))).then(
+    let isLatest = true;
+    const settle = (outcome: typeof last) => isLatest && setLast({ question, version, turn, ...outcome });
+    Promise.all(inputs.map((input) => workspace.ask(command, input, wanted.signal))).then(
       (answer) => settle({ answer }),
       (error) => settle({ failure: asFailure(error) }),
     );
-    return () => interest.abort();
-  }, [question]);
+    return () => {
+      isLatest = false;
+    };
+  }, [wanted, turn]);
 
-  if (last.question === question) return { ...last, pending: false };
+  const isSameQuestion = last.question === question && last.version === version;
+  if (isSameQuestion && last.turn === turn)
+    return { answer: last.answer, failure: last.failure, pending: false, isOld: false, isSure: isChecked };
   // Going back shows the old page in the first frame, so that the browser can restore its scroll position.
-  const known = inputs.map((input) => workspace.known(command, input));
-  if (known.every((answer) => answer !== undefined)) return { answer: known, pending: false };
-  return { answer: last.answer, pending: true };
+  const known = inputs.map((input) => version.known(command, input));
+  if (known.every((answer) => answer !== undefined))
+    return { answer: known, pending: inputs.length > 0, isOld: false, isSure: false };
+  return { answer: last.answer, pending: true, isOld: !isSameQuestion, isSure: false };
 }
 
 /** Without an input, nothing is asked. */

@@ -4,6 +4,19 @@ import { Cell } from "./cell.ts";
 
 export const recentFolders = new Cell<StoredFolder[]>([]);
 
+export interface Forgotten {
+  folder: StoredFolder;
+  restore(): Promise<void>;
+}
+
+/** Those that can still be brought back, until a workspace is opened or the page is left. */
+export const forgotten = new Cell<Forgotten[]>([]);
+
+export function noteForgotten(folder: StoredFolder, restore: Forgotten["restore"]): void {
+  recentFolders.value = recentFolders.value.filter(({ id }) => id !== folder.id);
+  forgotten.value = [...forgotten.value.filter((it) => it.folder.id !== folder.id), { folder, restore }];
+}
+
 // A browser that stores nothing can still index. The receipt then says that the index was not kept.
 export async function loadRecent(): Promise<StoredFolder[]> {
   recentFolders.value = await storedFolders().catch(() => []);

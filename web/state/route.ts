@@ -1,6 +1,7 @@
 import { Cell } from "./cell.ts";
+import { currentVisit, type Visit } from "./visit.ts";
 
-const VIEWS = ["search", "context", "graph", "impact", "overview", "file"] as const;
+const VIEWS = ["search", "context", "graph", "impact", "overview", "unused", "file"] as const;
 
 export type ViewName = (typeof VIEWS)[number];
 export type Parameters = Record<string, string | number | readonly string[] | undefined>;
@@ -11,12 +12,13 @@ export interface Route {
   workspace: string;
   view: ViewName;
   parameters: URLSearchParams;
+  visit: Visit;
 }
 
 function read(): Route {
   const [, workspace = "", name, query] = /^#\/(\w+)\/(\w+)(?:\?(.*))?$/s.exec(location.hash) ?? [];
   const view = VIEWS.find((candidate) => candidate === name) ?? "search";
-  return { workspace, view, parameters: new URLSearchParams(query) };
+  return { workspace, view, parameters: new URLSearchParams(query), visit: currentVisit() };
 }
 
 export const route = new Cell(read());
@@ -46,12 +48,11 @@ export function linkWith(changes: Parameters): string {
 }
 
 export function go(link: string, how: "push" | "replace" = "push"): void {
-  if (link === location.hash) return;
-  if (how === "push") {
+  if (how === "push" && link !== location.hash) {
     history.pushState(null, "", link);
     scrollTo(0, 0);
-  } else {
-    history.replaceState(null, "", link);
+  } else if (link !== location.hash) {
+    history.replaceState(history.state, "", link);
   }
   route.value = read();
 }

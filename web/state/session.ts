@@ -6,7 +6,8 @@ import { workerClient } from "../client/worker-client.ts";
 import { mayRead, type Picked } from "../folders/picked.ts";
 import { afterClosingEverywhere, markOpen, onForgottenElsewhere } from "../folders/tabs.ts";
 import { Cell } from "./cell.ts";
-import { loadRecent, recordOf, saveRecent } from "./recent.ts";
+import { noteCitation } from "./cited-line.ts";
+import { type Forgotten, forgotten, loadRecent, noteForgotten, recordOf, saveRecent } from "./recent.ts";
 import { recall, remember } from "./remembered.ts";
 import { go, HOME, linkTo, route } from "./route.ts";
 import { SERVER, Workspace } from "./workspace.ts";
@@ -25,7 +26,9 @@ export async function start(): Promise<void> {
   if (isServed && !location.hash) go(linkTo("search", {}, SERVER), "replace");
   server.value = isServed ? "present" : "absent";
   route.watch(() => void followRoute());
-  addEventListener("focus", () => (route.value.workspace ? current.value?.updateIfRested() : loadRecent()));
+  const onReturn = () => (route.value.workspace ? current.value?.act() : loadRecent());
+  addEventListener("focus", onReturn);
+  document.addEventListener("visibilitychange", () => document.hidden || onReturn());
   onForgottenElsewhere((id) => {
     if (current.value?.id === id)
       leave(`${current.value.name} was forgotten in another tab, so it was closed here.`);
@@ -37,7 +40,7 @@ export async function start(): Promise<void> {
 async function followRoute(): Promise<void> {
   const id = route.value.workspace;
   if (!id) return void loadRecent();
-  if (id === current.value?.id) return;
+  if (id === current.value?.id) return current.value.act(noteCitation(current.value, route.value));
   if (id === SERVER && server.value !== "absent") return openServer();
   const folder = (await loadRecent()).find((candidate) => candidate.id === id);
   const handle = folder?.handle && (await mayRead(folder.handle, false)) ? folder.handle : undefined;
@@ -76,6 +79,8 @@ export async function reopen(name: string, handle: FileSystemDirectoryHandle): P
 
 async function openFolder(picked: Picked): Promise<void> {
   const record = await recordOf(picked);
+  // Picking the open folder again must not lose a task or a diff that was typed.
+  const kept = current.value?.id === record.id ? current.value.kept : undefined;
   close();
   // Listed before it is indexed, so that Forget can remove what a cancelled run leaves.
   await saveRecent(record);
@@ -83,6 +88,7 @@ async function openFolder(picked: Picked): Promise<void> {
     record.id,
     record.name,
     workerClient(record.id, picked.handle ?? picked.folder),
+    { isFrozen: picked.isFrozen, kept },
   );
   workspace.isShared.value = await markOpen(record.id, workspace.life);
   workspace.receipt.watch(() => {
@@ -95,9 +101,10 @@ async function openFolder(picked: Picked): Promise<void> {
 async function open(workspace: Workspace): Promise<Failure | undefined> {
   close();
   notice.value = undefined;
+  forgotten.value = [];
   current.value = workspace;
   if (route.value.workspace !== workspace.id) go(linkTo("search", {}, workspace.id));
-  await workspace.update();
+  await workspace.open();
   const failure = workspace.problem.value;
   if (!failure || current.value !== workspace) return undefined;
   close();
@@ -124,14 +131,21 @@ export function leave(reason: string): void {
   go(HOME, "replace");
 }
 
-export async function forget({ id, name }: StoredFolder): Promise<void> {
+export async function forget(folder: StoredFolder): Promise<void> {
+  const { id, name } = folder;
   if (current.value?.id === id) close();
+  notice.value = undefined;
   try {
-    await afterClosingEverywhere(id, () => removeFolder(id));
-    inform(`Forgot ${name}: its index is deleted from this browser. The folder itself is untouched.`);
+    noteForgotten(folder, await afterClosingEverywhere(id, () => removeFolder(id)));
   } catch (error) {
     inform(`${name} could not be forgotten: ${asFailure(error).message}`, "error");
   }
   go(HOME, "replace");
+}
+
+export async function undoForget({ folder, restore }: Forgotten): Promise<void> {
+  await restore().catch((error) =>
+    inform(`${folder.name} could not be brought back: ${asFailure(error).message}`, "error"),
+  );
   await loadRecent();
 }

@@ -9,6 +9,8 @@ import { linkTo } from "../state/route.ts";
 
 type Ranges = readonly (readonly [from: number, to: number])[];
 
+export type MarksIn = (text: string) => Ranges;
+
 /** The part of `text` between two offsets, with the ranges marked. */
 function marked(text: string, ranges: Ranges, from = 0, to = text.length): ComponentChildren[] {
   const pieces: ComponentChildren[] = [];
@@ -28,13 +30,8 @@ export function Matches({ text, terms }: { text: string; terms: readonly string[
 }
 
 /** One line, which `index` finds in `colours`. All of it becomes text nodes: none is ever parsed as HTML. */
-export function colouredLine(
-  text: string,
-  index: number,
-  colours: Colours | undefined,
-  terms: readonly string[] = [],
-) {
-  const ranges = terms.length > 0 ? matchedRanges(text, terms) : [];
+export function colouredLine(text: string, index: number, colours: Colours | undefined, marksIn?: MarksIn) {
+  const ranges = marksIn?.(text) ?? [];
   const pieces: ComponentChildren[] = [];
   let at = 0;
   for (const token of colours?.tokens.subarray(colours.starts[index], colours.starts[index + 1]) ?? []) {
@@ -48,14 +45,25 @@ export function colouredLine(
 }
 
 /** Some lines of a file. Each number opens the file there. */
-export function Snippet({ path, start, text }: { path: string; start: number; text: string }) {
+export function Snippet({
+  path,
+  start,
+  text,
+  cited,
+}: {
+  path: string;
+  start: number;
+  text: string;
+  cited?: number;
+}) {
   const lines = useMemo(() => printable(text).split("\n"), [text]);
   const colours = useColours(lines, languageOf(path, new Uint8Array()));
   return (
-    <div class="code snippet">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to reach it to scroll it
+    <div class="code snippet" tabIndex={0}>
       <div>
         {lines.map((line, index) => (
-          <div class="line" key={index}>
+          <div class="line" key={index} aria-current={start + index === cited ? "location" : undefined}>
             <LineNumber line={start + index} href={linkTo("file", { path, line: start + index })} />
             <span>{colouredLine(line, index, colours)}</span>
           </div>

@@ -1,4 +1,4 @@
-const PATHS = {
+export const ICON_PATHS = {
   search: "M7 12A5 5 0 1 0 7 2a5 5 0 0 0 0 10Zm3.6-1.4L14 14",
   context: "M8 2 2 5l6 3 6-3-6-3ZM2 8l6 3 6-3M2 11l6 3 6-3",
   graph: "M1.5 6.5h3v3h-3zM11.5 2h3v3h-3zM11.5 11h3v3h-3zM4.5 8H8m3.5-4.5H8v9h3.5",
@@ -19,15 +19,20 @@ const PATHS = {
   plus: "M8 3.5v9M3.5 8h9",
   minus: "M3.5 8h9",
   fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  unused: "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9",
+  save: "M8 2v8.5M4.75 7.5 8 10.75l3.25-3.25M2.5 13.5h11",
+  database:
+    "M2.75 4c0-2.7 10.5-2.7 10.5 0S2.75 6.7 2.75 4v8c0 2.7 10.5 2.7 10.5 0V4M2.75 8c0 2.7 10.5 2.7 10.5 0",
+  package: "M8 1.75 2.5 4.75v6.5l5.5 3 5.5-3v-6.5L8 1.75ZM2.5 4.75 8 7.75l5.5-3M8 7.75v6.5",
   down: "m4.5 6.5 3.5 3.5 3.5-3.5",
 };
 
-export type IconName = keyof typeof PATHS;
+export type IconName = keyof typeof ICON_PATHS;
 
 export function Icon({ name }: { name: IconName }) {
   return (
     <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
-      <path d={PATHS[name]} />
+      <path d={ICON_PATHS[name]} />
     </svg>
   );
 }

@@ -1,7 +1,8 @@
-import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
 import { formatCount, printableName } from "../../core/base/printable.ts";
 import { linkTo } from "../state/route.ts";
+import { useVisitState } from "../state/visit-state.ts";
 import { Icon } from "./icon.tsx";
 import { KIND_STYLES, type ShownKind } from "./kinds.ts";
 
@@ -12,6 +13,7 @@ export function Path({ path }: { path: string }) {
   return (
     <span class="path">
       <span class="faint">{shown.slice(0, cut)}</span>
+      <wbr />
       {shown.slice(cut)}
     </span>
   );
@@ -57,6 +59,9 @@ export function Kind({ kind }: { kind: ShownKind }) {
   );
 }
 
+/** Names the part of the page that a list stands in, so that the list can be found again after Back. */
+export const Scope = createContext("");
+
 export function Card({
   title,
   count,
@@ -72,8 +77,33 @@ export function Card({
         <h2>{title}</h2>
         {count !== undefined && <span class="count">{formatCount(count)}</span>}
       </header>
-      {children}
+      <Scope.Provider value={title}>{children}</Scope.Provider>
     </section>
+  );
+}
+
+interface DisclosureProps {
+  /** Distinct within its card. */
+  name: string;
+  class?: string;
+  isOpen?: boolean;
+  summary: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Disclosure({ name, class: style, isOpen = false, summary, children }: DisclosureProps) {
+  const scope = `${useContext(Scope)}/${name}`;
+  const [open, setOpen] = useVisitState(`open ${scope}`, isOpen);
+  function toggle(event: Event) {
+    event.preventDefault();
+    setOpen(!open);
+  }
+  return (
+    <details class={style} open={open}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a button, and its `toggle` comes too late for a quick Back */}
+      <summary onClick={toggle}>{summary}</summary>
+      <Scope.Provider value={scope}>{open && children}</Scope.Provider>
+    </details>
   );
 }
 
@@ -87,7 +117,7 @@ interface RowsProps<T> {
 
 /** A list that may be very long, shown a part at a time. */
 export function Rows<T>({ items, first = 12, none, children }: RowsProps<T>) {
-  const [shown, setShown] = useState(first);
+  const [shown, setShown] = useVisitState(`rows ${useContext(Scope)}`, first);
   if (items.length === 0) return <p class="none">{none}</p>;
   const more = Math.min(items.length - shown, Math.max(50, shown));
   return (
@@ -106,7 +136,7 @@ export function Rows<T>({ items, first = 12, none, children }: RowsProps<T>) {
   );
 }
 
-export function CopyButton({ text, label }: { text: string; label: string }) {
+export function CopyButton({ text, label, disabled }: { text: string; label: string; disabled?: boolean }) {
   const [outcome, setOutcome] = useState<string>();
   useEffect(() => {
     if (!outcome) return;
@@ -124,7 +154,7 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
   }
 
   return (
-    <button type="button" class="button" onClick={copy} aria-live="polite">
+    <button type="button" class="button" onClick={copy} disabled={disabled} aria-live="polite">
       <Icon name={outcome === "Copied" ? "check" : "copy"} /> {outcome ?? label}
     </button>
   );

@@ -1,40 +1,49 @@
-import { useId, useState } from "preact/hooks";
-import { isSystemKind } from "../../core/api/graph.ts";
-import type { Hit } from "../../core/api/index.ts";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
 import { printableName } from "../../core/base/printable.ts";
-import { useAnswer } from "../state/answers.ts";
-import { Kind, Path } from "./parts.tsx";
+import { Kind } from "./parts.tsx";
+import { useSuggestions } from "./suggestions.ts";
 
 interface PickerProps {
   label: string;
   placeholder: string;
-  /** Receives a suggestion as `graph` and as `impact` take it. Both are the typed text if none was chosen. */
-  onPick(picked: { key: string; place: string }): void;
+  /** Receives what `graph` takes: a suggestion's key, or else the typed text. */
+  onPick(key: string): void;
 }
 
-/** A text field that suggests declarations. */
-export function DeclarationPicker({ label, placeholder, onPick }: PickerProps) {
+/** A text field that suggests declarations, files, endpoints and the other nodes of the graph. */
+export function NodePicker({ label, placeholder, onPick }: PickerProps) {
   const id = useId();
   const [text, setText] = useState("");
   const [isOpen, setOpen] = useState(false);
-  const [active, setActive] = useState(-1);
+  // Keys may come faster than suggestions, so they count for the list that is still on its way.
+  const [{ active, isEntered }, setChoice] = useState({ active: -1, isEntered: false });
   const query = text.trim();
-  const { answer } = useAnswer("ask", query ? { query, kind: "symbol", limit: 12, prefix: true } : undefined);
-  const hits =
-    isOpen && query ? (answer?.hits.filter(({ kind }) => kind !== "heading").slice(0, 8) ?? []) : [];
+  const { suggestions, isComplete } = useSuggestions(query);
+  const shown = isOpen ? suggestions : [];
+  const current = isComplete ? Math.min(active, suggestions.length - 1) : active;
 
-  function pick(picked: Hit | string) {
+  function pick(key: string) {
     setText("");
-    setActive(-1);
-    onPick(typeof picked === "string" ? { key: picked, place: picked } : namesOf(picked));
+    setChoice({ active: -1, isEntered: false });
+    onPick(key);
   }
 
+  useLayoutEffect(() => {
+    if (isEntered && query && current < suggestions.length) pick(suggestions[current]?.key ?? query);
+  });
+
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key === "ArrowDown") setActive(Math.min(active + 1, hits.length - 1));
-    else if (event.key === "ArrowUp") setActive(Math.max(active - 1, -1));
-    else if (event.key === "Enter" && query) pick(hits[active] ?? query);
-    else if (event.key === "Escape") setOpen(false);
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const last = isComplete ? suggestions.length - 1 : Infinity;
+    if (step)
+      setChoice((was) => ({
+        ...was,
+        active: Math.max(-1, Math.min(last, Math.min(was.active, last) + step)),
+      }));
+    else if (event.key === "Enter") setChoice((was) => ({ ...was, isEntered: true }));
+    else if (event.key === "Escape") setChoice({ active: -1, isEntered: false });
     else return;
+    setOpen(event.key !== "Escape");
     event.preventDefault();
   }
 
@@ -44,44 +53,41 @@ export function DeclarationPicker({ label, placeholder, onPick }: PickerProps) {
         type="text"
         role="combobox"
         aria-label={label}
-        aria-expanded={hits.length > 0}
+        aria-expanded={shown.length > 0}
         aria-controls={id}
         aria-autocomplete="list"
-        aria-activedescendant={hits[active] && `${id}-${active}`}
+        aria-activedescendant={shown[current] && `${id}-${current}`}
         autocomplete="off"
         spellcheck={false}
         placeholder={placeholder}
         value={text}
         onInput={(event) => {
           setText(event.currentTarget.value);
-          setActive(-1);
+          setChoice({ active: -1, isEntered: false });
           setOpen(true);
         }}
         onKeyDown={onKeyDown}
         onBlur={() => setOpen(false)}
       />
-      <div id={id} role="listbox" aria-label="Declarations" hidden={hits.length === 0}>
-        {hits.map((hit, index) => (
+      <div id={id} role="listbox" aria-label="Suggestions" hidden={shown.length === 0}>
+        {shown.map(({ key, name, kind, path }, index) => (
           <div
-            key={`${hit.path}:${hit.line}`}
+            key={key}
             id={`${id}-${index}`}
             role="option"
             tabIndex={-1}
-            aria-selected={index === active}
+            aria-selected={index === current}
             // A click would come after the field has lost the focus and closed the list.
-            onMouseDown={() => pick(hit)}
+            onMouseDown={() => pick(key)}
           >
-            {hit.kind && <Kind kind={hit.kind} />}
-            <strong>{printableName(hit.symbol ?? "")}</strong>
-            <Path path={hit.path} />
+            <Kind kind={kind} />
+            <strong>{printableName(name)}</strong>
+            <span class="path faint">
+              <bdi>{printableName(path)}</bdi>
+            </span>
           </div>
         ))}
       </div>
     </div>
   );
-}
-
-function namesOf({ path, line, symbol = "", kind }: Hit) {
-  if (isSystemKind(kind)) return { key: symbol, place: `${path}:${line}` };
-  return { key: `${path}#${symbol}`, place: `${path}#${symbol}` };
 }

@@ -1,6 +1,7 @@
 import type { Context, ContextInput } from "../../core/api/index.ts";
 import { counted, formatCount, printableName } from "../../core/base/printable.ts";
 import { useAnswer, useKept } from "../state/answers.ts";
+import { useWorkspace } from "../state/workspace.ts";
 import { Snippet } from "../ui/code.tsx";
 import { PasteField, submitting } from "../ui/fields.tsx";
 import { Card, Citation, CopyButton, Rows } from "../ui/parts.tsx";
@@ -11,17 +12,19 @@ export function ContextView() {
   const [terms, setTerms] = useKept("context-terms", "");
   const [budget, setBudget] = useKept("context-budget", "3000");
   const [request, setRequest] = useKept<ContextInput | undefined>("context-request", undefined);
+  const workspace = useWorkspace();
   const asked = useAnswer("context", request);
+
+  function build() {
+    if (!task.trim()) return;
+    workspace.act();
+    setRequest({ query: task, ...(terms.trim() && { terms }), budget: Number(budget) });
+  }
+
   return (
     <main class="page split">
-      <form
-        class="request"
-        onSubmit={submitting(
-          () =>
-            task.trim() &&
-            setRequest({ query: task, ...(terms.trim() && { terms }), budget: Number(budget) }),
-        )}
-      >
+      <h1 class="unseen">Context</h1>
+      <form class="request" onSubmit={submitting(build)}>
         <PasteField
           label="Task or trace"
           placeholder="Describe a change, ask a question, or paste a stack trace"
@@ -65,14 +68,14 @@ export function ContextView() {
           </Empty>
         )}
         <Answered asked={asked} wait="Choosing passages">
-          {(pack) => <Pack pack={pack} />}
+          {(pack) => <Pack pack={pack} isSure={asked.isSure} />}
         </Answered>
       </div>
     </main>
   );
 }
 
-function Pack({ pack }: { pack: Context }) {
+function Pack({ pack, isSure }: { pack: Context; isSure: boolean }) {
   const { excerpts, tokens, budget, obligations, leads, confidence } = pack;
   return (
     <>
@@ -88,7 +91,7 @@ function Pack({ pack }: { pack: Context }) {
               </span>
             )}
           </p>
-          <CopyButton text={pack.text} label="Copy pack" />
+          <CopyButton text={pack.text} label="Copy pack" disabled={!isSure} />
         </div>
         <progress aria-label="Budget used" value={tokens} max={budget} />
         <Terms label="Covered" tone="proven" terms={obligations.covered} />

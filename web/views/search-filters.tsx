@@ -44,7 +44,7 @@ export function SearchFilters({ route }: { route: Route }) {
   );
 }
 
-function PathFilter({ value }: { value: string }) {
+export function PathFilter({ value }: { value: string }) {
   const [typed, setTyped] = useState<string>();
   useEffect(() => {
     if (typed === undefined) return;

@@ -1,6 +1,9 @@
+import { useLayoutEffect } from "preact/hooks";
+import { isSystemKind } from "../../core/api/graph.ts";
 import type { Ask, AskInput, Hit } from "../../core/api/index.ts";
 import { counted, printableName } from "../../core/base/printable.ts";
 import { useAnswer } from "../state/answers.ts";
+import { Cell, useCell } from "../state/cell.ts";
 import { choice, go, linkTo, linkWith, parameter, type Route } from "../state/route.ts";
 import { Matches } from "../ui/code.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -12,33 +15,52 @@ import { SearchTips } from "./search-tips.tsx";
 const FIRST_HITS = 40;
 const MAX_HITS = 1000;
 
+/** The search for which Enter was pressed. Its first hit is opened once it is there. */
+export const entered = new Cell<Route | undefined>(undefined);
+
 export function SearchView({ route }: { route: Route }) {
-  const query = parameter(route, "q");
+  const typed = parameter(route, "q");
   const filters = {
     repo: parameter(route, "repo"),
     lang: parameter(route, "lang"),
     kind: choice(route, "kind", KINDS),
     path: parameter(route, "path"),
   } satisfies Partial<AskInput>;
+  const isFiltered = Object.values(filters).some(Boolean);
+  // Filters alone list what passes them.
+  const listed = isSystemKind(filters.kind) ? filters.kind : "file";
+  const isListing = !typed && isFiltered && (filters.kind ?? listed) === listed;
+  const query = isListing ? "*" : typed;
   // A longer list belongs to the query that it was asked for.
   const [count, longerFor] = (parameter(route, "more") ?? "").split(/ (.*)/s);
   const limit = longerFor === query ? Number(count) : FIRST_HITS;
-  const asked = useAnswer("ask", query ? { query, ...filters, limit, prefix: true } : undefined);
+  const input = { ...filters, limit, ...(isListing ? ({ kind: listed } as const) : { prefix: true }) };
+  const asked = useAnswer("ask", query ? { query, ...input } : undefined);
   const showMore = () => go(linkWith({ more: `${Math.min(MAX_HITS, limit * 3)} ${query}` }), "replace");
-  const isFiltered = Object.values(filters).some(Boolean);
+  const isEntered = useCell(entered) === route;
+
+  useLayoutEffect(() => {
+    if (!isEntered || asked.pending) return;
+    entered.value = undefined;
+    const hit = document.querySelector<HTMLElement>("a.hit");
+    // With the focus on the hit, the file takes it over when the hit goes.
+    hit?.focus();
+    hit?.click();
+  });
 
   return (
     <main class="page search">
+      <h1 class="unseen">Search</h1>
       <SearchFilters route={route} />
       {!query && <SearchTips />}
       {query && (
         <Answered asked={asked} wait="Searching">
           {(answer) =>
             answer.hits.length === 0 ? (
-              <NoHits answer={answer} clear={isFiltered ? linkTo("search", { q: query }) : undefined} />
+              <NoHits answer={answer} clear={isFiltered ? linkTo("search", { q: typed }) : undefined} />
             ) : (
               <>
-                <Hits answer={answer} query={query} />
+                <Hits answer={answer} query={typed} />
                 {answer.truncated && limit < MAX_HITS && (
                   <button type="button" class="button wide" onClick={showMore}>
                     Show more results
@@ -53,15 +75,16 @@ export function SearchView({ route }: { route: Route }) {
   );
 }
 
-function Hits({ answer, query }: { answer: Ask; query: string }) {
-  const { hits, terms, truncated, match, capped, completed } = answer;
+function Hits({ answer, query }: { answer: Ask; query: string | undefined }) {
+  const { hits, total, terms, truncated, match, capped, completed } = answer;
   const files = new Map<string, Hit[]>();
   for (const hit of hits) files.set(hit.path, [...(files.get(hit.path) ?? []), hit]);
   return (
     <>
       <p class="summary" role="status">
-        {truncated && "The best "}
-        {counted(hits.length, "result")} in {counted(files.size, "file")}
+        {query
+          ? `${truncated ? "The best " : ""}${counted(hits.length, "result")} in ${counted(files.size, "file")}`
+          : `${truncated ? `The first ${hits.length} of ` : ""}${counted(total, "result")}`}
         {completed && (
           <>
             {" "}
@@ -104,9 +127,9 @@ function Hits({ answer, query }: { answer: Ask; query: string }) {
 
 function NoHits({ answer: { terms, searchedFiles }, clear }: { answer: Ask; clear?: string }) {
   let advice = `Searched ${counted(searchedFiles, "file")}. Try other or fewer words.`;
+  if (terms.length === 0 && !clear) advice = "Punctuation alone is not indexed. Add a letter or a digit.";
   if (searchedFiles === 0)
     advice = clear ? "No indexed file passes these filters." : "This workspace has no indexed files.";
-  if (terms.length === 0) advice = "Punctuation alone is not indexed. Add a letter or a digit.";
   return (
     <Empty icon="search" title="No results">
       <p role="status">{advice}</p>

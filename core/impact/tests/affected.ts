@@ -7,7 +7,7 @@ import type { IndexedFile } from "../../store/snapshot.ts";
 import { type Analysis, siteKey } from "../analysis.ts";
 import { bitOf } from "../reach/test-sets.ts";
 import type { Arrival } from "../reach/walk.ts";
-import { CHANCE, LIMITS } from "../weights.ts";
+import { CHANCE } from "../weights.ts";
 import type { TestCase } from "./cases.ts";
 import { testsIn } from "./recognise.ts";
 import { isSuite } from "./set-up.ts";
@@ -94,10 +94,25 @@ function casesOf(
 ): Pick<ImpactTest, "cases" | "caseCount"> {
   const tests = testsIn(analysis, file);
   const cases = new Set<TestCase>();
-  for (const { use } of ways) {
-    const test = tests.caseAt(use.line);
+  const nearest = ways
+    .map((way) => ({ way, steps: stepsTo(way) }))
+    .sort(
+      (a, b) =>
+        Number(b.way.isProven) - Number(a.way.isProven) ||
+        a.steps - b.steps ||
+        b.way.chance - a.way.chance ||
+        a.way.use.line - b.way.use.line,
+    );
+  for (const { way } of nearest) {
+    const test = tests.caseAt(way.use.line);
     if (test) cases.add(test);
   }
-  const listed = [...cases].slice(0, LIMITS.casesPerTest).map(({ name, line }) => ({ name, line }));
+  const listed = Array.from(cases, ({ name, line }) => ({ name, line }));
   return { cases: listed, caseCount: cases.size };
+}
+
+function stepsTo(end: Arrival): number {
+  let steps = 0;
+  for (let step = end.before; step; step = step.before) steps++;
+  return steps;
 }

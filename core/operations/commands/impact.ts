@@ -45,6 +45,10 @@ export const impact = defineOperation({
     ),
     tracedOnly: fields.flag("Leave out the tests that only a boundary could hide"),
     limit: fields.described("Most evidence paths to list", z._default(fields.wholeNumber(1, 10_000), 50)),
+    cases: fields.described(
+      "Most test cases to list for each file",
+      z._default(fields.wholeNumber(1, 10_000), 20),
+    ),
     refresh: fields.refresh,
   }),
 

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/groups.ts";
 import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
 import * as fields from "../fields.ts";
 import { defineOperation, type View } from "../operation.ts";
-import { unsearchedNotes } from "../render/refs-text.ts";
+import { unsearchedNotes } from "../render/unsearched.ts";
 import { resolveScope } from "../session/path-arguments.ts";
 
 export const unused = defineOperation({

@@ -1,10 +1,8 @@
 import { type Place, type RefSite, type Refs, SITE_ROLES, type UnboundMention } from "../../api/refs.ts";
 import { groupBy } from "../../base/groups.ts";
-import { citation, counted, formatCount, printableName } from "../../base/printable.ts";
+import { citation, formatCount, printableName } from "../../base/printable.ts";
 import type { View } from "../operation.ts";
-
-/** Files that are left out for these reasons may well use a name. Lock files and minified copies add nothing. */
-const HIDES_USES = /oversized|unreadable|limit/;
+import { unsearchedNotes } from "./unsearched.ts";
 
 export const MENTION_WORDS: Record<UnboundMention["in"], string> = {
   code: "in code",
@@ -67,11 +65,6 @@ export function renderRefs(refs: Refs, view: View): string {
   if (omitted > 0) note(`Cut short: ${formatCount(omitted)} more. Raise the limit.`);
   for (const text of unsearchedNotes(refs.unsearched)) note(text);
   return `${out.join("\n")}\n`;
-}
-
-export function unsearchedNotes(unsearched: Refs["unsearched"]): string[] {
-  const hiding = Object.entries(unsearched).filter(([reason]) => HIDES_USES.test(reason));
-  return hiding.map(([reason, count]) => `Not searched: ${counted(count, "file")} (${reason}).`);
 }
 
 function quotedRows<P extends Place & { text?: string }>(

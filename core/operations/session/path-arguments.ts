@@ -27,6 +27,7 @@ export function resolveScope(
   return scopeOf(snapshot, {
     repo: repo === undefined ? undefined : resolveRepo(invocation, snapshot, repo),
     path: path === undefined ? undefined : resolvePattern(invocation, path),
+    isLoose: invocation.from === "." && snapshot.catalog.repos.some((it) => it.path !== "."),
     lang,
   });
 }

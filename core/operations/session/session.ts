@@ -107,6 +107,13 @@ export class Session {
     if (isPartial) await this.query(options, true, nothing).catch(() => undefined);
   }
 
+  /** Differs whenever a file or a repository's commit does. It costs one freshness check. */
+  version(): Promise<string> {
+    const versionOf = async ({ catalog, services }: Snapshot) =>
+      services.hasher.hex(JSON.stringify([catalog.fingerprint, catalog.repos]));
+    return this.query({ served: true, warn() {} }, true, versionOf, async () => []);
+  }
+
   /** Lets go of the index. A later call opens it again. */
   async close(): Promise<void> {
     await this.background.stop();

@@ -40,6 +40,7 @@ function mainUses({ log }: Folder, out: string): Use[] {
     [["impact", "--format", "agent"]],
     [["map"]],
     [["unused"]],
+    [["diagram"]],
     [["expand", "--", "--output=made.js"]],
     [["outline", "pay.js", "--source"]],
     [["wiki", "--out", join(out, "wiki")]],

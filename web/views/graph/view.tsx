@@ -1,68 +1,92 @@
-import { useMemo } from "preact/hooks";
+import type { ComponentChildren } from "preact";
 import { type Graph, RELATIONS } from "../../../core/api/graph.ts";
-import { printable, printableName } from "../../../core/base/printable.ts";
+import { printableName } from "../../../core/base/printable.ts";
+import { Picture } from "../../picture/picture.tsx";
 import { useAnswers } from "../../state/answers.ts";
-import { choice, go, linkWith, parameter, type Route } from "../../state/route.ts";
+import { choice, go, linkTo, linkWith, parameter, type Route } from "../../state/route.ts";
+import { Candidates } from "../../ui/candidates.tsx";
 import { Select } from "../../ui/fields.tsx";
-import { kindOf, nameOf } from "../../ui/node-names.ts";
-import { Card, Kind, Path, Rows } from "../../ui/parts.tsx";
-import { DeclarationPicker } from "../../ui/picker.tsx";
-import { Busy, Empty, Notice } from "../../ui/states.tsx";
+import { Icon } from "../../ui/icon.tsx";
+import { NodePicker } from "../../ui/picker.tsx";
+import { Busy, Empty, Failed } from "../../ui/states.tsx";
 import { Details } from "./details.tsx";
-import { Picture } from "./picture.tsx";
-import { pictureOf } from "./picture-model.ts";
+import { drawNeighbourhoods } from "./drawing.ts";
+import { Flow } from "./flow.tsx";
 
 const DIRECTIONS = [
   ["in", "What uses it"],
   ["out", "What it uses"],
 ] as const;
-
-const startAt = (key: string) => linkWith({ key, open: undefined, at: undefined });
+const MOST_PATHS = 5;
 
 export function GraphView({ route }: { route: Route }) {
-  const key = parameter(route, "key");
+  const [key, to] = [parameter(route, "key"), parameter(route, "to")];
   const direction = choice(route, "direction", ["in", "out"]);
   const relation = choice(route, "relation", RELATIONS);
   const keys = key ? [key, ...route.parameters.getAll("open")] : [];
-  const {
-    answer = [],
-    failure,
-    pending,
-  } = useAnswers(
-    "graph",
-    keys.map((key) => ({ key, direction, relation })),
-  );
+  const inputs =
+    key && to ? [{ key, to, limit: MOST_PATHS }] : keys.map((key) => ({ key, direction, relation }));
+  const { answer = [], failure, pending, isOld } = useAnswers("graph", inputs);
   const [centre] = answer;
+  const scrolling = (children: ComponentChildren) => (
+    <div class="scrolls">
+      <div class="page">{children}</div>
+    </div>
+  );
 
   let content = <Start />;
-  if (failure) content = <Notice tone="error">{printable(failure.message)}</Notice>;
+  if (failure) content = <Failed failure={failure} />;
+  else if (centre?.paths) content = scrolling(<Flow graph={centre} route={route} />);
   else if (centre?.matches.length === 1) content = <Neighbourhood graphs={answer} route={route} />;
-  else if (centre) content = <Candidates graph={centre} />;
+  else if (centre) content = scrolling(<Candidates graph={centre} linkFor={(key) => linkWith({ key })} />);
   else if (key) content = <Busy>Following edges</Busy>;
 
   return (
-    <main class="workbench graph" aria-busy={pending}>
+    <main class={`workbench graph ${isOld ? "old" : ""}`} aria-busy={pending}>
+      <h1 class="unseen">Graph</h1>
       <div class="pane-bar toolbar">
-        <DeclarationPicker
+        <NodePicker
           label="Node"
           placeholder="A function, type, file, endpoint or table"
-          onPick={({ key }) => go(startAt(key))}
+          // Filters belong to the graph that they were set on.
+          onPick={(picked) => go(key ? linkTo("graph", { key: picked }) : linkWith({ key: picked }))}
         />
-        <Select
-          label="Direction"
-          any="Both directions"
-          options={DIRECTIONS}
-          value={direction}
-          onChange={(value) => go(linkWith({ direction: value }))}
-        />
-        <Select
-          label="Relation"
-          any="All relations"
-          options={RELATIONS}
-          value={relation}
-          onChange={(value) => go(linkWith({ relation: value }))}
-        />
-        {pending && centre && <Busy>Following edges</Busy>}
+        {key && (
+          <NodePicker
+            label="Path to"
+            placeholder="A second one, to find a path to it"
+            onPick={(picked) =>
+              go(linkTo("graph", { key: to ? key : (parameter(route, "at") ?? key), to: picked }))
+            }
+          />
+        )}
+        {to ? (
+          <a
+            class="button"
+            href={linkTo("graph", { key })}
+            title={`Show all around ${printableName(key ?? "")}`}
+          >
+            <Icon name="close" /> Leave the path
+          </a>
+        ) : (
+          <>
+            <Select
+              label="Direction"
+              any="Both directions"
+              options={DIRECTIONS}
+              value={direction}
+              onChange={(value) => go(linkWith({ direction: value }))}
+            />
+            <Select
+              label="Relation"
+              any="All relations"
+              options={RELATIONS}
+              value={relation}
+              onChange={(value) => go(linkWith({ relation: value }))}
+            />
+          </>
+        )}
+        {isOld && centre && <Busy>Following edges</Busy>}
       </div>
       {content}
     </main>
@@ -70,7 +94,6 @@ export function GraphView({ route }: { route: Route }) {
 }
 
 function Neighbourhood({ graphs, route }: { graphs: Graph[]; route: Route }) {
-  const model = useMemo(() => pictureOf(graphs), [graphs.length, ...graphs]);
   const [centre = ""] = graphs[0]?.followed ?? [];
   const opened = route.parameters.getAll("open");
   const graph = graphs.find(({ followed }) => followed[0] === parameter(route, "at")) ?? graphs[0];
@@ -84,7 +107,7 @@ function Neighbourhood({ graphs, route }: { graphs: Graph[]; route: Route }) {
   const collapse = () => go(linkWith({ open: opened.filter((key) => key !== selected), at: undefined }));
   return (
     <div class="neighbourhood">
-      <Picture key={centre} model={model} selected={selected} onOpen={open} />
+      <Picture key={centre} drawing={drawNeighbourhoods(graphs, selected)} centre={selected} onOpen={open} />
       {graph && (
         <Details
           graph={graph}
@@ -98,42 +121,12 @@ function Neighbourhood({ graphs, route }: { graphs: Graph[]; route: Route }) {
   );
 }
 
-function Candidates({ graph: { matches, nodes, request } }: { graph: Graph }) {
-  const typed = printableName(request.key ?? "");
-  if (matches.length === 0) {
-    return (
-      <Empty icon="graph" title={`Nothing is named ${typed}`}>
-        <p>Try part of a name, a file's path, or a route such as GET /users.</p>
-      </Empty>
-    );
-  }
-  return (
-    <div class="scrolls">
-      <div class="page">
-        <Card title={`Which ${typed}?`} count={matches.length}>
-          <Rows items={nodes.filter(({ key }) => matches.includes(key))} first={30}>
-            {(node) => (
-              <>
-                <Kind kind={kindOf(node)} />
-                <a href={startAt(node.key)}>
-                  <code>{nameOf(node)}</code>
-                </a>
-                {node.path && <Path path={node.path} />}
-              </>
-            )}
-          </Rows>
-        </Card>
-      </div>
-    </div>
-  );
-}
-
 function Start() {
   return (
     <Empty icon="graph" title="See what is connected">
       <p>
-        Choose a function, type or file above. Click a node to expand it, and an edge's label to open the line
-        that it cites.
+        Choose a function, file, endpoint or table above. Click a node to expand it, and an edge's label to
+        open the line that it cites. Choose a second one to follow the code from the first to it.
       </p>
     </Empty>
   );

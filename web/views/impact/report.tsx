@@ -1,10 +1,13 @@
 import type { Impact, ImpactEndpoint, ImpactPath, ImpactStep } from "../../../core/api/index.ts";
 import { counted, formatCount, printable, printableName } from "../../../core/base/printable.ts";
 import { channelGroups, withoutKind } from "../../../core/operations/render/impact-words.ts";
-import { linkTo } from "../../state/route.ts";
+import { Picture } from "../../picture/picture.tsx";
+import { go, linkTo } from "../../state/route.ts";
 import { nameOfKey } from "../../ui/node-names.ts";
-import { Basis, Card, Citation, Path, Rows } from "../../ui/parts.tsx";
+import { Basis, Card, Citation, Disclosure, Path, Rows } from "../../ui/parts.tsx";
 import { Empty } from "../../ui/states.tsx";
+import { drawReach } from "./drawing.ts";
+import { TestFile } from "./tests.tsx";
 
 export function Report({ impact }: { impact: Impact }) {
   const { changes, tests, untracedTests, endpoints, paths, boundaries, omitted } = impact;
@@ -22,6 +25,7 @@ export function Report({ impact }: { impact: Impact }) {
         {counted(tests.length + untracedTests.length, "test file")} and{" "}
         {counted(endpoints.length, "endpoint")}. This is read from the source: nothing was run.
       </p>
+      <Reach impact={impact} />
       <Card title="Changes" count={changes.length}>
         <Rows items={changes} first={6} none="No declaration of the index changed.">
           {(change) => (
@@ -35,20 +39,7 @@ export function Report({ impact }: { impact: Impact }) {
       </Card>
       <Card title="Tests" count={tests.length}>
         <Rows items={tests} first={8} none="No test can be shown to reach the change.">
-          {({ path, basis, cases }) => (
-            <>
-              <Citation path={path} line={cases[0]?.line} />
-              <span class="faint grows aside">
-                {printableName(
-                  cases
-                    .slice(0, 5)
-                    .map(({ name }) => name)
-                    .join(", "),
-                )}
-              </span>
-              <Basis basis={basis} />
-            </>
-          )}
+          {(test) => <TestFile test={test} />}
         </Rows>
       </Card>
       {untracedTests.length > 0 && (
@@ -57,7 +48,7 @@ export function Report({ impact }: { impact: Impact }) {
             {({ path, boundary }) => (
               <>
                 <Citation path={path} />
-                <span class="faint grows aside">past {printableName(boundaries[boundary]?.path ?? "")}</span>
+                <span class="faint grows">past {printableName(boundaries[boundary]?.path ?? "")}</span>
                 <span class="tag last">{boundaries[boundary]?.reason}</span>
               </>
             )}
@@ -90,6 +81,22 @@ export function Report({ impact }: { impact: Impact }) {
   );
 }
 
+function Reach({ impact }: { impact: Impact }) {
+  const { links, ends, ...drawing } = drawReach(impact);
+  const all = impact.paths.length + impact.omitted.paths;
+  if (ends === 0) return null;
+  return (
+    <Card title="Reach">
+      <Picture drawing={drawing} isInPage onOpen={(id) => go(links.get(id) ?? location.hash)} />
+      {ends < all && (
+        <p class="none">
+          {ends} of {formatCount(all)} paths are drawn.
+        </p>
+      )}
+    </Card>
+  );
+}
+
 function Entries({ title, items, none = "" }: { title: string; items: ImpactEndpoint[]; none?: string }) {
   return (
     <Card title={title} count={items.length}>
@@ -112,14 +119,20 @@ function Entries({ title, items, none = "" }: { title: string; items: ImpactEndp
 
 function Trail({ path: { to, basis, evidence }, isOpen }: { path: ImpactPath; isOpen: boolean }) {
   return (
-    <details class="trail" open={isOpen}>
-      <summary>
-        <span class="grows">
-          {withoutKind(to) !== to ? <code>{nameOfKey(to)}</code> : <Path path={to} />}
-        </span>
-        <span class="faint">{counted(evidence.length, "step")}</span>
-        <Basis basis={basis} />
-      </summary>
+    <Disclosure
+      name={to}
+      class="trail"
+      isOpen={isOpen}
+      summary={
+        <>
+          <span class="grows">
+            {withoutKind(to) !== to ? <code>{nameOfKey(to)}</code> : <Path path={to} />}
+          </span>
+          <span class="faint">{counted(evidence.length, "step")}</span>
+          <Basis basis={basis} />
+        </>
+      }
+    >
       <ol>
         {evidence.map((step, index) => (
           <li key={index} class={step.doubt ? "possible" : ""}>
@@ -130,7 +143,7 @@ function Trail({ path: { to, basis, evidence }, isOpen }: { path: ImpactPath; is
           </li>
         ))}
       </ol>
-    </details>
+    </Disclosure>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Receipt } from "../../../core/api/index.ts";
 import { formatCount } from "../../../core/base/printable.ts";
-import { Card, Citation, Path, Rows } from "../../ui/parts.tsx";
+import { Card, Citation, Disclosure, Path, Rows } from "../../ui/parts.tsx";
 import { explainReason } from "../../ui/reasons.ts";
 
 interface LeftOutProps {
@@ -24,14 +24,19 @@ export function LeftOut({ title, files, none, opens }: LeftOutProps) {
     <Card title={title} count={files.length}>
       <Rows items={groups} none={none}>
         {({ reason, paths }) => (
-          <details class="reason">
-            <summary>
-              <strong>{reason}</strong>
-              <span class="faint grows">{explainReason(reason)}</span>
-              <span class="count">{formatCount(paths.length)}</span>
-            </summary>
+          <Disclosure
+            name={reason}
+            class="reason"
+            summary={
+              <>
+                <strong>{reason}</strong>
+                <span class="faint grows">{explainReason(reason)}</span>
+                <span class="count">{formatCount(paths.length)}</span>
+              </>
+            }
+          >
             <Rows items={paths}>{(path) => (opens ? <Citation path={path} /> : <Path path={path} />)}</Rows>
-          </details>
+          </Disclosure>
         )}
       </Rows>
     </Card>

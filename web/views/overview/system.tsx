@@ -77,16 +77,25 @@ export function System({ overview: { repositories, links } }: { overview: Overvi
 }
 
 function Repository({ repository, name }: { repository: RepositoryOverview; name: string }) {
-  const { head, dirty, summary, files, languages, centralFiles } = repository;
-  const facts = [counted(files, "file"), ...languages.slice(0, MAX_NAMED).map(({ language }) => language)];
+  const { path, head, dirty, summary, files, languages, centralFiles } = repository;
+  const named = languages.slice(0, MAX_NAMED).map(({ language }) => ` · ${language}`);
+  const isListed = useWorkspace().receipt.value?.repos.some((repo) => repo.path === path);
+  const filesLink = linkTo("search", isListed ? { repo: path } : { path });
   return (
     <div class="repository">
       <div>
         <Icon name="folder" />
-        <h3>{name}</h3>
+        <h3>
+          <a href={path === "." ? filesLink : linkTo("overview", { in: path })}>{name}</a>
+        </h3>
         {head && <code class="faint">{head.slice(0, 8)}</code>}
         {dirty && <span class="tag possible">uncommitted edits</span>}
-        <span class="faint last">{facts.join(" · ")}</span>
+        <span class="faint last">
+          <a class="underlined" href={filesLink}>
+            {counted(files, "file")}
+          </a>
+          {named}
+        </span>
       </div>
       {summary && <p class="faint">{printable(summary.text)}</p>}
       {centralFiles.length > 0 && (

@@ -1,14 +1,25 @@
-import { formatCount, printableName } from "../../../core/base/printable.ts";
+import { formatCount } from "../../../core/base/printable.ts";
 import { useAnswer } from "../../state/answers.ts";
 import { useCell } from "../../state/cell.ts";
+import { parameter, type Route } from "../../state/route.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { formatBytes } from "../../ui/parts.tsx";
 import { Answered } from "../../ui/states.tsx";
 import { Languages } from "./languages.tsx";
 import { LeftOut } from "./left-out.tsx";
+import { SystemMap } from "./map.tsx";
 import { System } from "./system.tsx";
 
-export function OverviewView() {
+export function OverviewView({ route }: { route: Route }) {
+  return (
+    <main class="page overview">
+      <SystemMap route={route} />
+      {!parameter(route, "in") && <Whole />}
+    </main>
+  );
+}
+
+function Whole() {
   const workspace = useWorkspace();
   const receipt = useCell(workspace.receipt);
   const asked = useAnswer("wiki", { write: false });
@@ -21,8 +32,7 @@ export function OverviewView() {
     ["Stored index", bytesOnDisk > 0 ? formatBytes(bytesOnDisk) : "None"],
   ];
   return (
-    <main class="page overview">
-      <h1>{printableName(workspace.name)}</h1>
+    <>
       <dl class="figures">
         {figures.map(([label, value]) => (
           <div class="card" key={label}>
@@ -41,6 +51,6 @@ export function OverviewView() {
         none="Nothing was skipped, other than what the ignore files name."
       />
       <LeftOut title="Partly understood" files={partial} none="Every source file was parsed in full." opens />
-    </main>
+    </>
   );
 }
