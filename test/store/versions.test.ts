@@ -28,7 +28,7 @@ test.each([
   ["masking", "core/discover/secrets.ts", withStatement, ["index", "derived", "history"]],
   ["a framework's reader", "core/system/http/frameworks/rails/index.ts", withStatement, ["derived"]],
   ["the stemmer", "package-lock.json", raising("stemmer"), ["history"]],
-  ["how vectors are rounded", "core/context/vectors/vector.ts", withStatement, ["vectors"]],
+  ["how vectors are rounded", "core/context/meaning/vector.ts", withStatement, ["vectors"]],
 ])("a change to %s gives new versions to just what it bears on", async (_, path, change, expected) => {
   const before = readFileSync(join(copy, path), "utf8");
   writeFileSync(join(copy, path), change(before));

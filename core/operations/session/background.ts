@@ -5,7 +5,8 @@ type Job = (snapshot: Snapshot, signal: AbortSignal) => Promise<void>;
 /** Work on the stored index that no call waits for. One job runs, and only the latest of the others is kept to follow it. */
 export class Background {
   readonly #current: () => Promise<Snapshot | undefined>;
-  #life = new AbortController();
+  /** Made with the first job: workerd lets only the request that made a controller abort it. */
+  #life: AbortController | undefined;
   #last: Promise<unknown> = Promise.resolve();
   #next: { job: Job; done: Promise<void> } | undefined;
 
@@ -14,6 +15,7 @@ export class Background {
   }
 
   run(job: Job): Promise<void> {
+    this.#life ??= new AbortController();
     const { signal } = this.#life;
     const start = async () => {
       const latest = this.#next?.job;
@@ -28,8 +30,8 @@ export class Background {
   }
 
   async stop(): Promise<void> {
-    this.#life.abort();
-    this.#life = new AbortController();
+    this.#life?.abort();
+    this.#life = undefined;
     await this.#last;
   }
 }
