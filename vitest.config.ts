@@ -8,7 +8,10 @@ export default defineConfig({
     exclude: ["**/node_modules/**", "test/fixtures/**"],
     // By default one core is left idle, which on a machine of two doubles the time.
     maxWorkers: "100%",
-    // Each file is a short-lived process, in which optimising WebAssembly costs more than it saves.
+    // The files share a process, so that the core is imported and each grammar is compiled only once.
+    isolate: false,
+    setupFiles: "test/support/setup.ts",
+    // Most grammars parse a few lines only, so optimising WebAssembly costs more than it saves.
     execArgv: ["--liftoff-only"],
     // Generous, because tests start real processes and none of them measures time.
     testTimeout: 120_000,

@@ -5,6 +5,7 @@ export default defineConfig({
   define: await versionDefinitions(),
   test: {
     include: ["test/**/*.long.ts"],
+    setupFiles: "test/support/setup.ts",
     exclude: ["**/node_modules/**", "test/fixtures/**"],
     // These tests start processes of their own, and some of them cap time.
     maxWorkers: 1,

@@ -39,7 +39,5 @@ export default defineConfig({
     ...whole.test,
     include: quick.map((file) => `test/${relative(TESTS, file).replaceAll(sep, "/")}`),
     globalSetup: "test/support/grammars.ts",
-    // The files share a process, so that the core is imported and each grammar is compiled only once.
-    isolate: false,
   },
 });

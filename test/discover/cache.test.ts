@@ -11,11 +11,13 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { openCache } from "../../runtimes/node/cache.ts";
 import { initWorkspace } from "../../runtimes/node/own-folder.ts";
 import { git, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
-import { utf8 } from "./support.ts";
+import { ownHome, utf8 } from "./support.ts";
+
+beforeEach(ownHome);
 
 const modeOf = (path) => statSync(path).mode & 0o777;
 

@@ -1,12 +1,14 @@
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { repositoryState } from "../../core/discover/repository-state.ts";
 import { nodeGit } from "../../runtimes/node/git.ts";
 import { gitEnvironment } from "../../runtimes/node/git-policy.ts";
 import { git, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
-import { emptyFiles, inventoryOf } from "./support.ts";
+import { emptyFiles, inventoryOf, ownHome } from "./support.ts";
+
+beforeEach(ownHome);
 
 const COMMANDS = [
   ["ls-files", "-co", "--exclude-standard"],

@@ -1,10 +1,12 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { discover } from "../../core/discover/inventory.ts";
 import { DEFAULT_SETTINGS } from "../../core/discover/settings.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { git, makeFolder, makeRepo } from "../support/folder.ts";
-import { emptyFiles, summarise } from "./support.ts";
+import { emptyFiles, ownHome, summarise } from "./support.ts";
+
+beforeEach(ownHome);
 
 const FOLDERS = ["", "a/", "B/", "a/b/", "a/é/", "a/b/a/", "B/a/", "[x]/"];
 const NAMES = ["c", "C", "c.ts", "é.ts", "x y", "#h", "!n", "ab"];

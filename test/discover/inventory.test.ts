@@ -1,12 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { discover } from "../../core/discover/inventory.ts";
 import { DEFAULT_SETTINGS } from "../../core/discover/settings.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { git, initRepo, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
-import { emptyFiles, inventoryOf, MODES, summarise, utf16 } from "./support.ts";
+import { emptyFiles, inventoryOf, MODES, ownHome, summarise, utf16 } from "./support.ts";
+
+beforeEach(ownHome);
 
 describe.each(MODES)("in %s mode", (mode) => {
   test("tracked code is listed whatever its folder is called", async () => {

@@ -1,12 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { renameSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { memoryCache, memoryFiles } from "../../runtimes/memory/index.ts";
 import { openCache } from "../../runtimes/node/cache.ts";
 import { nodeFiles } from "../../runtimes/node/files.ts";
 import { makeFolder, writeFiles } from "../support/folder.ts";
-import { utf8 } from "./support.ts";
+import { ownHome, utf8 } from "./support.ts";
+
+beforeEach(ownHome);
 
 describe.each([
   ["node", (initial) => nodeFiles(makeFolder(initial))],

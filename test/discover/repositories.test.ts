@@ -1,10 +1,12 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { repositoryState } from "../../core/discover/repository-state.ts";
 import { nodeGit } from "../../runtimes/node/git.ts";
 import { git, initRepo, makeFolder, makeRepo, writeFiles } from "../support/folder.ts";
-import { emptyFiles, inventoryOf, MODES } from "./support.ts";
+import { emptyFiles, inventoryOf, MODES, ownHome } from "./support.ts";
+
+beforeEach(ownHome);
 
 describe.each(MODES)("in %s mode", (mode) => {
   test("a submodule and an untracked clone are repositories; an ignored clone is left out", async () => {

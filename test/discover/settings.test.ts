@@ -1,11 +1,13 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { readSettings } from "../../core/discover/settings.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { nodeFiles } from "../../runtimes/node/files.ts";
 import { makeFolder } from "../support/folder.ts";
-import { utf16 } from "./support.ts";
+import { ownHome, utf16 } from "./support.ts";
+
+beforeEach(ownHome);
 
 const DEFAULTS = { files: 250_000, textBytes: 4 * 2 ** 30, fileBytes: 2 * 2 ** 20, depth: 60 };
 const read = (content) => readSettings(memoryFiles({ "repocite.json": content }));

@@ -1,7 +1,9 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { readSource } from "../../core/discover/source.ts";
-import { utf8, utf16 } from "./support.ts";
+import { ownHome, utf8, utf16 } from "./support.ts";
+
+beforeEach(ownHome);
 
 const latin1 = (text) => new Uint8Array(Buffer.from(text, "latin1"));
 const bigEndian = (text) => new Uint8Array(Buffer.from(text, "utf16le").swap16());

@@ -1,12 +1,12 @@
-import { beforeEach, vi } from "vitest";
+import { vi } from "vitest";
 import { discover } from "../../core/discover/inventory.ts";
 import { readSettings } from "../../core/discover/settings.ts";
 import { nodeFiles } from "../../runtimes/node/files.ts";
 import { nodeGit } from "../../runtimes/node/git.ts";
 import { makeFolder } from "../support/folder.ts";
 
-// Each test has a home of its own, so the machine's git configuration and cache play no part.
-beforeEach(() => {
+/** For `beforeEach`: with a home of its own, the machine's git configuration and cache play no part in a test. */
+export function ownHome() {
   const home = makeFolder();
   for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
   for (const name of ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "REPOCITE_CACHE", "GIT_CONFIG_GLOBAL"]) {
@@ -14,7 +14,7 @@ beforeEach(() => {
   }
   vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
   return () => vi.unstubAllEnvs();
-});
+}
 
 export const MODES = ["auto", "filesystem"];
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { delimiter } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
+import { afterEachFile } from "../support/cleanup.ts";
 import { CLI } from "../support/cli.ts";
 
 const INTERPOSE = fileURLToPath(new URL("interpose.cjs", import.meta.url));
@@ -26,7 +26,7 @@ export interface Launch {
 
 const running = new Set<ChildProcess>();
 
-afterAll(() => {
+afterEachFile(() => {
   for (const child of running) child.kill("SIGKILL");
 });
 

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { afterEachFile } from "./cleanup.ts";
 import { makeFolder } from "./folder.ts";
 
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
@@ -11,9 +12,14 @@ interface RunOptions {
 }
 
 /** Stands in for the user's cache folder, so that no test touches the real one. */
-const cacheHome = makeFolder();
+let cacheHome: string | undefined;
+
+afterEachFile(() => {
+  cacheHome = undefined;
+});
 
 export function run(program: string, args: string[], cwd: string, { env, input }: RunOptions = {}) {
+  cacheHome ??= makeFolder();
   const isolated = {
     XDG_CACHE_HOME: cacheHome,
     LOCALAPPDATA: cacheHome,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { afterAll } from "vitest";
+import { afterEachFile } from "./cleanup.ts";
 import { CLI, PROJECT } from "./cli.ts";
 import { makeFolder } from "./folder.ts";
 
@@ -25,7 +25,7 @@ export const ERAS = {
 const children: ChildProcess[] = [];
 const clients: Client[] = [];
 
-afterAll(async () => {
+afterEachFile(async () => {
   await Promise.all(clients.splice(0).map((client) => client.close()));
   for (const child of children.splice(0)) child.kill("SIGKILL");
 });

@@ -1,12 +1,12 @@
-import { afterAll } from "vitest";
 import { openWorkspace as openPorts, type Ports, type Workspace } from "../../core/index.ts";
 import { memoryFiles } from "../../runtimes/memory/index.ts";
 import { type OpenOptions, openWorkspace, packagedWasm } from "../../runtimes/node/index.ts";
+import { afterEachFile } from "./cleanup.ts";
 import type { Files } from "./folder.ts";
 
 const opened: Workspace[] = [];
 
-afterAll(async () => {
+afterEachFile(async () => {
   for (const workspace of opened.splice(0)) await workspace.close();
 });
 

@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/vscode/*.editor.ts"],
+    setupFiles: "test/support/setup.ts",
     testTimeout: 180_000,
     hookTimeout: 900_000,
     // Each test goes on in the window that the one before it left.

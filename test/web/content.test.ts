@@ -13,8 +13,11 @@ import {
   region,
   search,
   showView,
+  useBrowser,
   visit,
 } from "./support.ts";
+
+useBrowser();
 
 const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=2</script><b>boldly</b>';
 const ODD_NAME = "<img src=x onerror=alert(1)> #&%.js";

@@ -18,11 +18,14 @@ import {
   shownHits,
   showView,
   storedKeys,
+  useBrowser,
   visit,
   withoutObserver,
   withoutPicker,
   writeShop,
 } from "./support.ts";
+
+useBrowser();
 
 const tax = (rate: string, above = "") =>
   `${above}${lines("export function addTax(amount) {", `  return amount * ${rate};`, "}")}`;

@@ -15,10 +15,13 @@ import {
   region,
   search,
   storedKeys,
+  useBrowser,
   visit,
   withoutPicker,
   writeShop,
 } from "./support.ts";
+
+useBrowser();
 
 const indexState = (page) => page.locator(".index-state").innerText();
 /** Of the index that opened the folder. Each later action has one of its own. */

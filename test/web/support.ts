@@ -6,28 +6,32 @@ import { hostFolder, launch } from "./browser.ts";
 
 const PATIENCE_MS = 60_000;
 
-const site = makeFolder();
+let site: string;
 let browser: BrowserContext;
 const hosts = [];
 /** Uncaught errors and breaches of the Content-Security-Policy. No test may leave any. */
 export const complaints: string[] = [];
 
-beforeAll(async () => {
-  const written = run(process.execPath, ["runtimes/build/site.mjs", site], PROJECT);
-  if (written.status !== 0) throw new Error(written.stderr);
-  browser = await launch(PROJECT, makeFolder(), { viewport: { width: 1280, height: 800 } });
-  browser.setDefaultTimeout(PATIENCE_MS);
-  await browser.grantPermissions(["clipboard-read", "clipboard-write"]);
-});
+/** Builds the site and starts the browser for the tests of a file. */
+export function useBrowser() {
+  beforeAll(async () => {
+    site = makeFolder();
+    const written = run(process.execPath, ["runtimes/build/site.mjs", site], PROJECT);
+    if (written.status !== 0) throw new Error(written.stderr);
+    browser = await launch(PROJECT, makeFolder(), { viewport: { width: 1280, height: 800 } });
+    browser.setDefaultTimeout(PATIENCE_MS);
+    await browser.grantPermissions(["clipboard-read", "clipboard-write"]);
+  });
 
-afterEach(() => {
-  expect(complaints.splice(0)).toEqual([]);
-});
+  afterEach(() => {
+    expect(complaints.splice(0)).toEqual([]);
+  });
 
-afterAll(async () => {
-  await browser?.close();
-  for (const host of hosts) host.close();
-});
+  afterAll(async () => {
+    await browser?.close();
+    for (const host of hosts.splice(0)) host.close();
+  });
+}
 
 /** The site on an origin of its own, and so with empty storage, under a base path. */
 export async function newHost() {

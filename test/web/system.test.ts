@@ -15,8 +15,11 @@ import {
   search,
   shownHits,
   showView,
+  useBrowser,
   visit,
 } from "./support.ts";
+
+useBrowser();
 
 const ODD_FOLDER = '<b>"odd" & ]';
 const LONG_PATH = "tools/src/some/very/deeply/nested/folder/of/the/project/checks.test.js";

@@ -16,8 +16,11 @@ import {
   search,
   shownHits,
   showView,
+  useBrowser,
   visit,
 } from "./support.ts";
+
+useBrowser();
 
 const folder = makeFolder(SHOP);
 
