@@ -112,7 +112,8 @@ class SpellingIndex {
   of(names: Iterable<string>, declarations: readonly number[]): Spellings {
     const expressions = new Set<Expr>();
     for (const name of names) {
-      this.#byName.collect(this.#names.get(name) ?? -1, expressions);
+      const key = this.#names.get(name);
+      if (key !== undefined) this.#byName.collect(key, expressions);
       if (name === WHOLE_MODULE) for (const expr of this.#imports) expressions.add(expr);
     }
     for (const index of declarations) this.#byDeclaration.collect(index, expressions);
@@ -123,13 +124,13 @@ class SpellingIndex {
     }
     const { references, definitions } = this.#code;
     const firstEntry = references.length + definitions.length;
+    const firstExport = firstEntry + this.#entries.length;
     const found: Spellings = { expressions, references: [], definitions: [], entries: [], exports: [] };
-    for (const at of Int32Array.from(places).sort()) {
-      const exported = this.#exports[at - firstEntry - this.#entries.length];
+    for (const at of [...places].sort((a, b) => a - b)) {
       if (at < references.length) found.references.push(references[at] as Reference);
       else if (at < firstEntry) found.definitions.push(at - references.length);
-      else if (exported) found.exports.push(exported);
-      else found.entries.push(this.#entries[at - firstEntry] ?? UNKNOWN);
+      else if (at < firstExport) found.entries.push(this.#entries[at - firstEntry] ?? UNKNOWN);
+      else found.exports.push(this.#exports[at - firstExport] as Spellings["exports"][number]);
     }
     return found;
   }

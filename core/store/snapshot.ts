@@ -4,7 +4,7 @@ import { isParsedCode, languageRole } from "../base/languages.ts";
 import { cached } from "../base/remember.ts";
 import { decodeText } from "../discover/decode.ts";
 import { readSource } from "../discover/source.ts";
-import { type CodeFacts, emptyCode } from "../extract/code.ts";
+import { type CodeFacts, emptyCode, TOP_LEVEL } from "../extract/code.ts";
 import { decodeCode, decodeDeclarations, decodeModule, FACT_PARTS } from "../extract/encoding.ts";
 import type { Declaration, ModuleFacts, StructureProblem } from "../extract/facts.ts";
 import type { Entrance, FileFacts } from "../extract/outward.ts";
@@ -253,7 +253,8 @@ export class Snapshot {
 
   /** Undefined for a file's top level. */
   declarationAt({ file, declaration }: { file: IndexedFile; declaration: number }): Declaration | undefined {
-    return this.declarations(file)[declaration];
+    const declarations = this.declarations(file);
+    return declaration === TOP_LEVEL ? undefined : declarations[declaration];
   }
 
   /** A file's imports, namespaces and exported names. */

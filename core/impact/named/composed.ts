@@ -9,7 +9,7 @@ const PIECE = /^(?:([a-zA-Z]\w*_)\*?|([a-z]{2,})\*|\*?(_[a-zA-Z]\w*)|\*([A-Z]\w+
 
 const piecesIn = remembered(async (analysis, file: IndexedFile) => {
   if (!rulesOf(file.language).callsByName?.some((word) => hasWord(analysis, file, word))) return [];
-  return [...(await tokensIn(analysis, file))].flatMap(([line, tokens]) =>
+  return [...(await tokensIn(analysis, file)).lines((token) => PIECE.test(token))].flatMap(([line, tokens]) =>
     tokens.flatMap((token) => {
       const [, start, bareStart, end, bareEnd] = PIECE.exec(token) ?? [];
       const [prefix, suffix] = [start ?? bareStart ?? "", end ?? bareEnd ?? ""];

@@ -44,28 +44,62 @@ export function stringsOn(text: string): string[] {
   return Array.from(text.matchAll(QUOTED), ([, a, b, c]) => (a ?? b ?? c ?? "").replace(HOLE, "*"));
 }
 
-/** By line, the strings of a source file. Configuration and templates need no quotes, so there every word counts. */
-export const tokensIn = remembered(async ({ snapshot }, file: IndexedFile) => {
-  const tokens = new Map<number, string[]>();
-  const needsQuotes = isCode(file);
-  const { hasDocstrings } = rulesOf(file.language);
-  const source = (await snapshot.read(file)) ?? "";
-  const contexts = new Contexts(file, source);
-  let next = 0;
-  for (const [index, whole] of source.split("\n").entries()) {
-    const start = next;
-    next += whole.length + 1;
-    const text = (hasDocstrings ? whole.replaceAll("`", " ") : whole).slice(0, LONGEST_LINE);
-    const first = text.search(needsQuotes ? /["'`]/ : /\S/);
-    if (first < 0 || contexts.at(start + first) === "comment") continue;
+/** The strings of a source file. Configuration and templates need no quotes, so there every word counts. */
+class Tokens {
+  readonly #file: IndexedFile;
+  readonly #source: string;
+  readonly #contexts: Contexts;
+  /** Where each line starts, and where one more would. */
+  readonly #starts = [0];
+  readonly #byLine = new Map<number, string[]>();
+
+  constructor(file: IndexedFile, source: string) {
+    this.#file = file;
+    this.#source = source;
+    this.#contexts = new Contexts(file, source);
+    for (let end = source.indexOf("\n"); end >= 0; end = source.indexOf("\n", end + 1))
+      this.#starts.push(end + 1);
+    this.#starts.push(source.length + 1);
+  }
+
+  /** Each line that has a token which passes a test. */
+  *lines(passes: (token: string) => boolean): Generator<[line: number, tokens: string[]]> {
+    for (let line = 1; line < this.#starts.length; line++) {
+      const tokens = this.#read(line).filter(passes);
+      if (tokens.length > 0 && !this.#isComment(line)) yield [line, tokens];
+    }
+  }
+
+  has(line: number, passes: (token: string) => boolean): boolean {
+    const tokens = this.#byLine.get(line) ?? this.#read(line);
+    this.#byLine.set(line, tokens);
+    // Telling a comment takes a scan of the whole file, so it comes last.
+    return tokens.some(passes) && !this.#isComment(line);
+  }
+
+  #textOf(line: number): string {
+    const [start = 0, next = 1] = this.#starts.slice(line - 1, line + 1);
+    const text = this.#source.slice(start, Math.min(next - 1, start + LONGEST_LINE));
+    return rulesOf(this.#file.language).hasDocstrings ? text.replaceAll("`", " ") : text;
+  }
+
+  #read(line: number): string[] {
+    const text = this.#textOf(line);
     // A string with spaces may be a command line.
-    const found = needsQuotes
+    return isCode(this.#file)
       ? stringsOn(text).flatMap((string) => (string.includes(" ") ? argumentsIn(string) : string))
       : [...stringsOn(text).filter((string) => !string.includes(" ")), ...pathsIn(text)];
-    if (found.length > 0) tokens.set(index + 1, found);
   }
-  return tokens;
-});
+
+  #isComment(line: number): boolean {
+    const first = this.#textOf(line).search(isCode(this.#file) ? /["'`]/ : /\S/);
+    return this.#contexts.at((this.#starts[line - 1] ?? 0) + first) === "comment";
+  }
+}
+
+export const tokensIn = remembered(
+  async ({ snapshot }, file: IndexedFile) => new Tokens(file, (await snapshot.read(file)) ?? ""),
+);
 
 function argumentsIn(string: string): string[] {
   return pathsIn(string).filter((word) => word.includes("/") || COMMAND_LINE.test(string));
@@ -83,8 +117,8 @@ export async function withToken(
 ): Promise<Place[]> {
   const found: Place[] = [];
   for (const place of places) {
-    const tokens = (await tokensIn(analysis, place.file)).get(place.line);
-    if (tokens?.some((token) => passes(token, place))) found.push(place);
+    const tokens = await tokensIn(analysis, place.file);
+    if (tokens.has(place.line, (token) => passes(token, place))) found.push(place);
   }
   return found;
 }

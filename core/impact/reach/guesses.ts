@@ -62,8 +62,8 @@ export function mixinUsers(analysis: Analysis, method: Site): Use[] {
 
 const knownBases = () => new Map<number, Map<number, Site>>();
 
-const subtypesOf = keptBySite(({ binder }, { file, declaration }) =>
-  binder.incoming(file, declaration).flatMap(({ from, relation }) => (relation === "extends" ? from : [])),
+const subtypesOf = keptBySite(({ binder }, type) =>
+  binder.subtypings(type).flatMap(({ from, relation }) => (relation === "extends" ? from : [])),
 );
 
 const basesOf = keptBySite(({ binder }, type) =>

@@ -85,9 +85,7 @@ function isCalledImplicitly(
 }
 
 function subclassesOf(analysis: Analysis, type: Site): Use[] {
-  const subclasses = analysis.binder
-    .incoming(type.file, type.declaration)
-    .filter(({ relation }) => relation === "extends");
+  const subclasses = analysis.binder.subtypings(type).filter(({ relation }) => relation === "extends");
   return subclasses.map(({ from, line, doubt }) => ({
     user: from,
     line,

@@ -143,8 +143,6 @@ function areAllInherited(
   return [...owners].every(
     (owner) =>
       owner !== undefined &&
-      binder
-        .incoming(file, owner)
-        .some(({ relation, from }) => from.file !== file && /^(?:extends|implements)$/.test(relation)),
+      binder.subtypings({ file, declaration: owner }).some(({ from }) => from.file !== file),
   );
 }

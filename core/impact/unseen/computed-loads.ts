@@ -74,7 +74,7 @@ async function mayFind(analysis: Analysis, loader: IndexedFile, target: IndexedF
   const isSpelled = () =>
     linesWith(analysis, `${parent} ${stem}`, (file) => file !== target && isCode(file)).length > 0;
   if (importersOf(analysis, target).length === 0 && !isSpelled()) return true;
-  if ([...(await tokensIn(analysis, loader)).values()].some((tokens) => tokens.includes(parent))) return true;
+  if (!(await tokensIn(analysis, loader)).lines((token) => token === parent).next().done) return true;
   // The name of a Django app stands for its usual modules, and for those that are asked for by name.
   return analysis.snapshot.fileAt(inFolder(folder, "apps.py"))
     ? linesWith(analysis, `autodiscover ${stem}`).length > 0

@@ -26,6 +26,19 @@ export function incoming(target: Entity): readonly Binding[] {
   return isOverload ? ofAny : (byDeclaration.get(index) ?? NONE);
 }
 
+/** The bindings of `incoming` by which a written base leads to a type. Its other uses are not bound. */
+export function subtypings(type: Entity): readonly Binding[] {
+  if (type.unit.largeGroupOf(type.index)) return incoming(type).filter(isSubtyping);
+  return new ReferenceSearch([type])
+    .run()
+    .flatMap(([unit, references]) => bindingsOf(unit, references.filter(isSubtyping), { only: type }))
+    .filter(isSubtyping)
+    .sort(byPlace);
+}
+
+const isSubtyping = ({ relation }: Pick<Binding, "relation">) =>
+  relation === "extends" || relation === "implements";
+
 /** One search serves a whole group, since its members share a name. */
 function usesOfGroup(unit: Unit, group: readonly number[]): GroupUses {
   const members = new Set(group.flatMap((index) => unit.entity(index) ?? []));

@@ -6,7 +6,7 @@ import { evaluate, resolve } from "./evaluate.ts";
 import { packageExportersOf } from "./exporters.ts";
 import { gapsOf } from "./gaps.ts";
 import { ancestorsOf } from "./hierarchy.ts";
-import { incoming } from "./incoming.ts";
+import { incoming, subtypings } from "./incoming.ts";
 import { meaningOf } from "./meaning.ts";
 import { memberOf } from "./members.ts";
 import { type Entity, World } from "./model.ts";
@@ -43,6 +43,7 @@ export async function openBinder(snapshot: Snapshot, table?: ImportTable): Promi
     references: (file, declaration) => world.unit(file).referencesOf(declaration),
     outgoing: (file, declaration, limit) => outgoing(world.unit(file), declaration, limit),
     incoming: (file, declaration) => about({ file, declaration }, incoming),
+    subtypings: (site) => about(site, subtypings),
     bind: (file, reference) => bindingsOf(world.unit(file), [reference], { guesses: false }),
     evaluate: (file, expr) => abstractValues(evaluate(world.unit(file), expr)),
     named: (file, expr) =>

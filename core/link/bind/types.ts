@@ -121,6 +121,9 @@ export interface Binder {
    */
   incoming(file: IndexedFile, declaration: number): readonly Binding[];
 
+  /** Those of `incoming` that extend or implement a type by naming it, which cost much less to find. */
+  subtypings(type: Site): readonly Binding[];
+
   /** What one reference of a file leads to. It makes no guess from a method's name alone. */
   bind(file: IndexedFile, reference: Reference): Binding[];
 
