@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../../core/base/errors.ts";
 import type { GitPort, GitResult } from "../../core/ports.ts";
 import { entryAt } from "./entries.ts";
@@ -36,6 +37,17 @@ export function nodeGit(root: string): GitPort {
   const checkoutOf = (directory: string) =>
     directory === "." ? (repository ?? root) : join(root, directory);
   let program: string | undefined;
+  /** Queries that run together share a process, but only one that starts after each has asked. */
+  const unstarted = new Map<string, Promise<GitResult>>();
+  async function runNow(directory: string, args: readonly string[]): Promise<GitResult> {
+    try {
+      program ??= findGit(repository ?? root);
+      const cwd = resolve(new Lookup(root).locate(directory, "directory"));
+      return await runHardened(spawner(program, cwd), args);
+    } catch (error) {
+      return { exitCode: undefined, stdout: "", stderr: messageOf(error) };
+    }
+  }
   return {
     insideRepository: repository !== undefined && repository !== root,
     head: (directory) => plainHead(checkoutOf(directory)),
@@ -51,14 +63,15 @@ export function nodeGit(root: string): GitPort {
         .map((it) => `${it?.ino} ${it?.size} ${it?.ctimeMs}`)
         .join();
     },
-    async run(directory, args) {
-      try {
-        program ??= findGit(repository ?? root);
-        const cwd = resolve(new Lookup(root).locate(directory, "directory"));
-        return await runHardened(spawner(program, cwd), args);
-      } catch (error) {
-        return { exitCode: undefined, stdout: "", stderr: messageOf(error) };
-      }
+    run(directory, args) {
+      const key = JSON.stringify([directory, args]);
+      const start = () => {
+        unstarted.delete(key);
+        return runNow(directory, args);
+      };
+      const result = unstarted.get(key) ?? setImmediate().then(start);
+      unstarted.set(key, result);
+      return result;
     },
   };
 }

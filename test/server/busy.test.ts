@@ -54,6 +54,41 @@ test("a cancelled call reads no further, and leaves nothing half done", async ()
   expect((await workspace.impact({ paths: ["a.ts"] })).tests).toHaveLength(60);
 });
 
+test("queries that wait for a costly one go together on the latest files, and searches do not wait", async () => {
+  const root = makeRepo({ "a.ts": sums(1, 2) });
+  const git = nodeGit(root);
+  let [isHeld, release] = [false, () => {}];
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const run = async (folder, args) => {
+    isHeld ||= args[0] === "diff";
+    if (args[0] === "diff") await released;
+    return git.run(folder, args);
+  };
+  const workspace = createWorkspace(nodeHost(root, false, { git: { ...git, run } }));
+  const costly = workspace.impact({});
+  await expect.poll(() => isHeld).toBe(true);
+
+  const stop = new AbortController();
+  const waiting = [];
+  for (const [name, signal] of [["b"], ["c"], ["d", stop.signal]]) {
+    writeFiles(root, { [`${name}.ts`]: `import { first } from "./a";\nfirst("${name}word");\n` });
+    waiting.push(workspace.graph({ key: "first", direction: "in", signal }));
+    expect((await workspace.ask({ query: `${name}word` })).hits).toHaveLength(1);
+  }
+  stop.abort();
+  await expect(waiting.pop()).rejects.toMatchObject({ code: "cancelled" });
+  release();
+  await costly;
+  for (const { edges } of await Promise.all(waiting))
+    expect(edges.flatMap(({ relation, path }) => (relation === "calls" ? path : []))).toEqual([
+      "b.ts",
+      "c.ts",
+      "d.ts",
+    ]);
+});
+
 test("a server answers pings while a call runs, and goes on after a cancellation", async () => {
   const client = await mcpOnStdio(makeRepo(manyFiles(150)));
   await callTool(client, "ask", { query: "step0x0" });

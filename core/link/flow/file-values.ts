@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/groups.ts";
 import {
   BUILTIN,
+  type Callable,
   type CodeFacts,
   type Expr,
   type Expression,
@@ -38,6 +39,7 @@ export class FileValues {
   readonly facts: CodeFacts;
   #holders: Map<Expr, { type: Expr }[]> | undefined;
   #names: Set<string> | undefined;
+  readonly #numbered: (Callable & { index: number })[] = [];
   #functions: Map<number, Expr> | undefined;
   #declarations: Map<Expr, number> | undefined;
   #parameters: Map<Expr, Parameter> | undefined;
@@ -119,6 +121,12 @@ export class FileValues {
       file: this.file,
       expr: start + at,
     }));
+  }
+
+  numberedCallable(index: number): (Callable & { index: number }) | undefined {
+    const callable = this.facts.callables[index];
+    if (callable) this.#numbered[index] ??= { ...callable, index };
+    return this.#numbered[index];
   }
 
   functionAt(callable: number): Origin | undefined {

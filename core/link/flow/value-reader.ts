@@ -87,8 +87,7 @@ export class ValueReader {
   functionAt(value: Origin | undefined): (Callable & { index: number }) | undefined {
     const written = this.#expression(value);
     if (!value || written?.kind !== "function") return undefined;
-    const callable = this.code(value.file).facts.callables[written.index];
-    return callable && { ...callable, index: written.index };
+    return this.code(value.file).numberedCallable(written.index);
   }
 
   /** The items of a list or tuple that is written here. */

@@ -7,6 +7,7 @@ import { loadHasher } from "../../store/hash.ts";
 import { Indexer, type Refresh, type RefreshOptions } from "../../store/indexer.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
 import { Background } from "./background.ts";
+import { Batches } from "./batches.ts";
 import type { Host } from "./host.ts";
 import { type Lease, type LeaseOptions, SharedRefresh } from "./shared-refresh.ts";
 import { type Query, WorkingCopy } from "./working-copy.ts";
@@ -35,6 +36,7 @@ export class Session {
   readonly host: Host;
   readonly discovery: DiscoveryMode;
   readonly background = new Background(async () => (await (await this.connect()).indexer.current()).snapshot);
+  readonly #batches = new Batches();
   #connection: Promise<Connection> | undefined;
   #working: WorkingCopy | undefined;
 
@@ -73,17 +75,29 @@ export class Session {
   /** Answers from an index that matches the files, or with `refresh: false` from the one that is stored. */
   async query<T>(options: QueryOptions, refresh: boolean, answer: Answer<T>, needs?: Needs): Promise<T> {
     if (!refresh || this.host.isFixed) return this.#queryStored(options, answer, needs);
+    const ask = () => this.#queryFresh(options, answer, needs);
+    return needs ? this.#batches.other(ask) : ask();
+  }
+
+  async #queryFresh<T>(options: QueryOptions, answer: Answer<T>, needs: Needs | undefined): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       const isLast = attempt === QUERY_ATTEMPTS;
       const running = { signal: options.signal, freshSince: Date.now() };
       const connection = await this.connect();
-      const lease = await connection.refreshes.lease(options, {
+      const tolerance = {
         mayLag: options.served === true && attempt === 1,
         mayBePartial: needs !== undefined,
-      });
+      };
+      let lease = await connection.refreshes.lease(options, tolerance);
+      if (!needs && !lease.lagging && this.#batches.mustWait(lease.snapshot.revision)) {
+        lease.snapshot.release();
+        await this.#batches.next(options.signal);
+        lease = await connection.refreshes.lease(options, tolerance);
+      }
       const { snapshot, lagging } = lease;
       try {
-        const result = await this.#answer(snapshot, running, answer, needs);
+        const work = () => this.#answer(snapshot, running, answer, needs);
+        const result = await (needs ? work() : this.#batches.linking(snapshot.revision, work));
         if (snapshot.outdated.size > 0 && !lagging && !isLast) continue;
         warnOfState(options, connection, lease);
         warnOfOutdated(options, snapshot);

@@ -9,6 +9,7 @@ import type { Call } from "../file-flow.ts";
 import type { FunctionId } from "../file-values.ts";
 import type { Flow } from "../flow.ts";
 import { functionKey, typeAround } from "../functions.ts";
+import { idOf } from "../local-flow.ts";
 import type { Input } from "./frames.ts";
 import type { Tracer } from "./tracer.ts";
 
@@ -79,8 +80,9 @@ function namesakes(tracer: Tracer, { repo }: IndexedFile, name: string): Map<str
     const calls = filesWithAny(flow.snapshot, "structure", [TERMS.mention(name)])
       .filter((user) => user.repo === repo && JAVASCRIPT.includes(user.language))
       .flatMap((user) => flow.code(user).calls.filter((call) => call.name === name));
+    const functions = new Map<ReturnType<typeof idOf>, FunctionId[]>();
     for (const call of calls.slice(0, MAX_NAMESAKES))
-      for (const to of tracer.functionsAt(call)) add(to, call);
+      for (const to of cached(functions, idOf(call.callee), () => tracer.functionsAt(call))) add(to, call);
   });
 }
 
