@@ -3,13 +3,15 @@ import { defineLookup, RecordingSnapshot } from "../store/recording-snapshot.ts"
 import type { Snapshot } from "../store/snapshot.ts";
 import { neighbours, reachable } from "./adjacency.ts";
 import { decodeImports, encodeImports, type StoredImports } from "./import-format.ts";
-import { IMPORT_INPUTS, noteNeighbours } from "./import-inputs.ts";
+import { IMPORT_INPUTS, noteLinkedRepos, noteNeighbours } from "./import-inputs.ts";
+import { linkedRepos } from "./linked-repos.ts";
 
 type Side = "imports" | "importers";
 
 /** Told of each read from the table: of one file's neighbours, or of more than that. */
 interface Observer {
   neighbours(side: Side, file: number): void;
+  linked(repo: string): void;
   whole(): void;
 }
 
@@ -40,6 +42,12 @@ export class ImportTable {
     const reached = reachable(this.#stored.importers, files);
     for (const file of [...files, ...reached]) this.#observer?.neighbours("importers", file);
     return reached;
+  }
+
+  /** The repositories that imports join to one, in either direction. */
+  reposLinkedTo(repo: string, { revision }: Snapshot): string[] {
+    this.#observer?.linked(repo);
+    return linkedRepos(revision.lineage.files, this.#stored.imports, repo);
   }
 
   /** Whether both have the same paths, and each imports the same others. */
@@ -86,6 +94,11 @@ const neighboursOf = defineLookup("import-neighbours", async (snapshot) => {
   };
 });
 
+const linkedReposOf = defineLookup("linked-repos", async (snapshot) => {
+  const table = await importTableOf(snapshot);
+  return (repo: string) => table.reposLinkedTo(repo, snapshot);
+});
+
 /** Loads the table, first bringing it up to date if the workspace changed. */
 export function importTableOf(snapshot: Snapshot): Promise<ImportTable> {
   return snapshot.service(load);
@@ -102,9 +115,14 @@ async function load(snapshot: Snapshot): Promise<ImportTable> {
   if (snapshot instanceof RecordingSnapshot) {
     const read = await neighboursOf(snapshot);
     const neighbours = (side: Side, file: number) => read(side, snapshot.file(file).path);
-    return new ImportTable(await IMPORTS.of(snapshot.source), { neighbours, whole });
+    const linked = await linkedReposOf(snapshot);
+    return new ImportTable(await IMPORTS.of(snapshot.source), { neighbours, linked, whole });
   }
   const stored = await IMPORTS.of(snapshot);
-  IMPORT_INPUTS.provide(snapshot, stored);
-  return new ImportTable(stored, { neighbours: (side, file) => noteNeighbours[side](snapshot, file), whole });
+  IMPORT_INPUTS.provide(snapshot, { ...stored, files: snapshot.files });
+  return new ImportTable(stored, {
+    neighbours: (side, file) => noteNeighbours[side](snapshot, file),
+    linked: (repo) => noteLinkedRepos(snapshot, repo),
+    whole,
+  });
 }

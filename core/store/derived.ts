@@ -109,7 +109,12 @@ export function defineDeferred<T>(
       value ??= untracked(() => entry.kept() ?? (build?.(entry) as T));
       // With it goes all that the build worked out.
       build = undefined;
-      void entry.save();
+      // Storing reads the index, and may outlast the query. Whoever awaits `save` hears of a failure.
+      snapshot.retain();
+      void entry
+        .save()
+        .catch(() => undefined)
+        .finally(() => snapshot.release());
       return value;
     };
     const save = () => {
@@ -211,7 +216,8 @@ class Entry<T> {
     const reads = recording ? recording.log.finish().join(SEPARATOR) + SEPARATOR : "";
     this.#bytes = withHeader(stateOf(this.#snapshot) + reads, this.#declaration.codec.encode(value));
     this.#isUnsaved = true;
-    return value;
+    // What a build returns may lead to all that it worked out. Its stored form does not.
+    return recording ? (this.stored() as T) : value;
   }
 
   save(): Promise<void> {

@@ -264,6 +264,7 @@ export class Snapshot {
 
   code(file: IndexedFile): CodeFacts {
     this.noteContent(file.id);
+    if (!this.#code[file.id]) this.lighten();
     const code = this.#code[file.id] ?? this.#facts(file, FACT_PARTS.code, decodeCode) ?? emptyCode();
     this.#code[file.id] = code;
     return code;

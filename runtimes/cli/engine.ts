@@ -34,9 +34,12 @@ export function delayOptimising(): void {
   if (flags) setFlags(flags);
 }
 
-/** For a server, which runs long enough to repay all optimising, and holds what it has worked out. */
+/**
+ * For a server, which runs long enough to repay all optimising, and holds what it has worked out. A collection in steps
+ * spares all that is made while it runs, which under steady work tripled the heap.
+ */
 export function limitHeapGrowth(): void {
-  if (flags) setFlags("--heap-growing-percent=30");
+  if (flags) setFlags(`${USUAL_GROWTH} --no-incremental-marking`);
 }
 
 /** For work that holds much, where half as much again would be hundreds of megabytes. */

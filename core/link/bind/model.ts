@@ -1,6 +1,6 @@
 /** The binder's objects, which refer to each other: a world has units, a unit has entities, and all hold values. */
 
-import type { Family } from "../../base/languages.ts";
+import { type Family, hasTrait } from "../../base/languages.ts";
 import { cached } from "../../base/remember.ts";
 import {
   type Callable,
@@ -106,6 +106,7 @@ export class World {
   readonly extensionCells = new Map<string, Cell<BoundExtension>>();
   readonly #units = new Map<number, Unit>();
   readonly #postings = new Map<string, readonly IndexedFile[]>();
+  readonly #linked = new Map<string, ReadonlySet<string>>();
   readonly #methods = new Map<string, readonly Entity[]>();
 
   constructor(
@@ -136,6 +137,17 @@ export class World {
       const ids = this.snapshot.structure.postings(term).files.toSorted((a, b) => a - b);
       return ids.map((id) => this.snapshot.file(id));
     });
+  }
+
+  /** The files that spell a name, less those that no import could lead from to what `home` declares, or back. */
+  filesMentioning(name: string, home: Unit): readonly IndexedFile[] {
+    const files = this.filesWith(TERMS.mention(name));
+    const { repo, language } = home.file;
+    // In other languages a qualified name needs no import.
+    if (!hasTrait(language, "needsImports") && language !== "go") return files;
+    const linked = () =>
+      cached(this.#linked, repo, () => new Set(this.imports.reposLinkedTo(repo, this.snapshot)));
+    return files.filter((file) => file.repo === repo || linked().has(file.repo));
   }
 
   /** Every method of this name in a family of languages. */

@@ -2,7 +2,6 @@ import { roleOf } from "../../base/file-role.ts";
 import { addTo } from "../../base/groups.ts";
 import { cached } from "../../base/remember.ts";
 import { type Expr, UNKNOWN } from "../../extract/code.ts";
-import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { parameterFor } from "./arguments.ts";
 import { calleesOf } from "./callables.ts";
@@ -54,7 +53,7 @@ function passedAnywhere(names: readonly string[], parameter: Parameter): Values 
   const { unit } = parameter;
   const { world } = unit;
   const mentioning = (name: string): readonly IndexedFile[] => {
-    const all = name.startsWith("__") ? NONE : world.filesWith(TERMS.mention(name));
+    const all = name.startsWith("__") ? NONE : world.filesMentioning(name, unit);
     const files = all.filter(({ path }) => unit.isTest || roleOf(path) !== "test");
     return files.length > MAX_CALLING_FILES ? NONE : files;
   };

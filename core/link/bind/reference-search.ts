@@ -1,5 +1,4 @@
 import { type Expr, type Reference, UNKNOWN, WHOLE_MODULE } from "../../extract/code.ts";
-import { TERMS } from "../../extract/terms.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
 import { autoImportName } from "../resolvers/javascript/nuxt.ts";
 import { storesIn } from "./c/function-pointers.ts";
@@ -67,7 +66,7 @@ export class ReferenceSearch {
     if (implied) this.#addName(implied, offeredBy);
     for (const added of isDefault ? ["default", WHOLE_MODULE] : [name]) this.#names.add(added);
     this.#unread.add(offeredBy);
-    for (const file of isDefault ? importersOf(offeredBy) : world.filesWith(TERMS.mention(name))) {
+    for (const file of isDefault ? importersOf(offeredBy) : world.filesMentioning(name, offeredBy)) {
       const unit = world.unit(file);
       if (unit.family === offeredBy.family) this.#unread.add(unit);
     }

@@ -2,7 +2,7 @@ import { compareText } from "../../base/paths.ts";
 import { cached, once } from "../../base/remember.ts";
 import { binderOf } from "../../link/bind/index.ts";
 import { ConfiguredPaths } from "../../link/flow/configured-paths.ts";
-import { Flow } from "../../link/flow/flow.ts";
+import { lightFlow } from "../../link/flow/light-flow.ts";
 import { type ImportTable, importTableOf } from "../../link/import-table.ts";
 import { defineDeferred, jsonCodec } from "../../store/derived.ts";
 import { defineLookup } from "../../store/recording-snapshot.ts";
@@ -66,15 +66,15 @@ async function prepare(snapshot: Snapshot): Promise<() => Routes> {
     clients.push(await reader.load(snapshot, () => likely(READERS.length + at)));
 
   return () => {
-    const flow = new Flow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
-    const reading = { flow, tree: new RouteTree(), configFiles, operations, dependenciesIn };
-    for (const [at, reader] of readers.entries()) reader.read(likely(at), reading);
+    const flows = lightFlow(snapshot, binder, imports, new ConfiguredPaths(configFiles));
+    const reading = { tree: new RouteTree(), configFiles, operations, dependenciesIn };
+    for (const [at, reader] of readers.entries()) reader.read(likely(at), { ...reading, flow: flows.next() });
     const endpoints = reading.tree
       .endpoints()
       .sort((a, b) => Number(a.inTest) - Number(b.inTest) || compareText(a.file, b.file) || a.line - b.line);
     const joined = joinOperations(snapshot, operations, endpoints);
-    const match = requestMatcher(snapshot, endpoints, joined, proxiesIn(flow));
-    const requests = clients.flatMap((read) => read({ flow, endpoints, match }));
+    const match = requestMatcher(snapshot, endpoints, joined, proxiesIn(flows.next()));
+    const requests = clients.flatMap((read) => read({ flow: flows.next(), endpoints, match }));
     const distinct = new Map(requests.map((it) => [JSON.stringify(it), it]));
     const sent = withoutRivals([...distinct.values()], endpoints);
     return { endpoints, operations: joined, requests: sent.map((it) => ({ ...it, matches: match(it) })) };

@@ -1,5 +1,6 @@
 import { binderOf } from "../../link/bind/index.ts";
-import { Flow } from "../../link/flow/flow.ts";
+import type { Flow } from "../../link/flow/flow.ts";
+import { lightFlow } from "../../link/flow/light-flow.ts";
 import { importTableOf } from "../../link/import-table.ts";
 import { afterParts, definePart } from "../../store/parts.ts";
 import type { IndexedFile, Snapshot } from "../../store/snapshot.ts";
@@ -18,20 +19,10 @@ export function perFile<Found>(
   });
 }
 
-/** Between two files nothing holds on to the flow, so one that has grown too large can be replaced. */
 async function openLightFlow(snapshot: Snapshot): Promise<() => Flow> {
-  const [binder, imports] = [await binderOf(snapshot), await importTableOf(snapshot)];
-  let flow: Flow | undefined;
-  let lightened = snapshot.lighten();
-  const forget = () => {
-    binder.forget();
-    flow = undefined;
-  };
+  const { next, forget } = lightFlow(snapshot, await binderOf(snapshot), await importTableOf(snapshot));
   return () => {
-    if (lightened !== snapshot.lighten()) forget();
-    lightened = snapshot.lighten();
     afterParts(snapshot, forget);
-    flow ??= new Flow(snapshot, binder, imports);
-    return flow;
+    return next();
   };
 }

@@ -27,16 +27,19 @@ export async function readClients(flow: Flow, services: Services): Promise<NameR
     ...filesMentioning(snapshot, services.signs("client")),
     ...defining.filter(({ language }) => JAVASCRIPT.includes(language)),
   ]);
-  // A field's type may be declared in another file of the package, and a helper anywhere.
+  // A field's type may be declared in another file of the package, and a helper anywhere in the repository.
   const folders = new Set([...signed].map(({ path }) => folderOf(path)));
   const languages = new Set([...signed].map(({ language }) => language));
   const worded = new Set(filesWithAny(snapshot, "text", ["client", "clients", "stub", "grpc", "rpc"]));
   const imported = new Set([...signed].flatMap(({ id }) => [...flow.importTable.importersOf(id)]));
+  const repos = new Set(
+    [...signed, ...Array.from(imported, (id) => snapshot.file(id))].map(({ repo }) => repo),
+  );
   const candidates = filesMentioning(snapshot, methods).filter(
     (file) =>
       folders.has(folderOf(file.path)) ||
       imported.has(file.id) ||
-      (worded.has(file) && languages.has(file.language)),
+      (worded.has(file) && languages.has(file.language) && repos.has(file.repo)),
   );
 
   const stems = new Set(services.all.map(({ name }) => plainName(name).replace(/service$/, "")));
