@@ -60,6 +60,8 @@ export function oneShots({ root, scratch, tasks, report }: Subject): void {
     "One-shot `context`",
     time(({ query }) => ["context", query]),
   );
+  const first = measure(root, join(scratch, "full"), "graph", taskAt(tasks, 0).words, "--direction", "in");
+  report("First `graph`, which links the workspace", cost(first));
   report(
     "One-shot `graph`",
     time(({ words }) => ["graph", words, "--direction", "in"], 2),
