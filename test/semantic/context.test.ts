@@ -23,5 +23,7 @@ test("a model finds the file that shares no word with the request, and is only a
 
   const { files, excerpts } = await workspace.context("collect money", { semanticModel: "meaning" });
   expect([files[0].path, excerpts[0].path]).toEqual(["src/a.ts", "src/a.ts"]);
-  await expect(workspace.context("money", { semanticModel: "absent" })).rejects.toThrow("ollama pull absent");
+  await expect(workspace.context("money", { semanticModel: "absent" })).rejects.toThrow(
+    /ollama pull absent.*download it into .*absent/,
+  );
 });

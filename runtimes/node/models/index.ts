@@ -43,5 +43,14 @@ export async function openModel(
     throw unavailable(
       `The model ${shown} is not installed. Download it into ${printableName(installed)}, or for one of Ollama's set OLLAMA_HOST.`,
     );
-  return (await import("./ollama.ts")).ollama(OLLAMA_HOST).open(name, signal);
+  const { ollama } = await import("./ollama.ts");
+  return ollama(OLLAMA_HOST)
+    .open(name, signal)
+    .catch((error: unknown) => {
+      const mayBeFolder =
+        error instanceof RepociteError && error.code === "model-unavailable" && PLAIN_NAME.test(name);
+      if (!mayBeFolder) throw error;
+      const cure = `To run it without Ollama, download it into ${printableName(installed)}.`;
+      throw unavailable((words) => `${error.worded(words).message} ${cure}`);
+    });
 }

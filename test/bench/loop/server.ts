@@ -14,7 +14,8 @@ export function usageOf(pid: number) {
 
 /** An MCP server on standard input and output, spoken to line by line so that the client costs nothing. */
 export async function startServer(cli: string, root: string, cache: string) {
-  const env = { PATH: process.env.PATH, HOME: cache, REPOCITE_CACHE: cache };
+  const { PATH, HOME, REPOCITE_MODELS } = process.env;
+  const env = { PATH, HOME, REPOCITE_MODELS, REPOCITE_CACHE: cache };
   const child = spawn(process.execPath, [cli, "mcp"], { cwd: root, env, stdio: ["pipe", "pipe", "inherit"] });
   const waiting = new Map();
   let lastId = 0;
