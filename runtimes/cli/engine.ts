@@ -35,8 +35,8 @@ export function delayOptimising(): void {
 }
 
 /**
- * For a server, which runs long enough to repay all optimising, and holds what it has worked out. A collection in steps
- * spares all that is made while it runs, which under steady work tripled the heap.
+ * For a server, which runs long enough to repay all optimising, and holds what it has worked out. Incremental marking
+ * keeps all that is allocated while it runs, which under steady work more than doubles the heap.
  */
 export function limitHeapGrowth(): void {
   if (flags) setFlags(`${USUAL_GROWTH} --no-incremental-marking`);

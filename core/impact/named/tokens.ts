@@ -1,5 +1,6 @@
 // Finds the names and paths that are written in strings. The index says which lines to look at, so few files are read.
 
+import { lineStarts } from "../../base/lines.ts";
 import { wordsOf } from "../../base/terms.ts";
 import { Contexts } from "../../graph/refs/contexts.ts";
 import type { IndexedFile } from "../../store/snapshot.ts";
@@ -50,16 +51,14 @@ class Tokens {
   readonly #source: string;
   readonly #contexts: Contexts;
   /** Where each line starts, and where one more would. */
-  readonly #starts = [0];
+  readonly #starts: number[];
   readonly #byLine = new Map<number, string[]>();
 
   constructor(file: IndexedFile, source: string) {
     this.#file = file;
     this.#source = source;
     this.#contexts = new Contexts(file, source);
-    for (let end = source.indexOf("\n"); end >= 0; end = source.indexOf("\n", end + 1))
-      this.#starts.push(end + 1);
-    this.#starts.push(source.length + 1);
+    this.#starts = [...lineStarts(source), source.length + 1];
   }
 
   /** Each line that has a token which passes a test. */

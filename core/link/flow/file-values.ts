@@ -123,6 +123,7 @@ export class FileValues {
     }));
   }
 
+  /** A callable with its index. The copy is kept, since a trace asks for it at every step. */
   numberedCallable(index: number): (Callable & { index: number }) | undefined {
     const callable = this.facts.callables[index];
     if (callable) this.#numbered[index] ??= { ...callable, index };

@@ -31,6 +31,7 @@ export class Batches {
     while (this.#next === next && !signal?.aborted) await Promise.race([next, tick()]);
   }
 
+  /** Runs a query that links the workspace, as part of the batch for its revision. */
   async linking<T>(revision: Revision, answer: () => Promise<T>): Promise<T> {
     this.#revision = new WeakRef(revision);
     if (this.#linking++ === 0) this.#startedAt = Date.now();
@@ -41,6 +42,7 @@ export class Batches {
     }
   }
 
+  /** Runs any other query, such as a search. It never waits, but a batch waits briefly for it. */
   async other<T>(answer: () => Promise<T>): Promise<T> {
     this.#others++;
     try {
