@@ -39,7 +39,8 @@ describe("in a pre-commit hook", () => {
   test("a relative index is found after the hook has changed folder", () => {
     const root = makeRepo(PROJECT);
     writeFiles(root, NEW_ADD);
-    const before = "cp .git/index .git/other; export GIT_INDEX_FILE=.git/other; git add -u; cd test";
+    // Git needs the time of the index to notice an edit of the same size that was made in the same second.
+    const before = "cp -p .git/index .git/other; export GIT_INDEX_FILE=.git/other; git add -u; cd test";
     expect(commitWithHook(root, ["--allow-empty"], { before })).toBe("add.test.ts\n");
   });
 });
